@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The interpreter needs Clang's guaranteed tail calls, and the fuzz targets its libFuzzer.
+if(NOT DEFINED CMAKE_CXX_COMPILER)
+  set(CMAKE_C_COMPILER clang-19)
+  set(CMAKE_CXX_COMPILER clang++-19)
+endif()
+project(sprout VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Component.cmake)
+
+foreach(folder frontend runtime interp codegen driver difftest)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,35 @@
+# Compiler and linker settings that every target shares.
+
+option(SPROUT_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_DEBUG "-O1 -gline-tables-only")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_compile_options(
+  -Wall -Wextra -Wimplicit-fallthrough -Wreserved-identifier -Werror
+  -Wno-missing-field-initializers
+  -ffp-contract=off  # Sprout's floats never fuse a multiply and an add.
+  -fno-pie -ffunction-sections -fdata-sections)
+# No relocations and no shared C++ library: that halves the time to start.
+add_link_options(-fuse-ld=lld -no-pie -Wl,--gc-sections,--as-needed)
+
+if(SPROUT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+else()
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+namespace sprout {
+
+// Owns nodes and lists that never move and are all freed together, with no destructor run.
+class Arena {
+ public:
+  template <class T>
+  T* make(T value) {
+    return std::construct_at(allocate<T>(1), std::move(value));
+  }
+
+  template <class T>
+  std::span<T> list(std::size_t count) {
+    T* items = allocate<T>(count);
+    std::uninitialized_value_construct_n(items, count);
+    return {items, count};
+  }
+
+  template <class Range,
+            class T = std::remove_cvref_t<decltype(*std::begin(std::declval<Range&>()))>>
+  std::span<T> copy(const Range& source) {
+    T* items = allocate<T>(std::size(source));
+    std::uninitialized_copy(std::begin(source), std::end(source), items);
+    return {items, std::size(source)};
+  }
+
+  template <class T>
+  std::span<T> copy(std::initializer_list<T> source) {
+    return copy(std::span<const T>(source.begin(), source.size()));
+  }
+
+  std::string_view text(std::string_view source) {
+    const std::span<char> bytes = copy(source);
+    return {bytes.data(), bytes.size()};
+  }
+
+ private:
+  template <class T>
+  T* allocate(std::size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    if (count == 0) return nullptr;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): lists of pointers are meant.
+    return static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T)));
+  }
+
+  std::pmr::monotonic_buffer_resource memory_;
+};
+
+}  // namespace sprout
