@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace sprout {
+
+// For "did you mean": the candidate that `written` is most likely a slip for, if any is close.
+// The result does not depend on the order of the candidates.
+std::optional<std::string_view> closestName(std::string_view written,
+                                            std::span<const std::string_view> candidates);
+
+}  // namespace sprout

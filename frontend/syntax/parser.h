@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "frontend/diagnostics/diagnostic.h"
+#include "frontend/source/source_map.h"
+#include "frontend/support/arena.h"
+#include "frontend/support/symbol.h"
+#include "frontend/syntax/tree.h"
+
+namespace sprout::syntax {
+
+// What the parser reads and fills. A tree lives as long as the arena and the sources.
+struct ParseContext {
+  const SourceMap& sources;
+  SymbolTable& symbols;
+  Arena& arena;
+  Diagnostics& diagnostics;
+};
+
+// Deferring skips each function's block by matching braces, for source that is known to be valid.
+enum class Bodies : std::uint8_t { Parse, Defer };
+
+// With the tokens and comments that `lex` gives for the same file, nothing of the text is lost.
+struct ParsedFile {
+  ItemList items;
+  // Whole items may be missing (the file is not text, say), so a missing `main` is no news.
+  bool incomplete = false;
+};
+
+ParsedFile parseFile(const ParseContext& context, FileId file, Bodies bodies = Bodies::Parse);
+
+// The body of a function that has one, parsed now if it was deferred.
+const Body& parsedBody(const ParseContext& context, const FunctionItem& function);
+
+// The tree as indented text, for `--emit ast`. It shows no positions.
+std::string printTree(ItemList items, const SymbolTable& symbols);
+
+}  // namespace sprout::syntax
