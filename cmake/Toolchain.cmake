@@ -22,6 +22,7 @@ endif()
 add_compile_options(
   -Wall -Wextra -Wimplicit-fallthrough -Wreserved-identifier -Werror
   -Wno-missing-field-initializers
+  -Wno-deprecated-declarations  # libstdc++ 12 trips this inside its own std::stable_sort.
   -ffp-contract=off  # Sprout's floats never fuse a multiply and an add.
   -fno-pie -ffunction-sections -fdata-sections)
 # No relocations and no shared C++ library: that halves the time to start.
