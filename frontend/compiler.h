@@ -1,0 +1,62 @@
+#pragma once
+
+// The frontend as a whole: text goes in, and a checked program or diagnostics come out. All state
+// lives in this object, and it touches no file itself.
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/diagnostics/diagnostic.h"
+#include "frontend/instances/collector.h"
+#include "frontend/ir/program.h"
+#include "frontend/layout/layout.h"
+#include "frontend/source/module_files.h"
+
+namespace sprout {
+
+struct CompilerOptions {
+  std::vector<StandardFile> standardLibrary;
+  FileReader readFile;
+  std::uint32_t depthLimit = ir::kDefaultDepthLimit;
+  // Told of each phase as it ends. Optional.
+  std::function<void(std::string_view phase)> onPhaseEnd;
+};
+
+// A program that has passed every check, with what an engine needs to start it.
+struct CheckedProgram {
+  ir::Program& program;
+  ir::Layouts& layouts;
+  ir::FunctionId entry;  // `fn() -> i64`, the exit status.
+  ir::InstanceTable instances;
+};
+
+class Compiler {
+ public:
+  explicit Compiler(CompilerOptions options);
+  ~Compiler();
+
+  // Parses and checks the root file and its modules. False if there were errors.
+  bool check(std::string path, std::string text);
+  // After a `check` without errors: finds `main` and collects what it reaches.
+  std::optional<CheckedProgram> prepareMain();
+  // Checks the bodies of the standard library that nothing has asked for yet. False on errors.
+  bool checkStandardLibrary();
+
+  // The text of `--emit ir`: the program's own functions, generic, with their ownership marks.
+  std::string printIr();
+
+  ir::Program& program();
+  const Diagnostics& diagnostics() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sprout

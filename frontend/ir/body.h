@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "frontend/ir/expr.h"
+#include "frontend/support/symbol.h"
+
+namespace sprout::ir {
+
+enum class Storage : std::uint8_t {
+  Owned,     // Holds a value that this function must move or drop.
+  Lent,      // Holds the address of a place: a `&mut` binding.
+  Borrowed,  // Holds a value that something else keeps alive, and is only read: a capture.
+};
+
+struct Local {
+  TypeId type;
+  Storage storage = Storage::Owned;
+  Symbol name;  // Unset for a temporary.
+  Span span;
+};
+
+// The code of one function. Each local is set by one Let, pattern or loop, or on entry.
+struct Body {
+  IdVector<LocalId, Local> locals;
+  std::vector<LocalId> parameters;
+  std::vector<LocalId> captures;
+  std::uint32_t labelCount = 0;
+  Expr* root = nullptr;
+};
+
+}  // namespace sprout::ir

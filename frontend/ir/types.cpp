@@ -1,0 +1,100 @@
+#include "frontend/ir/types.h"
+
+#include <algorithm>
+
+#include "frontend/support/small_vector.h"
+
+namespace sprout::ir {
+
+std::size_t TypeTable::Key::hash() const {
+  std::uint64_t hash = mixHash(static_cast<std::uint64_t>(type.kind) << 32, type.index);
+  for (const TypeId argument : type.arguments) hash = mixHash(hash, argument.index);
+  return mixHash(hash, type.name.index);
+}
+
+bool TypeTable::Key::operator==(const Key& other) const {
+  return type.kind == other.type.kind && type.index == other.type.index &&
+         type.name == other.type.name && std::ranges::equal(type.arguments, other.type.arguments);
+}
+
+TypeTable::TypeTable() {
+  for (std::uint32_t kind = 0; kind <= kUnit.index; ++kind) {
+    intern({.kind = static_cast<TypeKind>(kind)});
+  }
+}
+
+TypeId TypeTable::intern(Type type) {
+  if (const auto found = interned_.find(Key{type}); found != interned_.end()) return found->second;
+  type.hasParameter = type.kind == TypeKind::Parameter;
+  type.hasVariable = type.kind == TypeKind::Variable;
+  type.hasError = type.kind == TypeKind::Error;
+  for (const TypeId argument : type.arguments) {
+    type.hasParameter |= types_[argument].hasParameter;
+    type.hasVariable |= types_[argument].hasVariable;
+    type.hasError |= types_[argument].hasError;
+  }
+  type.arguments = lists_.copy(type.arguments);
+  const TypeId id = types_.add(type);
+  interned_.emplace(Key{type}, id);
+  return id;
+}
+
+TypeId TypeTable::wrap(TypeKind kind, TypeId argument) {
+  return intern({.kind = kind, .arguments = {&argument, 1}});
+}
+
+TypeId TypeTable::function(TypeList parameters, TypeId result) {
+  SmallVector<TypeId> arguments(parameters);
+  arguments.add(result);
+  return intern({.kind = TypeKind::Function, .arguments = arguments});
+}
+
+TypeId TypeTable::data(DataId definition, TypeList arguments) {
+  return intern({.kind = TypeKind::Data, .index = definition.index, .arguments = arguments});
+}
+
+TypeId TypeTable::parameter(std::uint32_t index, Symbol name) {
+  return intern({.kind = TypeKind::Parameter, .index = index, .name = name});
+}
+
+TypeId TypeTable::variable(std::uint32_t index) {
+  while (variables_.size() <= index) {
+    const auto next = static_cast<std::uint32_t>(variables_.size());
+    variables_.push_back(intern({.kind = TypeKind::Variable, .index = next}));
+  }
+  return variables_[index];
+}
+
+TypeId TypeTable::withArguments(TypeId type, TypeList arguments) {
+  Type changed = types_[type];
+  changed.arguments = arguments;
+  return intern(changed);
+}
+
+TypeId TypeTable::substitute(TypeId type, TypeList arguments) {
+  const Type& shape = types_[type];
+  if (!shape.hasParameter) return type;
+  if (shape.kind == TypeKind::Parameter) return arguments[shape.index];
+  return substituteInterned(type, list(arguments));
+}
+
+TypeList TypeTable::substitute(TypeList types, TypeList arguments) {
+  return types_[substitute(tuple(types), arguments)].arguments;
+}
+
+TypeId TypeTable::substituteInterned(TypeId type, TypeList arguments) {
+  const Type shape = types_[type];
+  if (!shape.hasParameter) return type;
+  if (shape.kind == TypeKind::Parameter) return arguments[shape.index];
+  const std::pair key(type, arguments.data());
+  if (const auto found = substitutions_.find(key); found != substitutions_.end()) {
+    return found->second;
+  }
+  SmallVector<TypeId> parts;
+  for (const TypeId part : shape.arguments) parts.add(substituteInterned(part, arguments));
+  const TypeId result = withArguments(type, parts);
+  substitutions_.emplace(key, result);
+  return result;
+}
+
+}  // namespace sprout::ir

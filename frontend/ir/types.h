@@ -1,0 +1,127 @@
+#pragma once
+
+// Types are interned, so equality is a comparison of ids and a type that doubles 64 times is 64
+// entries. Every walk over types must be memoised: as a tree, such a type never ends.
+
+#include <cstdint>
+#include <span>
+
+#include "frontend/ir/ids.h"
+#include "frontend/support/arena.h"
+#include "frontend/support/hash_map.h"
+#include "frontend/support/symbol.h"
+
+namespace sprout::ir {
+
+enum class TypeKind : std::uint8_t {
+  I8,
+  I16,
+  I32,
+  I64,
+  U8,
+  U16,
+  U32,
+  U64,
+  F32,
+  F64,
+  Bool,
+  Char,
+  Never,
+  Error,      // Stands where a mistake was reported; never reaches an engine.
+  Tuple,      // Arguments: the fields. `()` has none.
+  Array,      // Argument: the element.
+  Function,   // Arguments: the parameters, then the result.
+  Lent,       // `&mut T`, only ever as a parameter of a Function type.
+  Data,       // A struct or enum (String is a struct around [u8]). Arguments: the type arguments.
+  Parameter,  // The type parameter at `index` of the enclosing definition.
+  Variable,   // An unknown during inference; never reaches the IR.
+};
+
+constexpr bool isSigned(TypeKind kind) { return kind <= TypeKind::I64; }
+constexpr bool isInteger(TypeKind kind) { return kind <= TypeKind::U64; }
+constexpr bool isNumber(TypeKind kind) { return kind <= TypeKind::F64; }
+constexpr bool isFloat(TypeKind kind) { return isNumber(kind) && !isInteger(kind); }
+constexpr bool isScalar(TypeKind kind) { return kind <= TypeKind::Char; }
+
+// The size of a scalar type in bits.
+constexpr unsigned bitWidth(TypeKind kind) {
+  constexpr std::uint8_t kWidths[] = {8, 16, 32, 64, 8, 16, 32, 64, 32, 64, 8, 32};
+  return kWidths[static_cast<std::size_t>(kind)];
+}
+
+// The kinds up to Error each have one type, and `()` follows them.
+constexpr TypeId simpleType(TypeKind kind) { return TypeId(static_cast<std::size_t>(kind)); }
+inline constexpr TypeId kI64 = simpleType(TypeKind::I64);
+inline constexpr TypeId kU8 = simpleType(TypeKind::U8);
+inline constexpr TypeId kU32 = simpleType(TypeKind::U32);
+inline constexpr TypeId kU64 = simpleType(TypeKind::U64);
+inline constexpr TypeId kF64 = simpleType(TypeKind::F64);
+inline constexpr TypeId kBool = simpleType(TypeKind::Bool);
+inline constexpr TypeId kChar = simpleType(TypeKind::Char);
+inline constexpr TypeId kNever = simpleType(TypeKind::Never);
+inline constexpr TypeId kError = simpleType(TypeKind::Error);
+inline constexpr TypeId kUnit = simpleType(TypeKind::Tuple);
+
+using TypeList = std::span<const TypeId>;
+
+struct Type {
+  TypeKind kind;
+  // Whether such a type occurs anywhere in this one, so that most walks stop at once.
+  bool hasParameter : 1 = false;
+  bool hasVariable : 1 = false;
+  bool hasError : 1 = false;
+  std::uint32_t index = 0;  // Data: the DataId. Parameter, Variable: its number.
+  Symbol name;              // Parameter only.
+  TypeList arguments;
+
+  DataId data() const { return DataId(index); }
+  TypeId element() const { return arguments.front(); }
+  TypeList parameters() const { return arguments.first(arguments.size() - 1); }
+  TypeId result() const { return arguments.back(); }
+};
+
+class TypeTable {
+ public:
+  TypeTable();
+
+  // By value: the table may grow at any time. The lists that it points to never move.
+  Type operator[](TypeId id) const { return types_[id]; }
+  TypeKind kind(TypeId id) const { return types_[id].kind; }
+  std::size_t size() const { return types_.size(); }
+
+  TypeId tuple(TypeList fields) { return intern({.kind = TypeKind::Tuple, .arguments = fields}); }
+  TypeId array(TypeId element) { return wrap(TypeKind::Array, element); }
+  TypeId lent(TypeId target) { return wrap(TypeKind::Lent, target); }
+  TypeId function(TypeList parameters, TypeId result);
+  TypeId data(DataId definition, TypeList arguments = {});
+  TypeId parameter(std::uint32_t index, Symbol name);
+  TypeId variable(std::uint32_t index);
+  // The same outermost type as `type`, around other arguments.
+  TypeId withArguments(TypeId type, TypeList arguments);
+
+  // Equal lists get the same address, which lasts as long as the table.
+  TypeList list(TypeList types) { return types_[tuple(types)].arguments; }
+
+  // Replaces every Parameter by its entry in `arguments`, all at once.
+  TypeId substitute(TypeId type, TypeList arguments);
+  TypeList substitute(TypeList types, TypeList arguments);
+
+ private:
+  struct Key {
+    Type type;
+    std::size_t hash() const;
+    bool operator==(const Key& other) const;
+  };
+
+  TypeId intern(Type type);
+  TypeId wrap(TypeKind kind, TypeId argument);
+  TypeId substituteInterned(TypeId type, TypeList arguments);
+
+  Arena lists_;
+  IdVector<TypeId, Type> types_;
+  HashMap<Key, TypeId> interned_;
+  HashMap<std::pair<TypeId, const TypeId*>, TypeId> substitutions_;
+  std::vector<TypeId> variables_;
+};
+
+}  // namespace sprout::ir

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "frontend/ir/body.h"
+#include "frontend/ir/program.h"
+
+namespace sprout::ir {
+
+// Each stage has the rules of those before it.
+enum class Stage : std::uint8_t {
+  Lowered,  // Types agree, locals are set before use, jumps have targets.
+  Normal,   // passes/normalise.h
+  Owned,    // passes/ownership.h
+};
+
+// Throws an InternalError that names `context` and the broken rule.
+void verify(Program& program, const Body& body, Stage stage, std::string_view context);
+
+}  // namespace sprout::ir
