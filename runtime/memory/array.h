@@ -1,0 +1,73 @@
+#pragma once
+
+// Arrays and Strings: one word, the address of this header, which the elements follow. Engines
+// read, write and push inline when `count` is 1 and there is room, and call the functions here
+// otherwise.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/memory/heap.h"
+#include "runtime/process/failure.h"
+
+namespace sprout::runtime {
+
+struct Array {
+  std::uint32_t count;
+  std::uint32_t smallSize;  // The bytes allocated if it is a small object, else 0.
+  std::int64_t length;
+  std::int64_t capacity;
+};
+static_assert(sizeof(Array) == 24);
+
+constexpr std::size_t elementsOffset(std::size_t alignment) {
+  return (sizeof(Array) + alignment - 1) & ~(alignment - 1);
+}
+
+// What the runtime knows of a type. An engine may embed it in a larger description.
+struct ElementType {
+  std::size_t size;  // May be 0.
+  std::size_t alignment;
+  // Retains what `count` adjacent values refer to. Null if copying their bytes is enough.
+  void (*retain)(const ElementType* type, void* first, std::int64_t count);
+};
+
+// A function that takes a mutable array consumes that reference and returns the one to store in its
+// place, which is unshared. Const arrays are borrowed. Callers have checked all positions.
+extern "C" {
+
+// The value of `[]` at every type: a static object, so each use retains it.
+extern Array sprout_empty_array;
+
+// Unshared, with length 0. A capacity below 0 counts as 0.
+Array* sprout_array_new(const ElementType* type, std::int64_t capacity);
+// `count` copies of the borrowed value. Panics with `negative length`.
+Array* sprout_array_repeat(const ElementType* type, const void* value, std::int64_t count,
+                           Site site);
+Array* sprout_array_copy_range(const Array* source, const ElementType* type, std::int64_t start,
+                               std::int64_t end);
+Array* sprout_array_append_range(Array* array, const ElementType* type, const Array* source,
+                                 std::int64_t start, std::int64_t end);
+// Those between shift by one.
+Array* sprout_array_move_element(Array* array, const ElementType* type, std::int64_t from,
+                                 std::int64_t to);
+
+// Callers of these two may also use the C convention.
+[[gnu::cold, clang::preserve_most]] Array* sprout_array_unshare(Array* array,
+                                                                const ElementType* type);
+// Makes room for `more` elements, in amortised constant time for each.
+[[clang::preserve_most]] Array* sprout_array_reserve(Array* array, const ElementType* type,
+                                                     std::int64_t more);
+
+// `freeArray`, out of line.
+void sprout_array_free(Array* array);
+}
+
+// Frees the storage, once the last reference is gone and the elements have been dropped.
+inline void freeArray(Array* array) {
+  if (array->smallSize == 0) return sprout_free_large(array);
+  __builtin_assume(array->smallSize <= kMaxSmallSize);
+  deallocate(array, array->smallSize);
+}
+
+}  // namespace sprout::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+// Large stacks, whose pages cost nothing until they are used. A fault in the guard below one is
+// `fatal: stack overflow`; any other goes to the handler that was there before.
+
+#include <cstddef>
+
+namespace sprout::runtime {
+
+// A frame larger than this must probe the stack.
+inline constexpr std::size_t kGuardSize = std::size_t{1} << 20;
+inline constexpr std::size_t kDefaultStackSize = std::size_t{1} << 30;
+
+// The size of the stack that a program gets: SPROUT_STACK_SIZE, or the default.
+std::size_t programStackSize();
+
+// Calls may nest. No exception may leave the function.
+void runOnStack(std::size_t size, void (*function)(void* context), void* context);
+
+template <class Function>
+void runOnLargeStack(Function function) {
+  runOnStack(
+      4 * kDefaultStackSize, [](void* context) { (*static_cast<Function*>(context))(); },
+      &function);
+}
+
+}  // namespace sprout::runtime
