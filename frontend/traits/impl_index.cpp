@@ -1,0 +1,84 @@
+#include "frontend/traits/impl_index.h"
+
+#include <string_view>
+
+namespace sprout::sema {
+namespace {
+
+constexpr std::uint64_t kAnyType = UINT64_MAX;
+constexpr std::uint64_t kNoType = UINT64_MAX - 1;
+
+// `path` has a digit for each step into a type argument.
+std::uint64_t featureAt(const ir::TypeTable& types, ir::TypeId id, std::string_view path,
+                        bool parametersVary) {
+  const ir::Type type = types[id];
+  if (type.kind == ir::TypeKind::Variable || type.kind == ir::TypeKind::Error) return kAnyType;
+  if (type.kind == ir::TypeKind::Parameter && parametersVary) return kAnyType;
+  if (path.empty()) return static_cast<std::uint64_t>(type.kind) << 32 | type.index;
+  const std::size_t step = path.front() - '0';
+  if (step >= type.arguments.size()) return kNoType;
+  return featureAt(types, type.arguments[step], path.substr(1), parametersVary);
+}
+
+}  // namespace
+
+ImplIndex::Fingerprint ImplIndex::fingerprint(ir::TypeId type, bool parametersVary) const {
+  constexpr std::string_view kPaths[kPositions] = {"", "0", "1", "2", "00", "01", "10", "000"};
+  Fingerprint features;
+  for (std::size_t i = 0; i < kPositions; ++i) {
+    features[i] = featureAt(types_, type, kPaths[i], parametersVary);
+  }
+  return features;
+}
+
+ImplIndex::NodeId ImplIndex::addChild(NodeId parent, ir::ImplId impl) {
+  const NodeId child = nodes_.add({.nextSibling = nodes_[parent].firstChild, .impl = impl});
+  nodes_[parent].firstChild = child;
+  return child;
+}
+
+void ImplIndex::add(std::uint32_t group, ir::TypeId self, ir::ImplId impl) {
+  NodeId node(0);
+  const auto descend = [&](Feature feature) {
+    NodeId& child = edges_[{node, feature}];
+    if (!child) child = addChild(node);
+    node = child;
+  };
+  descend(group);
+  for (const Feature feature : fingerprint(self, true)) descend(feature);
+  addChild(node, impl);
+}
+
+ImplIndex::Candidates ImplIndex::mayMatch(std::uint32_t group, ir::TypeId type) const {
+  return find(group, fingerprint(type, false));
+}
+
+ImplIndex::Candidates ImplIndex::mayUnify(std::uint32_t group, ir::TypeId self) const {
+  return find(group, fingerprint(self, true));
+}
+
+ImplIndex::Candidates ImplIndex::find(std::uint32_t group, const Fingerprint& features) const {
+  Candidates found;
+  const auto start = edges_.find({NodeId(0), group});
+  if (start != edges_.end()) collect(start->second, features, found);
+  return found;
+}
+
+void ImplIndex::collect(NodeId node, std::span<const Feature> features, Candidates& found) const {
+  if (!features.empty() && features.front() != kAnyType) {
+    for (const Feature feature : {features.front(), kAnyType}) {
+      const auto edge = edges_.find({node, feature});
+      if (edge != edges_.end()) collect(edge->second, features.subspan(1), found);
+    }
+    return;
+  }
+  for (NodeId child = nodes_[node].firstChild; child; child = nodes_[child].nextSibling) {
+    if (features.empty()) {
+      found.add(nodes_[child].impl);
+    } else {
+      collect(child, features.subspan(1), found);
+    }
+  }
+}
+
+}  // namespace sprout::sema
