@@ -1,0 +1,91 @@
+#include <atomic>
+
+#include "difftest/cli/report_files.h"
+#include "difftest/cli/verbs.h"
+#include "difftest/process/interrupt.h"
+#include "difftest/process/parallel.h"
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+namespace {
+
+struct CorpusRequest {
+  Words paths;
+  PanelChoice panel;
+  unsigned jobs = 1;
+  std::string filter;
+  Shard shard;
+  bool bless = false;
+};
+
+Words selectCases(const CorpusRequest& request, const Language& language) {
+  Words names = findCases(request.paths, language);
+  if (names.empty())
+    refuse("no cases: no {} file in {}", language.extension, joined(request.paths, ", "));
+  if (request.filter.empty()) return names;
+  std::erase_if(names,
+                [&](const std::string& name) { return !matchesFilter(name, request.filter); });
+  if (names.empty()) refuse("no cases: none matches the filter `{}`", request.filter);
+  return names;
+}
+
+// Fills `report` with the cases that ended, in their order, even if the run is interrupted.
+void runCases(std::vector<Case>& cases, const Panel& panel, const CorpusRequest& request,
+              Console& console, Report& report) {
+  std::vector<std::optional<CaseReport>> results(cases.size());
+  std::atomic<std::size_t> done = 0;
+  std::atomic<std::size_t> failed = 0;
+  const auto runCase = [&](std::size_t index) {
+    Case& subject = cases[index];
+    Trial trial = runTrial(subject, panel);
+    if (request.bless && bless(subject, trial))
+      console.print(fmt::format("blessed: {}\n", subject.name));
+    const CaseReport& result = results[index].emplace(reportOn(subject, panel, trial));
+    if (!result.passed()) {
+      ++failed;
+      console.print(describeFailure(result));
+    }
+    console.showProgress(
+        fmt::format("{} of {} cases, {} failed", ++done, cases.size(), failed.load()));
+  };
+  try {
+    parallelFor(cases.size(), request.jobs, runCase);
+  } catch (const Interrupted&) {
+    report.interrupted = true;
+  }
+  for (std::optional<CaseReport>& result : results) {
+    if (result) report.cases.push_back(std::move(*result));
+  }
+}
+
+}  // namespace
+
+int runCorpusVerb(Options& options) {
+  CorpusRequest request;
+  options.panel(request.panel);
+  options.jobs(request.jobs);
+  options.value("filter", "GLOB", request.filter, "only cases whose path ends in a match");
+  options.value("shard", "I/N", request.shard, "only part I of N of the cases");
+  options.flag("bless", request.bless, "write the expected files, where all engines agree");
+  request.paths = options.parse();
+  if (request.paths.empty()) refuse("no cases: name a file or a folder, or see --help");
+
+  const Stopwatch watch;
+  const Panel panel = assemblePanel(request.panel);
+  const Words names = selectCases(request, panel.language);
+  std::vector<Case> cases;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (request.shard.holds(i)) cases.push_back(loadCase(names[i], panel.language));
+  }
+
+  // Shards may run in checkouts at different paths, so only the last part of each name counts.
+  Words selection = panel.engineNames();
+  for (const std::string& name : names) selection.push_back(fileNameOf(name));
+  Report report{.shard = request.shard, .selection = fingerprint(selection)};
+  Console console;
+  runCases(cases, panel, request, console, report);
+  report.seconds = watch.seconds();
+  return conclude(report, console);
+}
+
+}  // namespace sprout::difftest

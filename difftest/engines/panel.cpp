@@ -1,0 +1,83 @@
+#include "difftest/engines/panel.h"
+
+#include <algorithm>
+
+#include "difftest/engines/config.h"
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+namespace {
+
+Words namesOf(const std::vector<Engine>& engines) {
+  Words names;
+  for (const Engine& engine : engines) names.push_back(engine.name);
+  return names;
+}
+
+std::string locateSprout(const std::string& given) {
+  if (given.empty()) return joinPath(folderOf(pathOfThisProgram()), "sprout");
+  const std::string onPath = exists(given) && !isFolder(given) ? "" : findProgram(given);
+  return onPath.empty() ? absolutePath(given) : onPath;
+}
+
+void requirePrograms(const Engine& engine) {
+  for (const Words* command : {&engine.build, &engine.run}) {
+    if (command->empty()) continue;
+    const std::string& program = command->front();
+    const bool madeLater = program.find("{binary}") != std::string::npos ||
+                           program.find("{source}") != std::string::npos;
+    if (!madeLater && findProgram(program).empty()) {
+      refuse("engine `{}` needs the program {}, which is missing or not executable", engine.name,
+             program);
+    }
+  }
+}
+
+}  // namespace
+
+Words PanelChoice::asOptions() const {
+  Words options;
+  const auto add = [&](const std::string& option, const std::string& value) {
+    if (!value.empty()) options.insert(options.end(), {option, value});
+  };
+  add("--config", config);
+  add("--engines",
+      engines.empty() && config.empty() && defaultEngines != PanelChoice().defaultEngines
+          ? defaultEngines
+          : engines);
+  add("--sprout", sprout);
+  if (seconds) add("--timeout", fmt::format("{}", *seconds));
+  if (checkedHeap) options.emplace_back("--checked-heap");
+  return options;
+}
+
+Words Panel::engineNames() const { return namesOf(engines); }
+
+Panel assemblePanel(const PanelChoice& choice) {
+  Config known = choice.config.empty() ? Config() : loadConfig(choice.config);
+  std::string wanted = choice.engines;
+  if (wanted.empty())
+    wanted = choice.config.empty() ? choice.defaultEngines : joined(namesOf(known.engines), ",");
+  const std::string sprout = locateSprout(choice.sprout);
+  for (Engine& engine : sproutEngines(sprout)) known.engines.push_back(std::move(engine));
+
+  Panel panel{
+      .language = known.language, .settings = {.seconds = choice.seconds}, .choice = choice};
+  for (const std::string_view listed : split(wanted, ",")) {
+    const std::string_view name = trimmed(listed);
+    const auto engine = std::ranges::find(known.engines, name, &Engine::name);
+    if (engine == known.engines.end()) {
+      refuse("unknown engine `{}`; there are {}", name, joined(namesOf(known.engines), ", "));
+    }
+    if (std::ranges::count(panel.engines, name, &Engine::name) != 0)
+      refuse("engine `{}` is listed twice", name);
+    requirePrograms(*engine);
+    panel.engines.push_back(*engine);
+    if (engine->isSprout) panel.checker = sproutChecker(sprout);
+  }
+  if (panel.language.isSprout()) panel.settings.environment.emplace_back(kLeakCheckOn);
+  if (choice.checkedHeap) panel.settings.environment.emplace_back(kCheckedHeapOn);
+  return panel;
+}
+
+}  // namespace sprout::difftest

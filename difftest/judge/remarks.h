@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "difftest/cases/case.h"
+#include "difftest/process/output.h"
+
+namespace sprout::difftest {
+
+// The lines of the form `FILE:LINE:COLUMN: error: TEXT` (or `warning`) in a compiler's output.
+std::vector<Remark> remarksIn(const Output& diagnostics, Severity severity);
+
+// One sentence for each marker that no remark meets, and each remark on a line without a marker.
+Words compareWithMarkers(const std::vector<Remark>& remarks, const Case& subject,
+                         Severity severity);
+
+}  // namespace sprout::difftest

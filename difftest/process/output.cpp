@@ -1,0 +1,87 @@
+#include "difftest/process/output.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <unistd.h>
+
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+namespace {
+
+constexpr std::size_t kChunkBytes = 1 << 16;
+
+}  // namespace
+
+Output Output::ofFile(const std::string& path) {
+  Output output;
+  readInChunks(path, [&](std::string_view chunk) {
+    if (!output.append(chunk)) refuse("cannot keep a copy of {}: {}", path, std::strerror(errno));
+  });
+  return output;
+}
+
+bool Output::append(std::string_view bytes) {
+  const std::string_view fitting = bytes.substr(0, kBytesInMemory - start_.size());
+  start_ += fitting;
+  if (fitting.size() < bytes.size()) {
+    if (!rest_) rest_ = std::make_shared<const Descriptor>(namelessFile());
+    if (!rest_->write(bytes.substr(fitting.size()))) {
+      size_ += fitting.size();
+      return false;
+    }
+  }
+  size_ += bytes.size();
+  return true;
+}
+
+std::string Output::read(std::uint64_t offset, std::size_t count) const {
+  if (offset >= size_) return {};
+  count = std::min<std::uint64_t>(count, size_ - offset);
+  std::string bytes = offset < start_.size() ? start_.substr(offset, count) : "";
+  const std::size_t known = bytes.size();
+  if (known == count) return bytes;
+  bytes.resize(count);
+  const ssize_t wanted = count - known;
+  if (pread(rest_->number(), &bytes[known], wanted, offset + known - kBytesInMemory) != wanted) {
+    refuse("cannot read back a program's output: {}", std::strerror(errno));
+  }
+  return bytes;
+}
+
+std::string Output::last(std::size_t count) const {
+  return read(size_ - std::min<std::uint64_t>(size_, count), count);
+}
+
+void Output::saveAs(const std::string& path) const {
+  writeInChunks(path, [&](const ChunkReader& write) {
+    for (std::uint64_t at = 0; at < size_; at += kChunkBytes) write(read(at, kChunkBytes));
+  });
+}
+
+bool Output::operator==(const Output& other) const {
+  if (size_ != other.size_ || start_ != other.start_) return false;
+  for (std::uint64_t at = start_.size(); at < size_; at += kChunkBytes) {
+    if (read(at, kChunkBytes) != other.read(at, kChunkBytes)) return false;
+  }
+  return true;
+}
+
+std::optional<Divergence> findDivergence(const Output& left, const Output& right) {
+  if (left == right) return std::nullopt;
+  Divergence found;
+  while (true) {
+    const std::string ours = left.read(found.offset, kChunkBytes);
+    const std::string theirs = right.read(found.offset, kChunkBytes);
+    const std::string_view shared(ours.begin(), std::ranges::mismatch(ours, theirs).in1);
+    found.line += std::ranges::count(shared, '\n');
+    if (const std::size_t end = shared.rfind('\n'); end != std::string_view::npos) {
+      found.lineOffset = found.offset + end + 1;
+    }
+    found.offset += shared.size();
+    if (shared.size() < kChunkBytes) return found;
+  }
+}
+
+}  // namespace sprout::difftest

@@ -1,0 +1,72 @@
+#pragma once
+
+// What a run found, as plain data. The terminal, JSON, JUnit and HTML are views of it, and the JSON
+// holds all of it, so merged shards lose nothing. Text here is raw; each view makes it `visible`.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "difftest/judge/trial.h"
+#include "difftest/support/shard.h"
+
+namespace sprout::difftest {
+
+struct EngineReport {
+  std::string name;
+  std::string ending;         // In words.
+  std::optional<int> status;  // If it exited.
+  double seconds = 0;
+  // Only for a case that did not pass: the start of each stream, and the shell line that repeats
+  // it.
+  std::string out;
+  std::string err;
+  std::string command;
+};
+
+// How a campaign came upon a case.
+struct Discovery {
+  std::uint64_t seed = 0;
+  double seconds = 0;      // Into the campaign.
+  std::uint64_t hits = 1;  // Programs that failed in this way.
+};
+
+struct CaseReport {
+  std::string name;
+  Judgement judgement;
+  std::vector<EngineReport> engines;
+  // Only for a case that did not pass: its root file, and the difftest command that repeats it.
+  std::string source;
+  std::string command;
+  std::optional<Discovery> discovery;
+
+  bool passed() const { return passes(judgement.verdict); }
+  double seconds() const;
+};
+
+struct CampaignTotals {
+  std::uint64_t programs = 0;
+  std::uint64_t lines = 0;
+};
+
+struct Report {
+  std::vector<CaseReport> cases;  // For a campaign, its findings.
+  std::optional<CampaignTotals> campaign;
+  Shard shard;
+  // The same in all shards of one run: it stands for the cases or seeds, and the engines.
+  std::string selection;
+  double seconds = 0;
+  bool interrupted = false;
+
+  // For a campaign, the programs that met no finding.
+  std::size_t passed() const;
+  std::size_t failed() const;
+};
+
+CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial);
+
+// A short digest that is the same on every machine.
+std::string fingerprint(const Words& words);
+
+}  // namespace sprout::difftest

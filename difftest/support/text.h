@@ -1,0 +1,41 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sprout::difftest {
+
+using Words = std::vector<std::string>;
+
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, std::string_view separator);
+// Without their "\n". A final line end starts no further line.
+std::vector<std::string_view> linesOf(std::string_view text);
+std::string joined(const Words& words, std::string_view separator);
+// "1 case", "2 cases".
+std::string counted(std::size_t count, std::string_view noun);
+
+template <class Number>
+std::optional<Number> parseNumber(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+// Any bytes as UTF-8 that is safe in a terminal, in JSON and in XML: invalid bytes and control
+// characters other than "\n" and "\t" become `\xNN`. Applying it again changes nothing.
+std::string visible(std::string_view bytes);
+
+// Splits as a shell does, with quotes and backslashes but no expansions. Nothing if a quote is
+// open.
+std::optional<Words> splitShellWords(std::string_view text);
+// The text that a shell reads back as exactly these words.
+std::string shellQuoted(std::string_view word);
+std::string shellQuoted(const Words& words);
+
+}  // namespace sprout::difftest
