@@ -13,6 +13,9 @@ namespace sprout {
 
 using FileId = Id<struct FileTag>;
 
+// The parser refuses a longer file, so nobody needs to read more than this and one byte.
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{256} << 20;
+
 struct SourceFile {
   std::string path;       // As diagnostics and panics print it.
   std::string_view text;  // Exactly as stored, and followed by a NUL byte.
@@ -42,9 +45,18 @@ class SourceMap {
   Span line(FileId file, std::uint32_t number) const;
 
  private:
+  struct LineIndex {
+    std::vector<SourceOffset> lineStarts;
+    // The characters before each block of bytes, so that a column on a long line is cheap too.
+    std::vector<std::uint32_t> charactersBeforeBlock;
+  };
+
+  const LineIndex& lineIndex(FileId id) const;
+  std::uint32_t charactersBefore(FileId id, SourceOffset offset) const;
+
   IdVector<FileId, SourceFile, std::deque<SourceFile>> files_;
   std::deque<std::string> ownedTexts_;
-  mutable IdVector<FileId, std::vector<SourceOffset>> lineStarts_;
+  mutable IdVector<FileId, LineIndex> lineIndexes_;
 };
 
 }  // namespace sprout

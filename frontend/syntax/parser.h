@@ -6,6 +6,7 @@
 #include "frontend/source/source_map.h"
 #include "frontend/support/arena.h"
 #include "frontend/support/symbol.h"
+#include "frontend/syntax/lex/lexer.h"
 #include "frontend/syntax/tree.h"
 
 namespace sprout::syntax {
@@ -17,9 +18,6 @@ struct ParseContext {
   Arena& arena;
   Diagnostics& diagnostics;
 };
-
-// Deferring skips each function's block by matching braces, for source that is known to be valid.
-enum class Bodies : std::uint8_t { Parse, Defer };
 
 // With the tokens and comments that `lex` gives for the same file, nothing of the text is lost.
 struct ParsedFile {

@@ -1,0 +1,342 @@
+#include "frontend/syntax/parse/grammar.h"
+
+namespace sprout::syntax {
+
+ParsedFile Parser::parseFile() {
+  const ItemList items = parseItems(Container::Module);
+  return {items, lostItems_};
+}
+
+ItemList Parser::parseItems(Container container) {
+  auto items = list<const Item*>();
+  while (!atListEnd()) {
+    if (at(Tok::Semicolon)) {
+      report(Diag::UnexpectedToken, current().span, "expected an item, found `;`")
+          .suggest("remove it", current().span, "");
+      while (at(Tok::Semicolon)) advance();
+    } else if (at(Tok::Pound) && kindAhead(1) == Tok::Bang && kindAhead(2) == Tok::OpenBracket) {
+      const Span first = advance().span;
+      advance();
+      skipTree();
+      report(Diag::MalformedAttribute, spanFrom(first), "there are no inner attributes");
+    } else {
+      items.add(parseItem(container));
+    }
+  }
+  return items.finish();
+}
+
+ItemList Parser::parseMembers(Container container) {
+  expect(Tok::OpenBrace);
+  const ItemList members = parseItems(container);
+  expect(Tok::CloseBrace);
+  return members;
+}
+
+const Item* Parser::parseItem(Container container) {
+  const Token& start = current();
+  const Span first = start.span;
+  const Body enclosing = std::exchange(body_, {});
+  Item item{.doc = takeDoc()};
+  Name name;
+  try {
+    item.attributes = parseAttributes();
+    item.visibility = parseVisibility();
+    skipRustQualifiers();
+    item.node = container == Container::Module ? parseItemNode(container, name)
+                                               : parseMemberNode(container, name);
+  } catch (Abandoned) {
+    recover(start, [&] {
+      const TokenKind last = previous().kind;
+      const bool ended = last == Tok::CloseBrace || last == Tok::Semicolon;
+      return atItem() ? ended || current().startsLine : ended && name;
+    });
+    item.node = ErrorItem{name};
+    lostItems_ |= !name;
+  }
+  body_ = enclosing;
+  item.span = spanFrom(first);
+  return arena().make(item);
+}
+
+bool Parser::atItem() const { return startsItem(&current()) || atRustItem(); }
+
+// Sets `name` as soon as it is known, so that it survives a mistake in the rest.
+Parser::ItemNode Parser::parseItemNode(Container container, Name& name) {
+  switch (kind()) {
+    case Tok::Fn: return parseFunction(name);
+    case Tok::Struct: return parseStruct(name);
+    case Tok::Enum: return parseEnum(name);
+    case Tok::Type: return parseAlias(name);
+    case Tok::Const: return parseConst(name);
+    case Tok::Trait: return parseTrait(name);
+    case Tok::Impl: return parseImpl();
+    case Tok::Mod: return parseModule(name);
+    case Tok::Extern: return parseExtern();
+    case Tok::Use: {
+      advance();
+      const UseTree tree = parseUseTree();
+      expectSemicolon();
+      return UseItem{tree};
+    }
+    default: return parseUnknownItem(container, name);
+  }
+}
+
+Parser::ItemNode Parser::parseMemberNode(Container container, Name& name) {
+  if (at(Tok::Fn)) return parseFunction(name);
+  if (at(Tok::Const) && container == Container::Impl) return parseConst(name);
+  if (!at(Tok::Const, Tok::Type) || container == Container::Extern) {
+    return parseUnknownItem(container, name);
+  }
+  const Token& keyword = advance();
+  name = expectName();
+  if (keyword.kind == Tok::Const) {
+    report(Diag::UnsupportedSyntax, spanFrom(keyword.span), "a trait has no constants")
+        .help("declare a function without `self` instead");
+  } else {
+    report(Diag::UnsupportedSyntax, spanFrom(keyword.span), "there are no associated types")
+        .help("write the type itself in the signatures, or make the methods generic");
+  }
+  abandon();
+}
+
+Parser::ItemNode Parser::parseUnknownItem(Container container, Name& name) {
+  if (atWord("static") && atRustItem()) {
+    reportHabit(RustHabit::Static, current().span);
+    return parseConst(name);
+  }
+  if (atWord("macro_rules") && atRustItem()) {
+    reportHabit(RustHabit::MacroRules, current().span);
+    advance();
+    advance();
+    name = expectName();
+    abandon();
+  }
+  Diagnostic& diagnostic = reportExpected(container == Container::Module ? "an item" : "`fn`");
+  if (at(Tok::Let)) diagnostic.help("outside a function, a value is named with `const`");
+  if (at(Tok::Let, Tok::Identifier) && kindAhead(1) == Tok::Identifier) {
+    advance();
+    name = takeName();
+  }
+  abandon();
+}
+
+std::span<const Attribute> Parser::parseAttributes() {
+  auto attributes = list<Attribute>();
+  while (at(Tok::Pound)) {
+    if (const auto attribute = parseAttribute()) attributes.add(*attribute);
+  }
+  return attributes.finish();
+}
+
+std::optional<Attribute> Parser::parseAttribute() {
+  const Span first = advance().span;
+  expect(Tok::OpenBracket);
+  const Name name = expectName();
+  const StringLiteral* value = nullptr;
+  if (at(Tok::Equal) && kindAhead(1) == Tok::String) {
+    advance();
+    value = arena().make(std::get<StringLiteral>(takeLiteral()));
+  }
+  const bool wellFormed = atListEnd();
+  while (!atListEnd()) skipTree();
+  expect(Tok::CloseBracket);
+
+  const Span span = spanFrom(first);
+  if (textOf(name.span) == "derive") {
+    report(Diag::DeriveAttribute, span, "`#[derive]` is not needed: derivation is automatic")
+        .note("a type has `Show`, `Eq`, `Ord`, `Hash` and `Json` whenever all its parts do")
+        .suggest("remove it", span, "");
+  } else if (!wellFormed) {
+    report(Diag::MalformedAttribute, span, "unknown attribute `{}`", textOf(name.span))
+        .note("the attributes are `#[test]` and `#[link_name = \"…\"]`");
+  } else {
+    return Attribute{span, name, value};
+  }
+  return std::nullopt;
+}
+
+void Parser::rejectAttributes() {
+  for (const Attribute& attribute : parseAttributes()) {
+    report(Diag::MalformedAttribute, attribute.span, "an attribute can stand only before an item");
+  }
+}
+
+Visibility Parser::parseVisibility() {
+  if (!eat(Tok::Pub)) return Visibility::Private;
+  // In `struct Pair(pub (A, B));` the bracket is the field's type.
+  if (!at(Tok::OpenParen) || kindAhead(2) != Tok::CloseParen) return Visibility::Public;
+  const TokenKind scope = kindAhead(1);
+  if (scope != Tok::Crate && scope != Tok::Super && scope != Tok::SelfValue) {
+    return Visibility::Public;
+  }
+  skipTree();
+  if (scope == Tok::SelfValue) return Visibility::Private;
+  return scope == Tok::Crate ? Visibility::Crate : Visibility::Super;
+}
+
+StructItem Parser::parseStruct(Name& name) {
+  advance();
+  name = expectName();
+  const std::size_t lossesBefore = losses();
+  const Generics generics = parseUnboundedGenerics();
+  if (!at(Tok::OpenBrace, Tok::OpenParen, Tok::Semicolon) && !current().startsLine) {
+    fail("`{`, `(` or `;`");
+  }
+  const Fields fields = parseFields();
+  if (fields.shape != FieldShape::Named) expectSemicolon();
+  return {name, generics, fields, losses() != lossesBefore};
+}
+
+EnumItem Parser::parseEnum(Name& name) {
+  advance();
+  name = expectName();
+  const std::size_t lossesBefore = losses();
+  const Generics generics = parseUnboundedGenerics();
+  expect(Tok::OpenBrace);
+  const auto variants = parseListLeniently(Tok::CloseBrace, [&] {
+    const Span doc = takeDoc();
+    rejectAttributes();
+    const Name variant = expectName();
+    const Fields fields = parseFields();
+    if (at(Tok::Equal)) {
+      const Span first = advance().span;
+      parseExpr();
+      report(Diag::UnsupportedSyntax, spanFrom(first), "a variant cannot be given a number")
+          .note("`as` gives a variant's position; for other numbers, write a `match`");
+    }
+    return Variant{spanFrom(variant.span), doc, variant, fields};
+  });
+  return {name, generics, variants, losses() != lossesBefore};
+}
+
+Fields Parser::parseFields() {
+  if (!at(Tok::OpenBrace, Tok::OpenParen)) return {};
+  const FieldShape shape = at(Tok::OpenBrace) ? FieldShape::Named : FieldShape::Tuple;
+  return {shape, parseListLeniently(closerOf(advance().kind), [&] { return parseField(shape); })};
+}
+
+Field Parser::parseField(FieldShape shape) {
+  Field field{.doc = takeDoc()};
+  rejectAttributes();
+  const Span first = current().span;
+  field.visibility = parseVisibility();
+  if (shape == FieldShape::Named) {
+    field.name = expectName();
+    expect(Tok::Colon);
+  }
+  field.type = parseType();
+  field.span = spanFrom(first);
+  return field;
+}
+
+AliasItem Parser::parseAlias(Name& name) {
+  advance();
+  name = expectName();
+  const Generics generics = parseUnboundedGenerics();
+  expect(Tok::Equal);
+  const Type* type = parseType();
+  expectSemicolon();
+  return {name, generics, type};
+}
+
+Parser::ItemNode Parser::parseTrait(Name& name) {
+  advance();
+  name = expectName();
+  if (at(Tok::Less)) {
+    report(Diag::UnsupportedSyntax, current().span, "a trait has no type parameters")
+        .help("make its methods generic, or use `Self`");
+    abandon();
+  }
+  const auto supertraits = eat(Tok::Colon) ? parseBounds() : std::span<const Bound>();
+  return TraitItem{name, supertraits, parseMembers(Container::Trait)};
+}
+
+ImplItem Parser::parseImpl() {
+  advance();
+  ImplItem impl{.generics = {parseTypeParameters()}, .type = parseType()};
+  if (at(Tok::For)) {
+    const auto* trait = impl.type->as<PathType>();
+    if (trait == nullptr) {
+      report(Diag::UnexpectedToken, impl.type->span, "expected a trait before `for`, found a type");
+      abandon();
+    }
+    advance();
+    impl.trait = &trait->path;
+    impl.type = parseType();
+  }
+  impl.generics.predicates = parseWhere();
+  impl.members = parseMembers(Container::Impl);
+  return impl;
+}
+
+ModuleItem Parser::parseModule(Name& name) {
+  advance();
+  name = expectName();
+  if (at(Tok::OpenBrace)) return {name, true, parseMembers(Container::Module)};
+  expectSemicolon();
+  return {name, false};
+}
+
+UseTree Parser::parseUseTree() {
+  const Span first = current().span;
+  UseTree tree{.kind = UseKind::Single};
+  auto path = list<PathSegment>();
+  do {
+    if (eat(Tok::Star)) {
+      tree.kind = UseKind::Glob;
+    } else if (eat(Tok::OpenBrace)) {
+      const auto children = parseList(Tok::CloseBrace, [&] { return parseUseTree(); });
+      tree.kind = UseKind::Group;
+      tree.firstChild = children.data();
+      tree.childCount = children.size();
+    } else {
+      path.add(parseSegment());
+    }
+  } while (tree.kind == UseKind::Single && eat(Tok::ColonColon));
+  if (tree.kind == UseKind::Single && eat(Tok::As)) {
+    tree.alias = at(Tok::Underscore) ? takeName() : expectName();
+  }
+  tree.path = path.finish();
+  tree.span = spanFrom(first);
+  return tree;
+}
+
+ExternItem Parser::parseExtern() {
+  const Span first = advance().span;
+  if (eat(Tok::Crate)) {
+    reportHabit(RustHabit::ExternCrate, spanFrom(first));
+    abandon();
+  }
+  if (at(Tok::String)) {
+    if (textOf(current().span) != "\"C\"") {
+      report(Diag::UnsupportedSyntax, current().span, "the only calling convention is \"C\"");
+    }
+    advance();
+  }
+  if (at(Tok::Fn)) {
+    report(Diag::UnsupportedSyntax, spanFrom(first), "C cannot call a Sprout function")
+        .help("to call C, declare its function inside `extern \"C\" {{ … }}`");
+    abandon();
+  }
+  return {parseMembers(Container::Extern)};
+}
+
+void Parser::expectSemicolon() {
+  if (eat(Tok::Semicolon)) return;
+  const bool startsWithWord = at(Tok::Identifier) || (isKeyword(kind()) && !at(Tok::Else));
+  const bool nextIsNew = current().startsLine && (startsWithWord || atItem());
+  if (!nextIsNew && !atListEnd()) failExpecting(Tok::Semicolon);
+  reportMissing(Tok::Semicolon);
+}
+
+void Parser::reportMissingSeparator(TokenKind closer) {
+  if (!current().startsLine || isPunctuation(kind())) {
+    fail(fmt::format("`,` or `{}`", spelling(closer)));
+  }
+  reportMissing(Tok::Comma);
+  noteLoss();
+}
+
+}  // namespace sprout::syntax
