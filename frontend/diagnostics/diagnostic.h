@@ -75,6 +75,8 @@ class Diagnostics {
 
   std::size_t errorCount() const { return errorCount_; }
   bool hasErrors() const { return errorCount_ != 0; }
+  // A search for advice looks at the whole program, so only the first errors get one.
+  bool isWorthAdvice() const { return errorCount_ <= 100; }
   // In the order of their positions, whichever phase found them.
   std::vector<const Diagnostic*> sorted() const;
 

@@ -63,6 +63,7 @@ class Program {
   Instance bind(Instance callee);
 
   void setBody(FunctionId function, Body body);
+  bool hasBody(FunctionId function) { return bodies_.grownTo(function).body.has_value(); }
   // As lowering left it or later: enough to tell which functions and types it uses.
   const Body& anyBody(FunctionId function);
   // In normal form (passes/normalise.h), without ownership marks. To change it, clone it.

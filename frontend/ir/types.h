@@ -49,6 +49,11 @@ constexpr unsigned bitWidth(TypeKind kind) {
   return kWidths[static_cast<std::size_t>(kind)];
 }
 
+// Of an integer type.
+constexpr std::uint64_t greatestValue(TypeKind kind) {
+  return UINT64_MAX >> (64 - bitWidth(kind) + (isSigned(kind) ? 1 : 0));
+}
+
 // The kinds up to Error each have one type, and `()` follows them.
 constexpr TypeId simpleType(TypeKind kind) { return TypeId(static_cast<std::size_t>(kind)); }
 inline constexpr TypeId kI64 = simpleType(TypeKind::I64);

@@ -1,0 +1,88 @@
+#include "frontend/check/body_checker.h"
+
+namespace sprout::sema {
+
+using ir::KnownTrait;
+using ir::TypeId;
+using syntax::BinaryOp;
+
+TypeId BodyChecker::infer(const syntax::UnaryExpr& node, Site site) {
+  if (node.op == syntax::UnaryOp::Not) {
+    const TypeId type = check(*node.operand);
+    if (type != ir::kBool)
+      requirements_.add(type, site.expr.span, NeedsNumber{KnownTrait::Integer, true, "!"});
+    return type;
+  }
+  if (const syntax::Literal* literal = numberLiteral(*node.operand)) {
+    return literalType(*literal, true, site.expr.span, site.expected);
+  }
+  const TypeId type = check(*node.operand);
+  requirements_.addTrait(type, site.expr.span, KnownTrait::Neg, "-");
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::BinaryExpr& node, Site /*site*/) {
+  if (node.op == BinaryOp::And || node.op == BinaryOp::Or) {
+    check(*node.left, ir::kBool);
+    checkBranch(*node.right, ir::kBool);
+    return ir::kBool;
+  }
+  const TypeId operands = checkRightOperand(node.op, node.opSpan, check(*node.left), *node.right);
+  return node.op >= BinaryOp::Equal ? ir::kBool : operands;
+}
+
+TypeId BodyChecker::checkRightOperand(BinaryOp op, Span opSpan, TypeId left, const Expr& right) {
+  const std::string_view spelling = syntax::spelling(op);
+  if (op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight) {
+    requirements_.add(left, opSpan, NeedsNumber{KnownTrait::Integer, false, spelling});
+    requirements_.add(check(right), right.span, NeedsNumber{KnownTrait::Integer, false, spelling});
+    return left;
+  }
+  if (check(right, left) == ir::kError) return ir::kError;
+  const TypeId type = unifier_.outermost(left);
+  if (op == BinaryOp::BitAnd || op == BinaryOp::BitOr || op == BinaryOp::BitXor) {
+    requirements_.add(type, opSpan, NeedsNumber{KnownTrait::Integer, true, spelling});
+  } else if (!ir::isNumber(types_.kind(type))) {
+    const bool isEquality = op == BinaryOp::Equal || op == BinaryOp::NotEqual;
+    requirements_.addTrait(
+        type, opSpan, operatorTrait(op).value_or(isEquality ? KnownTrait::Eq : KnownTrait::Ord),
+        spelling);
+  }
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::AssignExpr& node, Site /*site*/) {
+  if (!node.op) {
+    check(*node.value, checkAssignee(*node.target));
+    return ir::kUnit;
+  }
+  const TypeId target = check(*node.target);
+  if (target != ir::kError) checkChangeable(*node.target, "assign to");
+  checkRightOperand(*node.op, node.opSpan, target, *node.value);
+  return ir::kUnit;
+}
+
+TypeId BodyChecker::checkAssignee(const Expr& target) {
+  const Expr& bare = target.withoutParens();
+  TypeId& type = typing_.exprs[bare.id].type;
+  if (bare.as<syntax::WildcardExpr>() != nullptr) return type = unifier_.fresh();
+  if (const auto* tuple = bare.as<syntax::TupleExpr>()) {
+    SmallVector<TypeId> fields;
+    for (const Expr* element : tuple->elements) fields.add(checkAssignee(*element));
+    return type = types_.tuple(fields);
+  }
+  if (check(bare) != ir::kError) checkChangeable(bare, "assign to");
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
+  const TypeId target = typeResolver().resolve(*node.type);
+  const TypeId source = check(*node.operand);
+  // A bare literal takes the target's type, if it can.
+  if (numberLiteral(*node.operand) != nullptr)
+    unifier_.unify(source, target == ir::kChar ? ir::kU8 : target);
+  requirements_.add(source, site.expr.span, NeedsCastTo{target});
+  return target;
+}
+
+}  // namespace sprout::sema

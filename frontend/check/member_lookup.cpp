@@ -1,0 +1,187 @@
+#include "frontend/check/member_lookup.h"
+
+#include "frontend/resolve/habits.h"
+
+namespace sprout::sema {
+namespace {
+
+MemberLookup::Member asMember(const InherentMember& member) {
+  return std::visit([](auto id) { return MemberLookup::Member(id); }, member.definition);
+}
+
+}  // namespace
+
+const ir::Declaration& MemberLookup::declarationOf(const Member& member) const {
+  if (const auto* function = std::get_if<ir::FunctionId>(&member))
+    return program_.functions[*function];
+  return program_.constants[std::get<ir::ConstantId>(member)];
+}
+
+bool MemberLookup::isCallable(const Member& member) const {
+  const auto* function = std::get_if<ir::FunctionId>(&member);
+  return form_ == Form::Path || (function != nullptr && program_.functions[*function].hasReceiver);
+}
+
+bool MemberLookup::isVisible(const Member& member) const {
+  return items_.names.isVisible(declarationOf(member).visibleIn, scope_.module);
+}
+
+MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBounds) {
+  const ir::Impl& impl = program_.impls[member.impl];
+  if (impl.self == self_ && impl.generics.empty()) return Fit::Yes;
+  const bool isOverClass = program_.types.kind(impl.self) == ir::TypeKind::Parameter;
+  return unifier_.probe([&] {
+    const ir::TypeList arguments = unifier_.freshList(impl.generics.size());
+    if (!unifier_.unify(program_.types.substitute(impl.self, arguments), self_)) return Fit::No;
+    if (!weighBounds && !isOverClass) return Fit::Yes;
+    // A method's `where` may add to the bounds of its impl's parameters.
+    const auto* function = std::get_if<ir::FunctionId>(&member.definition);
+    const ir::Generics generics =
+        function != nullptr ? program_.functions[*function].generics : impl.generics;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      for (const ir::TraitId bound : generics[index].bounds) {
+        if (items_.solver.prove(unifier_.resolve(arguments[index]), bound, scope_.generics) ==
+            Proof::Fails) {
+          return isOverClass ? Fit::No : Fit::BoundsFail;
+        }
+      }
+    }
+    return Fit::Yes;
+  });
+}
+
+void MemberLookup::addInherent(ir::TypeId filedUnder, bool weighBounds, Candidates& found) {
+  for (const InherentMember& inherent : items_.members.inherent(filedUnder, name_.symbol)) {
+    const Fit verdict = fit(inherent, weighBounds);
+    if (verdict == Fit::No) continue;
+    const Member member = asMember(inherent);
+    if (!isVisible(member) || !isCallable(member)) {
+      if (isVisible(member) || !items_.isStandard(declarationOf(member).module)) denied_ = member;
+    } else if (verdict == Fit::BoundsFail) {
+      lackingBounds_ = member;
+    } else {
+      found.add(member);
+    }
+  }
+}
+
+MemberLookup::Candidates MemberLookup::traitCandidates() {
+  Candidates own;
+  Candidates standard;
+  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+    const ir::Function& function = program_.functions[id];
+    const bool isStandard = items_.isStandard(function.module);
+    if (!isStandard && items_.isStandard(scope_.module)) continue;
+    if (items_.solver.prove(unifier_.resolve(self_), function.trait, scope_.generics) ==
+        Proof::Fails)
+      continue;
+    if (isVisible(id) && isCallable(id)) {
+      (isStandard ? standard : own).add(id);
+    } else if (isVisible(id) || !isStandard) {
+      denied_ = id;
+    }
+  }
+  return own.empty() ? standard : own;
+}
+
+MemberLookup::Candidates MemberLookup::candidates() {
+  // With no trait to fall back on, a failed bound is better reported as that.
+  const bool weighBounds = !items_.members.traitMembers(name_.symbol).empty();
+  Candidates found;
+  addInherent(self_, weighBounds, found);
+  if (ir::isNumber(program_.types.kind(self_)))
+    addInherent(program_.types.parameter(0, {}), weighBounds, found);
+  return found.empty() ? traitCandidates() : found;
+}
+
+MemberLookup::Member MemberLookup::find() {
+  Candidates found = candidates();
+  if (found.size() > 1) {
+    unifier_.settleLiterals(self_);
+    found = candidates();
+  }
+  if (found.size() > 1) {
+    reportAmbiguous(found);
+    return Unresolved{};
+  }
+  return found.empty() ? lackingBounds_ : found[0];
+}
+
+void MemberLookup::reportAmbiguous(const Candidates& found) {
+  wasAmbiguous_ = true;
+  const std::string_view name = items_.text(name_.symbol);
+  const auto* first = std::get_if<ir::FunctionId>(&found[0]);
+  const ir::TraitId trait = first != nullptr ? program_.functions[*first].trait : ir::TraitId();
+  const ir::Type self = program_.types[unifier_.resolve(self_)];
+  // Two inherent members of a known type are overlapping impls, which have their own error.
+  if (self.hasError || (!trait && !self.hasVariable)) return;
+  Diagnostic& error =
+      items_.diagnostics.report(Diag::AmbiguousMember, name_.span, "{} has more than one `{}`",
+                                unifier_.describe(self_), name);
+  for (const Member& member : found)
+    error.label(declarationOf(member).span, "it could be this one");
+  if (trait) {
+    error.help("name the trait: `{}::{}(…)`", items_.text(program_.traits[trait].name), name);
+  } else {
+    error.help("annotate the type");
+  }
+}
+
+bool MemberLookup::reportNearMiss() {
+  if (std::holds_alternative<Unresolved>(denied_)) return false;
+  const std::string_view name = items_.text(name_.symbol);
+  const Span definition = declarationOf(denied_).span;
+  if (!isVisible(denied_)) {
+    const auto* function = std::get_if<ir::FunctionId>(&denied_);
+    const bool ofTrait = function != nullptr && program_.functions[*function].trait;
+    items_.diagnostics.report(Diag::PrivateItem, name_.span, "`{}` is private", name)
+        .label(definition, "defined here")
+        .help("write `pub` before {} to use it from other modules", ofTrait ? "its trait" : "it");
+  } else {
+    items_.diagnostics
+        .report(Diag::NotAMethod, name_.span, "`{}` is not a method: it takes no `self`", name)
+        .help("write `{}::{}`", ir::typeName(program_, unifier_.resolve(self_)), name);
+  }
+  return true;
+}
+
+void MemberLookup::reportMissing() {
+  const ir::Type self = program_.types[unifier_.resolve(self_)];
+  const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
+  if (wasAmbiguous_ || self.hasError || items_.lostMembers.contains(name_.symbol) ||
+      (data != nullptr && items_.incompleteData.contains(self.data())) || reportNearMiss()) {
+    return;
+  }
+  const std::string_view name = items_.text(name_.symbol);
+  const bool mayBeVariant = form_ == Form::Path && data != nullptr && data->isEnum;
+  Diagnostic& error = items_.diagnostics.report(Diag::UnknownMember, name_.span,
+                                                "{} has no {} `{}`", unifier_.describe(self_),
+                                                form_ == Form::MethodCall ? "method"
+                                                : mayBeVariant            ? "variant or function"
+                                                                          : "function or constant",
+                                                name);
+
+  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+    if (!isVisible(id)) continue;
+    const std::string_view trait = items_.text(program_.traits[program_.functions[id].trait].name);
+    error.message += fmt::format(", as it does not implement `{}`", trait);
+    if (self.kind == ir::TypeKind::Parameter)
+      error.help("add the bound `{}: {}`", items_.text(self.name), trait);
+    return;
+  }
+  if (data != nullptr && !data->isEnum && !items_.isStandard(data->module) &&
+      items_.members.field({self.data(), 0}, name_.symbol)) {
+    error.help("`{0}` is a field; to call a function that it holds, write `(value.{0})(…)`", name);
+    return;
+  }
+  if (adviseOnRustMethod(error, name) || !items_.diagnostics.isWorthAdvice()) return;
+  std::vector<std::string_view> names = items_.members.memberNames(self_);
+  if (mayBeVariant) {
+    for (const ir::Variant& variant : data->variants) names.push_back(items_.text(variant.name));
+  }
+  if (!suggestSpelling(error, name_.span, name, names) && self.kind == ir::TypeKind::Parameter) {
+    error.note("a type parameter has only the methods that its bounds give");
+  }
+}
+
+}  // namespace sprout::sema

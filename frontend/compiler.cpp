@@ -1,0 +1,145 @@
+#include "frontend/compiler.h"
+
+#include <utility>
+
+#include "frontend/instances/mangler.h"
+#include "frontend/ir/clone.h"
+#include "frontend/ir/printer.h"
+#include "frontend/lower/body_compiler.h"
+#include "frontend/lower/entry.h"
+#include "frontend/passes/ownership.h"
+#include "frontend/resolve/declarer.h"
+#include "frontend/resolve/signatures.h"
+#include "frontend/support/internal_error.h"
+#include "frontend/traits/derive.h"
+
+namespace sprout {
+
+class Compiler::State : public ir::Program::Supplier {
+ public:
+  explicit State(CompilerOptions given) : options(std::move(given)) {
+    declarer.declareStandardLibrary(options.standardLibrary);
+    library = resolveDeclared();
+    requireSoundLibrary(0);
+    endPhase("library");
+  }
+
+  sema::Declared resolveDeclared() {
+    sema::Declared declared = std::exchange(declarer.declared(), {});
+    sema::resolveSignatures(items, declared);
+    return declared;
+  }
+
+  void compileBodies(const sema::Declared& declared) {
+    for (const ir::ConstantId constant : declared.constants) bodies.constantValue(constant, {});
+    for (const ir::FunctionId function : declared.functions) {
+      if (!program.hasBody(function)) bodies.compileFunction(function);
+    }
+  }
+
+  void supplyBody(ir::FunctionId function) override {
+    if (program.functions[function].kind == ir::FunctionKind::Derived) {
+      program.setBody(function, sema::deriveBody(program, function));
+      return;
+    }
+    const std::size_t errors = diagnostics.errorCount();
+    bodies.compileFunction(function);
+    requireSoundLibrary(errors);
+  }
+
+  ir::ImplId implFor(ir::TraitId trait, ir::TypeId self) override {
+    return items.solver.implFor(trait, self);
+  }
+
+  void requireSoundLibrary(std::size_t errorsBefore) const {
+    if (diagnostics.errorCount() == errorsBefore) return;
+    std::string errors;
+    for (const Diagnostic* error : diagnostics.sorted()) {
+      if (severityOf(error->kind) != Severity::Error) continue;
+      const Position at = program.sources.position(error->span.begin);
+      errors += fmt::format("\n{}:{}:{}: {}", program.sources.file(at.file).path, at.line,
+                            at.column, error->message);
+    }
+    internalError("the standard library has errors:{}", errors);
+  }
+
+  void endPhase(std::string_view phase) const {
+    if (options.onPhaseEnd) options.onPhaseEnd(phase);
+  }
+
+  CompilerOptions options;
+  Diagnostics diagnostics;
+  ir::Program program{*this};
+  ir::Layouts layouts{program};
+  sema::Items items{program, diagnostics};
+  sema::Declarer declarer{items, options.readFile};
+  sema::BodyCompiler bodies{items};
+  sema::Declared library;
+  FileId rootFile;
+  ir::FunctionId main;
+};
+
+Compiler::Compiler(CompilerOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Compiler::~Compiler() = default;
+
+ir::Program& Compiler::program() { return state_->program; }
+const Diagnostics& Compiler::diagnostics() const { return state_->diagnostics; }
+
+bool Compiler::check(std::string path, std::string text) {
+  State& state = *state_;
+  state.rootFile = state.program.sources.add(std::move(path), std::move(text));
+  const ir::ModuleId root = state.declarer.declareProgram(state.rootFile);
+  state.endPhase("parse");
+  const sema::Declared declared = state.resolveDeclared();
+  sema::checkDefinitions(state.items, declared);
+  state.main = sema::findMain(state.items, root);
+  state.endPhase("resolve");
+  state.compileBodies(declared);
+  // A body with an error is not looked at whole, and may be what uses an import.
+  if (!state.diagnostics.hasErrors()) state.items.names.warnOfUnusedImports();
+  state.endPhase("check");
+  return !state.diagnostics.hasErrors();
+}
+
+std::optional<CheckedProgram> Compiler::prepareMain() {
+  State& state = *state_;
+  if (!state.main) {
+    const SourceOffset start = state.program.sources.file(state.rootFile).start;
+    state.diagnostics
+        .report(Diag::MissingMain, {start, start}, "this program has no `main` function")
+        .help("add `fn main() {{ … }}`");
+    return std::nullopt;
+  }
+  const ir::FunctionId entry = sema::makeEntry(state.program, state.main);
+  auto instances = ir::collectInstances(state.program, state.layouts, {&entry, 1},
+                                        state.options.depthLimit, state.diagnostics);
+  state.endPhase("collect");
+  if (!instances) return std::nullopt;
+  return CheckedProgram{state.program, state.layouts, entry, std::move(*instances)};
+}
+
+bool Compiler::checkStandardLibrary() {
+  sema::checkDefinitions(state_->items, state_->library);
+  state_->compileBodies(state_->library);
+  return !state_->diagnostics.hasErrors();
+}
+
+std::string Compiler::printIr() {
+  ir::Program& program = state_->program;
+  const ir::OwnershipRules rules{.needsDrop = [&](ir::TypeId type) {
+    return program.types[type].hasParameter || !state_->layouts.of(type).isTrivial;
+  }};
+  ir::Mangler mangler(program);
+  std::string text;
+  for (const ir::FunctionId id : program.functions.ids()) {
+    const ir::Function& function = program.functions[id];
+    if (function.panicsAtCaller || !program.hasBody(id)) continue;
+    const ir::Instance generic{id, program.identityArguments(function.generics)};
+    ir::Body body = ir::cloneBody(program, program.body(id), generic.arguments);
+    ir::markOwnership(program, body, rules);
+    ir::printFunction(program, mangler.name(generic), body, text);
+  }
+  return text;
+}
+
+}  // namespace sprout

@@ -1,0 +1,68 @@
+#include "frontend/lower/body_compiler.h"
+
+#include "frontend/analysis/unseen_changes.h"
+#include "frontend/check/body_checker.h"
+#include "frontend/lower/coverage.h"
+#include "frontend/lower/lowering.h"
+
+namespace sprout::sema {
+
+BodyCompiler::BodyCompiler(Items& items)
+    : items_(items),
+      unifier_(items.program),
+      lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
+
+void BodyCompiler::compileFunction(ir::FunctionId id) {
+  const ir::Function& function = items_.program.functions[id];
+  const syntax::FunctionItem& written = *items_.functionSyntax[id];
+  if (written.body == nullptr || written.brokenSignature) return;
+  const syntax::Body& body = syntax::parsedBody(items_.parseContext(), written);
+  if (body.hasErrors) return;
+
+  const Typing typing = BodyChecker(items_, unifier_, items_.scopeOf(function), body)
+                            .checkFunction(function, written);
+  const bool isStandard = items_.isStandard(function.module);
+  checkCoverage(items_, typing, lookup_);
+  if (!typing.isSound) return;
+
+  LoweringContext context{items_, typing, lookup_};
+  Lowering(context, id).lowerFunction(written.parameters, *body.value);
+  for (auto& [each, lowered] : context.bodies) {
+    if (!isStandard) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
+    if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(lowered));
+  }
+}
+
+const ir::Expr* BodyCompiler::constantValue(ir::ConstantId id, Span use) {
+  ir::Constant& constant = items_.program.constants[id];
+  if (constants_.grownTo(id) == Progress::Running) {
+    items_.diagnostics
+        .report(Diag::ConstantCycle, use, "the constant `{}` depends on itself",
+                items_.text(constant.name))
+        .label(constant.span, "defined here");
+    constants_[id] = Progress::Done;
+  }
+  if (constants_[id] == Progress::Waiting) {
+    constants_[id] = Progress::Running;
+    constant.value = evaluate(id);
+    constants_[id] = Progress::Done;
+  }
+  return constant.value;
+}
+
+const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
+  const ir::Constant& constant = items_.program.constants[id];
+  const syntax::Body* body = items_.constantSyntax[id]->body;
+  if (body == nullptr || body->hasErrors || items_.program.types[constant.type].hasError)
+    return nullptr;
+  const Typing typing =
+      BodyChecker(items_, unifier_, items_.scopeOf(constant), *body).checkConstant(constant);
+  if (!typing.isSound) return nullptr;
+  LoweringContext context{items_, typing, lookup_};
+  const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);
+  return context.lacksConstant
+             ? nullptr
+             : evaluateConstant(items_.program, initialiser, lookup_, items_.diagnostics);
+}
+
+}  // namespace sprout::sema

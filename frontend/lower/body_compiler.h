@@ -1,0 +1,32 @@
+#pragma once
+
+#include "frontend/analysis/constant_evaluator.h"
+#include "frontend/check/unifier.h"
+#include "frontend/resolve/items.h"
+
+namespace sprout::sema {
+
+// Takes one function or constant at a time from its syntax to its IR.
+class BodyCompiler {
+ public:
+  explicit BodyCompiler(Items& items);
+  BodyCompiler(const BodyCompiler&) = delete;
+  BodyCompiler& operator=(const BodyCompiler&) = delete;
+
+  // The program gets the body, and those of its closures, unless there has been an error.
+  void compileFunction(ir::FunctionId id);
+  // Evaluates the constant on first use. Null after an error.
+  const ir::Expr* constantValue(ir::ConstantId id, Span use);
+
+ private:
+  enum class Progress : std::uint8_t { Waiting, Running, Done };
+
+  const ir::Expr* evaluate(ir::ConstantId id);
+
+  Items& items_;
+  Unifier unifier_;
+  const ConstantLookup lookup_;
+  IdVector<ir::ConstantId, Progress> constants_;
+};
+
+}  // namespace sprout::sema

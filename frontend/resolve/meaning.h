@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "frontend/ir/definitions.h"
+
+namespace sprout::sema {
+
+using AliasId = Id<struct AliasTag>;
+
+// What a name means after an error has been reported for it. Its uses stay silent.
+struct Unresolved {
+  bool operator==(const Unresolved&) const = default;
+};
+
+// An enum's variant, or a struct as the constructor of its values.
+struct VariantId {
+  ir::DataId data;
+  std::uint32_t index;
+
+  bool operator==(const VariantId&) const = default;
+};
+
+// A TypeId is a built-in type, a type parameter or `Self`.
+using Meaning = std::variant<Unresolved, ir::ModuleId, ir::DataId, VariantId, ir::TraitId, AliasId,
+                             ir::FunctionId, ir::ConstantId, ir::TypeId>;
+
+// As in Rust, a type or module and a value may share a name.
+enum class Namespace : std::uint8_t { Types, Values };
+
+// Where a piece of syntax stands.
+struct Scope {
+  ir::ModuleId module;
+  ir::Generics generics;
+  ir::TypeId self;  // Unset where there is no `Self`.
+};
+
+// "a module", "a function", …, for messages.
+std::string_view describe(const Meaning& meaning);
+
+}  // namespace sprout::sema

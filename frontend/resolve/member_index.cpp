@@ -1,0 +1,82 @@
+#include "frontend/resolve/member_index.h"
+
+namespace sprout::sema {
+namespace {
+
+std::uint64_t packed(VariantId variant) {
+  return std::uint64_t{variant.data.index} << 32 | variant.index;
+}
+
+template <class Map, class Key>
+std::optional<std::uint32_t> positionIn(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? std::nullopt : std::optional(found->second);
+}
+
+template <class Map, class Key>
+std::span<const typename Map::mapped_type::value_type> listIn(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  if (found == map.end()) return {};
+  return found->second;
+}
+
+}  // namespace
+
+std::uint64_t MemberIndex::outermost(ir::TypeId type) const {
+  const ir::Type shape = program_.types[type];
+  const std::uint32_t data = shape.kind == ir::TypeKind::Data ? shape.index : 0;
+  return static_cast<std::uint64_t>(shape.kind) << 32 | data;
+}
+
+std::uint32_t MemberIndex::addVariant(VariantId variant, Symbol name) {
+  return variants_.emplace(Key(variant.data.index, name), variant.index).first->second;
+}
+
+std::uint32_t MemberIndex::addField(VariantId owner, Symbol name, std::uint32_t index) {
+  return fields_.emplace(Key(packed(owner), name), index).first->second;
+}
+
+void MemberIndex::addInherent(Symbol name, InherentMember member) {
+  inherent_[Key(outermost(program_.impls[member.impl].self), name)].push_back(member);
+}
+
+void MemberIndex::addTraitMember(ir::FunctionId member) {
+  traitMembers_[program_.functions[member].name].push_back(member);
+}
+
+std::optional<std::uint32_t> MemberIndex::variant(ir::DataId data, Symbol name) const {
+  return positionIn(variants_, Key(data.index, name));
+}
+
+std::optional<std::uint32_t> MemberIndex::field(VariantId owner, Symbol name) const {
+  return positionIn(fields_, Key(packed(owner), name));
+}
+
+std::span<const InherentMember> MemberIndex::inherent(ir::TypeId type, Symbol name) const {
+  return listIn(inherent_, Key(outermost(type), name));
+}
+
+std::span<const ir::FunctionId> MemberIndex::traitMembers(Symbol name) const {
+  return listIn(traitMembers_, name);
+}
+
+std::vector<std::string_view> MemberIndex::memberNames(ir::TypeId type) const {
+  const auto isHidden = [&](const ir::Declaration& member) {
+    return member.visibleIn && program_.modules[member.module].isStandard;
+  };
+  const bool isNumber = ir::isNumber(program_.types.kind(type));
+  std::vector<std::string_view> names;
+  for (const auto& [key, members] : inherent_) {
+    const bool overClass = key.first >> 32 == static_cast<std::uint64_t>(ir::TypeKind::Parameter);
+    if (key.first != outermost(type) && !(isNumber && overClass)) continue;
+    const auto* function = std::get_if<ir::FunctionId>(&members.front().definition);
+    if (function != nullptr && isHidden(program_.functions[*function])) continue;
+    names.push_back(program_.symbols.text(key.second));
+  }
+  for (const auto& [name, members] : traitMembers_) {
+    if (!isHidden(program_.functions[members.back()])) names.push_back(program_.symbols.text(name));
+  }
+  return names;
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "frontend/ir/program.h"
+#include "frontend/resolve/meaning.h"
+#include "frontend/support/hash_map.h"
+
+namespace sprout::sema {
+
+// A function or constant of an inherent impl.
+struct InherentMember {
+  ir::ImplId impl;
+  std::variant<ir::FunctionId, ir::ConstantId> definition;
+};
+
+// Finds, by name, what belongs to a type or trait: variants, fields, and members of impls.
+class MemberIndex {
+ public:
+  explicit MemberIndex(const ir::Program& program) : program_(program) {}
+
+  // Both give the earlier position instead, if the name is taken.
+  std::uint32_t addVariant(VariantId variant, Symbol name);
+  std::uint32_t addField(VariantId owner, Symbol name, std::uint32_t index);
+  void addInherent(Symbol name, InherentMember member);
+  void addTraitMember(ir::FunctionId member);
+
+  std::optional<std::uint32_t> variant(ir::DataId data, Symbol name) const;
+  std::optional<std::uint32_t> field(VariantId owner, Symbol name) const;
+  // Of the impls for the same outermost type. Impls over a class of numbers stand under any
+  // Parameter type.
+  std::span<const InherentMember> inherent(ir::TypeId type, Symbol name) const;
+  std::span<const ir::FunctionId> traitMembers(Symbol name) const;
+
+  // For spelling suggestions.
+  std::vector<std::string_view> memberNames(ir::TypeId type) const;
+
+ private:
+  using Key = std::pair<std::uint64_t, Symbol>;
+
+  std::uint64_t outermost(ir::TypeId type) const;
+
+  const ir::Program& program_;
+  HashMap<Key, std::uint32_t> variants_;
+  HashMap<Key, std::uint32_t> fields_;
+  HashMap<Key, std::vector<InherentMember>> inherent_;
+  HashMap<Symbol, std::vector<ir::FunctionId>> traitMembers_;
+};
+
+}  // namespace sprout::sema

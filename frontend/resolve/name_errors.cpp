@@ -1,0 +1,115 @@
+#include <algorithm>
+
+#include "frontend/resolve/habits.h"
+#include "frontend/resolve/name_table.h"
+
+namespace sprout::sema {
+
+void NameTable::reportDuplicate(Symbol name, Span first, Span second) {
+  if (second.begin < first.begin) std::swap(first, second);
+  diagnostics_
+      .report(Diag::DuplicateName, second, "`{}` is defined more than once",
+              program_.symbols.text(name))
+      .label(first, "first defined here");
+}
+
+void NameTable::reportPrivate(syntax::Name name, const Binding& binding) {
+  diagnostics_
+      .report(Diag::PrivateItem, name.span, "`{}` is private", program_.symbols.text(name.symbol))
+      .label(binding.span, "defined here")
+      .help("write `pub` before it to use it from other modules");
+}
+
+void NameTable::addNamesOf(const Meaning& container, std::vector<std::string_view>& names) {
+  if (const auto* data = std::get_if<ir::DataId>(&container)) {
+    for (const ir::Variant& variant : program_.data[*data].variants) {
+      names.push_back(program_.symbols.text(variant.name));
+    }
+    return;
+  }
+  const auto module = std::get<ir::ModuleId>(container);
+  for (const auto& [key, entry] : entries_) {
+    if (key.first != module) continue;
+    const bool isHidden = std::ranges::any_of(entry.definitions, [&](const auto& definition) {
+      return definition && definition->visibleIn && program_.modules[module].isStandard;
+    });
+    if (!isHidden) names.push_back(program_.symbols.text(key.second));
+  }
+}
+
+void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner,
+                                    syntax::Name name) {
+  const auto* module = std::get_if<ir::ModuleId>(&container);
+  if (module != nullptr && modules_.grownTo(*module).isIncomplete) return;
+  const std::string_view text = program_.symbols.text(name.symbol);
+  Diagnostic& error = diagnostics_.report(Diag::UnknownName, name.span, "cannot find `{}` in `{}`",
+                                          text, program_.symbols.text(owner.symbol));
+  if (module != nullptr && program_.modules[*module].isStandard) {
+    if (findInModule(prelude_, Namespace::Types, name) ||
+        findInModule(prelude_, Namespace::Values, name)) {
+      error.help("write just `{}`: it is in scope everywhere", text);
+      return;
+    }
+    if (adviseOnRustName(error, text)) return;
+  }
+  if (!diagnostics_.isWorthAdvice()) return;
+  std::vector<std::string_view> names;
+  addNamesOf(container, names);
+  suggestSpelling(error, name.span, text, names);
+}
+
+void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
+                                     const syntax::PathSegment& segment, const LocalNames& locals) {
+  const syntax::Name name = segment.name;
+  const std::string_view text = program_.symbols.text(name.symbol);
+  if (segment.kind != syntax::SegmentKind::Name) {
+    const std::string_view where = segment.kind == syntax::SegmentKind::Super ? "inside a module"
+                                   : segment.kind == syntax::SegmentKind::SelfType
+                                       ? "in an `impl`, a trait or a type's definition"
+                                       : "in a method that has a `self` parameter";
+    diagnostics_.report(Diag::UnknownName, name.span, "`{}` can be used only {}", text, where);
+    return;
+  }
+
+  std::vector<Meaning> containers = {prelude_};
+  for (ir::ModuleId module = scope.module;; module = program_.modules[module].parent) {
+    if (modules_.grownTo(module).isIncomplete) return;
+    containers.emplace_back(module);
+    for (const ImportId glob : modules_[module].globs) {
+      const std::optional<Meaning>& source = imports_[glob].targets.front();
+      if (source && isContainer(*source)) containers.push_back(*source);
+    }
+    if (!program_.modules[module].isBlock) break;
+  }
+
+  const Namespace otherSpace = space == Namespace::Types ? Namespace::Values : Namespace::Types;
+  if (const auto other = findInScope(scope, otherSpace, name)) {
+    diagnostics_.report(Diag::WrongKindOfName, name.span, "expected {}, but `{}` is {}",
+                        space == Namespace::Types ? "a type" : "a value", text, describe(*other));
+    return;
+  }
+  Diagnostic& error =
+      diagnostics_.report(Diag::UnknownName, name.span, "cannot find `{}` in this scope", text);
+  if (adviseOnRustName(error, text) || !diagnostics_.isWorthAdvice()) return;
+
+  for (const ir::DataId id : program_.data.ids()) {
+    const ir::Data& data = program_.data[id];
+    if (!data.isEnum || !members_.variant(id, name.symbol) ||
+        !isVisible(data.visibleIn, scope.module))
+      continue;
+    const std::string path = fmt::format("{}::{}", program_.symbols.text(data.name), text);
+    error.suggest(fmt::format("there is a variant `{}`", path), name.span, path);
+    return;
+  }
+  std::vector<std::string_view> names;
+  if (locals) names = locals();
+  for (const Meaning& container : containers) addNamesOf(container, names);
+  for (const ir::TypeParameter& parameter : scope.generics)
+    names.push_back(program_.symbols.text(parameter.name));
+  for (const auto& builtIn : builtIn_) names.push_back(program_.symbols.text(builtIn.first));
+  if (!suggestSpelling(error, name.span, text, names) && program_.modules[scope.module].isBlock) {
+    error.note("an item inside a function sees none of its variables or type parameters");
+  }
+}
+
+}  // namespace sprout::sema

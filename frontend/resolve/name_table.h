@@ -1,0 +1,129 @@
+#pragma once
+
+// The names that each module defines or imports, and the meaning of paths through them.
+//
+// An import is resolved when a lookup first meets it, so items and imports may stand in any order
+// and modules may use each other. One that is met again while being resolved is passed over.
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "frontend/diagnostics/diagnostic.h"
+#include "frontend/ir/program.h"
+#include "frontend/resolve/meaning.h"
+#include "frontend/resolve/member_index.h"
+#include "frontend/syntax/tree.h"
+
+namespace sprout::sema {
+
+using PathSegments = std::span<const syntax::PathSegment>;
+
+struct Binding {
+  Meaning meaning;
+  ir::ModuleId visibleIn;
+  Span span;
+};
+
+// One name, or one `*`, of a `use` item.
+struct Import {
+  ir::ModuleId module;
+  ir::ModuleId visibleIn;
+  PathSegments path;
+  syntax::Name name;  // Unset for a glob.
+  Span span;
+};
+
+// A path is followed through modules and into enums. What is left names a member of `meaning`.
+struct PathPrefix {
+  Meaning meaning;
+  std::size_t length;
+};
+
+using LocalNames = std::function<std::vector<std::string_view>()>;
+
+class NameTable {
+ public:
+  NameTable(ir::Program& program, const MemberIndex& members, Diagnostics& diagnostics);
+
+  void define(ir::ModuleId module, Namespace space, Symbol name, const Binding& binding);
+  void addImport(const Import& import);
+  // `std` and the prelude's names are in scope everywhere.
+  void setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude);
+  // Part of the module was lost to an error, so a missing name is no news.
+  void markIncomplete(ir::ModuleId module) { modules_.grownTo(module).isIncomplete = true; }
+
+  // Reports the imports added since the last call that fail or clash, outside the standard library.
+  void resolveImports();
+  void warnOfUnusedImports();
+  void reportDuplicate(Symbol name, Span first, Span second);
+
+  bool isIncomplete(ir::ModuleId module) { return modules_.grownTo(module).isIncomplete; }
+  bool isVisible(ir::ModuleId visibleIn, ir::ModuleId from) const;
+  // The module that an item with this visibility, standing in `module`, is confined to.
+  ir::ModuleId visibleIn(syntax::Visibility visibility, ir::ModuleId module) const;
+  // The module itself, or for a block the one that its function stands in.
+  ir::ModuleId namedModule(ir::ModuleId module) const;
+
+  // What a lone name means in `scope`. Reports nothing if there is no such name.
+  std::optional<Meaning> findInScope(const Scope& scope, Namespace space, syntax::Name name);
+  // `space` is that of the last segment. Reports what is unknown or private; `locals` are further
+  // candidates for a spelling suggestion.
+  PathPrefix resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
+                           const LocalNames& locals = {});
+  // What a module defines under a name, leaving its imports aside.
+  std::optional<Binding> findDefinition(ir::ModuleId module, Namespace space, Symbol name) const;
+  // What a module itself defines or imports under a name.
+  std::optional<Binding> findInModule(ir::ModuleId module, Namespace space, syntax::Name name);
+
+ private:
+  using ImportId = Id<struct ImportTag>;
+  using Meanings = std::array<std::optional<Meaning>, 2>;
+
+  struct ImportState : Import {
+    enum class Progress : std::uint8_t { Waiting, Running, Done } progress = Progress::Waiting;
+    bool isUsed = false;
+    ImportId sameName;  // The module's previous import of this name.
+    Meanings targets;   // By namespace. A glob's module or enum is under Types.
+  };
+  struct Entry {
+    std::array<std::optional<Binding>, 2> definitions;
+    ImportId lastImport;
+  };
+  struct ModuleState {
+    std::vector<ImportId> globs;
+    bool isIncomplete = false;
+  };
+
+  std::optional<Binding> findExplicit(ir::ModuleId module, Namespace space, Symbol name);
+  std::optional<Binding> findThroughGlobs(ir::ModuleId module, Namespace space, syntax::Name name,
+                                          HashSet<ir::ModuleId>& searched);
+  std::optional<Binding> findInside(const Meaning& container, Namespace space, syntax::Name name);
+  std::optional<Meaning> findKeyword(const Scope& scope, const syntax::PathSegment& segment);
+  bool isContainer(const Meaning& meaning) const;
+
+  const ImportState& resolved(ImportId id);
+  Meanings resolveTargets(const Import& import);
+  void reportClashes(ImportId id);
+
+  void reportPrivate(syntax::Name name, const Binding& binding);
+  void reportUnknownInScope(const Scope& scope, Namespace space, const syntax::PathSegment& segment,
+                            const LocalNames& locals);
+  void reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name);
+  void addNamesOf(const Meaning& container, std::vector<std::string_view>& names);
+  bool isHiddenInLibrary(const Binding& binding, ir::ModuleId from) const;
+
+  ir::Program& program_;
+  const MemberIndex& members_;
+  Diagnostics& diagnostics_;
+  HashMap<std::pair<ir::ModuleId, Symbol>, Entry> entries_;
+  ir::DefinitionTable<ir::ModuleId, ModuleState> modules_;
+  ir::DefinitionTable<ImportId, ImportState> imports_;
+  std::size_t checkedImports_ = 0;
+  HashMap<Symbol, Meaning> builtIn_;
+  ir::ModuleId prelude_;
+};
+
+}  // namespace sprout::sema
