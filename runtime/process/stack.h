@@ -18,10 +18,14 @@ std::size_t programStackSize();
 void runOnStack(std::size_t size, void (*function)(void* context), void* context);
 
 template <class Function>
+void runOnStack(std::size_t size, Function function) {
+  runOnStack(size, [](void* context) { (*static_cast<Function*>(context))(); }, &function);
+}
+
+// For the compiler, whose passes recurse over the deepest input that the limits allow.
+template <class Function>
 void runOnLargeStack(Function function) {
-  runOnStack(
-      4 * kDefaultStackSize, [](void* context) { (*static_cast<Function*>(context))(); },
-      &function);
+  runOnStack(4 * kDefaultStackSize, function);
 }
 
 }  // namespace sprout::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "runtime/process/failure.h"
 
@@ -14,5 +15,8 @@ using Entry = std::int64_t (*)(void* context);
 // Nothing may be allocated before this call, which reads the heap's mode from the environment.
 extern "C" int sprout_start(int argc, const char* const* argv, Entry entry, Locator locate,
                             void* context);
+
+// Of the running program, without its name.
+std::span<const char* const> programArguments();
 
 }  // namespace sprout::runtime

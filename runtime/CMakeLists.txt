@@ -1,0 +1,29 @@
+find_package(FastFloat REQUIRED)
+
+# Native executables get the runtime as one object that needs only the C library. It takes the
+# float printer, which stands alone, from the static libstdc++.
+file(GLOB native_sources CONFIGURE_DEPENDS memory/*.cpp process/*.cpp primitives/*.cpp)
+add_executable(native_runtime ${native_sources})
+target_include_directories(native_runtime PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(native_runtime PRIVATE FastFloat::fast_float -l:libstdc++.a -lgcc)
+set_target_properties(native_runtime PROPERTIES
+  SUFFIX .o
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+  UNITY_BUILD ON  # Lets each file inline the others' fast paths.
+  UNITY_BUILD_BATCH_SIZE 0
+  LINK_OPTIONS "-r;-nostdlib;-fuse-ld=lld"
+  COMPILE_OPTIONS "-O2;-g0;-fno-exceptions;-fno-rtti;-fno-pie;-ffunction-sections;-fdata-sections")
+target_compile_definitions(native_runtime PRIVATE NDEBUG)
+
+# The interpreter gets the same sources, built like the rest of `sprout`.
+sprout_component(runtime LINKS FastFloat::fast_float)
+
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/std std/*.spr)
+list(TRANSFORM modules PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/std/ OUTPUT_VARIABLE module_files)
+list(TRANSFORM modules REPLACE "(.*)\\.spr" "SPROUT_MODULE(\\1)\n")
+string(JOIN "" module_rows ${modules})
+file(CONFIGURE OUTPUT standard_modules.def CONTENT "${module_rows}")
+set_source_files_properties(embed/embedded_files.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR};${CMAKE_CURRENT_SOURCE_DIR}"
+  OBJECT_DEPENDS "${module_files};${CMAKE_CURRENT_BINARY_DIR}/native_runtime.o")

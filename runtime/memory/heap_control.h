@@ -1,0 +1,27 @@
+#pragma once
+
+// What the rest of the runtime needs of the heap, beyond what engines call.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sprout::runtime {
+
+enum class HeapMode : std::uint8_t {
+  Fast,
+  Checked,  // Freed objects are poisoned and held back, and misusing one is a fault.
+  Malloc,   // Each object is a block of its own, for valgrind and the address sanitizer.
+};
+
+// No object may be alive when the mode changes.
+void setHeapMode(HeapMode mode);
+HeapMode heapMode();
+
+// Also makes the checked heap look over the objects that it holds back.
+std::int64_t countLiveObjects();
+
+// Both are for objects that are not small. Growing keeps the first `used` bytes.
+void* allocateZeroed(std::size_t size, std::size_t alignment);
+void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t alignment);
+
+}  // namespace sprout::runtime

@@ -1,0 +1,148 @@
+#include "runtime/primitives/format.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <iterator>
+
+namespace sprout::runtime {
+namespace {
+
+// No double has more digits than these before and after its point.
+constexpr int kMaxWholeDigits = 309;
+constexpr int kMaxFractionDigits = 1074;
+
+void insertCopies(Text*& text, std::int64_t at, std::string_view piece, std::int64_t count) {
+  if (count <= 0) return;
+  std::int64_t size = 0;
+  if (__builtin_mul_overflow(count, piece.size(), &size)) sprout_out_of_memory();
+  roomFor<char>(text, size);
+  char* gap = elementsOf<char>(text) + at;
+  std::memmove(gap + size, gap, text->length - at);
+  for (char* to = gap; to != gap + size; to += piece.size()) {
+    copyBytes(to, piece.data(), piece.size());
+  }
+  text->length += size;
+}
+
+std::int64_t missingWidth(const Text* text, std::int64_t start, std::int64_t width) {
+  const std::int64_t count = countCharacters(between(view(text), start, text->length));
+  return width > count ? width - count : 0;
+}
+
+bool appendIfNotFinite(Text*& out, double value) {
+  if (std::isfinite(value)) return false;
+  append(out, std::isnan(value) ? "NaN" : value < 0 ? "-inf" : "inf");
+  return true;
+}
+
+// Lays out `digits`, whose first stands for that power of ten, as Rust's `{:?}` does.
+char* layOutDigits(char* out, std::string_view digits, int exponent) {
+  const auto put = [&](std::size_t start, std::size_t end) {
+    copyBytes(out, digits.data() + start, end - start);
+    out += end - start;
+  };
+  const int count = digits.size();
+  if (exponent < -4 || exponent >= 16) {
+    put(0, 1);
+    if (count > 1) *out++ = '.';
+    put(1, count);
+    *out++ = 'e';
+    return std::to_chars(out, out + 4, exponent).ptr;
+  }
+  const int whole = std::clamp(exponent + 1, 0, count);
+  put(0, whole);
+  out = std::fill_n(out, exponent < 0 ? 1 : exponent + 1 - whole, '0');
+  *out++ = '.';
+  out = std::fill_n(out, whole == count ? 1 : -exponent - 1, '0');
+  put(whole, count);
+  return out;
+}
+
+template <class Float>
+void appendShortest(Text*& out, Float value) {
+  if (appendIfNotFinite(out, value)) return;
+  char scientific[32];  // d.ddde+dd, or de+dd
+  const char* end = std::to_chars(scientific, std::end(scientific), std::abs(value),
+                                  std::chars_format::scientific)
+                        .ptr;
+  const char* mark = end[-4] == 'e' ? end - 4 : end - 5;
+  int exponent = 0;
+  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
+  char* digits = scientific;
+  if (scientific[1] == '.') *++digits = scientific[0];
+
+  char text[32] = "-";
+  append(out, {text, layOutDigits(text + (std::signbit(value) ? 1 : 0), {digits, mark}, exponent)});
+}
+
+void appendEscape(Text*& out, char byte) {
+  switch (byte) {
+    case '\n': return append(out, "\\n");
+    case '\r': return append(out, "\\r");
+    case '\t': return append(out, "\\t");
+    case '\0': return append(out, "\\0");
+    case '\\':
+    case '\'':
+    case '"': push(out, '\\'); return push(out, byte);
+    default:
+      append(out, "\\u{");
+      sprout_write_digits(&out, byte, 16, false);
+      push(out, '}');
+  }
+}
+
+}  // namespace
+
+void sprout_write_integer(Text** out, std::uint64_t bits, bool negative) {
+  char text[21] = "-";
+  char* digits = text + (negative ? 1 : 0);
+  append(*out, {text, std::to_chars(digits, std::end(text), negative ? -bits : bits).ptr});
+}
+
+void sprout_write_digits(Text** out, std::uint64_t value, std::int64_t radix, bool upper) {
+  char digits[64];
+  char* end = std::to_chars(digits, std::end(digits), value, radix).ptr;
+  for (char& digit : std::span(digits, end)) digit += upper && digit >= 'a' ? 'A' - 'a' : 0;
+  append(*out, {digits, end});
+}
+
+void sprout_write_f64(Text** out, double value) { appendShortest(*out, value); }
+void sprout_write_f32(Text** out, float value) { appendShortest(*out, value); }
+
+void sprout_write_fixed(Text** out, double value, std::int64_t precision) {
+  if (appendIfNotFinite(*out, value)) return;
+  const int exact = std::clamp<std::int64_t>(precision, 0, kMaxFractionDigits);
+  char text[kMaxWholeDigits + kMaxFractionDigits + 2];
+  char* end = std::to_chars(text, std::end(text), value, std::chars_format::fixed, exact).ptr;
+  append(*out, {text, end});
+  insertCopies(*out, (*out)->length, "0", precision - exact);
+}
+
+void sprout_write_quoted(Text** out, const Text* text, std::uint32_t quote) {
+  appendQuoted(*out, view(text), quote, [out](char byte) { appendEscape(*out, byte); });
+}
+
+void sprout_add_plus(Text** out, std::int64_t start) {
+  const std::string_view number = between(view(*out), start, (*out)->length);
+  if (!number.starts_with('-') && number != "NaN") insertCopies(*out, start, "+", 1);
+}
+
+void sprout_pad_zeros(Text** out, std::int64_t start, std::int64_t width) {
+  const char first = view(*out)[start];
+  const bool hasSign = first == '-' || first == '+';
+  insertCopies(*out, start + (hasSign ? 1 : 0), "0", missingWidth(*out, start, width));
+}
+
+void sprout_pad(Text** out, std::int64_t start, std::int64_t width, std::uint32_t fill,
+                std::int64_t align) {
+  const std::int64_t missing = missingWidth(*out, start, width);
+  const std::int64_t before = align == 0 ? 0 : align == 1 ? missing / 2 : missing;
+  char bytes[4];
+  const std::string_view piece(bytes, utf8::unchecked::append(fill, bytes));
+  insertCopies(*out, start, piece, before);
+  insertCopies(*out, (*out)->length, piece, missing - before);
+}
+
+}  // namespace sprout::runtime

@@ -1,0 +1,248 @@
+#include "runtime/primitives/text.h"
+
+#include <algorithm>
+#include <cstring>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "runtime/process/report.h"
+
+namespace sprout::runtime {
+namespace {
+
+constexpr std::size_t kNotFound = std::string_view::npos;
+
+// `memmem` takes linear time, which `string_view::find` does not promise.
+std::size_t findFrom(std::string_view text, std::string_view pattern, std::size_t start) {
+  const char* from = text.data() + start;
+  const std::size_t size = text.size() - start;
+  const void* found = pattern.size() == 1 ? std::memchr(from, pattern[0], size)
+                                          : memmem(from, size, pattern.data(), pattern.size());
+  return found == nullptr ? kNotFound : static_cast<const char*>(found) - text.data();
+}
+
+// Visits what lies between the separators. An empty one stands at every character boundary.
+template <class Visit>
+void forEachPiece(std::string_view text, std::string_view separator, Visit visit) {
+  if (separator.empty()) {
+    visit(between(text, 0, 0));
+    for (const char *next = text.data(), *end = next + text.size(); next != end;) {
+      const char* start = next;
+      utf8::unchecked::next(next);
+      visit(std::string_view(start, next));
+    }
+    return visit(between(text, 0, 0));
+  }
+  std::size_t start = 0;
+  for (std::size_t end = 0; (end = findFrom(text, separator, start)) != kNotFound;) {
+    visit(between(text, start, end));
+    start = end + separator.size();
+  }
+  visit(between(text, start, text.size()));
+}
+
+// Returns where the run of white space, or of anything else, ends.
+template <bool kSpace>
+const char* skipRun(const char* at, const char* end) {
+  while (at != end) {
+    const char* next = at;
+    if (sprout_is_whitespace(utf8::unchecked::next(next)) != kSpace) break;
+    at = next;
+  }
+  return at;
+}
+
+Text* retained(const Text* text) {
+  auto* shared = const_cast<Text*>(text);
+  ++shared->count;
+  return shared;
+}
+
+Text* reversedCopy(std::string_view bytes) {
+  Text* copy = makeText(bytes);
+  std::reverse(elementsOf<char>(copy), elementsOf<char>(copy) + copy->length);
+  return copy;
+}
+
+// Looks at ever longer tails, reversed, so that the time is linear in the distance from the end.
+std::size_t findLastOfMany(std::string_view text, std::string_view pattern) {
+  Text* backPattern = reversedCopy(pattern);
+  std::size_t found = kNotFound;
+  for (std::size_t tail = 0; found == kNotFound && tail < text.size();) {
+    tail = std::min(text.size(), 2 * tail + pattern.size() + 128);
+    Text* backText = reversedCopy(between(text, text.size() - tail, text.size()));
+    found = findFrom(view(backText), view(backPattern), 0);
+    releasePlain(backText);
+  }
+  releasePlain(backPattern);
+  return found == kNotFound ? kNotFound : text.size() - found - pattern.size();
+}
+
+}  // namespace
+
+bool isUtf8(std::string_view bytes) {
+  unsigned char allBits = 0;
+  for (const char byte : bytes) allBits |= byte;
+  return allBits < 0x80 || utf8::is_valid(bytes.begin(), bytes.end());
+}
+
+void sprout_append_text(Text** text, const Text* more) { append(*text, view(more)); }
+
+void sprout_append_char(Text** text, std::uint32_t character) { appendChar(*text, character); }
+
+Text* sprout_slice_text(const Text* text, std::int64_t start, std::int64_t end, bool inclusive,
+                        Site site) {
+  const std::int64_t extra = inclusive ? 1 : 0;
+  if (start < 0 || end > text->length - extra || start > end + extra) {
+    sprout_panic_range(site, start, end, inclusive, text->length);
+  }
+  for (const std::int64_t at : {start, end + extra}) {
+    if (at < text->length && isContinuationByte(view(text)[at])) {
+      panic(site, {"byte ", Decimal(at), " is not a character boundary"});
+    }
+  }
+  return makeText(between(view(text), start, end + extra));
+}
+
+void sprout_panic_range(Site site, std::int64_t start, std::int64_t end, bool inclusive,
+                        std::int64_t length) {
+  panic(site, {"range ", Decimal(start), inclusive ? "..=" : "..", Decimal(end),
+               " out of bounds for length ", Decimal(length)});
+}
+
+bool sprout_equal_texts(const Text* left, const Text* right) { return view(left) == view(right); }
+
+std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
+  const int order = std::memcmp(left + 1, right + 1, std::min(left->length, right->length));
+  return order != 0 ? order : left->length - right->length;
+}
+
+std::uint64_t sprout_hash_text(const Text* text) { return XXH3_64bits(text + 1, text->length); }
+
+bool sprout_is_utf8(const Text* bytes) { return isUtf8(view(bytes)); }
+
+bool sprout_is_whitespace(std::uint32_t character) {
+  if (character < 0x80) return character == ' ' || (character >= '\t' && character <= '\r');
+  switch (character) {
+    case 0x85:
+    case 0xA0:
+    case 0x1680:
+    case 0x2028:
+    case 0x2029:
+    case 0x202F:
+    case 0x205F:
+    case 0x3000: return true;
+    default: return character >= 0x2000 && character <= 0x200A;
+  }
+}
+
+std::uint32_t sprout_decode_char(const Text* text, std::int64_t* at) {
+  const char* next = view(text).data() + *at;
+  const std::uint32_t character = utf8::unchecked::next(next);
+  *at = next - view(text).data();
+  return character;
+}
+
+Array* sprout_text_to_chars(const Text* text) {
+  const std::string_view bytes = view(text);
+  const std::int64_t count = countCharacters(bytes);
+  Array* characters = sprout_array_new(&kPlain<std::uint32_t>, count);
+  auto* first = elementsOf<std::uint32_t>(characters);
+  if (count == text->length) {
+    std::copy(bytes.begin(), bytes.end(), first);
+  } else {
+    utf8::unchecked::utf8to32(bytes.begin(), bytes.end(), first);
+  }
+  characters->length = count;
+  return characters;
+}
+
+Text* sprout_text_from_chars(const Array* characters) {
+  Text* text = sprout_array_new(&kPlain<char>, characters->length);
+  for (const std::uint32_t character : spanOf<std::uint32_t>(characters)) {
+    if (character < 0x80) {
+      push<char>(text, character);
+    } else {
+      appendChar(text, character);
+    }
+  }
+  return text;
+}
+
+bool sprout_text_has_at(const Text* text, const Text* pattern, std::int64_t at) {
+  return at >= 0 && pattern->length <= text->length - at &&
+         between(view(text), at, at + pattern->length) == view(pattern);
+}
+
+std::int64_t sprout_find_first(const Text* text, const Text* pattern) {
+  return findFrom(view(text), view(pattern), 0);
+}
+
+std::int64_t sprout_find_last(const Text* text, const Text* pattern) {
+  if (pattern->length <= 8) return view(text).rfind(view(pattern));
+  return findLastOfMany(view(text), view(pattern));
+}
+
+Array* sprout_split_text(const Text* text, const Text* separator) {
+  Array* pieces = emptyArray();
+  forEachPiece(view(text), view(separator),
+               [&](std::string_view piece) { push(pieces, makeText(piece)); });
+  return pieces;
+}
+
+Array* sprout_split_words(const Text* text) {
+  Array* words = emptyArray();
+  const char* end = view(text).end();
+  for (const char* at = view(text).begin(); (at = skipRun<true>(at, end)) != end;) {
+    const char* start = at;
+    at = skipRun<false>(at, end);
+    push(words, makeText({start, at}));
+  }
+  return words;
+}
+
+Array* sprout_split_lines(const Text* text) {
+  Array* lines = emptyArray();
+  const char* end = view(text).end();
+  forEachPiece(view(text), "\n", [&](std::string_view line) {
+    const bool isEnded = line.end() != end;
+    if (isEnded && line.ends_with('\r')) line.remove_suffix(1);
+    if (isEnded || !line.empty()) push(lines, makeText(line));
+  });
+  return lines;
+}
+
+Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {
+  const char* start = view(text).begin();
+  const char* end = view(text).end();
+  if (atStart) start = skipRun<true>(start, end);
+  while (atEnd && end != start) {
+    const char* last = end;
+    if (!sprout_is_whitespace(utf8::unchecked::prior(last))) break;
+    end = last;
+  }
+  return end - start == text->length ? retained(text) : makeText({start, end});
+}
+
+Text* sprout_replace_text(const Text* text, const Text* from, const Text* to) {
+  Text* result = sprout_array_new(&kPlain<char>, text->length);
+  std::string_view before;
+  forEachPiece(view(text), view(from), [&](std::string_view piece) {
+    append(result, before);
+    append(result, piece);
+    before = view(to);
+  });
+  return result;
+}
+
+Text* sprout_change_case(const Text* text, bool toUpper) {
+  Text* result = makeText(view(text));
+  const char firstLetter = toUpper ? 'a' : 'A';
+  for (char& byte : std::span(elementsOf<char>(result), result->length)) {
+    byte ^= static_cast<unsigned char>(byte - firstLetter) < 26 ? 'a' ^ 'A' : 0;
+  }
+  return result;
+}
+
+}  // namespace sprout::runtime
