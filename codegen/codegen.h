@@ -56,7 +56,7 @@ class BuildError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Output : std::uint8_t { Mono, Llvm, Assembly, Object };
+enum class Output : std::uint8_t { Mono, Llvm, Assembly, Object, Executable };
 
 // The text of a stage, or the bytes of the object file.
 std::string emit(CheckedProgram& program, const Options& options, Output output);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/command.h"
+#include "frontend/diagnostics/render.h"
+
+namespace sprout::driver {
+
+using Words = std::vector<std::string>;
+
+// What `build --emit` prints.
+enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Llvm, Asm, Obj };
+
+// Whether stderr is a terminal and the user has not asked for no colour.
+bool colorByDefault();
+
+// What the command line asks of a verb.
+struct Invocation {
+  const Hooks& hooks;
+  Words paths;  // As many as the verb takes.
+  Words programArguments;
+  RenderOptions style{.color = colorByDefault()};
+
+  bool timings = false;
+  std::optional<std::uint32_t> depthLimit;
+  unsigned optimisationLevel = 2;
+  std::optional<std::uint32_t> bisectLimit;
+  std::string targetCpu;
+
+  bool interpret = false;
+  bool plain = false;
+  std::optional<std::string> output;
+  std::optional<Stage> emit;
+};
+
+}  // namespace sprout::driver

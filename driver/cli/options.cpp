@@ -1,0 +1,95 @@
+#include "driver/cli/options.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include <unistd.h>
+
+namespace sprout::driver {
+namespace {
+
+std::uint32_t parseCount(const std::string& text, std::uint32_t least) {
+  std::uint32_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || *end != '\0' || count < least) {
+    throw BadValue{fmt::format("a whole number from {} to {}", least, UINT32_MAX)};
+  }
+  return count;
+}
+
+// The position of `text` among the choices.
+template <class Result>
+Result parseChoice(const std::string& text, std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, text);
+  if (found != choices.end()) return static_cast<Result>(found - choices.begin());
+  std::string wanted;
+  for (const std::string_view& choice : choices) {
+    if (!wanted.empty()) wanted += &choice == choices.end() - 1 ? " or " : ", ";
+    wanted += choice;
+  }
+  throw BadValue{wanted};
+}
+
+const std::string& nonEmpty(const std::string& text) {
+  if (text.empty()) throw BadValue{"a name"};
+  return text;
+}
+
+using Text = const std::string&;
+
+constexpr Option kOptions[] = {
+    {"--interp", "", RunOptions, "Run in the interpreter; make no machine code",
+     [](Invocation& it, Text) { it.interpret = true; }},
+    {"--plain", "", RunOptions, "Run in the interpreter with all its shortcuts off",
+     [](Invocation& it, Text) { it.interpret = it.plain = true; }},
+
+    {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
+     [](Invocation& it, Text value) { it.output = nonEmpty(value); }},
+    {"--emit", "KIND", BuildOptions,
+     "Print a stage instead of linking: ast, ir, instances, layout, mono, llvm, asm or obj",
+     [](Invocation& it, Text value) {
+       it.emit = parseChoice<Stage>(
+           value, {"ast", "ir", "instances", "layout", "mono", "llvm", "asm", "obj"});
+     }},
+
+    {"-O", "LEVEL", CompilerFlags, "How hard to optimise, from -O0 to -O3 (default: -O2)",
+     [](Invocation& it, Text value) {
+       it.optimisationLevel = parseChoice<unsigned>(value, {"0", "1", "2", "3"});
+     }},
+    {"--target-cpu", "NAME", CompilerFlags, "The processor to build for; `native` is this one",
+     [](Invocation& it, Text value) { it.targetCpu = nonEmpty(value); }},
+    {"--mono-depth-limit", "N", CompilerFlags,
+     "The most instances of one function in a chain of instantiations (default: 64)",
+     [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},
+    {"--opt-bisect-limit", "N", CompilerFlags, "Run only the first N optimisation steps",
+     [](Invocation& it, Text value) { it.bisectLimit = parseCount(value, 0); }},
+    {"--timings", "", CompilerFlags, "Print the time of each phase to stderr",
+     [](Invocation& it, Text) { it.timings = true; }},
+
+    {"--error-format", "FORMAT", MessageOptions, "human (default), short or json",
+     [](Invocation& it, Text value) {
+       it.style.format = parseChoice<ErrorFormat>(value, {"human", "short", "json"});
+     }},
+    {"--color", "WHEN", MessageOptions, "auto (default), always or never",
+     [](Invocation& it, Text value) {
+       const int choice = parseChoice<int>(value, {"auto", "always", "never"});
+       it.style.color = choice == 0 ? colorByDefault() : choice == 1;
+     }},
+};
+
+std::string_view environmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+bool colorByDefault() {
+  return isatty(STDERR_FILENO) != 0 && environmentVariable("NO_COLOR").empty() &&
+         environmentVariable("TERM") != "dumb";
+}
+
+std::span<const Option> options() { return kOptions; }
+
+}  // namespace sprout::driver

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "driver/cli/verbs.h"
+
+namespace sprout::driver {
+
+struct Option {
+  std::string_view flag;         // `--long` or `-s`.
+  std::string_view placeholder;  // Empty if it takes no value.
+  OptionGroup group;
+  std::string_view help;
+  // Throws BadValue. Options apply in the order given, so a later one wins.
+  void (*apply)(Invocation& invocation, const std::string& value);
+};
+
+struct BadValue {
+  std::string wanted;
+};
+
+std::span<const Option> options();
+
+}  // namespace sprout::driver

@@ -1,0 +1,28 @@
+#include "driver/cli/verbs.h"
+
+namespace sprout::driver {
+
+std::span<const Verb> verbs() {
+  static constexpr Verb kVerbs[] = {
+      {"run", Operands::FileAndArguments, MessageOptions | CompilerFlags | RunOptions,
+       "Compile a program and run it, leaving no file behind",
+       "  sprout run hello.spr\n"
+       "  sprout run --interp hello.spr\n"
+       "  sprout run -O3 sort.spr -- 1000000\n",
+       runVerb},
+      {"build", Operands::File, MessageOptions | CompilerFlags | BuildOptions,
+       "Write an executable, or print a stage of its compilation",
+       "  sprout build hello.spr\n"
+       "  sprout build --target-cpu native sort.spr -o bin/sort\n"
+       "  sprout build --emit instances heap.spr\n",
+       buildVerb},
+      {"check", Operands::File, MessageOptions | CompilerFlags,
+       "Report the errors and warnings of a program, and write nothing",
+       "  sprout check hello.spr\n"
+       "  sprout check --error-format json hello.spr\n",
+       checkVerb},
+  };
+  return kVerbs;
+}
+
+}  // namespace sprout::driver

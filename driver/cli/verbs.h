@@ -1,0 +1,38 @@
+#pragma once
+
+// A verb is one function, in a file of its own in verbs/, and one row of the table in verbs.cpp.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "driver/cli/invocation.h"
+
+namespace sprout::driver {
+
+// Each option belongs to one of these groups, and each verb takes some of the groups.
+enum OptionGroup : std::uint8_t {
+  MessageOptions = 1 << 0,
+  CompilerFlags = 1 << 1,
+  RunOptions = 1 << 2,
+  BuildOptions = 1 << 3,
+};
+
+enum class Operands : std::uint8_t { File, FileAndArguments };
+
+struct Verb {
+  std::string_view name;
+  Operands operands;
+  unsigned optionGroups;
+  std::string_view summary;
+  std::string_view examples;
+  int (*run)(const Invocation& invocation);
+};
+
+std::span<const Verb> verbs();
+
+int runVerb(const Invocation& invocation);
+int buildVerb(const Invocation& invocation);
+int checkVerb(const Invocation& invocation);
+
+}  // namespace sprout::driver

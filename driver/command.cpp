@@ -1,0 +1,48 @@
+#include "driver/command.h"
+
+#include <exception>
+#include <new>
+
+#include "driver/cli/command_line.h"
+#include "driver/failure.h"
+#include "driver/system/crash.h"
+#include "driver/system/files.h"
+#include "runtime/process/stack.h"
+
+namespace sprout::driver {
+namespace {
+
+int complain(const Failure& failure, const RenderOptions& style) {
+  Diagnostics diagnostics;
+  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, {}, "{}", failure.message);
+  if (!failure.help.empty()) diagnostic.help("{}", failure.help);
+  writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
+  return failure.status;
+}
+
+int runReportingFailures(const Words& arguments, const Hooks& hooks) {
+  Invocation invocation{.hooks = hooks};
+  try {
+    const Verb* verb = parseCommandLine(arguments, invocation);
+    return verb != nullptr ? verb->run(invocation) : kSuccess;
+  } catch (const Failure& failure) {
+    return complain(failure, invocation.style);
+  } catch (const std::bad_alloc&) {
+    return complain({kBadInput, "the compiler ran out of memory"}, invocation.style);
+  } catch (const std::exception& error) {
+    reportOwnFault(error.what());
+    return kOwnFault;
+  }
+}
+
+}  // namespace
+
+int runCommand(int argc, char** argv, const Hooks& hooks) {
+  catchCrashes();
+  int status = kOwnFault;
+  // The compiler recurses over trees, and a long chain of operators is a deep one.
+  runtime::runOnLargeStack([&] { status = runReportingFailures({argv + 1, argv + argc}, hooks); });
+  return status;
+}
+
+}  // namespace sprout::driver

@@ -1,0 +1,62 @@
+#include "driver/compilation.h"
+
+#include "driver/failure.h"
+#include "driver/system/files.h"
+#include "runtime/embed/embedded_files.h"
+
+namespace sprout::driver {
+
+Compilation::Compilation(const Invocation& invocation, Warnings warnings)
+    : invocation_(invocation),
+      style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
+      inputs_{invocation.paths.front()},
+      compiler_(compilerOptions()) {}
+
+CompilerOptions Compilation::compilerOptions() {
+  CompilerOptions options;
+  for (const auto& [name, text] : runtime::standardModules()) {
+    options.standardLibrary.push_back({name, text});
+  }
+  options.readFile = [this](const std::string& path) {
+    inputs_.push_back(path);
+    return tryReadSource(path);
+  };
+  options.depthLimit = invocation_.depthLimit.value_or(options.depthLimit);
+  options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
+  return options;
+}
+
+CheckedProgram* Compilation::check() {
+  const std::string& path = invocation_.paths.front();
+  if (compiler_.check(path, readSource(path))) {
+    if (auto prepared = compiler_.prepareMain()) program_.emplace(std::move(*prepared));
+  }
+  writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+  return program_ ? &*program_ : nullptr;
+}
+
+std::string Compilation::generate(codegen::Output output) {
+#ifdef HAS_codegen
+  codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
+  options.targetCpu = invocation_.targetCpu;
+  options.bisectLimit = invocation_.bisectLimit;
+  options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
+  if (invocation_.hooks.adjustBackend) invocation_.hooks.adjustBackend(options);
+  try {
+    return codegen::emit(*program_, options, output);
+  } catch (const codegen::BuildError& error) {
+    fail(kBadInput, "{}", error.what());
+  }
+#else
+  fail(kBadUsage, "this build has no backend for output {}", static_cast<int>(output));
+#endif
+}
+
+void Compilation::endPhase(std::string_view phase) {
+  if (!invocation_.timings) return;
+  const std::chrono::duration<double, std::milli> time = Clock::now() - phaseStart_;
+  writeStderr(fmt::format("{:10.3f} ms  {}\n", time.count(), phase));
+  phaseStart_ = Clock::now();
+}
+
+}  // namespace sprout::driver

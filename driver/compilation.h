@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "codegen/codegen.h"
+#include "driver/cli/invocation.h"
+#include "frontend/compiler.h"
+
+namespace sprout::driver {
+
+// Takes the file that an invocation names through the compiler, with its options.
+class Compilation {
+ public:
+  enum class Warnings : std::uint8_t { Show, Hide };
+
+  Compilation(const Invocation& invocation, Warnings warnings);
+
+  // Checks the program and prints its diagnostics. Null if there were errors.
+  CheckedProgram* check();
+  // These two follow a successful `check`.
+  std::string printIr() { return compiler_.printIr(); }
+  std::string generate(codegen::Output output);
+
+  // The files read so far.
+  const Words& inputs() const { return inputs_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  CompilerOptions compilerOptions();
+  void endPhase(std::string_view phase);
+
+  const Invocation& invocation_;
+  RenderOptions style_;
+  Words inputs_;
+  Clock::time_point phaseStart_ = Clock::now();
+  Compiler compiler_;
+  std::optional<CheckedProgram> program_;
+};
+
+}  // namespace sprout::driver

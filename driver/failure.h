@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace sprout::driver {
+
+inline constexpr int kSuccess = 0;
+inline constexpr int kBadInput = 1;
+inline constexpr int kBadUsage = 2;
+inline constexpr int kOwnFault = 70;
+
+// Ends the command with a message that concerns no place in the source.
+struct Failure {
+  int status;
+  std::string message;
+  std::string help;  // Optional.
+};
+
+template <class... Arguments>
+[[noreturn]] void fail(int status, fmt::format_string<Arguments...> message,
+                       Arguments&&... arguments) {
+  throw Failure{status, fmt::format(message, std::forward<Arguments>(arguments)...)};
+}
+
+}  // namespace sprout::driver

@@ -1,0 +1,147 @@
+#include "driver/system/files.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver/failure.h"
+#include "frontend/source/source_map.h"
+
+namespace sprout::driver {
+namespace {
+
+class OpenFile {
+ public:
+  explicit OpenFile(int descriptor) : descriptor_(descriptor) {}
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+  operator int() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+// Puts off Ctrl-C and the like for as long as it lives.
+class UninterruptedScope {
+ public:
+  UninterruptedScope() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ}) sigaddset(&held, signal);
+    sigprocmask(SIG_BLOCK, &held, &before_);
+  }
+  ~UninterruptedScope() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_;
+};
+
+bool writeAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+[[noreturn]] void failToWrite(const std::string& path, int cause) {
+  fail(kBadInput, "cannot write `{}`: {}", path, std::strerror(cause));
+}
+
+}  // namespace
+
+FileContents tryReadSource(const std::string& path) {
+  const OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status{};
+  if (file < 0 || fstat(file, &status) != 0) return {.failure = std::strerror(errno)};
+  if (S_ISDIR(status.st_mode)) return {.failure = "it is a folder (a directory), not a file"};
+
+  // The size is only a hint: a pipe has none.
+  constexpr std::size_t kMostBytes = kMaxSourceBytes + 1;
+  std::string text(std::min<std::size_t>(status.st_size + 1, kMostBytes), '\0');
+  std::size_t size = 0;
+  while (size < kMostBytes) {
+    if (size == text.size()) text.resize(std::min(2 * size + BUFSIZ, kMostBytes));
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file, &text[size], text.size() - size));
+    if (count < 0) return {.failure = std::strerror(errno)};
+    if (count == 0) break;
+    size += count;
+  }
+  text.resize(size);
+  return {std::move(text)};
+}
+
+std::string readSource(const std::string& path) {
+  FileContents contents = tryReadSource(path);
+  if (!contents.text) fail(kBadInput, "cannot read `{}`: {}", path, contents.failure);
+  return std::move(*contents.text);
+}
+
+bool isSameFile(const std::string& first, const std::string& second) {
+  struct stat a{};
+  struct stat b{};
+  return stat(first.c_str(), &a) == 0 && stat(second.c_str(), &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
+}
+
+mode_t newFilePermissions(mode_t wanted) {
+  const mode_t mask = umask(0);
+  umask(mask);
+  return wanted & ~mask;
+}
+
+void replaceFile(const std::string& path, std::string_view bytes, mode_t permissions) {
+  if (struct stat status{}; stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    const OpenFile device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (device < 0 || !writeAll(device, bytes)) failToWrite(path, errno);
+    return;
+  }
+  char resolved[PATH_MAX];
+  const std::string target = realpath(path.c_str(), resolved) != nullptr ? resolved : path;
+  std::string temporary = target.substr(0, target.rfind('/') + 1) + ".sprout-XXXXXX";
+
+  const UninterruptedScope uninterrupted;
+  const int file = mkostemp(temporary.data(), O_CLOEXEC);
+  if (file < 0) failToWrite(path, errno);
+  const bool written = writeAll(file, bytes) && fchmod(file, permissions) == 0;
+  if (close(file) != 0 || !written || rename(temporary.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    unlink(temporary.c_str());
+    failToWrite(path, cause);
+  }
+}
+
+void writeStdout(std::string_view bytes) {
+  if (!writeAll(STDOUT_FILENO, bytes)) {
+    fail(kBadInput, "cannot write to stdout: {}", std::strerror(errno));
+  }
+}
+
+void writeStderr(std::string_view bytes) { writeAll(STDERR_FILENO, bytes); }
+
+void executeImage(std::string_view image, const std::string& name,
+                  std::span<const std::string> arguments) {
+  std::vector<const char*> words{name.c_str()};
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  words.push_back(nullptr);
+  const OpenFile file(memfd_create("sprout", MFD_CLOEXEC));
+  if (file >= 0 && writeAll(file, image)) fexecve(file, const_cast<char**>(words.data()), environ);
+  fail(kBadInput, "cannot start `{}`: {}", name, std::strerror(errno));
+}
+
+}  // namespace sprout::driver

@@ -1,0 +1,84 @@
+#include <filesystem>
+
+#include <unistd.h>
+
+#include "driver/cli/verbs.h"
+#include "driver/compilation.h"
+#include "driver/failure.h"
+#include "driver/system/files.h"
+#include "frontend/instances/mangler.h"
+#include "frontend/syntax/parser.h"
+
+namespace sprout::driver {
+namespace {
+
+// Unset for stdout.
+std::optional<std::string> destinationOf(const Invocation& invocation) {
+  if (invocation.output) return invocation.output;
+  if (!invocation.emit) return std::filesystem::path(invocation.paths.front()).stem();
+  if (invocation.emit == Stage::Obj && isatty(STDOUT_FILENO) != 0) {
+    throw Failure{kBadUsage, "an object file is not for a terminal", "name a file with `-o`"};
+  }
+  return std::nullopt;
+}
+
+void refuseToOverwrite(const std::optional<std::string>& destination, const Words& inputs) {
+  for (const std::string& input : inputs) {
+    if (!destination || !isSameFile(*destination, input)) continue;
+    throw Failure{
+        kBadUsage,
+        fmt::format("the output `{}` would overwrite the input `{}`", *destination, input),
+        "name another file with `-o`"};
+  }
+}
+
+// Needs nothing but the root file, and that it parses.
+std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
+  SourceMap sources;
+  SymbolTable symbols;
+  Arena arena;
+  Diagnostics diagnostics;
+  const FileId file = sources.add(invocation.paths.front(), readSource(invocation.paths.front()));
+  const syntax::ParsedFile parsed = syntax::parseFile({sources, symbols, arena, diagnostics}, file);
+  writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
+  if (diagnostics.hasErrors()) return std::nullopt;
+  return syntax::printTree(parsed.items, symbols);
+}
+
+std::optional<std::string> produce(const Invocation& invocation, Compilation& compilation) {
+  if (invocation.emit == Stage::Ast) return syntaxTreeText(invocation);
+  const CheckedProgram* checked = compilation.check();
+  if (checked == nullptr) return std::nullopt;
+  if (!invocation.emit) return compilation.generate(codegen::Output::Executable);
+  switch (*invocation.emit) {
+    case Stage::Ast:
+    case Stage::Ir: return compilation.printIr();
+    case Stage::Instances: return ir::listInstances(checked->program, checked->instances);
+    case Stage::Layout:
+      return ir::listLayouts(checked->program, checked->layouts, checked->instances);
+    case Stage::Mono: return compilation.generate(codegen::Output::Mono);
+    case Stage::Llvm: return compilation.generate(codegen::Output::Llvm);
+    case Stage::Asm: return compilation.generate(codegen::Output::Assembly);
+    case Stage::Obj: return compilation.generate(codegen::Output::Object);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+int buildVerb(const Invocation& invocation) {
+  const std::optional<std::string> destination = destinationOf(invocation);
+  Compilation compilation(invocation, Compilation::Warnings::Show);
+  const std::optional<std::string> bytes = produce(invocation, compilation);
+  if (!bytes) return kBadInput;
+  refuseToOverwrite(destination, compilation.inputs());
+  if (destination) {
+    replaceFile(*destination, *bytes,
+                newFilePermissions(invocation.emit ? kTextPermissions : kProgramPermissions));
+  } else {
+    writeStdout(*bytes);
+  }
+  return kSuccess;
+}
+
+}  // namespace sprout::driver

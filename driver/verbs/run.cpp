@@ -1,0 +1,27 @@
+#include "driver/cli/verbs.h"
+#include "driver/compilation.h"
+#include "driver/failure.h"
+#include "driver/system/files.h"
+#include "interp/interpreter.h"
+
+namespace sprout::driver {
+
+int runVerb(const Invocation& invocation) {
+  // Stderr is the program's own.
+  Compilation compilation(invocation, Compilation::Warnings::Hide);
+  const CheckedProgram* checked = compilation.check();
+  if (checked == nullptr) return kBadInput;
+  if (!invocation.interpret) {
+    executeImage(compilation.generate(codegen::Output::Executable), invocation.paths.front(),
+                 invocation.programArguments);
+  }
+#ifdef HAS_interp
+  const interp::Mode mode = invocation.plain ? interp::Mode::Plain : interp::Mode::Fast;
+  return interp::Interpreter(checked->program, checked->layouts, mode)
+      .run(checked->entry, invocation.programArguments);
+#else
+  fail(kBadUsage, "this build has no interpreter");
+#endif
+}
+
+}  // namespace sprout::driver
