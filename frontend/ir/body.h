@@ -11,7 +11,7 @@ namespace sprout::ir {
 enum class Storage : std::uint8_t {
   Owned,     // Holds a value that this function must move or drop.
   Lent,      // Holds the address of a place: a `&mut` binding.
-  Borrowed,  // Holds a value that something else keeps alive, and is only read: a capture.
+  Borrowed,  // Holds a value that something else keeps alive, and is only read, as a capture is.
 };
 
 struct Local {

@@ -69,8 +69,8 @@ struct Lend {
   Expr* place;
 };
 
-// Reaches a place, moves its value out and leaves zero bytes, which any type can drop. It stands
-// only inside the value of an Assign to that place.
+// Reaches a place, moves its value out and leaves zero bytes, which any type can drop. Nothing
+// reads the place again before it is assigned or dropped.
 struct Take {
   Expr* place;
 };
@@ -250,7 +250,7 @@ struct Expr {
                             CountedLoop, Break, Return, Unreachable, Drop>;
 
   TypeId type;  // Of a Lend: the type of its place.
-  Span span;    // A panic here is reported at `span.begin`.
+  Span span;    // A panic here is reported at `span.begin`, or at the caller's position if unset.
   Node node;
 
   template <class Kind>

@@ -67,16 +67,19 @@ class Program {
   // As lowering left it or later: enough to tell which functions and types it uses.
   const Body& anyBody(FunctionId function);
   // In normal form (passes/normalise.h), without ownership marks. To change it, clone it.
+  // The nodes of a function that `panicsAtCaller` have no spans here.
   const Body& body(FunctionId function);
 
  private:
   struct StoredBody {
     std::optional<Body> body;
+    bool wasUsed = false;
     bool isNormal = false;
   };
 
   Supplier& supplier_;
   DefinitionTable<FunctionId, StoredBody> bodies_;
+  HashMap<std::pair<TypeId, std::uint32_t>, TypeList> fieldTypes_;
   std::array<DataId, static_cast<std::size_t>(KnownData::Count)> knownData_;
   std::array<TraitId, static_cast<std::size_t>(KnownTrait::Count)> knownTraits_;
   std::array<FunctionId, static_cast<std::size_t>(KnownFunction::Count)> knownFunctions_;

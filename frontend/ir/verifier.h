@@ -16,5 +16,10 @@ enum class Stage : std::uint8_t {
 
 // Throws an InternalError that names `context` and the broken rule.
 void verify(Program& program, const Body& body, Stage stage, std::string_view context);
+// Also compares the body with the function's signature.
+void verifyFunction(Program& program, FunctionId function, const Body& body, Stage stage);
+
+// Whether passes check their results: with assertions on, or SPROUT_VERIFY=1 in the environment.
+bool verificationEnabled();
 
 }  // namespace sprout::ir

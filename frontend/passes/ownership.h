@@ -7,10 +7,12 @@
 //   makes the operand a temporary; it excludes a Match's subject and outer locals inside a guard.
 // - A local that dies without such a use gets a Drop (at the start of a branch, after a loop or a
 //   call, before a jump), or is `dying` in an Arm. A binding that nothing uses becomes a wildcard.
-// - A local stays alive while a borrowed operand, a Lend or a lent local points into it.
+// - A local stays alive while a borrowed operand, a Lend, or a Lent or Borrowed local points into
+// it.
 // - An Assign to a local that holds nothing `initialises`.
 //
-// Locals whose type needs no drop get no marks, and neither do Lent and Borrowed ones.
+// Locals whose type needs no drop get no marks, and neither do Lent and Borrowed ones. A branch
+// that ends in Unreachable may leave values undropped, and marks in dead code mean nothing.
 
 #include <functional>
 

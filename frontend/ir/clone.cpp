@@ -1,0 +1,101 @@
+#include "frontend/ir/clone.h"
+
+#include "frontend/ir/walk.h"
+
+namespace sprout::ir {
+namespace {
+
+class Cloner {
+ public:
+  Cloner(Program& program, TypeList arguments, const Body& host, Span site)
+      : program_(program),
+        arguments_(arguments),
+        firstLocal_(host.locals.size()),
+        firstLabel_(host.labelCount),
+        site_(site) {}
+
+  TypeId instantiate(TypeId type) {
+    return arguments_.empty() ? type : program_.types.substitute(type, arguments_);
+  }
+
+  Expr* clone(const Expr& original) {
+    Expr* copy = program_.arena.make(original);
+    copy->type = instantiate(copy->type);
+    if (!copy->span) copy->span = site_;
+    std::visit([this](auto& node) { detach(node); }, copy->node);
+    forEachChild(*copy, [this](Expr*& child) { child = clone(*child); });
+    return copy;
+  }
+
+ private:
+  Pattern* clone(const Pattern& original) {
+    Pattern* copy = program_.arena.make(original);
+    copy->type = instantiate(copy->type);
+    std::visit([this](auto& node) { detach(node); }, copy->node);
+    forEachChild(*copy, [this](Pattern*& part) { part = clone(*part); });
+    return copy;
+  }
+
+  // Gives a node that was copied shallowly its own lists, and renames what it names.
+  template <class Node>
+  void detach(Node& node) {
+    if constexpr (requires { node.local; }) rename(node.local);
+    if constexpr (requires { node.counter; }) rename(node.counter);
+    if constexpr (requires { node.locals; }) rename(node.locals);
+    if constexpr (requires { node.label; }) node.label.index += firstLabel_;
+    if constexpr (requires { node.fields; }) own(node.fields);
+    if constexpr (requires { node.elements; }) own(node.elements);
+    if constexpr (requires { node.captures; }) own(node.captures);
+    if constexpr (requires { node.arguments; }) own(node.arguments);
+    if constexpr (requires { node.statements; }) own(node.statements);
+    if constexpr (requires { node.alternatives; }) own(node.alternatives);
+    if constexpr (requires { node.typeArguments; }) {
+      if (!arguments_.empty() && !node.typeArguments.empty()) {
+        node.typeArguments = program_.types.substitute(node.typeArguments, arguments_);
+      }
+    }
+  }
+
+  void detach(Match& match) {
+    own(match.arms);
+    for (Arm& arm : match.arms) {
+      arm.pattern = clone(*arm.pattern);
+      rename(arm.dying);
+    }
+  }
+
+  void own(auto& list) { list = program_.arena.copy(list); }
+
+  void rename(LocalId& local) const { local.index += firstLocal_; }
+  void rename(LocalList& locals) {
+    const std::span<LocalId> copy = program_.arena.copy(locals);
+    for (LocalId& local : copy) rename(local);
+    locals = copy;
+  }
+
+  Program& program_;
+  TypeList arguments_;
+  std::uint32_t firstLocal_;
+  std::uint32_t firstLabel_;
+  Span site_;
+};
+
+}  // namespace
+
+Expr* cloneInto(Program& program, const Body& body, TypeList arguments, Body& host, Span site) {
+  Cloner cloner(program, arguments, host, site);
+  for (Local local : body.locals) {
+    local.type = cloner.instantiate(local.type);
+    host.locals.add(local);
+  }
+  host.labelCount += body.labelCount;
+  return cloner.clone(*body.root);
+}
+
+Body cloneBody(Program& program, const Body& body, TypeList arguments) {
+  Body copy{.parameters = body.parameters, .captures = body.captures};
+  copy.root = cloneInto(program, body, arguments, copy, {});
+  return copy;
+}
+
+}  // namespace sprout::ir

@@ -1,0 +1,66 @@
+#include "frontend/ir/program.h"
+
+namespace sprout::ir {
+namespace {
+
+constexpr std::size_t kLongestTypeName = 120;
+
+class TypeNameWriter {
+ public:
+  explicit TypeNameWriter(const Program& program) : program_(program) {}
+
+  std::string nameOf(TypeId type) {
+    write(type);
+    if (isFull()) text_.replace(kLongestTypeName, std::string::npos, "...");
+    return std::move(text_);
+  }
+
+ private:
+  bool isFull() const { return text_.size() > kLongestTypeName; }
+
+  void write(TypeId id) {
+    if (isFull()) return;
+    const Type type = program_.types[id];
+    switch (type.kind) {
+      case TypeKind::Tuple:
+        return writeList("(", type.arguments, type.arguments.size() == 1 ? ",)" : ")");
+      case TypeKind::Array: return writeList("[", type.arguments, "]");
+      case TypeKind::Lent: return writeList("&mut ", type.arguments, "");
+      case TypeKind::Function:
+        writeList("fn(", type.parameters(), ")");
+        if (type.result() != kUnit) writeList(" -> ", type.arguments.last(1), "");
+        return;
+      case TypeKind::Data:
+        text_ += program_.symbols.text(program_.data[type.data()].name);
+        if (!type.arguments.empty()) writeList("<", type.arguments, ">");
+        return;
+      case TypeKind::Parameter: text_ += type.name ? program_.symbols.text(type.name) : "_"; return;
+      case TypeKind::Variable:
+      case TypeKind::Error: text_ += '_'; return;
+      default: text_ += kSimpleNames[id.index];
+    }
+  }
+
+  void writeList(std::string_view open, TypeList types, std::string_view close) {
+    text_ += open;
+    for (std::size_t i = 0; i < types.size() && !isFull(); ++i) {
+      if (i != 0) text_ += ", ";
+      write(types[i]);
+    }
+    text_ += close;
+  }
+
+  static constexpr std::string_view kSimpleNames[] = {
+      "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool", "char", "!"};
+
+  const Program& program_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string typeName(const Program& program, TypeId type) {
+  return TypeNameWriter(program).nameOf(type);
+}
+
+}  // namespace sprout::ir

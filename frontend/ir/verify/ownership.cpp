@@ -1,0 +1,228 @@
+#include <optional>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "frontend/ir/places.h"
+#include "frontend/ir/verify/checks.h"
+#include "frontend/passes/lenders.h"
+#include "frontend/support/bit_set.h"
+
+namespace sprout::ir {
+namespace {
+
+// Runs forwards through a body with the set of locals that hold a value. It follows those that have
+// a mark somewhere, and those whose type is sure to need a drop.
+class OwnershipChecker {
+ public:
+  OwnershipChecker(Program& program, const Body& body)
+      : program_(program),
+        body_(body),
+        lenders_(body),
+        holds_(body.locals.size()),
+        arrivals_(body.labelCount) {
+    for (const LocalId id : body.locals.ids()) {
+      const Local& local = body.locals[id];
+      const TypeKind kind = program.types.kind(local.type);
+      const bool isCounted = kind == TypeKind::Array || kind == TypeKind::Function ||
+                             program.is(local.type, KnownData::String);
+      if (isCounted && local.storage == Storage::Owned) followed_.insert(id.index);
+    }
+    followMarks(*body.root);
+  }
+
+  void run() {
+    for (const LocalId parameter : body_.parameters) fill(*body_.root, parameter);
+    visit(*body_.root);
+    finish(*body_.root);
+  }
+
+ private:
+  // Nothing where no path arrives.
+  using State = std::optional<BitSet>;
+
+  void followMarks(const Expr& expr) {
+    const auto follow = [this](LocalList locals) {
+      for (const LocalId local : locals) followed_.insert(local.index);
+    };
+    if (const auto* read = expr.as<Read>(); read && read->moves) follow({&read->local, 1});
+    if (const auto* drop = expr.as<Drop>()) follow(drop->locals);
+    if (const auto* match = expr.as<Match>()) {
+      for (const Arm& arm : match->arms) follow(arm.dying);
+    }
+    forEachChild(expr, [this](const Expr* child) { followMarks(*child); });
+  }
+
+  [[noreturn]] static void fail(const Expr& where, LocalId local, std::string_view problem) {
+    throw BrokenRule{&where, fmt::format("local {} {}", local.index, problem)};
+  }
+
+  void fill(const Expr& where, LocalId local) {
+    if (!full_ || !followed_.contains(local.index)) return;
+    if (!full_->insert(local.index)) fail(where, local, "is set while it holds a value");
+  }
+
+  void use(const Expr& where, LocalId local) {
+    lenders_.forEachSource(local, [&](LocalId source) {
+      if (full_ && followed_.contains(source.index) && !full_->contains(source.index)) {
+        fail(where, source, "is used after it was moved or dropped");
+      }
+    });
+  }
+
+  void empty(const Expr& where, LocalId local) {
+    use(where, local);
+    if (!full_) return;
+    if (holds_[local] != 0) fail(where, local, "ends while an operand points into it");
+    full_->erase(local.index);
+  }
+
+  void finish(const Expr& where) {
+    if (full_) full_->forEach([&](std::uint32_t bit) { fail(where, LocalId(bit), "is leaked"); });
+    full_.reset();
+  }
+
+  // Adds the current path to those that arrive at one point.
+  void join(const Expr& where, State& others) {
+    if (full_ && others) {
+      const auto differs = [&](std::uint32_t bit) {
+        fail(where, LocalId(bit), "holds a value on only some of the paths that meet");
+      };
+      full_->forEachNotIn(*others, differs);
+      others->forEachNotIn(*full_, differs);
+    }
+    if (!others) others = std::move(full_);
+    full_.reset();
+  }
+
+  void visit(const Expr& expr) {
+    if (full_) std::visit([&](const auto& node) { check(expr, node); }, expr.node);
+  }
+
+  // Any node that evaluates all its children, from left to right.
+  template <class Node>
+  void check(const Expr& expr, const Node& /*node*/) {
+    SmallVector<LocalId> held;
+    std::size_t position = 0;
+    forEachChild(expr, [&](const Expr* child) {
+      visit(*child);
+      const auto* lend = child->as<Lend>();
+      if (!borrowsOperand(program_, expr, position++) && lend == nullptr) return;
+      const auto* read = baseOf(lend != nullptr ? *lend->place : *child).template as<Read>();
+      if (read == nullptr || read->moves) return;
+      lenders_.forEachSource(read->local, [&](LocalId source) {
+        ++holds_[source];
+        held.add(source);
+      });
+    });
+    for (const LocalId local : held) --holds_[local];
+  }
+
+  void check(const Expr& expr, const Read& node) {
+    node.moves ? empty(expr, node.local) : use(expr, node.local);
+  }
+
+  void check(const Expr& expr, const Drop& node) {
+    for (const LocalId local : node.locals) empty(expr, local);
+  }
+
+  void check(const Expr& expr, const Let& node) {
+    visit(*node.value);
+    fill(expr, node.local);
+  }
+
+  void check(const Expr& expr, const Assign& node) {
+    visit(*node.value);
+    node.initialises ? fill(expr, localOf(*node.place)) : visit(*node.place);
+  }
+
+  void check(const Expr& expr, const If& node) {
+    visit(*node.condition);
+    State before = full_;
+    State after;
+    visit(*node.then);
+    join(expr, after);
+    full_ = std::move(before);
+    visit(*node.otherwise);
+    join(expr, after);
+    full_ = std::move(after);
+  }
+
+  void check(const Expr& expr, const Match& node) {
+    visit(*node.subject);
+    forEachView(node.subject, [&](const Expr* view) { use(*view, localOf(*view)); });
+    const State before = full_;
+    State after;
+    for (const Arm& arm : node.arms) {
+      full_ = before;
+      if (arm.guard != nullptr) checkGuard(arm);
+      forEachBinding(*arm.pattern, [&](LocalId local) { fill(expr, local); });
+      for (const LocalId local : arm.dying) empty(expr, local);
+      visit(*arm.body);
+      join(expr, after);
+    }
+    full_ = std::move(after);
+  }
+
+  void checkGuard(const Arm& arm) {
+    SmallVector<LocalId> aliases;
+    forEachBinding(*arm.pattern, [&](LocalId local) {
+      if (followed_.erase(local.index)) aliases.add(local);
+      ++holds_[local];
+    });
+    State before = full_;
+    visit(*arm.guard);
+    const bool finishes = full_.has_value();
+    join(*arm.guard, before);
+    if (finishes) full_ = std::move(before);
+    forEachBinding(*arm.pattern, [this](LocalId local) { --holds_[local]; });
+    for (const LocalId local : aliases) followed_.insert(local.index);
+  }
+
+  void check(const Expr& expr, const Labelled& node) {
+    visit(*node.body);
+    join(expr, arrivals_[node.label]);
+    full_ = std::exchange(arrivals_[node.label], std::nullopt);
+  }
+
+  void check(const Expr& expr, const Loop& node) {
+    State start = full_;
+    visit(*node.body);
+    join(expr, start);
+  }
+
+  void check(const Expr& expr, const CountedLoop& node) {
+    visit(*node.start);
+    visit(*node.end);
+    State start = full_;
+    visit(*node.body);
+    join(expr, start);
+    full_ = std::move(start);
+  }
+
+  void check(const Expr& expr, const Break& node) {
+    visit(*node.value);
+    join(expr, arrivals_[node.label]);
+  }
+
+  void check(const Expr& expr, const Return& node) {
+    visit(*node.value);
+    finish(expr);
+  }
+
+  void check(const Expr& /*expr*/, const Unreachable& /*node*/) { full_.reset(); }
+
+  Program& program_;
+  const Body& body_;
+  Lenders lenders_;
+  BitSet followed_;
+  IdVector<LocalId, int> holds_;
+  IdVector<LabelId, State> arrivals_;
+  State full_ = BitSet();
+};
+
+}  // namespace
+
+void checkOwnership(Program& program, const Body& body) { OwnershipChecker(program, body).run(); }
+
+}  // namespace sprout::ir
