@@ -16,6 +16,7 @@ struct CorpusRequest {
   std::string filter;
   Shard shard;
   bool bless = false;
+  ReportFiles reports;
 };
 
 Words selectCases(const CorpusRequest& request, const Language& language) {
@@ -67,8 +68,10 @@ int runCorpusVerb(Options& options) {
   options.value("filter", "GLOB", request.filter, "only cases whose path ends in a match");
   options.value("shard", "I/N", request.shard, "only part I of N of the cases");
   options.flag("bless", request.bless, "write the expected files, where all engines agree");
+  request.reports.addOptions(options);
   request.paths = options.parse();
   if (request.paths.empty()) refuse("no cases: name a file or a folder, or see --help");
+  request.reports.requireWritable();
 
   const Stopwatch watch;
   const Panel panel = assemblePanel(request.panel);
@@ -85,7 +88,7 @@ int runCorpusVerb(Options& options) {
   Console console;
   runCases(cases, panel, request, console, report);
   report.seconds = watch.seconds();
-  return conclude(report, console);
+  return request.reports.conclude(report, console);
 }
 
 }  // namespace sprout::difftest

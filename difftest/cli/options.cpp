@@ -67,12 +67,16 @@ void Options::flag(const std::string& name, bool& target, const std::string& hel
 }
 
 void Options::panel(PanelChoice& choice) {
+  value("sprout", "PATH", choice.sprout, "the binary to test (default: the one beside difftest)");
+  engines(choice);
+}
+
+void Options::engines(PanelChoice& choice) {
   value(
       "engines", "LIST", choice.engines,
       fmt::format("any of interp, plain, O0 to O3, shared and those of --config; the first is the "
                   "reference (default: {})",
                   choice.defaultEngines));
-  value("sprout", "PATH", choice.sprout, "the binary to test (default: the one beside difftest)");
   value("config", "FILE", choice.config, "engines for any language, which become the default");
   value("timeout", "S", choice.seconds, "seconds for each engine (default: the case's own)");
   flag("checked-heap", choice.checkedHeap, "make a use or release of a freed cell a crash");

@@ -46,7 +46,9 @@ class Options {
                         [&target](const std::string& text) { return parseValue(text, target); }});
   }
 
-  // --engines, --sprout, --config, --timeout and --checked-heap.
+  // --engines, --config, --timeout and --checked-heap.
+  void engines(PanelChoice& choice);
+  // Those, and --sprout.
   void panel(PanelChoice& choice);
   void jobs(unsigned& jobs);
 

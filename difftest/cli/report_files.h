@@ -8,7 +8,19 @@
 
 namespace sprout::difftest {
 
-// Prints the last line, and returns the exit status.
-int conclude(const Report& report, Console& console);
+// The --json, --junit and --html of a verb that ends in a report.
+class ReportFiles {
+ public:
+  void addOptions(Options& options);
+  // Call it before the work, which a mistyped path must not waste.
+  void requireWritable() const;
+  // Writes the files, prints the last line, and returns the exit status.
+  int conclude(const Report& report, Console& console) const;
+
+ private:
+  std::string json_;
+  std::string junit_;
+  std::string html_;
+};
 
 }  // namespace sprout::difftest

@@ -26,6 +26,11 @@ struct Verb {
 constexpr std::array kVerbs = {
     Verb{"", "PATH...", "Run every case on every engine, and compare them byte for byte.",
          runCorpusVerb},
+    Verb{"bisect passes", "FILE", "Name the first optimisation step that changes a case's result.",
+         bisectPassesVerb},
+    Verb{"bisect commits", "FILE --good REV", "Name the first commit at which a case fails.",
+         bisectCommitsVerb},
+    Verb{"merge", "REPORT...", "Join the JSON reports of all the shards of one run.", mergeVerb},
 };
 
 std::string usageOf(const Verb& verb) {

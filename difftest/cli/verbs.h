@@ -11,6 +11,9 @@ inline constexpr int kAllPassed = 0;
 inline constexpr int kSomeFailed = 1;
 
 int runCorpusVerb(Options& options);
+int bisectPassesVerb(Options& options);
+int bisectCommitsVerb(Options& options);
+int mergeVerb(Options& options);
 
 // The whole command, given the arguments after its name.
 int runDifftest(const Words& arguments);

@@ -90,7 +90,7 @@ Command runCommand(const Engine& engine, const Case& subject, const RunSettings&
 }
 
 Outcome runOn(const Engine& engine, const Case& subject, const RunSettings& settings) {
-  const Limits limits{.seconds = settings.seconds.value_or(subject.seconds)};
+  const Limits limits = settings.limitsFor(subject);
   Outcome outcome{.engine = engine.name, .isSprout = engine.isSprout};
   std::optional<TemporaryFolder> scratch;
   std::string binary;

@@ -32,6 +32,8 @@ inline constexpr std::string_view kCheckedHeapOn = "SPROUT_CHECKED_HEAP=1";
 struct RunSettings {
   std::optional<double> seconds;  // Overrides the case's own limit.
   Words environment;              // For the running program, before the case's own.
+
+  Limits limitsFor(const Case& subject) const { return {seconds.value_or(subject.seconds)}; }
 };
 
 // How far an engine got: `Build` means that it did not get as far as running.

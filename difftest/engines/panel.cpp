@@ -59,6 +59,10 @@ Panel assemblePanel(const PanelChoice& choice) {
   if (wanted.empty())
     wanted = choice.config.empty() ? choice.defaultEngines : joined(namesOf(known.engines), ",");
   const std::string sprout = locateSprout(choice.sprout);
+  for (Engine& engine : known.engines) {
+    engine.build = substituted(engine.build, "{sprout}", sprout);
+    engine.run = substituted(engine.run, "{sprout}", sprout);
+  }
   for (Engine& engine : sproutEngines(sprout)) known.engines.push_back(std::move(engine));
 
   Panel panel{

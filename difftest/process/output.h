@@ -30,6 +30,7 @@ class Output {
   const std::string& start() const { return start_; }
   std::string read(std::uint64_t offset, std::size_t count) const;
   std::string last(std::size_t count) const;
+  std::string all() const { return read(0, size_); }
   void saveAs(const std::string& path) const;
 
   bool operator==(const Output& other) const;

@@ -36,6 +36,10 @@ std::size_t Report::passed() const {
   return campaign->programs - std::min(hits, campaign->programs);
 }
 
+std::string Report::tally() const {
+  return fmt::format("{} passed, {} failed", passed(), failed());
+}
+
 CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial) {
   CaseReport report{.name = subject.name, .judgement = trial.judgement};
   const bool inFull = trial.judgement.verdict != Verdict::Pass;

@@ -62,6 +62,9 @@ struct Report {
   // For a campaign, the programs that met no finding.
   std::size_t passed() const;
   std::size_t failed() const;
+  bool succeeded() const { return failed() == 0 && !interrupted; }
+  // "3 passed, 1 failed".
+  std::string tally() const;
 };
 
 CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial);

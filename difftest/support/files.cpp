@@ -182,6 +182,15 @@ void removeTree(const std::string& path) {
   requireSuccess(error, path);
 }
 
+void keepNewest(const std::string& folder, std::size_t count) {
+  std::vector<std::pair<fs::file_time_type, std::string>> entries;
+  std::error_code ignored;
+  for (std::string& path : entriesOf(folder))
+    entries.emplace_back(fs::last_write_time(path, ignored), path);
+  std::ranges::sort(entries, std::greater());
+  for (std::size_t i = count; i < entries.size(); ++i) removeTree(entries[i].second);
+}
+
 Descriptor namelessFile() {
   std::string path = temporaryPattern();
   Descriptor file(mkostemp(path.data(), O_CLOEXEC), path);

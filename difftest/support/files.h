@@ -58,6 +58,8 @@ void requireWritable(const std::string& path);
 void makeFolders(const std::string& path);
 void copyTree(const std::string& from, const std::string& to);
 void removeTree(const std::string& path);
+// Removes all but the `count` entries of a folder that were written last.
+void keepNewest(const std::string& folder, std::size_t count);
 
 // An open file that has no name, and so never outlives the process.
 Descriptor namelessFile();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "difftest/bisect/workshop.h"
+#include "difftest/engines/panel.h"
+#include "difftest/report/console.h"
+
+namespace sprout::difftest {
+
+struct CommitSearch {
+  std::string casePath;  // It stays as it is now, whichever commit is tried.
+  std::string repository = ".";
+  std::string good;
+  std::string bad = "HEAD";
+  BuildRecipe recipe;
+  PanelChoice panel;
+};
+
+// Prints each step and the answer. Returns whether that is one commit: it is not if the case is
+// flaky, or if commits that do not build leave a range.
+bool bisectCommits(const CommitSearch& search, Console& console);
+
+}  // namespace sprout::difftest

@@ -1,0 +1,273 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <boost/algorithm/string/erase.hpp>
+
+#include "difftest/report/formats.h"
+#include "difftest/report/markup.h"
+#include "difftest/report/page_style.h"
+#include "difftest/support/line_diff.h"
+
+namespace sprout::difftest {
+namespace {
+
+std::string_view toneOf(Verdict verdict) { return passes(verdict) ? "good" : "bad"; }
+
+std::string anchorOf(const Report& report, const CaseReport& result) {
+  return fmt::format("case-{}", &result - report.cases.data());
+}
+
+void addHead(Element head, const std::string& title) {
+  head.add("meta").set("charset", "utf-8");
+  head.add("meta").set("name", "viewport").set("content", "width=device-width, initial-scale=1");
+  head.add("meta")
+      .set("http-equiv", "Content-Security-Policy")
+      .set("content", "default-src 'none'; style-src 'unsafe-inline'");
+  head.add("title").text("difftest: " + title);
+  head.add("style").text(kPageStyle);
+}
+
+void addFolderTable(Element body, const Report& report) {
+  std::set<Verdict> columns;
+  std::map<std::string, std::map<Verdict, std::vector<const CaseReport*>>> folders;
+  for (const CaseReport& result : report.cases) {
+    columns.insert(result.judgement.verdict);
+    folders[folderOf(result.name)][result.judgement.verdict].push_back(&result);
+  }
+  body.add("h2").text("Verdicts by folder");
+  const Element table = body.add("table", "tally");
+  const Element heading = table.add("tr");
+  heading.add("th").text("Folder");
+  for (const Verdict verdict : columns) heading.add("th", "count").text(nameOf(verdict));
+  for (auto& [folder, cases] : folders) {
+    const Element row = table.add("tr");
+    row.add("td").text(folder);
+    for (const Verdict verdict : columns) {
+      Element cell = row.add("td", fmt::format("count {}", toneOf(verdict)));
+      if (cases[verdict].empty()) continue;
+      if (verdict != Verdict::Pass)
+        cell = cell.add("a").set("href", "#" + anchorOf(report, *cases[verdict].front()));
+      cell.text(cases[verdict].size());
+    }
+  }
+}
+
+// A step chart of the number of distinct findings. A line that has gone flat says "stop".
+void addTimeline(Element body, const Report& report) {
+  constexpr double kLeft = 40;
+  constexpr double kRight = 690;
+  constexpr double kTop = 15;
+  constexpr double kBottom = 175;
+  constexpr int kTimeSteps = 4;
+  std::multimap<double, const CaseReport*> findings;
+  for (const CaseReport& finding : report.cases)
+    findings.emplace(finding.discovery.value_or(Discovery()).seconds, &finding);
+  const double span = std::max({report.seconds, findings.rbegin()->first, 0.001});
+  const auto xOf = [&](double seconds) {
+    return std::lround(kLeft + (kRight - kLeft) * seconds / span);
+  };
+  const auto yOf = [&](double count) {
+    return std::lround(kBottom - (kBottom - kTop) * count / findings.size());
+  };
+
+  body.add("h2").text("Findings over time");
+  const Element chart = body.add("svg")
+                            .set("viewBox", "0 0 720 200")
+                            .set("role", "img")
+                            .set("aria-label", "Findings over time");
+  for (const std::size_t count : std::set<std::size_t>{0, findings.size() / 2, findings.size()}) {
+    chart.add("line")
+        .set("x1", kLeft)
+        .set("x2", kRight)
+        .set("y1", yOf(count))
+        .set("y2", yOf(count));
+    chart.add("text")
+        .set("x", kLeft - 8)
+        .set("y", yOf(count) + 4)
+        .set("text-anchor", "end")
+        .text(count);
+  }
+  for (int step = 0; step <= kTimeSteps; ++step) {
+    const double seconds = span * step / kTimeSteps;
+    chart.add("text")
+        .set("x", xOf(seconds))
+        .set("y", kBottom + 20)
+        .set("text-anchor", "middle")
+        .text(fmt::format("{:.{}f} s", seconds, span < 40 ? 1 : 0));
+  }
+  const Element curve = chart.add("path");
+  std::string path = fmt::format("M{} {}", kLeft, kBottom);
+  std::size_t count = 0;
+  for (const auto& [seconds, finding] : findings) {
+    path += fmt::format("H{}V{}", xOf(seconds), yOf(++count));
+    const Element link = chart.add("a").set("href", "#" + anchorOf(report, *finding));
+    link.add("circle")
+        .set("cx", xOf(seconds))
+        .set("cy", yOf(count))
+        .set("r", 4)
+        .add("title")
+        .text(finding->name);
+  }
+  curve.set("d", fmt::format("{}H{}", path, kRight));
+}
+
+// One half of a side-by-side table, which numbers its lines as they are added.
+struct DiffColumn {
+  std::uint64_t nextLine;
+
+  void addLine(Element row, std::string_view line, std::string_view cssClass) {
+    const Element number = row.add("td", "number");
+    const Element cell = row.add("td", line.empty() ? "" : cssClass);
+    if (line.empty()) return;
+    number.text(nextLine++);
+    cell.text(linesOf(line).front());
+    if (!line.ends_with('\n') && !line.ends_with("…")) cell.add("i").text("(no line end)");
+  }
+};
+
+void addSideBySide(Element section, const Difference& difference) {
+  const Element table = section.add("table", "lines");
+  const Element heading = table.add("tr");
+  for (const Difference::Side* side : {&difference.left, &difference.right}) {
+    heading.add("th", "number");
+    heading.add("th").text(fmt::format("{}: {}", side->name, difference.stream));
+  }
+  DiffColumn left{difference.firstLine};
+  DiffColumn right{difference.firstLine};
+  std::vector<std::string_view> removed;
+  std::vector<std::string_view> added;
+  const auto addChangedRows = [&] {
+    const std::size_t rows = std::max(removed.size(), added.size());
+    for (std::size_t i = 0; i < rows; ++i) {
+      const Element row = table.add("tr");
+      left.addLine(row, i < removed.size() ? removed[i] : "", "left");
+      right.addLine(row, i < added.size() ? added[i] : "", "right");
+    }
+    removed.clear();
+    added.clear();
+  };
+  for (const DiffLine& line : diffLines(difference.left.excerpt, difference.right.excerpt)) {
+    if (line.side != DiffLine::In::Both) {
+      (line.side == DiffLine::In::Left ? removed : added).push_back(line.text);
+      continue;
+    }
+    addChangedRows();
+    const Element row = table.add("tr");
+    left.addLine(row, line.text, "");
+    right.addLine(row, line.text, "");
+  }
+  addChangedRows();
+}
+
+Element addFold(Element parent, std::string_view summary) {
+  const Element fold = parent.add("details");
+  fold.add("summary").text(summary);
+  return fold;
+}
+
+void addTextIfAny(Element parent, std::string_view heading, const std::string& text,
+                  std::string_view cssClass = "text") {
+  if (text.empty()) return;
+  if (!heading.empty()) parent.add("h3").text(heading);
+  parent.add("div", cssClass).text(text);
+}
+
+void addSource(Element section, const std::string& source) {
+  constexpr std::size_t kLinesShownAtOnce = 30;
+  const std::vector<std::string_view> lines = linesOf(source);
+  const Element fold = addFold(section, fmt::format("Source, {}", counted(lines.size(), "line")));
+  if (lines.size() <= kLinesShownAtOnce) fold.set("open", "");
+  const Element table = fold.add("table", "lines");
+  std::size_t number = 0;
+  for (const std::string_view line : lines) {
+    const Element row = table.add("tr");
+    row.add("td", "number").text(++number);
+    row.add("td").text(line.substr(0, line.size() - line.ends_with('\r')));
+  }
+}
+
+void addCase(Element body, const Report& report, const CaseReport& result) {
+  const Judgement& judgement = result.judgement;
+  const Element section = body.add("details", "case").set("id", anchorOf(report, result));
+  if (!result.passed()) section.set("open", "");
+  const Element summary = section.add("summary");
+  summary.add("span", fmt::format("verdict {}", toneOf(judgement.verdict)))
+      .text(nameOf(judgement.verdict));
+  summary.text(result.name);
+  section.add("p").text(judgement.reason);
+  if (const auto& found = result.discovery) {
+    section.add("p", "note")
+        .text(fmt::format("Found after {:.1f} s with seed {}; {} failed in this way.",
+                          found->seconds, found->seed, counted(found->hits, "program")));
+  }
+  if (judgement.difference) addSideBySide(section, *judgement.difference);
+  addTextIfAny(section, "", judgement.detail);
+  addTextIfAny(section, "Repeat with", result.command, "text command");
+  for (const EngineReport& engine : result.engines) {
+    const Element fold = addFold(section, fmt::format("{}: {}", engine.name, engine.ending));
+    addTextIfAny(fold, "", engine.command, "text command");
+    addTextIfAny(fold, "stdout", engine.out);
+    addTextIfAny(fold, "stderr", engine.err);
+  }
+  if (!result.source.empty()) addSource(section, result.source);
+}
+
+void addCases(Element body, const Report& report) {
+  const auto addAll = [&](std::string_view heading, const auto& belongs) {
+    if (std::ranges::any_of(report.cases, belongs)) body.add("h2").text(heading);
+    for (const CaseReport& result : report.cases) {
+      if (belongs(result)) addCase(body, report, result);
+    }
+  };
+  addAll(report.campaign ? "Findings" : "Failures",
+         [](const CaseReport& result) { return !result.passed(); });
+  addAll("Known failures",
+         [](const CaseReport& result) { return result.judgement.verdict == Verdict::Xfail; });
+  if (report.campaign) return;
+
+  body.add("h2").text("All cases");
+  const Element table = addFold(body, counted(report.cases.size(), "case")).add("table", "tally");
+  for (const CaseReport& result : report.cases) {
+    const Element row = table.add("tr");
+    row.add("td", toneOf(result.judgement.verdict)).text(nameOf(result.judgement.verdict));
+    row.add("td").text(result.name);
+    row.add("td", "count").text(fmt::format("{:.3f} s", result.seconds()));
+  }
+}
+
+std::string describeRun(const Report& report) {
+  std::string text = report.campaign
+                         ? fmt::format("{}, {}", counted(report.campaign->programs, "program"),
+                                       counted(report.campaign->lines, "line"))
+                         : counted(report.cases.size(), "case");
+  text += fmt::format(" in {:.1f} s", report.seconds);
+  if (report.shard.count > 1)
+    text += fmt::format(", shard {}/{}", report.shard.index, report.shard.count);
+  return report.interrupted ? text + ", interrupted before the end" : text;
+}
+
+}  // namespace
+
+std::string toHtml(const Report& report) {
+  pugi::xml_document document;
+  const Element page = Element(document).add("html").set("lang", "en");
+  addHead(page.add("head"), report.tally());
+  const Element body = page.add("body");
+  body.add("h1", report.succeeded() ? "good" : "bad").text(report.tally());
+  body.add("p", "note").text(describeRun(report));
+  if (!report.cases.empty()) {
+    if (report.campaign) addTimeline(body, report);
+    addFolderTable(body, report);
+    addCases(body, report);
+  }
+  // HTML takes `<td/>` for a start tag, so empty elements are written in full; but `meta` has no
+  // end tag. Any text that spells one has been escaped by now.
+  std::string html = serialised(document, pugi::format_raw | pugi::format_no_declaration |
+                                              pugi::format_no_empty_element_tags);
+  boost::erase_all(html, "</meta>");
+  return "<!DOCTYPE html>\n" + html + "\n";
+}
+
+}  // namespace sprout::difftest

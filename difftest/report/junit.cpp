@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "difftest/report/console.h"
+#include "difftest/report/formats.h"
+#include "difftest/report/markup.h"
+
+namespace sprout::difftest {
+namespace {
+
+std::string junitTime(double seconds) { return fmt::format("{:.3f}", seconds); }
+
+void addTestCase(Element suite, const CaseReport& result) {
+  const Element test = suite.add("testcase")
+                           .set("classname", folderOf(result.name))
+                           .set("name", fileNameOf(result.name))
+                           .set("time", junitTime(result.seconds()));
+  const Judgement& judgement = result.judgement;
+  if (judgement.verdict == Verdict::Xfail) test.add("skipped").set("message", judgement.reason);
+  if (result.passed()) return;
+  test.add("failure")
+      .set("type", nameOf(judgement.verdict))
+      .set("message", judgement.reason)
+      .text(describeFailure(result));
+}
+
+}  // namespace
+
+std::string toJunit(const Report& report) {
+  pugi::xml_document document;
+  const auto withTotals = [&](Element element) {
+    return element.set("name", "difftest")
+        .set("tests", report.cases.size() + report.interrupted)
+        .set("failures", report.failed())
+        .set("errors", report.interrupted ? 1 : 0)
+        .set("time", junitTime(report.seconds));
+  };
+  const Element suite =
+      withTotals(withTotals(Element(document).add("testsuites")).add("testsuite"));
+  suite.set("skipped", std::ranges::count_if(report.cases, [](const CaseReport& result) {
+              return result.judgement.verdict == Verdict::Xfail;
+            }));
+  for (const CaseReport& result : report.cases) addTestCase(suite, result);
+  // The format has no word for a partial run, and a dashboard must not show one as green.
+  if (report.interrupted) {
+    suite.add("testcase")
+        .set("classname", "difftest")
+        .set("name", "the whole run")
+        .add("error")
+        .set("message", "interrupted before the end");
+  }
+  return serialised(document, pugi::format_indent);
+}
+
+}  // namespace sprout::difftest
