@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "runtime/primitives/text_buffer.h"
 
@@ -105,10 +106,11 @@ void sprout_index_add(Array** index, std::uint64_t hash) {
   table.link(scramble(hash), position);
 }
 
-void sprout_index_remove(Array** index, std::int64_t cursor) {
+void sprout_index_remove(Array** index, std::int64_t position) {
   IndexTable& table = unsharedTable(*index);
-  table.slots()[cursor >> 32] = kRemovedSlot;
-  table.hashes()[static_cast<std::uint32_t>(cursor)] = kRemovedHash;
+  std::uint32_t at = std::exchange(table.hashes()[position], kRemovedHash) & table.mask;
+  while ((table.slots()[at] & table.mask) != position + 1) at = (at + 1) & table.mask;
+  table.slots()[at] = kRemovedSlot;
 }
 
 bool sprout_index_has(const Array* index, std::int64_t position) {

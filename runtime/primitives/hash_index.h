@@ -19,7 +19,7 @@ std::int64_t sprout_index_find(const Array* index, std::uint64_t hash);
 std::int64_t sprout_index_find_next(const Array* index, std::uint64_t hash, std::int64_t cursor);
 // The entry gets the next position.
 void sprout_index_add(Array** index, std::uint64_t hash);
-void sprout_index_remove(Array** index, std::int64_t cursor);
+void sprout_index_remove(Array** index, std::int64_t position);
 // False for a removed entry.
 bool sprout_index_has(const Array* index, std::int64_t position);
 // Renumbers the entries that remain, in order.

@@ -4,6 +4,8 @@
 
 #include <fast_float/fast_float.h>
 
+#include "runtime/primitives/format.h"
+
 namespace sprout::runtime {
 namespace {
 
@@ -15,13 +17,14 @@ bool takeSign(std::string_view& text) {
 }
 
 template <class Float>
-bool parseFloat(std::string_view text, Float& result) {
+bool parseFloat(std::string_view text, double& result) {
   const bool negative = takeSign(text);
   // C also takes `nan(…)`.
   if (text.starts_with('-') || text.ends_with(')')) return false;
   // Out of range, the result is zero or infinite, as in Rust.
-  const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), result);
-  if (negative) result = -result;
+  Float magnitude = 0;
+  const auto [end, error] = fast_float::from_chars(text.begin(), text.end(), magnitude);
+  result = negative ? -magnitude : magnitude;
   return error != std::errc::invalid_argument && end == text.end();
 }
 
@@ -40,7 +43,16 @@ bool sprout_parse_integer(const Text* text, std::int64_t radix, std::uint64_t ma
   return negative ? isSigned && magnitude <= max + 1 : magnitude <= max;
 }
 
-bool sprout_parse_f64(const Text* text, double* result) { return parseFloat(view(text), *result); }
-bool sprout_parse_f32(const Text* text, float* result) { return parseFloat(view(text), *result); }
+bool sprout_parse_float(const Text* text, bool isF32, double* result) {
+  return isF32 ? parseFloat<float>(view(text), *result) : parseFloat<double>(view(text), *result);
+}
+
+Text* sprout_refusal(const Text* typeName, const Text* text) {
+  Text* message = makeText("invalid ");
+  append(message, view(typeName));
+  append(message, ": ");
+  sprout_write_quoted(&message, text, '"');
+  return message;
+}
 
 }  // namespace sprout::runtime

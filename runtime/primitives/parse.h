@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers from text, by Rust's rules. Each function returns whether the whole text is one.
+// Numbers from text, by Rust's rules. Each parser returns whether the whole text is one.
 
 #include <cstdint>
 
@@ -13,8 +13,11 @@ extern "C" {
 // For the integer type whose greatest value is `max`. The result is sign-extended.
 bool sprout_parse_integer(const Text* text, std::int64_t radix, std::uint64_t max, bool isSigned,
                           std::uint64_t* result);
-bool sprout_parse_f64(const Text* text, double* result);
-bool sprout_parse_f32(const Text* text, float* result);
+// With `isF32`, the text is rounded once, to that type.
+bool sprout_parse_float(const Text* text, bool isF32, double* result);
+
+// The error for a text that is not of the type.
+Text* sprout_refusal(const Text* typeName, const Text* text);
 }
 
 }  // namespace sprout::runtime

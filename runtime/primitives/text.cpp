@@ -137,11 +137,8 @@ bool sprout_is_whitespace(std::uint32_t character) {
   }
 }
 
-std::uint32_t sprout_decode_char(const Text* text, std::int64_t* at) {
-  const char* next = view(text).data() + *at;
-  const std::uint32_t character = utf8::unchecked::next(next);
-  *at = next - view(text).data();
-  return character;
+std::uint32_t sprout_decode_char(const Text* text, std::int64_t at) {
+  return utf8::unchecked::peek_next(view(text).data() + at);
 }
 
 Array* sprout_text_to_chars(const Text* text) {

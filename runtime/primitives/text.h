@@ -26,8 +26,8 @@ std::uint64_t sprout_hash_text(const Text* text);
 
 bool sprout_is_utf8(const Text* bytes);
 bool sprout_is_whitespace(std::uint32_t character);
-// Decodes the character that starts at `*at`, and steps past it.
-std::uint32_t sprout_decode_char(const Text* text, std::int64_t* at);
+// A character must start there.
+std::uint32_t sprout_decode_char(const Text* text, std::int64_t at);
 Array* sprout_text_to_chars(const Text* text);
 Text* sprout_text_from_chars(const Array* characters);
 
