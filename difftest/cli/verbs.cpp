@@ -26,6 +26,7 @@ struct Verb {
 constexpr std::array kVerbs = {
     Verb{"", "PATH...", "Run every case on every engine, and compare them byte for byte.",
          runCorpusVerb},
+    Verb{"gen", "--seed S", "Print one generated program.", genVerb},
     Verb{"bisect passes", "FILE", "Name the first optimisation step that changes a case's result.",
          bisectPassesVerb},
     Verb{"bisect commits", "FILE --good REV", "Name the first commit at which a case fails.",

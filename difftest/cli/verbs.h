@@ -11,6 +11,7 @@ inline constexpr int kAllPassed = 0;
 inline constexpr int kSomeFailed = 1;
 
 int runCorpusVerb(Options& options);
+int genVerb(Options& options);
 int bisectPassesVerb(Options& options);
 int bisectCommitsVerb(Options& options);
 int mergeVerb(Options& options);

@@ -1,0 +1,22 @@
+#include <fmt/core.h>
+
+#include "difftest/cli/verbs.h"
+#include "difftest/generate/generate.h"
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+
+int genVerb(Options& options) {
+  std::optional<std::uint64_t> seed;
+  unsigned lines = kDefaultProgramLines;
+  options.value("seed", "S", seed, "the same seed gives the same program on any machine");
+  options.value("lines", "N", lines, fmt::format("about how long (default {})", lines));
+  const Words operands = options.parse();
+  if (!operands.empty()) refuse("`gen` takes no `{}`; see --help", operands.front());
+  if (!seed) refuse("say which program to print, with --seed S");
+  if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
+  fmt::print("{}", generateProgram(*seed, static_cast<int>(lines)));
+  return kAllPassed;
+}
+
+}  // namespace sprout::difftest

@@ -1,0 +1,151 @@
+#include <algorithm>
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr int kDeepestBlockInExpression = 2;
+
+Code readPlace(Generator& g, const Want& want) {
+  const auto place =
+      findPlace(g, Access::Read, [&](const Type& type) { return type == want.type; });
+  if (!place || (!place->checks.empty() && g.frame.depth < 0)) return {};
+  return checked(g, place->checks, place->code, want.type);
+}
+
+Code ifExpression(Generator& g, const Want& want) {
+  return cat({"if ", condition(g), " ", bracedValue(expression(g, want)), " else ",
+              bracedValue(expression(g, expected(want.type)))});
+}
+
+Code matchExpression(Generator& g, const Want& want) {
+  if (g.frame.linesLeft < 0) return {};
+  const TypedCode subject = chooseSubject(g);
+  return cat({"match ", asHead(subject.code), " ",
+              matchArms(g, subject.type, Binding::Copies,
+                        [&](std::size_t) { return expression(g, want); })});
+}
+
+Code patternTest(Generator& g, const Want& want) {
+  if (want.type != kBool) return {};
+  const TypedCode subject = chooseSubject(g);
+  const std::size_t scope = g.frame.variables.size();
+  Code test = cat({"matches!(", subject.code, ", ", pattern(g, subject.type, {}), ")"});
+  leaveScope(g, scope);
+  return test;
+}
+
+// Statements inside an operand may change what the other operands read.
+Code blockExpression(Generator& g, const Want& want) {
+  if (g.frame.nesting > kDeepestBlockInExpression || g.frame.linesLeft < 0) return {};
+  const Scoped nesting(g.frame.nesting, g.frame.nesting + 1);
+  const std::size_t scope = g.frame.variables.size();
+  const Code lines = cat({statements(g, g.random.between(1, 2)), expression(g, want), "\n"});
+  leaveScope(g, scope);
+  return braced(lines);
+}
+
+Code earlyExit(Generator& g, const Want& want) {
+  const Code exit = jump(g);
+  if (exit.empty()) return {};
+  return cat(
+      {"if ", condition(g), " ", bracedValue(expression(g, want)), " else ", bracedValue(exit)});
+}
+
+Code questionMark(Generator& g, const Want& want) {
+  const Type& result = g.frame.result;
+  if (!result || !(is(result, "Option") || is(result, "Result"))) return {};
+  Types arguments = result->arguments;
+  arguments.front() = want.type;
+  return asReceiver(expression(g, {withArguments(result, arguments)})) + "?";
+}
+
+Code callOfValue(Generator& g, const Want& want) {
+  for (const std::size_t index : usableVariables(g, Access::Read)) {
+    const Variable& variable = g.frame.variables[index];
+    if (variable.type->kind == Kind::Function && variable.type->arguments.back() == want.type) {
+      return follow(g, valueCall(variable.type, variable.name), want.type).code;
+    }
+  }
+  if (!g.random.percent(8)) return {};
+  const Type parameter = chooseType(g, kNoFunction, 1);
+  return follow(g, valueCall(functionType({parameter}, want.type)), want.type).code;
+}
+
+Code enumPosition(Generator& g, const Want& want) {
+  if (want.type->kind != Kind::Integer) return {};
+  for (const Data& data : g.data) {
+    const auto isBare = [](const Variant& variant) { return variant.fields.empty(); };
+    if (data.isEnum && std::ranges::all_of(data.variants, isBare)) {
+      return cat({asOperand(expression(g, {dataType(data, {})})), " as ", want.type->name});
+    }
+  }
+  return {};
+}
+
+Code formatted(Generator& g, const Want& want) {
+  return want.type == kString ? cat({"format!(", formatArguments(g), ")"}) : "";
+}
+
+constexpr Production<Code, const Want&> kExpressionProductions[] = {
+    {Feature::Core, 40, readPlace},
+    {Feature::Core, 40,
+     [](Generator& g, const Want& want) { return followBuiltIn(g, want.type).code; }},
+    {Feature::Core, 16,
+     [](Generator& g, const Want& want) {
+       const Scoped depth(g.frame.depth, g.frame.depth + 1);
+       return construct(g, want);
+     }},
+    {Feature::Core, 3, ifExpression},
+    {Feature::Functions, 12,
+     [](Generator& g, const Want& want) { return call(g, want.type).code; }},
+    {Feature::Patterns, 2, matchExpression},
+    {Feature::Patterns, 3, patternTest},
+    {Feature::SideEffects, 3, blockExpression},
+    {Feature::Jumps, 2, earlyExit},
+    {Feature::Jumps, 6, questionMark},
+    {Feature::Jumps, 1, labelledBlock},
+    {Feature::Loops, 1, loopWithValue},
+    {Feature::Closures, 12, callOfValue},
+    {Feature::Enums, 3, enumPosition},
+    {Feature::Formats, 10, formatted},
+    {Feature::Constants, 2, constantUse},
+};
+
+}  // namespace
+
+Code expression(Generator& g, const Want& want) {
+  if (g.frame.depth <= 0) return leaf(g, want);
+  const Scoped depth(g.frame.depth, g.frame.depth - 1);
+  return produce(g, kExpressionProductions, want);
+}
+
+Code leaf(Generator& g, const Want& want) {
+  const Scoped depth(g.frame.depth, std::min(g.frame.depth, -1));
+  Code code = g.random.percent(want.type->kind <= Kind::String ? 70 : 85) ? readPlace(g, want) : "";
+  if (!code.empty()) return code;
+  // Hidden from the optimiser, or most of a program would be folded away.
+  if (want.type->kind <= Kind::Char && g.random.percent(10)) {
+    return cat({"black_box(", scalarLiteral(g, {want.type}), ")"});
+  }
+  return construct(g, want);
+}
+
+Code smallInteger(Generator& g, const Want& want) {
+  const Type& type = want.type;
+  for (const std::size_t index : usableVariables(g, Access::Read)) {
+    const Variable& variable = g.frame.variables[index];
+    if (variable.isSmall && variable.type == type && g.random.percent(70)) return variable.name;
+  }
+  if (g.random.percent(50)) return integerLiteral(g.random.between(0, 7), want);
+  return cat({"(", asOperand(expression(g, {type})), g.random.oneOf({" & 7)", " & 3)"})});
+}
+
+Code condition(Generator& g) {
+  const Scoped depth(g.frame.depth, std::clamp(g.frame.depth, 0, 1));
+  const Code test = g.random.percent(80) ? followBuiltIn(g, kBool).code : "";
+  return asHead(test.empty() ? expression(g, {kBool}) : test);
+}
+
+}  // namespace sprout::difftest::generate

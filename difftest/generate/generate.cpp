@@ -1,0 +1,102 @@
+#include "difftest/generate/generate.h"
+
+#include <algorithm>
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest {
+namespace generate {
+namespace {
+
+// A long program is a list of parts, each called once, so that no function grows with it.
+constexpr int kLinesOfAPart = 150;
+// In percent. The rest goes on helpers, and on finishing what was begun.
+constexpr int kShareOfItems = 35;
+constexpr int kShareOfStatements = 42;
+constexpr int kMultiplicationsOfAPart = 5;
+constexpr int kChanceOfFinalPanic = 9;
+
+// Inputs, hidden from the optimiser, for the rest to work on.
+Code firstVariables(Generator& g) {
+  Code lines;
+  for (int count = g.random.between(2, 4); count > 0; --count) {
+    const Type type = chooseType(g);
+    const Code value = construct(g, expected(type));
+    const Code name = declare(g, type, true).name;
+    const bool isHidden = has(type, kNoFunction) && g.random.percent(50);
+    lines += cat({"let mut ", name, ": ", type->name, " = ",
+                  isHidden ? "black_box(" + value + ")" : value, ";\n"});
+  }
+  return lines;
+}
+
+// The body of a function, which takes about `size` lines together with the items that it needs.
+Code partBody(Generator& g, int size) {
+  g.frame = {.runsOnce = true};
+  g.multiplicationsLeft = kMultiplicationsOfAPart;
+  g.itemLinesLeft = size * kShareOfItems / 100;
+  const int ownLines = size * kShareOfStatements / 100;
+  g.frame.linesLeft = ownLines;
+  Code lines = firstVariables(g);
+  for (int written = 0; written < 2 || g.frame.linesLeft > 0; ++written) {
+    lines += statement(g);
+    // Most variables will take a line to show.
+    g.frame.linesLeft = ownLines - lineCount(lines) - std::ssize(g.frame.variables) * 2 / 3 +
+                        std::max(g.itemLinesLeft, g.itemLinesLeft / 3);
+  }
+  return lines + showVariables(g, 0);
+}
+
+Code finalPanic(Generator& g) {
+  const std::size_t scope = g.frame.variables.size();
+  const Code attempt = followAsStatement(g, draw(g, panicRecipes()));
+  return g.random.percent(70) ? attempt + showVariables(g, scope) : attempt;
+}
+
+Code mainFunction(Generator& g, int size) {
+  Code lines;
+  for (; size > kLinesOfAPart * 3 / 2; size -= kLinesOfAPart) {
+    const Code name = g.itemName("part");
+    g.addItem(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart))}));
+    lines += name + "();\n";
+  }
+  lines += partBody(g, size);
+  if (g.random.percent(kChanceOfFinalPanic)) lines += finalPanic(g);
+  if (g.random.percent(94)) return "fn main() " + braced(lines);
+  // Statuses from 8 up mean something to the harness.
+  if (g.random.percent(50))
+    return "fn main() -> i64 " + braced(cat({lines, smallInteger(g, {kI64}), "\n"}));
+  const Type result = parseType("Result<(), String>");
+  return cat(
+      {"fn main() -> ", result->name, " ", braced(cat({lines, leaf(g, expected(result)), "\n"}))});
+}
+
+Code withHelpers(Code program) {
+  for (const auto helpers : {lawHelpers(), commonHelpers()}) {
+    for (const Helper& helper : helpers) {
+      if (program.find(helper.trigger) != Code::npos)
+        program.insert(0, cat({helper.source, "\n\n"}));
+    }
+  }
+  return program;
+}
+
+Code withRequirementsSpelledOut(Code program) {
+  for (auto at = program.find(kRequire); at != Code::npos; at = program.find(kRequire, at)) {
+    program.replace(at, kRequire.size(), "if !(");
+    program.insert(program.find('\n', at), ") { std::process::exit(99); }");
+  }
+  return program;
+}
+
+}  // namespace
+}  // namespace generate
+
+std::string generateProgram(std::uint64_t seed, int lines) {
+  generate::Generator g(seed);
+  const generate::Code main = generate::mainFunction(g, lines);
+  return generate::indented(
+      generate::withRequirementsSpelledOut(generate::withHelpers(g.items + main + "\n")));
+}
+
+}  // namespace sprout::difftest

@@ -1,0 +1,21 @@
+#pragma once
+
+// Random Sprout programs that are well typed, end, and stay small, all by construction: the
+// generator has its own model of types and never asks the checker. So a rejection is a finding.
+//
+// Functions whose names start with `law_` check something that holds for all of their arguments,
+// and exit with status 99 if it does not. A reducer may drop them or shrink what they are given,
+// but must leave their bodies alone.
+
+#include <cstdint>
+#include <string>
+
+namespace sprout::difftest {
+
+inline constexpr int kDefaultProgramLines = 60;
+inline constexpr int kMaxProgramLines = 100'000;
+
+// A program of about `lines` lines. The same arguments give the same bytes on any machine.
+std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines);
+
+}  // namespace sprout::difftest

@@ -1,0 +1,150 @@
+// Laws: functions that check what must hold for any arguments. A fault in the frontend, the
+// runtime or the library misleads both engines alike, and only these can see it.
+
+#include "difftest/generate/recipe.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr Helper kLaws[] = {
+    {"law_copy(", R"(fn law_copy<T: Eq>(a: T, b: T) {
+let mut grid = [[a; 2]; 2];
+let copy = grid;
+grid[0][1] = b;
+grid[1].push(b);
+require copy == [[a, a], [a, a]] && grid == [[a, b], [a, a, b]]
+})"},
+    {"law_text_copy(", R"(fn law_text_copy(text: String, letter: char) {
+let mut longer = text + "-";
+let copy = longer;
+longer.push(letter);
+require copy.len() == text.len() + 1 && longer.pop() == Some(letter) && longer == copy
+})"},
+    {"law_operand_order(", R"(fn law_operand_order<T: Eq>(a: T, b: T) {
+let mut v = a;
+let seen = (v, replace(&mut v, b), v);
+let mut xs = [a];
+require seen == (a, a, b) && xs[{ xs = [b]; 0 }] == a
+})"},
+    {"law_assignment_order(", R"(fn law_assignment_order(n: i64) {
+let (mut i, mut xs) = (0, [n, n]);
+xs[i] ^= { i = 1; 5 };
+(i, xs[i]) = (0, i);
+require xs == [1, n ^ 5]
+})"},
+    {"law_lending(", R"(fn law_lending<T: Eq>(a: T, b: T) {
+let put = |target: &mut [T], old: [T]| { target[0] = b; old };
+let mut xs = [a];
+require put(&mut xs, xs) == [a] && xs == [b]
+})"},
+    {"law_capture(", R"(fn law_capture<T: Eq>(a: T, b: T) {
+let mut xs = [a];
+let early = || { let mut ys = xs; ys.push(b); ys };
+xs[0] = b;
+require early() == [a, b] && early() == [a, b] && xs == [b]
+})"},
+    {"law_nesting(", R"(fn law_nesting<T: Ord>(a: T) {
+let all = black_box([None, Some(None), Some(Some(None)), Some(Some(Some(a)))]);
+for i in 1..4 {
+require all[i - 1] < all[i] && all[i - 1] != all[i]
+}
+})"},
+    {"law_fields(", R"(fn law_fields<T: Eq, U: Eq>(a: T, b: U) {
+let mut row = black_box((1u8, a, 2u32, b, true, 3u16));
+(row.1, row.3) = (a, b);
+require row == (1, a, 2, b, true, 3) && matches!(row, (1, _, 2, .., true, 3))
+})"},
+    {"law_order(", R"(fn law_order<T: Ord>(a: T, b: T) {
+require a.cmp(b) == b.cmp(a).reverse() && (a < b) == !(a >= b) && (a <= b) == (b >= a)
+require (a == b) == (a.cmp(b) == Ordering::Equal) && (a, b).cmp((b, a)) == a.cmp(b)
+})"},
+    {"law_arms(", R"(fn law_arms<T: Eq>(a: T, b: T) {
+let found = match [a, b, a] {
+[_, _] | [] => 0,
+[x, _, _] | [_, x, _] if x == b => 1,
+[..] => 2,
+};
+require found == 1
+})"},
+    {"law_loops(", R"(fn law_loops(n: i64) {
+let (count, mut total) = (n & 7, 0);
+for i in 0..=count { if i == 2 { continue; } total += i; }
+for i in (0..count).rev() { total -= i; }
+require total == count - if count >= 2 { 2 } else { 0 }
+})"},
+    {"law_walk(", R"(fn law_walk<T: Eq>(source: [T]) {
+let (mut xs, mut seen) = (source, source[..0]);
+for (i, x) in xs.enumerate() { xs.clear(); seen.insert(i, x); }
+require seen == source
+})"},
+    {"law_short_circuit(", R"(fn law_short_circuit(a: bool, b: bool) {
+let mut calls = 0;
+let both = a && { calls += 1; b };
+let either = a || { calls += 2; b };
+require calls == 2 - a as i64 && both == (a & b) && either == (a | b)
+})"},
+    {"law_question(", R"(fn law_question<T: Eq>(a: Option<T>, b: T) {
+let paired = || -> Option<(T, T)> { Some((b, a?)) };
+require paired() == match a { Some(x) => Some((b, x)), None => None }
+})"},
+    {"law_twin(", R"(fn law_twin(a: i64, b: u8) {
+fn second<T, U>(_: T, u: U) -> U { u }
+fn second_byte(_: i64, u: u8) -> u8 { u }
+require second(a, b) == second_byte(a, b) && second(b, a) == a
+})"},
+    {"law_digits(", R"(fn law_digits<T: Show + Eq + Parse>(n: T) {
+require n.show().parse::<T>() == Ok(n) && format!("{n:>24}").trim() == n.to_string()
+})"},
+    {"law_sort(", R"(fn law_sort<T: Ord>(a: [T], b: [T]) {
+let (xs, ys) = (a.concat(b), b.concat(a).sorted());
+require xs.sorted() == ys && ys.len() == xs.len() && ys.windows(2).all(|w| w[0] <= w[1])
+})"},
+    {"law_slices(", R"(fn law_slices<T: Eq>(xs: [T], n: i64) {
+let cut = (n & 7).min(xs.len());
+require xs[..cut].concat(xs[cut..]) == xs && xs.rev().rev() == xs && xs.take(cut) == xs[0..cut]
+})"},
+    {"law_map(", R"(fn law_map<T: Hash>(keys: [T]) {
+let mut map = Map::new();
+for (i, key) in keys.enumerate() { map[key] = i; }
+require keys.all(|key| keys[map[key]] == key) && map.keys() == Set::from(keys).to_array()
+})"},
+    {"law_json(", R"(fn law_json<T: Json>(value: T) {
+let text = std::json::encode(value);
+require std::json::decode::<T>(text).map(|back| std::json::encode(back)) == Ok(text)
+})"},
+};
+
+}  // namespace
+
+void addLawRecipes(Recipes& recipes) {
+  addRecipes(recipes, Feature::Laws,
+             {
+                 {1, "()", "law_copy($v(P), $v(P))"},
+                 {1, "()", "law_text_copy($v(String), $v(char))"},
+                 {1, "()", "law_operand_order($v(P), $v(P))"},
+                 {1, "()", "law_assignment_order($v(i64))"},
+                 {1, "()", "law_lending($v(P), $v(P))"},
+                 {1, "()", "law_capture($v(P), $v(P))"},
+                 {1, "()", "law_nesting($v(P))"},
+                 {1, "()", "law_fields($v(P), $v(I))"},
+                 {1, "()", "law_order($v(P), $v(P))"},
+                 {1, "()", "law_arms($v(P), $v(P))"},
+                 {1, "()", "law_loops($v(i64))"},
+                 {1, "()", "law_walk($v([P]))"},
+                 {1, "()", "law_short_circuit($v(bool), $v(bool))"},
+                 {1, "()", "law_question($v(Option<P>), $v(P))"},
+                 {1, "()", "law_twin($v(i64), $v(u8))"},
+             });
+  addRecipes(recipes, Feature::Library,
+             {
+                 {1, "()", "law_digits($v(I))"},
+                 {1, "()", "law_sort($v([P]), $v([P]))"},
+                 {1, "()", "law_slices($v([P]), $v(i64))"},
+             });
+  addRecipes(recipes, Feature::Collections, {{3, "()", "law_map($v([P]))"}});
+  addRecipes(recipes, Feature::Json, {{15, "()", "law_json($v(P))"}});
+}
+
+std::span<const Helper> lawHelpers() { return kLaws; }
+
+}  // namespace sprout::difftest::generate

@@ -1,0 +1,210 @@
+// Loops, the jumps out of them, and the budget that keeps them short.
+
+#include <algorithm>
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr int kMostStepsOfACall = 500;
+constexpr Effort kEffortOfWalk{.repeats = kWalkLength, .walks = true};
+
+// While this lives, code runs `effort.repeats` times as often, and jumps may aim here.
+class Repetition {
+ public:
+  Repetition(Generator& g, const Effort& effort, JumpTarget target = {})
+      : g_(g),
+        repeats_(g.frame.repeats, g.frame.repeats * effort.repeats),
+        walking_(g.frame.isWalking, g.frame.isWalking || effort.walks),
+        once_(g.frame.runsOnce, g.frame.runsOnce && !target.isLoop) {
+    spend(g, {.walks = effort.walks});
+    target.label = "'l" + std::to_string(++g.frame.names);
+    g.frame.targets.push_back(std::move(target));
+  }
+  Repetition(const Repetition&) = delete;
+  ~Repetition() { g_.frame.targets.pop_back(); }
+
+  // Puts the label in front, if a jump has needed it.
+  Code labelled(std::string_view code) const {
+    const JumpTarget& target = g_.frame.targets.back();
+    return cat({target.needsLabel ? target.label + ": " : "", code});
+  }
+
+  Code loop(std::string_view head, std::size_t scope, std::string_view opening = {}) const {
+    const Code lines = blockLines(g_, scope, g_.random.between(1, 4));
+    return labelled(cat({head, " {\n", opening, lines, "}\n"}));
+  }
+
+ private:
+  Generator& g_;
+  Scoped<int> repeats_;
+  Scoped<bool> walking_;
+  Scoped<bool> once_;
+};
+
+// 0 if there is no room for a loop.
+int chooseRounds(Generator& g) {
+  const int most = std::min(kMaxRepeats / g.frame.repeats, 4);
+  return most < 2 ? 0 : g.random.between(2, most);
+}
+
+Variable& declareCounter(Generator& g) {
+  Variable& counter = declare(g, kI64);
+  counter.name.front() = 'i';
+  counter.isSmall = true;
+  counter.isKept = true;
+  return counter;
+}
+
+Code countedFor(Generator& g) {
+  const int rounds = chooseRounds(g);
+  if (rounds == 0) return {};
+  const int start = g.random.oneOf({0, 0, 0, 1, 3});
+  const bool isInclusive = g.random.percent(30);
+  const Code range = cat({std::to_string(start), isInclusive ? "..=" : "..",
+                          std::to_string(start + rounds - (isInclusive ? 1 : 0))});
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, {.repeats = rounds});
+  return repetition.loop(cat({"for ", declareCounter(g).name, " in ", range}), scope);
+}
+
+// The counter goes up first, so that `continue` cannot skip it.
+Code countedWhile(Generator& g) {
+  const int rounds = chooseRounds(g);
+  if (rounds == 0) return {};
+  const Code counter = declareCounter(g).name;
+  const Code limit = std::to_string(rounds);
+  const Code start = cat({"let mut ", counter, " = 0i64;\n"});
+  const Code step = counter + " += 1;\n";
+  g.frame.linesLeft -= 2;
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, {.repeats = rounds});
+  if (g.random.percent(70))
+    return start + repetition.loop(cat({"while ", counter, " < ", limit}), scope, step);
+  return start + repetition.loop("loop", scope,
+                                 cat({"if ", counter, " == ", limit, " { break; }\n", step}));
+}
+
+Code walkingFor(Generator& g) {
+  const Scoped depth(g.frame.depth, 1);
+  const TypedCode source = follow(g, draw(g, loopSources()), {});
+  if (!source.type) return {};
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, kEffortOfWalk);
+  const Code element = pattern(g, source.type, {.mayFail = false, .depth = 1});
+  return repetition.loop(cat({"for ", element, " in ", asHead(source.code)}), scope);
+}
+
+bool isArray(const Type& type) { return type->kind == Kind::Array; }
+
+// The loop whose bounds and uniqueness checks an optimiser wants to hoist.
+Code indexingFor(Generator& g) {
+  for (const std::size_t index : usableVariables(g, Access::Read)) {
+    Variable& array = g.frame.variables[index];
+    if (!isArray(array.type)) continue;
+    const Scoped pinned(array.pinned, array.pinned + 1);
+    const std::size_t scope = g.frame.variables.size();
+    const Repetition repetition(g, kEffortOfWalk);
+    Variable& counter = declareCounter(g);
+    counter.isSmall = false;
+    counter.indexInto = index;
+    const Code range = cat({g.random.oneOf({"0..", "0..", "1.."}), array.name, ".len()"});
+    const bool isReversed = g.random.percent(15);
+    return repetition.loop(
+        cat({"for ", counter.name, " in ", isReversed ? "(" + range + ").rev()" : range}), scope);
+  }
+  return {};
+}
+
+// `for x in &mut xs`, or `while let Some(x) = xs.pop()`.
+Code loopOverPlace(Generator& g) {
+  const auto place = findPlace(g, Access::Write, isArray);
+  if (!place) return {};
+  const bool lends = g.random.percent(75);
+  Variable& root = g.frame.variables[place->variable];
+  const Scoped reserved(lends ? root.hidden : root.frozen, 1);
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, kEffortOfWalk);
+  const Code element =
+      pattern(g, place->type->arguments.front(),
+              {.mayFail = false, .binding = lends ? Binding::Lends : Binding::Copies, .depth = 1});
+  const Code head = lends ? cat({"for ", element, " in &mut ", place->code})
+                          : cat({"while let Some(", element, ") = ", place->code, ".pop()"});
+  return checked(g, place->checks, repetition.loop(head, scope));
+}
+
+constexpr Production<Code> kCountedLoops[] = {
+    {Feature::Core, 3, countedFor},
+    {Feature::Core, 2, countedWhile},
+};
+
+constexpr Production<Code> kWalkingLoops[] = {
+    {Feature::Core, 4, walkingFor},
+    {Feature::Core, 4, indexingFor},
+    {Feature::Core, 3, loopOverPlace},
+};
+
+}  // namespace
+
+bool mayRepeat(const Generator& g, const Effort& effort) {
+  const Frame& frame = g.frame;
+  return frame.repeats * effort.repeats <= kMaxRepeats && !(effort.walks && frame.isWalking) &&
+         frame.repeats * effort.steps <= kMostStepsOfACall;
+}
+
+void spend(Generator& g, const Effort& effort) {
+  Effort& total = g.frame.effort;
+  total.steps += g.frame.repeats * effort.steps;
+  total.repeats = std::max(total.repeats, g.frame.repeats * effort.repeats);
+  total.walks |= effort.walks;
+}
+
+Code loopStatement(Generator& g) {
+  if (mayRepeat(g, kEffortOfWalk) && g.random.percent(60)) return draw(g, kWalkingLoops).make(g);
+  return draw(g, kCountedLoops).make(g);
+}
+
+Code loopWithValue(Generator& g, const Want& want) {
+  const int rounds = chooseRounds(g);
+  if (rounds == 0 || g.frame.linesLeft < 0 || g.frame.nesting > 1) return {};
+  const std::size_t scope = g.frame.variables.size();
+  const Code counter = declareCounter(g).name;
+  g.frame.linesLeft -= 5;
+  const Repetition repetition(g, {.repeats = rounds}, {.value = want.type});
+  const Code exit = cat({"if ", counter, " == ", std::to_string(rounds), " ",
+                         bracedValue("break " + asOperand(leaf(g, {want.type})) + ";"), "\n"});
+  return braced(cat({"let mut ", counter, " = 0i64;\n",
+                     repetition.loop("loop", scope, cat({exit, counter, " += 1;\n"}))}));
+}
+
+Code labelledBlock(Generator& g, const Want& want) {
+  if (g.frame.linesLeft < 0 || g.frame.nesting > 2) return {};
+  const Scoped nesting(g.frame.nesting, g.frame.nesting + 1);
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition once(g, {}, {.isLoop = false, .value = want.type, .needsLabel = true});
+  const Code label = g.frame.targets.back().label;
+  g.frame.linesLeft -= 3;
+  const Code lines = cat({statement(g), "if ", condition(g), " ",
+                          bracedValue(cat({"break ", label, " ", expression(g, {want.type}), ";"})),
+                          "\n", expression(g, want), "\n"});
+  leaveScope(g, scope);
+  return once.labelled(braced(lines));
+}
+
+Code jump(Generator& g) {
+  std::vector<JumpTarget>& targets = g.frame.targets;
+  if (targets.empty() || (g.frame.result && g.random.percent(30))) {
+    if (!g.frame.result) return {};
+    return g.frame.result == kUnit ? "return" : "return " + leaf(g, expected(g.frame.result));
+  }
+  JumpTarget& chosen = g.random.percent(65) ? targets.back() : g.random.pick(targets);
+  const bool namesLabel = &chosen != &targets.back() || !chosen.isLoop;
+  chosen.needsLabel |= namesLabel;
+  const JumpTarget target = chosen;
+  const Code label = namesLabel ? " " + target.label : "";
+  if (target.isLoop && g.random.percent(55)) return "continue" + label;
+  return cat({"break", label, target.value ? " " + asOperand(leaf(g, {target.value})) : ""});
+}
+
+}  // namespace sprout::difftest::generate

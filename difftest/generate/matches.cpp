@@ -1,0 +1,110 @@
+// `match`, `if let` and `let` with a pattern.
+
+#include <algorithm>
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+bool canBeOpened(const Type& type) {
+  return type->kind == Kind::Data || type->kind == Kind::Array ||
+         (type->kind == Kind::Tuple && !type->arguments.empty());
+}
+
+// A guard may change anything but the variables of its pattern.
+Code guard(Generator& g, std::size_t firstBinding) {
+  const std::size_t end = g.frame.variables.size();
+  for (std::size_t i = firstBinding; i < end; ++i) ++g.frame.variables[i].frozen;
+  Code code = " if " + condition(g);
+  for (std::size_t i = firstBinding; i < end; ++i) --g.frame.variables[i].frozen;
+  return code;
+}
+
+ArmWriter statementArm(Generator& g) {
+  return [&g](std::size_t firstBinding) { return block(g, firstBinding); };
+}
+
+Code ifLet(Generator& g, const Code& subject, const Type& type, Binding binding) {
+  const std::size_t scope = g.frame.variables.size();
+  return cat({"if let ", pattern(g, type, {.binding = binding}), " = ", subject, " ",
+              block(g, scope), "\n"});
+}
+
+}  // namespace
+
+TypedCode chooseSubject(Generator& g) {
+  const Scoped depth(g.frame.depth, std::min(g.frame.depth, 1));
+  if (g.random.percent(55)) {
+    const auto place = findPlace(g, Access::Read, canBeOpened);
+    if (place && place->checks.empty()) return {place->code, place->type};
+  }
+  Type type = chooseType(g);
+  // A tuple that exists only here.
+  if (g.random.percent(40) || type->kind > Kind::Data || type->kind == Kind::Function) {
+    type = tupleType({type, chooseType(g, 0, 1)});
+    return {construct(g, {type}), type};
+  }
+  return {expression(g, {type}), type};
+}
+
+Code matchArms(Generator& g, const Type& subject, Binding binding, const ArmWriter& arm) {
+  const std::size_t scope = g.frame.variables.size();
+  Code arms;
+  const auto addArm = [&](const Code& head) {
+    --g.frame.linesLeft;
+    arms += cat({head, " => ", arm(scope)});
+    arms += arms.ends_with("\n}") ? "\n" : ",\n";
+    leaveScope(g, scope);
+  };
+  const std::vector<Variant> variants = variantsOf(subject);
+  const bool listsVariants = variants.size() > 1 && g.random.percent(50);
+  for (int count = listsVariants ? g.random.between(0, 1) : g.random.oneOf({1, 1, 1, 2, 3});
+       count > 0; --count) {
+    const int tests = g.frame.patternTests;
+    Code head =
+        binding == Binding::Copies && g.random.percent(30) ? sharedAlternatives(g, subject) : "";
+    if (head.empty()) head = pattern(g, subject, {.binding = binding});
+    const bool needsGuard = tests == g.frame.patternTests;
+    addArm(needsGuard || g.random.percent(listsVariants ? 70 : 25) ? head + guard(g, scope) : head);
+  }
+  const PatternStyle certain{.mayFail = false, .binding = binding};
+  if (!listsVariants) addArm(pattern(g, subject, certain));
+  for (std::size_t i = 0; listsVariants && i < variants.size(); ++i) {
+    addArm(variantPattern(g, variants[i], certain));
+  }
+  return braced(arms);
+}
+
+Code matchStatement(Generator& g) {
+  const TypedCode subject = chooseSubject(g);
+  return cat({"match ", asHead(subject.code), " ",
+              matchArms(g, subject.type, Binding::Copies, statementArm(g)), "\n"});
+}
+
+Code ifLetStatement(Generator& g) {
+  const TypedCode subject = chooseSubject(g);
+  return ifLet(g, asOperand(subject.code), subject.type, Binding::Copies);
+}
+
+Code lendingMatch(Generator& g) {
+  const auto place = findPlace(g, Access::Write, canBeOpened);
+  if (!place) return {};
+  const Scoped lent(g.frame.variables[place->variable].hidden, 1);
+  const Code subject = "&mut " + place->code;
+  if (g.random.percent(60))
+    return checked(g, place->checks, ifLet(g, subject, place->type, Binding::Lends));
+  return checked(g, place->checks,
+                 cat({"match ", subject, " ",
+                      matchArms(g, place->type, Binding::Lends, statementArm(g)), "\n"}));
+}
+
+Code letPattern(Generator& g) {
+  const TypedCode subject = chooseSubject(g);
+  const Code exit = g.sometimes(Feature::Jumps, 40) ? jump(g) : "";
+  const Code head = cat({"let ", pattern(g, subject.type, {.mayFail = !exit.empty()}), " = "});
+  if (exit.empty()) return cat({head, subject.code, ";\n"});
+  return cat({head, asOperand(subject.code), " else ", bracedValue(exit + ";"), ";\n"});
+}
+
+}  // namespace sprout::difftest::generate

@@ -1,0 +1,153 @@
+// Functions that call themselves, on a smaller number or on the parts of a value. The calls stand
+// where optimisers look for them: last, under a constructor, and beside an operator.
+
+#include <algorithm>
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr Effort kEffortOfRecursion{.repeats = kWalkLength, .walks = true};
+
+bool isChild(const Type& field, const Type& whole) { return field == whole; }
+
+bool hasChildren(const Variant& variant, const Type& whole) {
+  return std::ranges::any_of(variant.fields,
+                             [&](const Type& field) { return isChild(field, whole); });
+}
+
+bool hasChildren(const Type& type) {
+  return type->kind == Kind::Data &&
+         std::ranges::any_of(variantsOf(type),
+                             [&](const Variant& variant) { return hasChildren(variant, type); });
+}
+
+// Two type parameters that may change places on each level.
+Bindings chooseRotation(Generator& g, const Signature& signature) {
+  const Types& generics = signature.generics;
+  const auto isFixed = [](const Parameter& parameter) {
+    return parameter.type->hasParameter &&
+           (parameter.isMeasure || parameter.type->kind == Kind::Lent);
+  };
+  if (generics.size() != 2 || generics[0]->bounds != generics[1]->bounds ||
+      signature.result->hasParameter || std::ranges::any_of(signature.parameters, isFixed) ||
+      g.random.percent(30)) {
+    return {};
+  }
+  return {{generics[0], generics[1]}, {generics[1], generics[0]}};
+}
+
+// The function's parameters are its first variables.
+Code selfCall(Generator& g, const Signature& signature, const Code& smaller) {
+  const Scoped depth(g.frame.depth, g.random.between(0, 1));
+  const Bindings rotation = chooseRotation(g, signature);
+  std::vector<Code> arguments;
+  for (std::size_t i = 0; i < signature.parameters.size(); ++i) {
+    const auto& [type, isMeasure] = signature.parameters[i];
+    const Code lending = type->kind == Kind::Lent ? "&mut " : "";
+    if (isMeasure || !lending.empty()) {
+      arguments.push_back(lending + (isMeasure ? smaller : g.frame.variables[i].name));
+    } else {
+      arguments.push_back(expression(g, {substitute(type, rotation)}));
+    }
+  }
+  return cat({signature.name, "(", commaList(arguments), ")"});
+}
+
+Code nodeAround(Generator& g, const Signature& signature, std::vector<Code> measures) {
+  const Type& result = signature.result;
+  std::vector<Variant> variants = variantsOf(result);
+  std::erase_if(variants, [&](const Variant& variant) { return !hasChildren(variant, result); });
+  const Scoped depth(g.frame.depth, 1);
+  return constructVariant(g, expected(result), g.random.pick(variants), [&](const Want& part) {
+    if (!isChild(part.type, result) || measures.empty()) return limitedValue(g, part);
+    const Code smaller = measures.back();
+    measures.pop_back();
+    return selfCall(g, signature, smaller);
+  });
+}
+
+// Lines that call the function on each of the measures, and end in its result.
+Code recursiveStep(Generator& g, const Signature& signature, std::vector<Code> measures) {
+  const Type& result = signature.result;
+  const std::size_t scope = g.frame.variables.size();
+  g.random.shuffle(measures);
+  Code lines = g.random.percent(50) ? statements(g, 1) : "";
+  if (hasChildren(result) && g.random.percent(80)) {
+    lines += nodeAround(g, signature, measures);
+  } else {
+    const bool endsInCall = g.random.percent(60);
+    for (std::size_t i = endsInCall ? 1 : 0; i < measures.size(); ++i) {
+      lines += letStatement(g, {selfCall(g, signature, measures[i]), result});
+    }
+    const Code tail =
+        endsInCall ? selfCall(g, signature, measures[0]) : expression(g, expected(result));
+    const bool adds = endsInCall && result == kI64 && g.random.percent(50);
+    lines += cat({showVariables(g, scope), adds ? smallInteger(g, {kI64}) + " + " : "", tail});
+  }
+  leaveScope(g, scope);
+  return lines + "\n";
+}
+
+Code countDown(Generator& g, const Signature& signature, Variable& counter) {
+  counter.isSmall = true;
+  const Code end = cat({"if ", counter.name, " == 0 {\nreturn ",
+                        expression(g, expected(signature.result)), ";\n}\n"});
+  std::vector<Code> measures = {counter.name + " - 1"};
+  if (g.random.percent(30)) measures = {counter.name + " / 2", counter.name + " / 3"};
+  return end + recursiveStep(g, signature, measures);
+}
+
+Code takeApart(Generator& g, const Signature& signature, Variable& subject) {
+  const bool lends = subject.isMutable;
+  const Scoped hidden(subject.hidden, lends ? 1 : 0);
+  Code arms;
+  for (const Variant& variant : variantsOf(subject.type)) {
+    const std::size_t scope = g.frame.variables.size();
+    std::vector<Code> fields;
+    std::vector<Code> children;
+    for (const Type& field : variant.fields) {
+      Variable& part = declare(g, field, lends && !isChild(field, subject.type));
+      part.isKept = true;
+      part.isPart = !isChild(field, subject.type);
+      fields.push_back(part.name);
+      if (!part.isPart) children.push_back(part.name);
+    }
+    g.frame.linesLeft -= 2;
+    arms += cat({withFields(variant, variant.path, fields), " => "});
+    arms += children.empty() ? expression(g, expected(signature.result)) + ",\n"
+                             : cat({"{\n", lends ? builtInStatement(g) : "",
+                                    recursiveStep(g, signature, children), "}\n"});
+    leaveScope(g, scope);
+  }
+  return cat({"match ", lends ? "&mut " : "", subject.name, " ", braced(arms), "\n"});
+}
+
+Code recursiveBody(Generator& g, const Signature& signature) {
+  spend(g, kEffortOfRecursion);
+  g.frame.repeats *= kWalkLength;
+  g.frame.isWalking = true;
+  const auto measure = std::ranges::find_if(signature.parameters, &Parameter::isMeasure);
+  Variable& variable = g.frame.variables[measure - signature.parameters.begin()];
+  return variable.type == kI64 ? countDown(g, signature, variable)
+                               : takeApart(g, signature, variable);
+}
+
+}  // namespace
+
+BodyWriter makeRecursive(Generator& g, Signature& signature) {
+  if (!mayRepeat(g, kEffortOfRecursion)) return nullptr;
+  for (Parameter& parameter : signature.parameters) {
+    const Type& type = parameter.type;
+    if (hasChildren(type->kind == Kind::Lent ? type->arguments.front() : type)) {
+      parameter.isMeasure = true;
+      return recursiveBody;
+    }
+  }
+  const bool rebuilds = hasChildren(signature.result) && g.random.percent(60);
+  signature.parameters.push_back({rebuilds ? signature.result : kI64, true});
+  return recursiveBody;
+}
+
+}  // namespace sprout::difftest::generate
