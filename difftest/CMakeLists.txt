@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 
 sprout_component(difftest
-  LINKS sprout_frontend Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
+  LINKS sprout_frontend sprout_runtime Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
 
 add_executable(difftest main.cpp)
 target_link_libraries(difftest PRIVATE sprout_difftest)

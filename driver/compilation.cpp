@@ -22,6 +22,7 @@ CompilerOptions Compilation::compilerOptions() {
     return tryReadSource(path);
   };
   options.depthLimit = invocation_.depthLimit.value_or(options.depthLimit);
+  options.tracing = invocation_.tracing;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
   return options;
 }

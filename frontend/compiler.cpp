@@ -21,6 +21,7 @@ class Compiler::State : public ir::Program::Supplier {
     declarer.declareStandardLibrary(options.standardLibrary);
     library = resolveDeclared();
     requireSoundLibrary(0);
+    items.observer = options.observer;
     endPhase("library");
   }
 
@@ -48,7 +49,10 @@ class Compiler::State : public ir::Program::Supplier {
   }
 
   ir::ImplId implFor(ir::TraitId trait, ir::TypeId self) override {
-    return items.solver.implFor(trait, self);
+    if (trait != program.known(ir::KnownTrait::Traced)) return items.solver.implFor(trait, self);
+    ir::ImplId& impl = tracedImpls.grownTo(self);
+    if (!impl) impl = sema::makeTracedImpl(program, items.solver, self);
+    return impl;
   }
 
   void requireSoundLibrary(std::size_t errorsBefore) const {
@@ -73,7 +77,8 @@ class Compiler::State : public ir::Program::Supplier {
   ir::Layouts layouts{program};
   sema::Items items{program, diagnostics};
   sema::Declarer declarer{items, options.readFile};
-  sema::BodyCompiler bodies{items};
+  sema::BodyCompiler bodies{items, options.tracing};
+  IdVector<ir::TypeId, ir::ImplId> tracedImpls;
   sema::Declared library;
   FileId rootFile;
   ir::FunctionId main;

@@ -16,6 +16,8 @@
 #include "frontend/instances/collector.h"
 #include "frontend/ir/program.h"
 #include "frontend/layout/layout.h"
+#include "frontend/lower/tracing.h"
+#include "frontend/resolve/observer.h"
 #include "frontend/source/module_files.h"
 
 namespace sprout {
@@ -24,6 +26,8 @@ struct CompilerOptions {
   std::vector<StandardFile> standardLibrary;
   FileReader readFile;
   std::uint32_t depthLimit = ir::kDefaultDepthLimit;
+  sema::Tracing tracing = sema::Tracing::Off;
+  sema::Observer* observer = nullptr;  // Optional.
   // Told of each phase as it ends. Optional.
   std::function<void(std::string_view phase)> onPhaseEnd;
 };

@@ -27,6 +27,8 @@ constexpr std::array kVerbs = {
     Verb{"", "PATH...", "Run every case on every engine, and compare them byte for byte.",
          runCorpusVerb},
     Verb{"gen", "--seed S", "Print one generated program.", genVerb},
+    Verb{"reduce", "FILE", "Shrink a program while it fails in the same way.", reduceVerb},
+    Verb{"explain", "FILE", "Show the first expression on whose value the engines differ.", explainVerb},
     Verb{"bisect passes", "FILE", "Name the first optimisation step that changes a case's result.",
          bisectPassesVerb},
     Verb{"bisect commits", "FILE --good REV", "Name the first commit at which a case fails.",

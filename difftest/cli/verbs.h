@@ -12,6 +12,8 @@ inline constexpr int kSomeFailed = 1;
 
 int runCorpusVerb(Options& options);
 int genVerb(Options& options);
+int reduceVerb(Options& options);
+int explainVerb(Options& options);
 int bisectPassesVerb(Options& options);
 int bisectCommitsVerb(Options& options);
 int mergeVerb(Options& options);

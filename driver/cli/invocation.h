@@ -7,6 +7,7 @@
 
 #include "driver/command.h"
 #include "frontend/diagnostics/render.h"
+#include "frontend/lower/tracing.h"
 
 namespace sprout::driver {
 
@@ -30,6 +31,7 @@ struct Invocation {
   unsigned optimisationLevel = 2;
   std::optional<std::uint32_t> bisectLimit;
   std::string targetCpu;
+  sema::Tracing tracing = sema::Tracing::Off;
 
   bool interpret = false;
   bool plain = false;

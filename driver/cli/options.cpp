@@ -64,6 +64,8 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},
     {"--opt-bisect-limit", "N", CompilerFlags, "Run only the first N optimisation steps",
      [](Invocation& it, Text value) { it.bisectLimit = parseCount(value, 0); }},
+    {"--trace", "WHICH", CompilerFlags, "Make the program write values to stderr: off (default), all or scalars",
+     [](Invocation& it, Text value) { it.tracing = parseChoice<sema::Tracing>(value, {"off", "all", "scalars"}); }},
     {"--timings", "", CompilerFlags, "Print the time of each phase to stderr",
      [](Invocation& it, Text) { it.timings = true; }},
 

@@ -7,8 +7,8 @@
 
 namespace sprout::sema {
 
-BodyCompiler::BodyCompiler(Items& items)
-    : items_(items),
+BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
+    : items_(items), tracing_(tracing),
       unifier_(items.program),
       lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
 
@@ -22,10 +22,11 @@ void BodyCompiler::compileFunction(ir::FunctionId id) {
   const Typing typing = BodyChecker(items_, unifier_, items_.scopeOf(function), body)
                             .checkFunction(function, written);
   const bool isStandard = items_.isStandard(function.module);
+  if (!isStandard && items_.observer != nullptr) items_.observer->checked(body, typing);
   checkCoverage(items_, typing, lookup_);
   if (!typing.isSound) return;
 
-  LoweringContext context{items_, typing, lookup_};
+  LoweringContext context{items_, typing, lookup_, isStandard ? Tracing::Off : tracing_};
   Lowering(context, id).lowerFunction(written.parameters, *body.value);
   for (auto& [each, lowered] : context.bodies) {
     if (!isStandard) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
@@ -57,6 +58,7 @@ const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
     return nullptr;
   const Typing typing =
       BodyChecker(items_, unifier_, items_.scopeOf(constant), *body).checkConstant(constant);
+  if (!items_.isStandard(constant.module) && items_.observer != nullptr) items_.observer->checked(*body, typing);
   if (!typing.isSound) return nullptr;
   LoweringContext context{items_, typing, lookup_};
   const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);

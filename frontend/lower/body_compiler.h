@@ -2,6 +2,7 @@
 
 #include "frontend/analysis/constant_evaluator.h"
 #include "frontend/check/unifier.h"
+#include "frontend/lower/tracing.h"
 #include "frontend/resolve/items.h"
 
 namespace sprout::sema {
@@ -9,7 +10,7 @@ namespace sprout::sema {
 // Takes one function or constant at a time from its syntax to its IR.
 class BodyCompiler {
  public:
-  explicit BodyCompiler(Items& items);
+  BodyCompiler(Items& items, Tracing tracing);
   BodyCompiler(const BodyCompiler&) = delete;
   BodyCompiler& operator=(const BodyCompiler&) = delete;
 
@@ -24,6 +25,7 @@ class BodyCompiler {
   const ir::Expr* evaluate(ir::ConstantId id);
 
   Items& items_;
+  Tracing tracing_;
   Unifier unifier_;
   const ConstantLookup lookup_;
   IdVector<ir::ConstantId, Progress> constants_;

@@ -92,7 +92,11 @@ ir::Expr* Lowering::indexOperand(const Expr& step) {
 
 ir::Expr* Lowering::reach(const Expr& place, Statements& out) {
   const Expr& step = place.withoutParens();
-  if (stepBase(step) == nullptr) return lower(step);
+  if (const auto* variable = typing_[step].as<VariableId>()) {
+    ir::Expr* root = build_.read(localOf(*variable));
+    root->span = step.span;
+    return root;
+  }
   ir::Expr* result = reach(*stepBase(step), out);
   const Span outerSpan =
       std::exchange(build_.span, Span{placeRoot(step).span.begin, step.span.end});

@@ -12,6 +12,7 @@
 #include "frontend/check/typing.h"
 #include "frontend/ir/builder.h"
 #include "frontend/lower/pattern_lowering.h"
+#include "frontend/lower/tracing.h"
 #include "frontend/support/small_vector.h"
 
 namespace sprout::sema {
@@ -21,6 +22,7 @@ struct LoweringContext {
   Items& items;
   const Typing& typing;
   const ConstantLookup& constantValue;
+  Tracing tracing = Tracing::Off;
   // Every function made so far; a closure comes before the function around it.
   std::vector<std::pair<ir::FunctionId, ir::Body>> bodies;
   IdVector<VariableId, ir::LocalId> locals;  // Each in the body that declares it.
@@ -49,6 +51,7 @@ class Lowering {
   ir::Expr* lower(const syntax::WildcardExpr& node, const Expr& expr);
   ir::Expr* lower(const syntax::ParenExpr& node, const Expr& expr);
   ir::Expr* lower(const syntax::BlockExpr& node, const Expr& expr);
+  bool isTraced(const Expr& expr) const;
   void lowerLet(const syntax::LetStmt& node, Statements& out);
   void bind(ir::Pattern* pattern, ir::Expr* value, Statements& out);
   ir::LocalId localOf(VariableId variable);

@@ -64,6 +64,7 @@ void Declarer::declareFile(FileId file, Site site) {
       items_.isStandard(site.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
   const syntax::ParsedFile parsed = syntax::parseFile(items_.parseContext(), file, bodies);
   if (parsed.incomplete) items_.names.markIncomplete(site.module);
+  if (items_.observer != nullptr) items_.observer->parsed(file, parsed.items);
   declareItems(parsed.items, site);
 }
 

@@ -11,6 +11,7 @@
 #include "frontend/ir/program.h"
 #include "frontend/resolve/member_index.h"
 #include "frontend/resolve/name_table.h"
+#include "frontend/resolve/observer.h"
 #include "frontend/syntax/parser.h"
 #include "frontend/traits/solver.h"
 
@@ -36,6 +37,8 @@ struct Items {
   NameTable names;
   TraitSolver solver;
   ir::DefinitionTable<AliasId, Alias> aliases;
+
+  Observer* observer = nullptr;
 
   // The syntax behind each written definition.
   IdVector<ir::FunctionId, const syntax::FunctionItem*> functionSyntax;

@@ -130,6 +130,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(arguments),
     SPROUT_ROW(variable),
     SPROUT_ROW(seconds),
+    SPROUT_ROW(swap_tracing),
     SPROUT_ROW(append_text),
     SPROUT_ROW(append_char),
     SPROUT_ROW(slice_text),

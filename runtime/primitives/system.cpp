@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <utility>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -90,6 +91,11 @@ void sprout_exit(std::int64_t status) {
   sprout_flush();
   std::fflush(nullptr);  // For what C code has written.
   _exit(static_cast<std::uint8_t>(status));
+}
+
+bool sprout_swap_tracing(bool on) {
+  static bool isTracing = true;
+  return std::exchange(isTracing, on);
 }
 
 bool sprout_has_input() {

@@ -32,6 +32,9 @@ Array* sprout_arguments(Site site);
 // The bytes of an environment variable, as an array of one or none.
 Array* sprout_variable(const Text* name);
 double sprout_seconds();
+
+// A flag for `--trace`, which starts as true.
+bool sprout_swap_tracing(bool on);
 }
 
 }  // namespace sprout::runtime

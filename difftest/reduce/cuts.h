@@ -1,0 +1,35 @@
+#pragma once
+
+// The ways to shrink a program other than removing its pieces. Each function lists all of its
+// cuts; whether one is valid, and keeps the failure, is found out by trying it.
+
+#include <vector>
+
+#include "difftest/reduce/document.h"
+#include "difftest/reduce/edits.h"
+
+namespace sprout::difftest {
+
+// expression_cuts.cpp
+// An expression or statement gives way to something inside it.
+std::vector<Cut> hoistingCuts(Document& document);
+// A variable that is used once gives way to its value.
+std::vector<Cut> variableCuts(Document& document);
+// Annotations, guards, `else` branches, `mut`, parts of format strings; `[]` for `[0]`.
+std::vector<Cut> trimmingCuts(Document& document);
+
+// item_cuts.cpp
+// `mod name;` takes in its file, so that the result stands alone.
+std::vector<Cut> moduleFileCuts(Document& document, const FileReader& readModule);
+// An item whose name stands nowhere else is dropped.
+std::vector<Cut> unusedItemCuts(Document& document);
+// A function that is called once gives way to its body.
+std::vector<Cut> inliningCuts(Document& document);
+// A parameter or a positional field is dropped, with its argument at every use.
+std::vector<Cut> parameterCuts(Document& document);
+// A generic function is fixed at the types of one call, and bounds and type parameters are dropped.
+std::vector<Cut> genericCuts(Document& document);
+// A type becomes `i64` wherever it is written.
+std::vector<Cut> typeCuts(Document& document);
+
+}  // namespace sprout::difftest

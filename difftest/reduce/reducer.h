@@ -1,0 +1,27 @@
+#pragma once
+
+// Shrinks a program by editing its syntax tree, knowing its types, largest cuts first. Each
+// candidate goes through the frontend in this process, which costs a millisecond and mends or
+// rejects most bad ones, before the caller's far slower test sees it.
+
+#include <functional>
+#include <string>
+
+#include "frontend/source/module_files.h"
+
+namespace sprout::difftest {
+
+struct ReduceOptions {
+  // Sees only programs without errors, other than those that the original has.
+  std::function<bool(const std::string& source)> stillFails;
+  // Told of each smaller program that fails. Optional.
+  std::function<void(const std::string& source)> onProgress;
+  // For `mod name;`, by the path from the root file's folder. Optional.
+  FileReader readModule;
+  double seconds = 1e9;
+};
+
+// The smallest failing program found.
+std::string reduceProgram(std::string source, const ReduceOptions& options);
+
+}  // namespace sprout::difftest

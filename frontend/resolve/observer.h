@@ -1,0 +1,19 @@
+#pragma once
+
+#include "frontend/source/source_map.h"
+#include "frontend/syntax/tree.h"
+
+namespace sprout::sema {
+
+struct Typing;
+
+// For tools that work on the syntax tree. They are told of the program's own files and bodies, and
+// the trees last as long as the compiler.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void parsed(FileId file, syntax::ItemList items) = 0;
+  virtual void checked(const syntax::Body& body, const Typing& typing) = 0;
+};
+
+}  // namespace sprout::sema
