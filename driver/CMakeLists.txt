@@ -12,5 +12,5 @@ endforeach()
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
 
-add_executable(sprout EXCLUDE_FROM_ALL main.cpp)
+add_executable(sprout  main.cpp)
 target_link_libraries(sprout PRIVATE sprout_driver)

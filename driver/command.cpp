@@ -6,19 +6,10 @@
 #include "driver/cli/command_line.h"
 #include "driver/failure.h"
 #include "driver/system/crash.h"
-#include "driver/system/files.h"
 #include "runtime/process/stack.h"
 
 namespace sprout::driver {
 namespace {
-
-int complain(const Failure& failure, const RenderOptions& style) {
-  Diagnostics diagnostics;
-  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, {}, "{}", failure.message);
-  if (!failure.help.empty()) diagnostic.help("{}", failure.help);
-  writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
-  return failure.status;
-}
 
 int runReportingFailures(const Words& arguments, const Hooks& hooks) {
   Invocation invocation{.hooks = hooks};

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "frontend/diagnostics/render.h"
+
 namespace sprout::driver {
 
 inline constexpr int kSuccess = 0;
@@ -18,6 +20,9 @@ struct Failure {
   std::string message;
   std::string help;  // Optional.
 };
+
+// Prints it as a diagnostic, and returns its status.
+int complain(const Failure& failure, const RenderOptions& style);
 
 template <class... Arguments>
 [[noreturn]] void fail(int status, fmt::format_string<Arguments...> message,

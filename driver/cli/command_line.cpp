@@ -25,7 +25,7 @@ const Verb* findVerb(std::string_view name) {
 }
 
 std::string usageOf(const Verb& verb) {
-  constexpr std::string_view kOperands[] = {"FILE", "FILE [-- ARGS]"};
+  constexpr std::string_view kOperands[] = {"FILE", "FILE [-- ARGS]", "PATH..."};
   return fmt::format("sprout {} [OPTIONS] {}", verb.name,
                      kOperands[static_cast<int>(verb.operands)]);
 }
@@ -126,7 +126,7 @@ void checkOperands(const Verb& verb, const Words& paths) {
   if (paths.empty()) {
     failUsage(verb, fmt::format("`sprout {}` needs a file", verb.name), "usage: " + usageOf(verb));
   }
-  if (paths.size() == 1) return;
+  if (paths.size() == 1 || verb.operands == Operands::Paths) return;
   failUsage(verb, fmt::format("unexpected argument `{}`", paths[1]),
             verb.operands == Operands::FileAndArguments
                 ? "the program's own arguments go after `--`"

@@ -37,6 +37,7 @@ struct Invocation {
   bool plain = false;
   std::optional<std::string> output;
   std::optional<Stage> emit;
+  bool checkOnly = false;
 };
 
 }  // namespace sprout::driver

@@ -53,6 +53,9 @@ constexpr Option kOptions[] = {
            value, {"ast", "ir", "instances", "layout", "mono", "llvm", "asm", "obj"});
      }},
 
+    {"--check", "", FmtOptions, "Change nothing; list the files that would change, and fail if any",
+     [](Invocation& it, Text) { it.checkOnly = true; }},
+
     {"-O", "LEVEL", CompilerFlags, "How hard to optimise, from -O0 to -O3 (default: -O2)",
      [](Invocation& it, Text value) {
        it.optimisationLevel = parseChoice<unsigned>(value, {"0", "1", "2", "3"});

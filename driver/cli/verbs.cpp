@@ -21,6 +21,11 @@ std::span<const Verb> verbs() {
        "  sprout check hello.spr\n"
        "  sprout check --error-format json hello.spr\n",
        checkVerb},
+      {"fmt", Operands::Paths, MessageOptions | FmtOptions,
+       "Format files, and the .spr files in folders, in the standard style",
+       "  sprout fmt hello.spr\n"
+       "  sprout fmt --check src\n",
+       fmtVerb},
   };
   return kVerbs;
 }

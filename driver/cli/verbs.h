@@ -16,9 +16,10 @@ enum OptionGroup : std::uint8_t {
   CompilerFlags = 1 << 1,
   RunOptions = 1 << 2,
   BuildOptions = 1 << 3,
+  FmtOptions = 1 << 4,
 };
 
-enum class Operands : std::uint8_t { File, FileAndArguments };
+enum class Operands : std::uint8_t { File, FileAndArguments, Paths };
 
 struct Verb {
   std::string_view name;
@@ -34,5 +35,6 @@ std::span<const Verb> verbs();
 int runVerb(const Invocation& invocation);
 int buildVerb(const Invocation& invocation);
 int checkVerb(const Invocation& invocation);
+int fmtVerb(const Invocation& invocation);
 
 }  // namespace sprout::driver

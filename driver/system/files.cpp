@@ -126,6 +126,12 @@ void replaceFile(const std::string& path, std::string_view bytes, mode_t permiss
   }
 }
 
+void rewriteFile(const std::string& path, std::string_view bytes) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || access(path.c_str(), W_OK) != 0) failToWrite(path, errno);
+  replaceFile(path, bytes, status.st_mode & ALLPERMS);
+}
+
 void writeStdout(std::string_view bytes) {
   if (!writeAll(STDOUT_FILENO, bytes)) {
     fail(kBadInput, "cannot write to stdout: {}", std::strerror(errno));

@@ -27,6 +27,8 @@ mode_t newFilePermissions(mode_t wanted);
 // In one step, so that a failure or an interruption leaves what was there. A symbolic link is
 // followed, and a device or a pipe is simply written to.
 void replaceFile(const std::string& path, std::string_view bytes, mode_t permissions);
+// The same for an existing file that its owner may write; it keeps its permissions.
+void rewriteFile(const std::string& path, std::string_view bytes);
 
 void writeStdout(std::string_view bytes);
 // Never throws, and is safe in a signal handler.

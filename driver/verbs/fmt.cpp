@@ -1,0 +1,74 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "driver/cli/verbs.h"
+#include "driver/failure.h"
+#include "driver/system/files.h"
+#include "frontend/format/formatter.h"
+
+namespace sprout::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The file itself, or the `.spr` files below a folder, hidden ones aside.
+Words sourcesAt(const std::string& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) return {path};
+  Words sources;
+  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code brokenLink;
+    if (entry->path().filename().native().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->path().extension() == ".spr" && entry->is_regular_file(brokenLink)) {
+      sources.push_back(entry->path());
+    }
+  }
+  if (error) fail(kBadInput, "cannot read all of `{}`: {}", path, error.message());
+  std::ranges::sort(sources);
+  return sources;
+}
+
+// Whether the file is now in the standard style.
+bool formatOne(const std::string& path, const Invocation& invocation) {
+  SourceMap sources;
+  Diagnostics diagnostics;
+  const FileId file = sources.add(path, readSource(path));
+  const std::string_view original = sources.file(file).text;
+  const std::optional<std::string> formatted = syntax::formatFile(sources, file, diagnostics);
+  writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
+  if (!formatted || *formatted == original) return formatted.has_value();
+  if (invocation.checkOnly) {
+    const std::size_t same = std::ranges::mismatch(original, *formatted).in1 - original.begin();
+    writeStdout(fmt::format("{}:{}: not formatted\n", path,
+                            sources.position(sources.file(file).start + same).line));
+    return false;
+  }
+  rewriteFile(path, *formatted);
+  return true;
+}
+
+}  // namespace
+
+int fmtVerb(const Invocation& invocation) {
+  int status = kSuccess;
+  // One bad file does not keep the others from being formatted.
+  const auto attempt = [&](auto step) {
+    try {
+      step();
+    } catch (const Failure& failure) {
+      status = complain(failure, invocation.style);
+    }
+  };
+  Words sources;
+  for (const std::string& path : invocation.paths) {
+    attempt([&] { std::ranges::move(sourcesAt(path), std::back_inserter(sources)); });
+  }
+  for (const std::string& path : sources) {
+    attempt([&] { status = formatOne(path, invocation) ? status : kBadInput; });
+  }
+  return status;
+}
+
+}  // namespace sprout::driver
