@@ -8,7 +8,8 @@ ProcessResult Repository::run(const Words& command) const {
   return runProcess(
       {command,
        folder_,
-       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}});
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}},
+      {.askToEnd = true});
 }
 
 std::string Repository::git(const Words& arguments) const {

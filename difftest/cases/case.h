@@ -14,6 +14,8 @@ struct Language {
   std::string extension = ".spr";
   std::string comment = "//";
   Words generate;  // The command that prints the program for `{seed}`; empty for Sprout.
+  // Its programs need not end, so one that outlasts the time limit on the reference is no finding.
+  bool discardTimeouts = false;
 
   bool isSprout() const { return extension == ".spr"; }
 };

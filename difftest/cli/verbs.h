@@ -14,6 +14,8 @@ int runCorpusVerb(Options& options);
 int genVerb(Options& options);
 int reduceVerb(Options& options);
 int explainVerb(Options& options);
+int fuzzVerb(Options& options);
+int reproduceVerb(Options& options);
 int bisectPassesVerb(Options& options);
 int bisectCommitsVerb(Options& options);
 int mergeVerb(Options& options);

@@ -17,13 +17,18 @@ class ConfigReader {
       : path_(path), folder_(absolutePath(folderOf(path))) {}
 
   Config read(const Json& root) const {
-    requireObject(root, "the file", {"extension", "comment", "generate", "engines"});
+    requireObject(root, "the file",
+                  {"extension", "comment", "generate", "discard_timeouts", "engines"});
     Config config;
     Language& language = config.language;
     if (root.contains("extension")) language.extension = text(root["extension"], "`extension`");
     if (!language.extension.starts_with('.')) language.extension.insert(0, ".");
     if (root.contains("comment")) language.comment = text(root["comment"], "`comment`");
     if (root.contains("generate")) language.generate = command(root["generate"], "`generate`");
+
+    const Json discard = root.value("discard_timeouts", Json(false));
+    if (!discard.is_boolean()) fail("`discard_timeouts`", "must be true or false");
+    language.discardTimeouts = discard;
 
     const Json engines = root.value("engines", Json());
     if (!engines.is_object() || engines.empty()) fail("`engines`", "must name at least one engine");

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include <poll.h>
 #include <sys/eventfd.h>
 
 namespace sprout::difftest {
@@ -29,6 +30,11 @@ bool wasInterrupted() { return caughtSignal != 0; }
 
 void throwIfInterrupted() {
   if (wasInterrupted()) throw Interrupted();
+}
+
+void pauseFor(double seconds) {
+  pollfd interrupt = {wakeUp, POLLIN};
+  poll(&interrupt, 1, static_cast<int>(seconds * 1000));
 }
 
 int interruptDescriptor() { return wakeUp; }

@@ -9,11 +9,13 @@ namespace sprout::difftest {
 
 struct Interrupted : std::exception {};
 
-// From now on SIGINT, SIGTERM, SIGHUP and SIGPIPE interrupt.
+// From now on SIGINT, SIGTERM, SIGHUP and SIGPIPE interrupt. A forked process calls it again.
 void catchInterrupts();
 bool wasInterrupted();
 // For long loops that start no process.
 void throwIfInterrupted();
+// Sleeps, but not past an interrupt.
+void pauseFor(double seconds);
 // Readable once an interrupt has come; -1 before `catchInterrupts`.
 int interruptDescriptor();
 // Dies by the signal that came, if one did, so that a calling shell stops too.

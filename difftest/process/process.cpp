@@ -5,6 +5,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -36,10 +37,16 @@ struct Pipe {
 // that the group's number cannot pass to a stranger in between.
 class ProcessGroup {
  public:
-  explicit ProcessGroup(pid_t leader) : leader_(leader) {}
+  ProcessGroup(pid_t leader, bool askToEnd) : leader_(leader), askToEnd_(askToEnd) {}
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
-  ~ProcessGroup() { finish(); }
+  ~ProcessGroup() {
+    if (askToEnd_ && leader_ != 0) {
+      kill(-leader_, SIGTERM);
+      std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    }
+    finish();
+  }
 
   // Returns the leader's wait status.
   int finish() {
@@ -53,6 +60,7 @@ class ProcessGroup {
 
  private:
   pid_t leader_;
+  bool askToEnd_;
   int status_ = 0;
 };
 
@@ -114,7 +122,7 @@ bool drain(const pollfd& pipe, Output& output, const Limits& limits) {
 // We keep the writing ends open, so the pipes never report an end: only the leader's exit does.
 // That saves two wake-ups for each process, and a stray that holds a pipe cannot make us wait.
 ProcessResult supervise(pid_t child, const Pipe& out, const Pipe& err, const Limits& limits) {
-  ProcessGroup group(child);
+  ProcessGroup group(child, limits.askToEnd);
   const Descriptor exit(syscall(SYS_pidfd_open, child, 0), "cannot watch a process");
   std::array<pollfd, 4> watched = {{{out.reader.number(), POLLIN},
                                     {err.reader.number(), POLLIN},
@@ -143,13 +151,16 @@ ProcessResult supervise(pid_t child, const Pipe& out, const Pipe& err, const Lim
               result.seconds};
     }
   }
-  const int status = group.finish();
-  result.ending = WIFSIGNALED(status) ? Ending::Signalled : Ending::Exited;
-  result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  result.setEnding(group.finish());
   return result;
 }
 
 }  // namespace
+
+void ProcessResult::setEnding(int waitStatus) {
+  ending = WIFSIGNALED(waitStatus) ? Ending::Signalled : Ending::Exited;
+  code = WIFSIGNALED(waitStatus) ? WTERMSIG(waitStatus) : WEXITSTATUS(waitStatus);
+}
 
 ProcessResult runProcess(const Command& command, const Limits& limits) {
   throwIfInterrupted();

@@ -24,6 +24,8 @@ struct Limits {
 
   double seconds = kNoTimeLimit;
   std::uint64_t outputBytes = std::uint64_t{2} << 30;  // For each stream.
+  // Send SIGTERM a moment before SIGKILL: for a tool that starts process groups of its own.
+  bool askToEnd = false;
 };
 
 enum class Ending { Exited, Signalled, TimedOut, Flooded, NotStarted };
@@ -34,6 +36,8 @@ struct ProcessResult {
   Output out;
   Output err;
   double seconds = 0;
+
+  void setEnding(int waitStatus);
 
   bool exitedWith(int status) const { return ending == Ending::Exited && code == status; }
   bool succeeded() const { return exitedWith(0); }

@@ -66,6 +66,7 @@ void fields(auto& field, RecordOf<Shard> auto& shard) {
 void fields(auto& field, RecordOf<CampaignTotals> auto& totals) {
   field("programs", totals.programs);
   field("lines", totals.lines);
+  field("discarded", totals.discarded);
 }
 
 void fields(auto& field, RecordOf<Report> auto& report) {

@@ -42,6 +42,7 @@ void absorb(Report& whole, Report part) {
   }
   whole.campaign->programs += part.campaign->programs;
   whole.campaign->lines += part.campaign->lines;
+  whole.campaign->discarded += part.campaign->discarded;
   for (CaseReport& finding : part.cases) addFinding(whole.cases, std::move(finding));
 }
 

@@ -48,6 +48,7 @@ struct CaseReport {
 struct CampaignTotals {
   std::uint64_t programs = 0;
   std::uint64_t lines = 0;
+  std::uint64_t discarded = 0;  // Not among `programs`.
 };
 
 struct Report {

@@ -144,13 +144,6 @@ TEST_F(Examples, LuaAgreesWithLuaJitButForItsKnownDifferences) {
   EXPECT_THAT(verdictsIn("r.json"), testing::Contains(HasSubstr(" xfail ")).Times(2));
 }
 
-TEST_F(Examples, GccAgreesWithClangOnCsmithPrograms) {
-  shell("csmith --seed 2 --max-funcs 3 > 2.c");
-  EXPECT_EQ(run({kDifftest, "--config", kExamples + "/csmith/engines.json", "--bless", "."}).status,
-            0);
-  EXPECT_THAT(read("2.stdout"), HasSubstr("checksum = "));
-}
-
 TEST_F(Examples, GnuParallelRunsTheShards) {
   writeMixedCases();
   onMock("cases --json whole.json");

@@ -1,0 +1,89 @@
+#include "difftest/campaign/campaign.h"
+
+#include <sys/stat.h>
+
+#include "difftest/campaign/examiner.h"
+#include "difftest/process/interrupt.h"
+#include "difftest/process/workers.h"
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+namespace {
+
+std::string selectionOf(const CampaignPlan& plan, const Panel& panel) {
+  Words words = panel.engineNames();
+  words.push_back(std::to_string(plan.firstSeed));
+  words.push_back(shellQuoted(plan.generatorOptions));
+  if (!panel.choice.config.empty()) words.push_back(readFile(panel.choice.config));
+  return fingerprint(words);
+}
+
+// Once an engine has been rebuilt, what is known of a seed no longer holds: a new campaign begins.
+std::string identityOf(const std::string& selection, const Panel& panel) {
+  Words words = {selection};
+  for (const Engine& engine : panel.engines) {
+    struct stat status{};
+    stat(findProgram((engine.build.empty() ? engine.run : engine.build).front()).c_str(), &status);
+    words.push_back(
+        fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+  }
+  return fingerprint(words);
+}
+
+std::string describeTotals(const CampaignTotals& totals, double seconds) {
+  std::string text = fmt::format("{} ({}) in {:.1f} s", counted(totals.programs, "program"),
+                                 counted(totals.lines, "line"), seconds);
+  if (totals.discarded != 0) text += fmt::format("; {} more ran too long", totals.discarded);
+  return text;
+}
+
+}  // namespace
+
+Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFactory& makeSource,
+                   Console& console) {
+  Report report{.shard = plan.shard, .selection = selectionOf(plan, panel)};
+  const TemporaryFolder scratch;
+  const std::string identity = identityOf(report.selection, panel);
+  Ledger ledger(
+      joinPath(plan.folder.empty() ? scratch.path() : plan.folder,
+               fmt::format(".campaign/{}-{}-of-{}", identity, plan.shard.index, plan.shard.count)));
+  const double secondsBefore = ledger.seconds();
+  if (ledger.totals().programs != 0)
+    console.print(
+        fmt::format("resuming after {}\n", describeTotals(ledger.totals(), secondsBefore)));
+  for (const CaseReport& finding : ledger.findings()) {
+    if (ledger.isDone(finding.discovery->seed)) console.print(describeFailure(finding));
+  }
+
+  const Stopwatch watch;
+  const auto clock = [&] { return secondsBefore + watch.seconds(); };
+  SharedCounter turns;
+  const auto work = [&] {
+    const std::unique_ptr<ProgramSource> source = makeSource();
+    Examiner examiner(plan, panel, *source, ledger, identity, clock);
+    while (watch.seconds() < plan.seconds.value_or(Limits::kNoTimeLimit)) {
+      throwIfInterrupted();
+      const std::uint64_t position = turns.take() * plan.shard.count + (plan.shard.index - 1);
+      if (plan.count && position >= *plan.count) return;
+      if (const std::uint64_t seed = plan.firstSeed + position; !ledger.isDone(seed))
+        ledger.append(examiner.examine(seed));
+    }
+  };
+  runWorkers(plan.jobs, work, [&] {
+    for (const CaseReport& finding : ledger.catchUp()) console.print(describeFailure(finding));
+    console.showProgress(fmt::format("{}, {}", describeTotals(ledger.totals(), clock()),
+                                     counted(ledger.findingCount(), "finding")));
+  });
+
+  report.cases = ledger.findings();
+  report.campaign = ledger.totals();
+  report.seconds = clock();
+  report.interrupted = wasInterrupted();
+  if (report.campaign->programs == 0 && report.campaign->discarded != 0 && !report.interrupted) {
+    refuse("every program ran too long, so nothing was compared");
+  }
+  console.print(describeTotals(*report.campaign, report.seconds) + "\n");
+  return report;
+}
+
+}  // namespace sprout::difftest

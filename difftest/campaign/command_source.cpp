@@ -1,0 +1,44 @@
+#include "difftest/campaign/cvise.h"
+#include "difftest/campaign/program_source.h"
+#include "difftest/support/error.h"
+
+namespace sprout::difftest {
+namespace {
+
+class CommandSource final : public ProgramSource {
+ public:
+  explicit CommandSource(const Panel& panel) : panel_(panel) {}
+
+  GeneratedProgram generate(std::uint64_t seed) override {
+    constexpr double kSecondsToGenerate = 60;
+    const Words command = substituted(panel_.language.generate, "{seed}", std::to_string(seed));
+    const ProcessResult result = runProcess({command, scratch_.path()}, {kSecondsToGenerate});
+    if (!result.succeeded()) {
+      refuse("`{}` {}\n{}", shellQuoted(command), describeEnding(result),
+             trimmed(result.err.start()));
+    }
+    if (result.out.empty()) refuse("`{}` printed no program", shellQuoted(command));
+    return {result.out.all()};
+  }
+
+  void reduce(const FindingToReduce& finding) override {
+    if (findProgram("cvise").empty()) return;  // A large finding is better than none.
+    reduceWithCvise({.file = finding.subject.file,
+                     .source = finding.source,
+                     .test = sameFailureTest(finding.subject, panel_, finding.trial),
+                     .seconds = finding.seconds},
+                    finding.offer);
+  }
+
+ private:
+  const Panel& panel_;
+  TemporaryFolder scratch_;  // Csmith, for one, writes a file where it runs.
+};
+
+}  // namespace
+
+std::unique_ptr<ProgramSource> makeCommandSource(const Panel& panel) {
+  return std::make_unique<CommandSource>(panel);
+}
+
+}  // namespace sprout::difftest

@@ -1,0 +1,26 @@
+#pragma once
+
+// Programs in other languages are reduced by C-Vise, with a test script that we write.
+
+#include <functional>
+#include <string>
+
+#include "difftest/judge/trial.h"
+
+namespace sprout::difftest {
+
+struct CviseJob {
+  std::string file;  // The bare name that each candidate has.
+  std::string source;
+  std::string test;  // Shell text that succeeds if `file`, in the current folder, still fails.
+  unsigned jobs = 1;
+  double seconds = Limits::kNoTimeLimit;
+};
+
+// The test that holds the signature of a trial fixed.
+std::string sameFailureTest(const Case& subject, const Panel& panel, const Trial& trial);
+
+// Gives `keep` the best program so far, also when the time is up or before it throws Interrupted.
+void reduceWithCvise(const CviseJob& job, const std::function<void(const std::string&)>& keep);
+
+}  // namespace sprout::difftest

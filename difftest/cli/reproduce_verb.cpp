@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "difftest/cli/verbs.h"
+#include "difftest/judge/trial.h"
+
+namespace sprout::difftest {
+
+int reproduceVerb(Options& options) {
+  PanelChoice choice;
+  std::optional<std::string> wanted;
+  options.value("signature", "TEXT", wanted,
+                "succeed only for this signature, not for any failure");
+  options.panel(choice);
+  const std::string path = options.parseOne("case");
+  const Panel panel = assemblePanel(choice);
+  const Judgement judgement = runOnce(loadCase(path, panel.language), panel).judgement;
+  if (passes(judgement.verdict)) return kSomeFailed;
+  const std::string signature = visible(judgement.signature);
+  fmt::print("{}\n", signature);
+  return wanted.value_or(signature) == signature ? kAllPassed : kSomeFailed;
+}
+
+}  // namespace sprout::difftest
