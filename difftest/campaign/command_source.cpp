@@ -1,9 +1,19 @@
+#include <algorithm>
+
 #include "difftest/campaign/cvise.h"
 #include "difftest/campaign/program_source.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
 namespace {
+
+// Cuts often make a loop endless, so a candidate gets little more time than the original took.
+double secondsForCandidates(const Case& subject, const Panel& panel, const Trial& trial) {
+  double slowest = 0;
+  for (const Outcome& outcome : trial.outcomes)
+    slowest = std::max(slowest, outcome.process.seconds);
+  return std::min(1 + 4 * slowest, panel.settings.limitsFor(subject).seconds);
+}
 
 class CommandSource final : public ProgramSource {
  public:
@@ -23,11 +33,14 @@ class CommandSource final : public ProgramSource {
 
   void reduce(const FindingToReduce& finding) override {
     if (findProgram("cvise").empty()) return;  // A large finding is better than none.
-    reduceWithCvise({.file = finding.subject.file,
-                     .source = finding.source,
-                     .test = sameFailureTest(finding.subject, panel_, finding.trial),
-                     .seconds = finding.seconds},
-                    finding.offer);
+    Panel impatient = panel_;
+    impatient.settings.seconds = secondsForCandidates(finding.subject, panel_, finding.trial);
+    reduceWithCvise(
+        {.file = finding.subject.file,
+         .source = finding.source,
+         .test = sameFailureTest(finding.subject, impatient, finding.trial.judgement.signature),
+         .seconds = finding.seconds},
+        finding.offer);
   }
 
  private:

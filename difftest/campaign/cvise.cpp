@@ -10,14 +10,6 @@
 namespace sprout::difftest {
 namespace {
 
-// Cuts often make a loop endless, so a candidate gets little more time than the original took.
-double secondsForCandidates(const Case& subject, const Panel& panel, const Trial& trial) {
-  double slowest = 0;
-  for (const Outcome& outcome : trial.outcomes)
-    slowest = std::max(slowest, outcome.process.seconds);
-  return std::min(1 + 4 * slowest, panel.settings.limitsFor(subject).seconds);
-}
-
 bool isCFamily(const std::string& file) {
   return std::ranges::any_of(Words{".c", ".cc", ".cpp", ".cxx"}, [&](const std::string& extension) {
     return file.ends_with(extension);
@@ -26,20 +18,25 @@ bool isCFamily(const std::string& file) {
 
 }  // namespace
 
-std::string sameFailureTest(const Case& subject, const Panel& panel, const Trial& trial) {
+std::string sameFailureTest(const Case& subject, const Panel& panel, const std::string& signature) {
   PanelChoice choice = panel.choice;
   for (std::string* path : {&choice.config, &choice.sprout}) {
     if (exists(*path)) *path = absolutePath(*path);
   }
-  choice.seconds = secondsForCandidates(subject, panel, trial);
+  choice.engines = joined(panel.engineNames(), ",");
+  choice.seconds = panel.settings.seconds;
   Words command = choice.asOptions();
   command.insert(command.begin(), {pathOfThisProgram(), "reproduce", "./" + subject.file,
-                                   "--signature", visible(trial.judgement.signature)});
-  std::string test;
-  for (const std::string& file : {subject.stdinFile, subject.stdoutFile, subject.stderrFile}) {
-    if (!file.empty()) test += fmt::format("cp {} .\n", shellQuoted(absolutePath(file)));
-  }
-  return test + "exec " + shellQuoted(command);
+                                   "--signature", visible(signature)});
+  const std::string test = "exec " + shellQuoted(command);
+  if (subject.stdinFile.empty()) return test;
+  return fmt::format("cp {} . && {}", shellQuoted(absolutePath(subject.stdinFile)), test);
+}
+
+std::string commandTest(const Case& subject, const std::string& command) {
+  return fmt::format(R"(candidate=$PWD/{} && cd {} && exec sh -c {} sh "$candidate")",
+                     shellQuoted(subject.file), shellQuoted(absolutePath(".")),
+                     shellQuoted(command + R"( "$1")"));
 }
 
 void reduceWithCvise(const CviseJob& job, const std::function<void(const std::string&)>& keep) {

@@ -17,8 +17,10 @@ struct CviseJob {
   double seconds = Limits::kNoTimeLimit;
 };
 
-// The test that holds the signature of a trial fixed.
-std::string sameFailureTest(const Case& subject, const Panel& panel, const Trial& trial);
+// The test that holds a signature fixed.
+std::string sameFailureTest(const Case& subject, const Panel& panel, const std::string& signature);
+// The test that is a user's shell command, run here and given the candidate's path.
+std::string commandTest(const Case& subject, const std::string& command);
 
 // Gives `keep` the best program so far, also when the time is up or before it throws Interrupted.
 void reduceWithCvise(const CviseJob& job, const std::function<void(const std::string&)>& keep);

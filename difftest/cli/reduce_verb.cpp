@@ -1,7 +1,9 @@
 #include <filesystem>
 
+#include "difftest/campaign/cvise.h"
 #include "difftest/cli/verbs.h"
 #include "difftest/process/interrupt.h"
+#include "difftest/process/parallel.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
 #include "difftest/report/console.h"
@@ -15,14 +17,17 @@ int reduceVerb(Options& options) {
   std::optional<std::string> command;
   options.panel(choice);
   options.value("output,o", "OUT", output, "where to write (default: NAME.reduced.spr, here)");
-  options.value("test", "COMMAND", command, "keep this instead: the shell command exits 0, given the candidate's path");
+  options.value("test", "COMMAND", command,
+                "keep this instead: the shell command exits 0, given the candidate's path");
   const std::string path = options.parseOne("case");
   const Panel panel = assemblePanel(choice);
   const Case subject = loadCase(path, panel.language);
 
-  if (output.empty()) output = withoutExtension(fileNameOf(subject.name)) + ".reduced" + panel.language.extension;
+  if (output.empty())
+    output = withoutExtension(fileNameOf(subject.name)) + ".reduced" + panel.language.extension;
   std::error_code absent;
-  if (std::filesystem::equivalent(output, subject.sourcePath(), absent)) refuse("the output {} is the input", output);
+  if (std::filesystem::equivalent(output, subject.sourcePath(), absent))
+    refuse("the output {} is the input", output);
   requireWritable(output);
 
   FailureTest test(subject, panel, command);
@@ -41,12 +46,21 @@ int reduceVerb(Options& options) {
   };
   save(original);
   try {
-    reduceProgram(original, {[&](const std::string& source) { return test.stillFails(source); }, save, readModule});
+    if (panel.language.isSprout()) {
+      reduceProgram(original, {[&](const std::string& source) { return test.stillFails(source); },
+                               save, readModule});
+    } else {
+      const std::string script =
+          command ? commandTest(subject, *command)
+                  : sameFailureTest(test.copy(), test.panel(), test.failure()->signature);
+      reduceWithCvise({subject.file, original, script, availableCores()}, save);
+    }
   } catch (const Interrupted&) {
     console.print("Interrupted; the best result so far is kept.\n");
   }
   if (test.failure()) console.print(test.failure()->signature + "\n");
-  console.print(fmt::format("{}: {}, down from {}, in {:.1f} s\n", output, counted(lines, "line"), linesOf(original).size(), watch.seconds()));
+  console.print(fmt::format("{}: {}, down from {}, in {:.1f} s\n", output, counted(lines, "line"),
+                            linesOf(original).size(), watch.seconds()));
   return kAllPassed;
 }
 

@@ -76,8 +76,10 @@ Command buildCommand(const Engine& engine, const Case& subject, const std::strin
 
 Command runCommand(const Engine& engine, const Case& subject, const RunSettings& settings,
                    const std::string& binary) {
-  Command command{expanded(engine.run, subject, flagsFor(engine, subject), binary), subject.folder,
-                  settings.environment, fileNameOf(subject.stdinFile)};
+  Command command{
+      expanded(engine.run, subject, flagsFor(engine, subject), binary), subject.folder,
+      settings.environment,
+      subject.stdinFile.starts_with('/') ? subject.stdinFile : fileNameOf(subject.stdinFile)};
   const bool throughSprout = engine.isSprout && engine.build.empty();
   if (throughSprout && !subject.arguments.empty()) command.arguments.emplace_back("--");
   extend(command.arguments, subject.arguments);

@@ -136,6 +136,27 @@ TEST_F(Campaigns, CviseShrinksAForeignFindingAndKeepsItsSignature) {
               HasSubstr("crash: b: exited with status 70"));
 }
 
+// The real C-Vise takes seconds over any program. This one tries each line alone.
+TEST_F(Campaigns, ReduceHandsAForeignProgramAndItsTestToCvise) {
+  write("bin/cvise", R"sh(#!/bin/bash
+    script=${*: -3:1} file=${*: -2:1}; mkdir try
+    while read -r line; do
+      echo "$line" > "try/$file"; (cd try && "$script") && exec cp "try/$file" .
+    done < "$file")sh");
+  const std::string program = "echo one\ngrep $1\n";
+  write("my case.sh", program);
+  write("my case.stdin", "a\na\nb\n");
+  const std::string reduce =
+      "chmod +x bin/cvise; PATH=$PWD/bin:$PATH difftest reduce --config sh.json 'my case.sh' -o "
+      "small.sh";
+  EXPECT_EQ(shell(reduce).status, 0);
+  EXPECT_EQ(read("small.sh"), "grep $1\n");
+  write("words", "one\n");
+  EXPECT_EQ(shell(reduce + " --test 'grep -qf words'").status, 0);
+  EXPECT_EQ(read("small.sh"), "echo one\n");
+  EXPECT_EQ(read("my case.sh"), program);
+}
+
 TEST_F(Campaigns, GccAgreesWithClangOnCsmithPrograms) {
   const Ran ran = run({kDifftest, "fuzz", "--config", kExamples + "/csmith/engines.json", "--seed",
                        "4", "--count", "2"});
