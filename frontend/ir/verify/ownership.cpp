@@ -105,10 +105,9 @@ class OwnershipChecker {
     SmallVector<LocalId> held;
     std::size_t position = 0;
     forEachChild(expr, [&](const Expr* child) {
-      visit(*child);
-      const auto* lend = child->as<Lend>();
-      if (!borrowsOperand(program_, expr, position++) && lend == nullptr) return;
-      const auto* read = baseOf(lend != nullptr ? *lend->place : *child).template as<Read>();
+      if (!child->is<Lend>()) visit(*child);
+      if (!borrowsOperand(program_, expr, position++)) return;
+      const auto* read = baseOf(*child).template as<Read>();
       if (read == nullptr || read->moves) return;
       lenders_.forEachSource(read->local, [&](LocalId source) {
         ++holds_[source];
@@ -116,6 +115,9 @@ class OwnershipChecker {
       });
     });
     for (const LocalId local : held) --holds_[local];
+    forEachChild(expr, [this](const Expr* child) {
+      if (child->is<Lend>()) visit(*child);
+    });
   }
 
   void check(const Expr& expr, const Read& node) {

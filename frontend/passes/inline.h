@@ -1,0 +1,45 @@
+#pragma once
+
+// Replaces calls by the bodies of their callees. An engine binds the callees and sets the policy.
+
+#include <cstddef>
+#include <functional>
+
+#include "frontend/ir/body.h"
+#include "frontend/ir/program.h"
+#include "frontend/layout/layout.h"
+
+namespace sprout::ir {
+
+// A Call of a function with a body, or a ValueCall of a closure that is known there.
+struct CallSite {
+  Instance callee;  // As the Call or Closure node names it, so perhaps a trait's member.
+  bool isInLoop;
+  // The callee is a known closure or is given one, so inlining may save making it at all.
+  bool involvesClosure;
+};
+
+// Sizes in nodes, up to which a callee is worth inlining.
+struct InlineLimits {
+  std::size_t anywhere = 30;
+  std::size_t inLoop = 80;
+  std::size_t withClosure = 200;
+
+  std::size_t at(const CallSite& site) const {
+    if (site.involvesClosure) return withClosure;
+    return site.isInLoop ? inLoop : anywhere;
+  }
+};
+
+std::size_t countNodes(const Expr& expr);
+
+// Gives the body to put in the call's place, or null to keep the call. That body is not the one
+// being changed, has no type parameters and no ownership marks, and borrows only what it is given.
+using InlinePolicy = std::function<const Body*(const CallSite&)>;
+
+// Inlines what the policy allows, and then simplifies (passes/simplify.h). Calls on the way to a
+// panic are not offered. Those inside an inlined body are offered only if they involve a closure,
+// so work on callees before their callers.
+void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy);
+
+}  // namespace sprout::ir
