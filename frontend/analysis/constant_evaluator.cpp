@@ -97,6 +97,25 @@ class ConstantEvaluator {
     return base != nullptr ? base->as<ir::Construct>()->fields[node.index] : nullptr;
   }
 
+  Expr* compute(const Expr& expr, const ir::Index& node) {
+    const Expr* array = inspect(*node.base);
+    const Expr* index = array != nullptr ? evaluate(*node.index) : nullptr;
+    if (index == nullptr) return nullptr;
+    const auto* text = array->as<ir::Text>();
+    const auto* listed = array->as<ir::ArrayLiteral>();
+    const auto* repeat = array->as<ir::IntrinsicCall>();
+    const std::uint64_t length = text != nullptr     ? text->bytes.size()
+                                 : listed != nullptr ? listed->elements.size()
+                                                     : bitsOf(repeat->arguments[1]);
+    const std::uint64_t at = bitsOf(index);
+    if (at >= length) {
+      return panic(expr, fmt::format("index {} out of bounds for length {}",
+                                     static_cast<std::int64_t>(at), length));
+    }
+    if (text != nullptr) return scalar(expr, {static_cast<std::uint8_t>(text->bytes[at])});
+    return listed != nullptr ? listed->elements[at] : repeat->arguments[0];
+  }
+
   Expr* compute(const Expr& expr, const ir::Unary& node) {
     const Expr* operand = evaluate(*node.operand);
     if (operand == nullptr) return nullptr;

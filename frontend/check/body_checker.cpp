@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "frontend/check/mismatch.h"
+
 namespace sprout::sema {
 
 using ir::TypeId;
@@ -35,6 +37,7 @@ Typing BodyChecker::checkFunction(const ir::Function& function,
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     checkParameter(written.parameters[index], parameters[index], mode);
   }
+  function_ = &written;
   resultType_ = function.result;
   check(*body_.value, resultType_);
   finish();
@@ -67,43 +70,10 @@ TypeId BodyChecker::coerce(TypeId found, TypeId expected, Span span) {
   }
   if (types_[found].hasError) typing_.isSound = false;
   if (!expected || unifier_.unify(found, expected)) return found;
-  reportMismatch(found, expected, span);
+  Mismatch(items_, unifier_, typing_, found, expected)
+      .report(span, {*body_.value, function_, resultType_});
   unifier_.unify(found, ir::kError);
   return ir::kError;
-}
-
-void BodyChecker::reportMismatch(TypeId found, TypeId expected, Span span) {
-  found = unifier_.outermost(found);
-  expected = unifier_.outermost(expected);
-  if (expected == ir::kNever) {
-    report(Diag::MustDiverge, span, "this must never finish, but it can, with {}",
-           unifier_.describe(found))
-        .help("end it with `return`, `break`, `continue` or a panic");
-    return;
-  }
-  if (unifier_.isUnknown(expected, Unknown::Any) || unifier_.isUnknown(found, Unknown::Any)) {
-    report(Diag::InfiniteType, span, "the type of this would have to contain itself");
-    return;
-  }
-  Diagnostic& error = report(Diag::MismatchedTypes, span, "mismatched types: expected {}, found {}",
-                             unifier_.describe(expected), unifier_.describe(found));
-  const auto wraps = [&](TypeId outer, TypeId inner) {
-    return (program_.is(outer, ir::KnownData::Option) ||
-            program_.is(outer, ir::KnownData::Result)) &&
-           unifier_.probe([&] { return unifier_.unify(types_[outer].element(), inner); });
-  };
-  if (unifier_.isUnknown(found, Unknown::Integer) &&
-      (ir::isFloat(types_.kind(expected)) || unifier_.isUnknown(expected, Unknown::Float))) {
-    error.help("a float literal has a point: `1.0`");
-  } else if (ir::isNumber(types_.kind(found)) && ir::isNumber(types_.kind(expected))) {
-    error.help("nothing converts by itself: write `as {}`", ir::typeName(program_, expected));
-  } else if (found == ir::kChar && program_.is(expected, ir::KnownData::String)) {
-    error.help("a `String` is written in double quotes, or made by `to_string()`");
-  } else if (wraps(expected, found)) {
-    error.help("wrap it in `{}(…)`", program_.is(expected, ir::KnownData::Option) ? "Some" : "Ok");
-  } else if (wraps(found, expected)) {
-    error.help("take the value out with `match`, `?` or `unwrap()`");
-  }
 }
 
 TypeId BodyChecker::known(TypeId type, Span span) {
@@ -158,10 +128,10 @@ void BodyChecker::reportUnknownTypes() {
   for (const Variable& variable : typing_.variables) {
     if (!isOpen(variable.type)) continue;
     const std::string_view name = items_.text(variable.name.symbol);
+    const std::string type = ir::typeName(program_, unifier_.resolve(variable.type));
     report(Diag::TypeNeeded, variable.name.span,
            "cannot infer the type of `{}`: add a type annotation", name)
-        .help("write `{}: {}`, with each `_` filled in", name,
-              ir::typeName(program_, unifier_.resolve(variable.type)));
+        .help("write `{}: {}`", name, type == "_" ? "Type" : type + "`, with a type for each `_");
     unifier_.unify(variable.type, ir::kError);
   }
   for (const Expr* expr : checked_) {

@@ -41,7 +41,6 @@ class BodyChecker {
   // body_checker.cpp
   TypeId check(const Expr& expr, TypeId expected = {});
   TypeId coerce(TypeId found, TypeId expected, Span span);
-  void reportMismatch(TypeId found, TypeId expected, Span span);
   // The outermost type of a value that is about to be looked into, or kError if it is not known.
   TypeId known(TypeId type, Span span);
   TypeId orFresh(TypeId type) { return type ? type : unifier_.fresh(); }
@@ -86,6 +85,8 @@ class BodyChecker {
   };
   TypeId infer(const syntax::PathExpr& node, Site site);
   TypeId typeOfValue(const NamedValue& value, Span span);
+  VariableId findVariable(syntax::Name name);
+  bool adviseOnUnknownName(Diagnostic& error, syntax::Name name);
   NamedValue resolveValue(const syntax::PathExpr& node, const Expr& expr);
   NamedValue resolveItem(const syntax::Path& path, Namespace space);
   NamedValue resolveWhole(const Meaning& meaning, const syntax::Path& path, Namespace space);
@@ -234,6 +235,7 @@ class BodyChecker {
   Unifier& unifier_;
   Scope scope_;
   const syntax::Body& body_;
+  const syntax::FunctionItem* function_ = nullptr;  // Null in a constant.
   const std::size_t errorsBefore_;
 
   Typing typing_;

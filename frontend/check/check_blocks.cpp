@@ -62,6 +62,15 @@ TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, Site site) {
   Diagnostic& error = report(Diag::MismatchedTypes, brace,
                              "mismatched types: expected {}, but this block ends without a value",
                              unifier_.describe(site.expected));
+  if (&site.expr == body_.value && function_ != nullptr && function_->result != nullptr) {
+    error.label(function_->result->span, "expected because of this return type");
+  }
+  if (const ir::Type wanted = types_[unifier_.resolve(site.expected)];
+      program_.is(unifier_.outermost(site.expected), ir::KnownData::Result) &&
+      wanted.element() == ir::kUnit) {
+    error.help("end it with `Ok(())`");
+    return ir::kError;
+  }
   const auto* last =
       node.statements.empty() ? nullptr : node.statements.back().as<syntax::ExprStmt>();
   if (last != nullptr && last->hasSemicolon &&

@@ -118,7 +118,12 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
     Diagnostic& error = report(Diag::WrongArgumentCount, callee, "this takes {}, but {} {} given",
                                countOf(parameters.size(), "argument"), arguments.size(),
                                arguments.size() == 1 ? "is" : "are");
-    if (signature.definition) error.label(signature.definition, "defined here");
+    if (signature.definition) {
+      error.label(signature.definition, "defined here");
+    } else if (!parameters.empty()) {
+      error.note("it is a {}", unifier_.describe(functionType(
+                                   {SmallVector<ir::Parameter>(parameters), signature.result})));
+    }
     return checkStrayArguments(arguments);
   }
   // If this fails, the caller reports it.
@@ -139,7 +144,7 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
         report(Diag::OverlappingLends, arguments[index]->span, "`{}` is lent twice in one call",
                program_.sources.text(variables_.placeOf(loan).span))
             .label(variables_.placeOf(*rival).span, "first lent here")
-            .help("to exchange two elements, write `xs.swap(i, j)`");
+            .help("pass a copy of one, or exchange two elements with `xs.swap(i, j)`");
       }
       loans.add(loan);
     }

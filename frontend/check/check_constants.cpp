@@ -12,9 +12,10 @@ bool isOneOf(const syntax::Expr& expr) {
 
 void BodyChecker::checkConstantForm(const Expr& expr) {
   const TypedNode& typed = typing_[expr];
-  bool isAllowed = isOneOf<syntax::LiteralExpr, syntax::ParenExpr, syntax::TupleExpr,
-                           syntax::ArrayExpr, syntax::RepeatExpr, syntax::StructExpr,
-                           syntax::UnaryExpr, syntax::BinaryExpr, syntax::CastExpr>(expr);
+  bool isAllowed =
+      isOneOf<syntax::LiteralExpr, syntax::ParenExpr, syntax::TupleExpr, syntax::ArrayExpr,
+              syntax::RepeatExpr, syntax::StructExpr, syntax::UnaryExpr, syntax::BinaryExpr,
+              syntax::CastExpr, syntax::FieldExpr, syntax::TupleFieldExpr, syntax::IndexExpr>(expr);
   if (const auto* call = expr.as<syntax::CallExpr>())
     isAllowed = typing_[*call->callee].as<VariantId>() != nullptr;
   if (expr.as<syntax::PathExpr>() != nullptr) {

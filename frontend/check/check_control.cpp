@@ -59,12 +59,13 @@ TypeId BodyChecker::infer(const syntax::MatchExpr& node, Site site) {
   const Loan subject = checkSubject(*node.subject);
   const TypeId result = orFresh(site.expected);
   bool allDiverge = true;
-  bool arePatternsSound = true;
+  // A subject that never finishes needs no arm.
+  bool needsCoverage = !(diverges_ && node.arms.empty());
   for (const syntax::MatchArm& arm : node.arms) {
     allDiverge = checkArm(subject, arm.pattern, arm.guard, arm.value, result) && allDiverge;
-    arePatternsSound = arePatternsSound && !faultyPatterns_.contains(arm.pattern->id);
+    needsCoverage = needsCoverage && !faultyPatterns_.contains(arm.pattern->id);
   }
-  if (arePatternsSound) typing_.coverageSites.push_back({node.subject->span, nullptr, &node});
+  if (needsCoverage) typing_.coverageSites.push_back({node.subject->span, nullptr, &node});
   diverges_ = diverges_ || allDiverge;
   return node.arms.empty() ? ir::kNever : result;
 }
@@ -218,6 +219,11 @@ TypeId BodyChecker::infer(const syntax::TryExpr& node, Site site) {
   SmallVector<TypeId> arguments(types_[operand].arguments);
   const TypeId value = std::exchange(arguments[0], unifier_.fresh());
   const TypeId returned = types_.withArguments(operand, arguments);
+  // `Err(e)?` and `None?` never give a value, so nothing else may decide its type.
+  const Expr& written = node.operand->withoutParens();
+  const auto* call = written.as<syntax::CallExpr>();
+  if (typing_[call != nullptr ? *call->callee : written].as<VariantId>() != nullptr)
+    divergingTypes_.push_back(value);
   if (unifier_.unify(returned, resultType_)) return value;
 
   Diagnostic& error =
@@ -229,6 +235,9 @@ TypeId BodyChecker::infer(const syntax::TryExpr& node, Site site) {
     error.help("convert it first, with `{}`", isOption ? "ok_or(error)" : "map_err(…)");
   } else if (program_.is(result, KnownData::Option)) {
     error.help("convert it first, with `ok()`");
+  } else {
+    error.help("let it return {}, or take the value out with `match` or `unwrap()`",
+               isOption ? "an `Option`" : "a `Result`");
   }
   return value;
 }

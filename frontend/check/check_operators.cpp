@@ -51,9 +51,11 @@ TypeId BodyChecker::checkRightOperand(BinaryOp op, Span opSpan, TypeId left, con
   return type;
 }
 
-TypeId BodyChecker::infer(const syntax::AssignExpr& node, Site /*site*/) {
+TypeId BodyChecker::infer(const syntax::AssignExpr& node, Site site) {
   if (!node.op) {
-    check(*node.value, checkAssignee(*node.target));
+    // Where a condition is expected, `==` was meant, and that is the one mistake.
+    const bool isCondition = site.expected == ir::kBool;
+    check(*node.value, isCondition ? check(*node.target) : checkAssignee(*node.target));
     return ir::kUnit;
   }
   const TypeId target = check(*node.target);
@@ -78,8 +80,8 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
 TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
   const TypeId target = typeResolver().resolve(*node.type);
   const TypeId source = check(*node.operand);
-  // A bare literal takes the target's type, if it can.
-  if (numberLiteral(*node.operand) != nullptr)
+  // A bare integer literal takes the target's type, if it can.
+  if (numberLiteral(*node.operand) != nullptr && unifier_.isUnknown(source, Unknown::Integer))
     unifier_.unify(source, target == ir::kChar ? ir::kU8 : target);
   requirements_.add(source, site.expr.span, NeedsCastTo{target});
   return target;

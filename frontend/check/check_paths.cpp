@@ -28,10 +28,48 @@ TypeId BodyChecker::typeOfValue(const NamedValue& value, Span span) {
   return ir::kError;
 }
 
+// An item of a block hides the variables that were declared outside that block.
+VariableId BodyChecker::findVariable(syntax::Name name) {
+  const VariableId id = variables_.find(name.symbol);
+  const ir::ModuleId home = id ? typing_.variables[id].module : ir::ModuleId();
+  for (ir::ModuleId block = scope_.module; home && block != home;
+       block = program_.modules[block].parent) {
+    if (items_.names.findInModule(block, Namespace::Values, name)) return {};
+  }
+  return id;
+}
+
+bool BodyChecker::adviseOnUnknownName(Diagnostic& error, syntax::Name name) {
+  const std::string_view text = items_.text(name.symbol);
+  const Span start{name.span.begin, name.span.begin};
+  if (scope_.self) {
+    const ir::Type self = types_[scope_.self];
+    const auto members = items_.members.inherent(scope_.self, name.symbol);
+    const auto* function =
+        members.empty() ? nullptr : std::get_if<ir::FunctionId>(&members.front().definition);
+    const bool isField = self.kind == ir::TypeKind::Data && !program_.data[self.data()].isEnum &&
+                         items_.members.field({self.data(), 0}, name.symbol);
+    if (isField || (function != nullptr && program_.functions[*function].hasReceiver)) {
+      error.suggest(fmt::format("a {} is reached through `self`", isField ? "field" : "method"),
+                    start, "self.");
+      return true;
+    }
+    if (!members.empty()) {
+      error.suggest("it belongs to the type", start, "Self::");
+      return true;
+    }
+  }
+  for (const Variable& variable : typing_.variables) {
+    if (variable.name.symbol != name.symbol) continue;
+    error.label(variable.name.span, "this `{}` lasts only to the end of its block or arm", text);
+    return true;
+  }
+  return false;
+}
+
 BodyChecker::NamedValue BodyChecker::resolveValue(const syntax::PathExpr& node, const Expr& expr) {
   const syntax::PathSegment* single = node.path.single();
-  const VariableId variable =
-      single != nullptr ? variables_.find(single->name.symbol) : VariableId();
+  const VariableId variable = single != nullptr ? findVariable(single->name) : VariableId();
   const NamedValue value =
       variable ? NamedValue{variable} : resolveItem(node.path, Namespace::Values);
   if (variable)
@@ -53,7 +91,11 @@ BodyChecker::NamedValue BodyChecker::resolveItem(const syntax::Path& path, Names
       if (!trait) return {};
     }
   } else {
-    const auto locals = [&] { return variables_.namesInScope(program_.symbols); };
+    const LocalAdvice locals = [this](Diagnostic& error, syntax::Name name,
+                                      std::vector<std::string_view>& names) {
+      names = variables_.namesInScope(program_.symbols);
+      return adviseOnUnknownName(error, name);
+    };
     const auto [meaning, length] = items_.names.resolvePrefix(scope_, space, rest, locals);
     if (length == rest.size()) return resolveWhole(meaning, path, space);
     if (const auto* named = std::get_if<ir::TraitId>(&meaning)) {

@@ -87,14 +87,16 @@ void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site
 
 void BodyChecker::bind(const syntax::NamePattern& node, const PatternSite& site) {
   const std::string_view name = items_.text(node.name.symbol);
-  if (site.mode.isLent && (site.mode.inAlternative || node.subpattern != nullptr)) {
+  VariableId id = variables_.find(node.name.symbol);
+  const bool isNew = !id || id < site.mode.first;
+  if (isNew && site.mode.isLent && (site.mode.inAlternative || node.subpattern != nullptr)) {
     report(Diag::InvalidLentPattern, node.name.span, "under `&mut`, `{}` cannot be bound by {}",
            name, node.subpattern != nullptr ? "`@`" : "a `|` pattern");
   }
   const bool isMutable = node.isMut || site.mode.isLent;
-  VariableId id = variables_.find(node.name.symbol);
-  if (!id || id < site.mode.first) {
-    id = variables_.declare({node.name, site.type, isMutable, site.mode.isLent, closureDepth_});
+  if (isNew) {
+    id = variables_.declare(
+        {node.name, site.type, isMutable, site.mode.isLent, closureDepth_, scope_.module});
   } else if (const Variable& earlier = typing_.variables[id]; variables_.state(id).isBeingBound) {
     report(Diag::DuplicateName, node.name.span, "`{}` is bound more than once", name)
         .label(earlier.name.span, "first bound here");

@@ -55,6 +55,9 @@ TypeId BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t
   Diagnostic& error = report(Diag::UnknownField, span, "{} has no field `{}`", described, name);
   if (!variant && !items_.members.inherent(owner, program_.symbols.intern(name)).empty()) {
     error.suggest(fmt::format("`{}` is a method: call it", name), {span.end, span.end}, "()");
+  } else if (program_.is(owner, ir::KnownData::Option) ||
+             program_.is(owner, ir::KnownData::Result)) {
+    error.help("take the value out first, with `match`, `?` or `unwrap()`");
   } else if (data != nullptr && data->isEnum && !variant) {
     error.help("reach the fields of a variant with `match` or `if let`");
   } else if (data != nullptr && !items_.isStandard(data->module)) {
@@ -63,6 +66,8 @@ TypeId BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t
       if (field.name) names.push_back(items_.text(field.name));
     }
     suggestSpelling(error, span, name, names);
+  } else {
+    adviseOnRustMethod(error, name);
   }
   return ir::kError;
 }

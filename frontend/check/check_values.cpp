@@ -87,8 +87,8 @@ TypeId BodyChecker::infer(const syntax::RepeatExpr& node, Site site) {
 }
 
 TypeId BodyChecker::infer(const syntax::RangeExpr& node, Site site) {
-  if (node.low != nullptr) check(*node.low, ir::kI64);
-  if (node.high != nullptr) check(*node.high, ir::kI64);
+  const bool isWrong = node.low != nullptr && check(*node.low, ir::kI64) == ir::kError;
+  if (node.high != nullptr) check(*node.high, isWrong ? ir::kError : ir::kI64);
   if (node.low == nullptr || node.high == nullptr) {
     report(Diag::OpenRange, site.expr.span,
            "a range needs both its ends, except directly inside `[…]`")

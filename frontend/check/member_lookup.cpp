@@ -26,6 +26,13 @@ bool MemberLookup::isVisible(const Member& member) const {
   return items_.names.isVisible(declarationOf(member).visibleIn, scope_.module);
 }
 
+bool MemberLookup::has(ir::TypeId type, ir::TraitId trait) {
+  return unifier_.probe([&] {
+    if (assumesDefaults_) unifier_.settleLiterals(type);
+    return items_.solver.prove(unifier_.resolve(type), trait, scope_.generics) != Proof::Fails;
+  });
+}
+
 MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBounds) {
   const ir::Impl& impl = program_.impls[member.impl];
   if (impl.self == self_ && impl.generics.empty()) return Fit::Yes;
@@ -40,10 +47,7 @@ MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBoun
         function != nullptr ? program_.functions[*function].generics : impl.generics;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
       for (const ir::TraitId bound : generics[index].bounds) {
-        if (items_.solver.prove(unifier_.resolve(arguments[index]), bound, scope_.generics) ==
-            Proof::Fails) {
-          return isOverClass ? Fit::No : Fit::BoundsFail;
-        }
+        if (!has(arguments[index], bound)) return isOverClass ? Fit::No : Fit::BoundsFail;
       }
     }
     return Fit::Yes;
@@ -72,9 +76,11 @@ MemberLookup::Candidates MemberLookup::traitCandidates() {
     const ir::Function& function = program_.functions[id];
     const bool isStandard = items_.isStandard(function.module);
     if (!isStandard && items_.isStandard(scope_.module)) continue;
-    if (items_.solver.prove(unifier_.resolve(self_), function.trait, scope_.generics) ==
-        Proof::Fails)
+    // A trait that is declared in a block is private to that block.
+    if (program_.modules[function.module].isBlock &&
+        !items_.names.isVisible(function.module, scope_.module))
       continue;
+    if (!has(self_, function.trait)) continue;
     if (isVisible(id) && isCallable(id)) {
       (isStandard ? standard : own).add(id);
     } else if (isVisible(id) || !isStandard) {
@@ -96,6 +102,11 @@ MemberLookup::Candidates MemberLookup::candidates() {
 
 MemberLookup::Member MemberLookup::find() {
   Candidates found = candidates();
+  if (found.empty()) {
+    // A later use may yet give a literal another type.
+    assumesDefaults_ = false;
+    found = candidates();
+  }
   if (found.size() > 1) {
     unifier_.settleLiterals(self_);
     found = candidates();
@@ -171,17 +182,63 @@ void MemberLookup::reportMissing() {
   }
   if (data != nullptr && !data->isEnum && !items_.isStandard(data->module) &&
       items_.members.field({self.data(), 0}, name_.symbol)) {
-    error.help("`{0}` is a field; to call a function that it holds, write `(value.{0})(…)`", name);
+    error.help("`{0}` is a field: write `value.{0}`, or `(value.{0})(…)` to call what it holds",
+               name);
     return;
   }
-  if (adviseOnRustMethod(error, name) || !items_.diagnostics.isWorthAdvice()) return;
-  std::vector<std::string_view> names = items_.members.memberNames(self_);
-  if (mayBeVariant) {
-    for (const ir::Variant& variant : data->variants) names.push_back(items_.text(variant.name));
-  }
-  if (!suggestSpelling(error, name_.span, name, names) && self.kind == ir::TypeKind::Parameter) {
+  if (!items_.diagnostics.isWorthAdvice() || adviseOnRustMethod(error, name) ||
+      adviseOnReceiver(error))
+    return;
+  suggestOtherName(error);
+  if (error.suggestions.empty() && self.kind == ir::TypeKind::Parameter) {
     error.note("a type parameter has only the methods that its bounds give");
   }
+}
+
+bool MemberLookup::existsOn(ir::TypeId type, Symbol name) const {
+  type = unifier_.outermost(type);
+  return program_.types.kind(type) != ir::TypeKind::Variable &&
+         !MemberLookup(items_, unifier_, scope_, type, {name}, form_).candidates().empty();
+}
+
+// The method may belong to what the receiver holds.
+bool MemberLookup::adviseOnReceiver(Diagnostic& error) const {
+  using enum ir::KnownData;
+  if (form_ != Form::MethodCall) return false;
+  if (self_ == ir::kUnit) {
+    error.note("a method that changes its receiver, such as `sort` or `push`, gives `()`");
+    return true;
+  }
+  constexpr std::pair<ir::KnownData, std::string_view> kToArray[] = {{Range, "to_array"},
+                                                                     {Set, "to_array"},
+                                                                     {Deque, "to_array"},
+                                                                     {Map, "entries"},
+                                                                     {String, "chars"}};
+  for (const auto& [collection, conversion] : kToArray) {
+    if (!program_.is(self_, collection) || !existsOn(program_.types.array(ir::kI64), name_.symbol))
+      continue;
+    error.suggest("arrays have this method", {name_.span.begin, name_.span.begin},
+                  fmt::format("{}().", conversion));
+    return true;
+  }
+  if ((!program_.is(self_, Option) && !program_.is(self_, Result)) ||
+      !existsOn(program_.types[self_].element(), name_.symbol))
+    return false;
+  error.help("the value inside has this method: take it out with `match`, `?` or `unwrap()`");
+  return true;
+}
+
+void MemberLookup::suggestOtherName(Diagnostic& error) const {
+  std::vector<std::string_view> names = items_.members.memberNames(self_);
+  std::erase_if(names, [&](std::string_view name) {
+    return !existsOn(self_, program_.symbols.intern(name));
+  });
+  if (const ir::Type self = program_.types[self_];
+      form_ == Form::Path && self.kind == ir::TypeKind::Data && program_.data[self.data()].isEnum) {
+    for (const ir::Variant& variant : program_.data[self.data()].variants)
+      names.push_back(items_.text(variant.name));
+  }
+  suggestSpelling(error, name_.span, items_.text(name_.symbol), names);
 }
 
 }  // namespace sprout::sema

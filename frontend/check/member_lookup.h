@@ -41,10 +41,14 @@ class MemberLookup {
   Candidates traitCandidates();
   Fit fit(const InherentMember& member, bool weighBounds);
   const ir::Declaration& declarationOf(const Member& member) const;
+  bool has(ir::TypeId type, ir::TraitId trait);
   bool isCallable(const Member& member) const;
   bool isVisible(const Member& member) const;
   void reportAmbiguous(const Candidates& found);
   bool reportNearMiss();
+  bool existsOn(ir::TypeId type, Symbol name) const;
+  bool adviseOnReceiver(Diagnostic& error) const;
+  void suggestOtherName(Diagnostic& error) const;
 
   Items& items_;
   ir::Program& program_;
@@ -57,6 +61,8 @@ class MemberLookup {
   Member lackingBounds_;
   Member denied_;  // Private, or not a method.
   bool wasAmbiguous_ = false;
+  // Whether bounds are judged as if each literal had its default type.
+  bool assumesDefaults_ = true;
 };
 
 }  // namespace sprout::sema

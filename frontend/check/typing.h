@@ -19,6 +19,7 @@ struct Variable {
   bool isMutable = false;
   bool isLent = false;
   std::uint32_t closureDepth = 0;  // How many closures stand around its declaration.
+  ir::ModuleId module;             // The innermost block with items around it; unset for `self`.
 };
 
 struct FieldPosition {

@@ -23,6 +23,11 @@ std::vector<const Diagnostic*> Diagnostics::sorted() const {
   result.reserve(diagnostics_.size());
   for (const Diagnostic& diagnostic : diagnostics_) result.push_back(&diagnostic);
   std::ranges::stable_sort(result, {}, [](const Diagnostic* each) { return each->span.begin; });
+  // Each name of a `use` group meets the same mistake in the path before it.
+  const auto repeats = std::ranges::unique(result, [](const Diagnostic* a, const Diagnostic* b) {
+    return a->span == b->span && a->message == b->message;
+  });
+  result.erase(repeats.begin(), repeats.end());
   return result;
 }
 

@@ -204,10 +204,11 @@ Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& ite
     members.push_back(addFunction(*syntax, *member, site.module));
     ir::Function& function = program_.functions[members.back()];
     function.trait = id;
-    if (member->visibility == syntax::Visibility::Private) {
+    // In the standard library, a visibility hides a member from programs.
+    const bool hasVisibility = member->visibility != syntax::Visibility::Private;
+    if (!hasVisibility || !items_.isStandard(site.module)) {
       function.visibleIn = program_.traits[id].visibleIn;
-    } else if (!items_.isStandard(site.module)) {
-      reportMemberVisibility(*member);
+      if (hasVisibility) reportMemberVisibility(*member);
     }
     applyAttributes(items_, *member, site.module, members.back());
     items_.members.addTraitMember(members.back());

@@ -32,6 +32,26 @@ constexpr Habit kNameHabits[] = {
     {" Fn FnMut FnOnce ", "write the type `fn(A) -> R`, which closures have too"},
     {" Iterator IntoIterator ", "`for` walks any value with a `next(&mut self) -> Option<T>`"},
     {" FromStr ", "write `Parse`"},
+    {" Default ", "write a function such as `fn new() -> Self`"},
+    {" From Into ", "traits take no parameters: write a plain function that converts"},
+    {" AddAssign SubAssign MulAssign DivAssign ", "an impl of `Add` gives `+=` too, and so on"},
+    {" Sized Send Sync ", "leave it out: every type would have it"},
+    {" Error ", "an error may be of any type: use `String`, or an enum of your own"},
+    {" f32 f64 i8 i16 i32 i64 u8 u16 u32 u64 ",
+     "write constants on the type: `i64::MAX`, `f64::PI`"},
+    {" rc cell ", "copies are cheap, and `Cell<T>`, which needs no `use`, shares state"},
+    {" stdin ", "write `std::io::read_line()` or `std::io::read_all()`"},
+    {" stdout Write BufWriter ", "write `print!`, which is buffered, and `std::io::flush()`"},
+    {" Instant Duration ", "`std::time::now()` gives seconds as an `f64`"},
+    {" drop ", "leave it out: a value is freed after its last use"},
+    {" min max abs sqrt pow len ", "this is a method: write it after the value, as in `a.max(b)`"},
+    {" print println eprint eprintln format panic assert assert_eq assert_ne todo unreachable "
+     "matches ",
+     "this is a built-in form: write `!` after its name"},
+    {" int long ", "the usual integer type is `i64`"},
+    {" float double ", "the usual float type is `f64`"},
+    {" null nil ", "a value that may be absent is an `Option`: write `None`"},
+    {" True False ", "write `true` or `false`"},
 };
 
 constexpr Habit kMethodHabits[] = {
@@ -48,6 +68,18 @@ constexpr Habit kMethodHabits[] = {
     {" into ", "nothing converts by itself: write `as` for numbers, or call a function"},
     {" partial_cmp total_cmp ", "write `cmp`, which is total for floats too"},
     {" sort_unstable ", "write `sort`"},
+    {" sort_unstable_by sort_unstable_by_key ", "write `sort_by` or `sort_by_key`"},
+    {" length size ", "write `len()`"},
+    {" append extend_from_slice ", "write `extend(other)`"},
+    {" chain ", "write `concat(other)`"},
+    {" nth ", "write `get(i)`"},
+    {" powi ", "write `powf(n as f64)`"},
+    {" to_uppercase to_lowercase is_uppercase is_lowercase is_alphabetic is_alphanumeric "
+     "is_numeric is_digit ",
+     "use the ASCII method, such as `to_ascii_uppercase` or `is_ascii_digit`"},
+    {" unwrap_or_default ", "write `unwrap_or(value)`"},
+    {" last_mut first_mut ", "index it: `xs[xs.len() - 1]` is a place that can be changed"},
+    {" peekable ", "keep the array and a position in it"},
     {" with_capacity ", "start from an empty value: it grows as needed"},
     {" from ", "a string literal is already a `String`; for numbers write `as`"},
 };
@@ -56,7 +88,8 @@ bool advise(Diagnostic& diagnostic, std::span<const Habit> habits, std::string_v
   const std::string spaced = fmt::format(" {} ", name);
   for (const Habit& habit : habits) {
     if (habit.names.find(spaced) == std::string_view::npos) continue;
-    diagnostic.help("{}", habit.advice);
+    // It is part of the message, so that the one-line format has it too.
+    diagnostic.message += fmt::format("; {}", habit.advice);
     return true;
   }
   return false;

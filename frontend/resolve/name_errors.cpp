@@ -58,8 +58,58 @@ void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner
   suggestSpelling(error, name.span, text, names);
 }
 
+void NameTable::reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found) {
+  const std::string_view text = program_.symbols.text(name.symbol);
+  Diagnostic& error =
+      diagnostics_.report(Diag::WrongKindOfName, name.span, "expected {}, but `{}` is {}",
+                          wanted == Namespace::Types ? "a type" : "a value", text, describe(found));
+  if (wanted == Namespace::Types) return;
+  const auto* data = std::get_if<ir::DataId>(&found);
+  if (data != nullptr && !program_.data[*data].isEnum &&
+      !program_.modules[program_.data[*data].module].isStandard) {
+    error.help("build one with `{0} {{ field: value }}`, or name its function as `{0}::function`",
+               text);
+  } else {
+    error.help("name what it holds with `::`, as in `{}::name`", text);
+  }
+}
+
+// For a name that exists elsewhere: as a variant, or in another module.
+bool NameTable::suggestPath(Diagnostic& error, const Scope& scope, Namespace space,
+                            syntax::Name name) {
+  const std::string_view text = program_.symbols.text(name.symbol);
+  for (const ir::DataId id : program_.data.ids()) {
+    const ir::Data& data = program_.data[id];
+    if (!data.isEnum || program_.modules[data.module].isStandard ||
+        !members_.variant(id, name.symbol))
+      continue;
+    const std::string path = fmt::format("{}::{}", program_.symbols.text(data.name), text);
+    error.suggest(fmt::format("there is a variant `{}`", path), name.span, path);
+    return true;
+  }
+  for (const ir::ModuleId id : program_.modules.ids()) {
+    const auto binding = findDefinition(id, space, name.symbol);
+    if (!binding || program_.modules[id].isBlock || isHiddenInLibrary(*binding, scope.module))
+      continue;
+    std::string path(text);
+    bool isReachable = true;
+    for (ir::ModuleId step = id; step; step = program_.modules[step].parent) {
+      const ir::Module& module = program_.modules[step];
+      path = fmt::format("{}::{}", program_.symbols.text(module.name), path);
+      if (!module.parent) break;
+      const auto entry = findDefinition(module.parent, Namespace::Types, module.name);
+      isReachable = isReachable && entry && !isHiddenInLibrary(*entry, scope.module);
+    }
+    if (!isReachable) continue;
+    error.help("import it: `use {};`", path);
+    return true;
+  }
+  return false;
+}
+
 void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
-                                     const syntax::PathSegment& segment, const LocalNames& locals) {
+                                     const syntax::PathSegment& segment,
+                                     const LocalAdvice& locals) {
   const syntax::Name name = segment.name;
   const std::string_view text = program_.symbols.text(name.symbol);
   if (segment.kind != syntax::SegmentKind::Name) {
@@ -84,25 +134,16 @@ void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
 
   const Namespace otherSpace = space == Namespace::Types ? Namespace::Values : Namespace::Types;
   if (const auto other = findInScope(scope, otherSpace, name)) {
-    diagnostics_.report(Diag::WrongKindOfName, name.span, "expected {}, but `{}` is {}",
-                        space == Namespace::Types ? "a type" : "a value", text, describe(*other));
+    reportWrongNamespace(space, name, *other);
     return;
   }
   Diagnostic& error =
       diagnostics_.report(Diag::UnknownName, name.span, "cannot find `{}` in this scope", text);
-  if (adviseOnRustName(error, text) || !diagnostics_.isWorthAdvice()) return;
-
-  for (const ir::DataId id : program_.data.ids()) {
-    const ir::Data& data = program_.data[id];
-    if (!data.isEnum || !members_.variant(id, name.symbol) ||
-        !isVisible(data.visibleIn, scope.module))
-      continue;
-    const std::string path = fmt::format("{}::{}", program_.symbols.text(data.name), text);
-    error.suggest(fmt::format("there is a variant `{}`", path), name.span, path);
-    return;
-  }
+  if (!diagnostics_.isWorthAdvice()) return;
   std::vector<std::string_view> names;
-  if (locals) names = locals();
+  if ((locals && locals(error, name, names)) || suggestPath(error, scope, space, name) ||
+      adviseOnRustName(error, text))
+    return;
   for (const Meaning& container : containers) addNamesOf(container, names);
   for (const ir::TypeParameter& parameter : scope.generics)
     names.push_back(program_.symbols.text(parameter.name));

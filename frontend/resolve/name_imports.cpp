@@ -114,16 +114,27 @@ NameTable::Meanings NameTable::resolveTargets(const Import& import) {
 
   Meanings targets;
   std::optional<Binding> denied;
+  bool mayHandOn = false;
   for (const Namespace space : kNamespaces) {
     const auto binding = findInside(container, space, last.name);
     if (!binding || isHiddenInLibrary(*binding, import.module)) continue;
     if (isVisible(binding->visibleIn, import.module)) {
       targets[static_cast<int>(space)] = binding->meaning;
+      mayHandOn = mayHandOn || isVisible(binding->visibleIn, import.visibleIn);
     } else {
       denied = binding;
     }
   }
-  if (targets[0] || targets[1]) return targets;
+  if (targets[0] || targets[1]) {
+    if (!mayHandOn) {
+      diagnostics_
+          .report(Diag::PrivateItem, last.name.span,
+                  "`{}` is private, so it cannot be exported again",
+                  program_.symbols.text(last.name.symbol))
+          .help("make it `pub`, or leave the `pub` off this `use`");
+    }
+    return targets;
+  }
   if (denied) {
     reportPrivate(last.name, *denied);
   } else {

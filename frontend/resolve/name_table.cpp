@@ -118,7 +118,7 @@ std::optional<Meaning> NameTable::findKeyword(const Scope& scope,
 }
 
 PathPrefix NameTable::resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
-                                    const LocalNames& locals) {
+                                    const LocalAdvice& locals) {
   const auto spaceAt = [&](std::size_t at) {
     return at + 1 == path.size() ? space : Namespace::Types;
   };

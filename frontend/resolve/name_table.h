@@ -42,7 +42,10 @@ struct PathPrefix {
   std::size_t length;
 };
 
-using LocalNames = std::function<std::vector<std::string_view>()>;
+// What a body knows about a name that is not found. It adds its own advice and returns true, or
+// else lists its variables as candidates for a spelling suggestion.
+using LocalAdvice =
+    std::function<bool(Diagnostic&, syntax::Name, std::vector<std::string_view>& variables)>;
 
 class NameTable {
  public:
@@ -69,10 +72,9 @@ class NameTable {
 
   // What a lone name means in `scope`. Reports nothing if there is no such name.
   std::optional<Meaning> findInScope(const Scope& scope, Namespace space, syntax::Name name);
-  // `space` is that of the last segment. Reports what is unknown or private; `locals` are further
-  // candidates for a spelling suggestion.
+  // `space` is that of the last segment. Reports what is unknown or private.
   PathPrefix resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
-                           const LocalNames& locals = {});
+                           const LocalAdvice& locals = {});
   // What a module defines under a name, leaving its imports aside.
   std::optional<Binding> findDefinition(ir::ModuleId module, Namespace space, Symbol name) const;
   // What a module itself defines or imports under a name.
@@ -110,7 +112,9 @@ class NameTable {
 
   void reportPrivate(syntax::Name name, const Binding& binding);
   void reportUnknownInScope(const Scope& scope, Namespace space, const syntax::PathSegment& segment,
-                            const LocalNames& locals);
+                            const LocalAdvice& locals);
+  bool suggestPath(Diagnostic& error, const Scope& scope, Namespace space, syntax::Name name);
+  void reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found);
   void reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name);
   void addNamesOf(const Meaning& container, std::vector<std::string_view>& names);
   bool isHiddenInLibrary(const Binding& binding, ir::ModuleId from) const;

@@ -32,7 +32,8 @@ class SignatureResolver {
   ir::Variant resolveVariant(VariantId id, syntax::Name name, const syntax::Fields& fields,
                              const Scope& scope);
   void attachToTrait(DeclaredImpl& declared);
-  void reportStranger(const ir::Declaration& member, const ir::Trait& trait);
+  // Gives whether it looks like a misspelling.
+  bool reportStranger(const ir::Declaration& member, const ir::Trait& trait);
 
   Items& items_;
   ir::Program& program_;
@@ -197,10 +198,9 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
     if (declaration != trait.members.end()) {
       members[declaration - trait.members.begin()] = id;
     } else if (!items_.lostMembers.contains(function.name)) {
-      reportStranger(function, trait);
+      // If it is a misspelling, the member that it stands for is not missing as well.
+      if (reportStranger(function, trait)) declared.isDamaged = true;
       items_.lostMembers.insert(function.name);
-      // It is probably a misspelling of the member that would be reported as missing.
-      declared.isDamaged = true;
     }
   }
   for (const ir::ConstantId constant : declared.constants)
@@ -208,7 +208,7 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
   impl.members = members;
 }
 
-void SignatureResolver::reportStranger(const ir::Declaration& member, const ir::Trait& trait) {
+bool SignatureResolver::reportStranger(const ir::Declaration& member, const ir::Trait& trait) {
   const std::string_view name = items_.text(member.name);
   Diagnostic& error = items_.diagnostics.report(Diag::NotATraitMember, member.span,
                                                 "`{}` is not a member of the trait `{}`", name,
@@ -218,8 +218,9 @@ void SignatureResolver::reportStranger(const ir::Declaration& member, const ir::
     const ir::Function& function = program_.functions[id];
     if (function.visibleIn == trait.visibleIn) names.push_back(items_.text(function.name));
   }
-  if (!suggestSpelling(error, member.span, name, names))
-    error.help("move it to an `impl` without a trait");
+  if (suggestSpelling(error, member.span, name, names)) return true;
+  error.help("move it to an `impl` without a trait");
+  return false;
 }
 
 void SignatureResolver::resolveFunction(ir::FunctionId id) {

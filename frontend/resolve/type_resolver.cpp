@@ -105,10 +105,13 @@ ir::TypeList TypeResolver::arguments(const syntax::PathSegment& segment, std::si
   if (count == 0 && written == 0) return {};
   const bool isInferred = written == 0 && mayOmit;
   if (written != count && !isInferred) {
-    items_.diagnostics.report(Diag::WrongTypeArgumentCount, segment.name.span,
-                              "`{}` takes {}, but {} given", items_.text(segment.name.symbol),
-                              countOf(count, "type argument"),
-                              written == 1 ? "1 is" : fmt::format("{} are", written));
+    Diagnostic& error = items_.diagnostics.report(
+        Diag::WrongTypeArgumentCount, segment.name.span, "`{}` takes {}, but {} given",
+        items_.text(segment.name.symbol), countOf(count, "type argument"),
+        written == 1 ? "1 is" : fmt::format("{} are", written));
+    if (written == 0)
+      error.help("write them after it, as in `{}<…>`", items_.text(segment.name.symbol));
+    if (count == 0) error.help("leave them out");
   }
   SmallVector<ir::TypeId> result;
   for (std::size_t index = 0; index < count; ++index) {
