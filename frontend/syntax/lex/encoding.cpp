@@ -120,7 +120,7 @@ void reportCharacter(Diagnostics& diagnostics, Span span, char32_t character) {
                                               : fmt::format("write `{}`", ascii);
     diagnostics
         .report(Diag::UnexpectedCharacter, span, "{} (U+{:04X}) cannot stand here", name, code)
-        .suggest(advice, span, std::string(ascii));
+        .suggest(advice, straightQuote(character) == '\0' ? span : Span(), std::string(ascii));
   } else if (isInvisible(character)) {
     diagnostics.report(Diag::UnexpectedCharacter, span,
                        "the invisible character U+{:04X} cannot stand here", code);

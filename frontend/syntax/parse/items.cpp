@@ -332,7 +332,7 @@ void Parser::expectSemicolon() {
 }
 
 void Parser::reportMissingSeparator(TokenKind closer) {
-  if (!current().startsLine || isPunctuation(kind())) {
+  if (!current().startsLine || (isPunctuation(kind()) && !at(Tok::Underscore))) {
     fail(fmt::format("`,` or `{}`", spelling(closer)));
   }
   reportMissing(Tok::Comma);
