@@ -1,0 +1,1 @@
+sprout_component(interp LINKS sprout_frontend sprout_runtime)

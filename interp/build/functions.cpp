@@ -1,0 +1,67 @@
+#include "interp/build/functions.h"
+
+#include "frontend/ir/clone.h"
+#include "frontend/passes/ownership.h"
+#include "interp/build/tree_builder.h"
+#include "interp/prepare/scope_drops.h"
+#include "interp/stacks.h"
+
+namespace sprout::interp {
+
+Functions::Functions(Context& context, Stacks& stacks)
+    : context_(context),
+      stacks_(stacks),
+      optimiser_(context.program, context.layouts, [this](ir::Instance callee) {
+        return find(callee.function, callee.arguments).instance;
+      }) {}
+
+Function& Functions::find(ir::FunctionId function, ir::TypeList typeArguments) {
+  const ir::Instance named{function, context_.program.types.list(typeArguments)};
+  if (const auto known = byInstance_.find(named); known != byInstance_.end()) return *known->second;
+
+  const ir::Instance bound = context_.program.bind(named);
+  Function*& entry = byInstance_[bound];
+  if (entry == nullptr) {
+    entry = &functions_.emplace_back();
+    entry->instance = bound;
+    entry->stub = {{runStub}, this, entry};
+    entry->entry = &entry->stub;
+  }
+  Function* found = entry;
+  byInstance_[named] = found;
+  return *found;
+}
+
+Word Functions::runStub(const Node* node, Frame frame) {
+  const auto& stub = *static_cast<const Function::Stub*>(node);
+  stub.functions->build(*stub.function);
+  if (frame > frameLimit) runtime::sprout_stack_overflow();
+  const Node* body = stub.function->entry;
+  [[clang::musttail]] return body->run(body, frame);
+}
+
+void Functions::build(Function& function) {
+  stacks_.runCompiler([&] {
+    const ir::Body body = prepare(function);
+    const Tree tree = TreeBuilder(context_, *this, body).build(function.instance.function);
+    stacks_.reserveFrame(tree.frameSize);
+    function.entry = tree.entry;
+  });
+  for (const Node** call : std::exchange(function.waitingCalls, {})) *call = function.entry;
+}
+
+ir::Body Functions::prepare(const Function& function) {
+  ir::Program& program = context_.program;
+  const ir::Instance instance = function.instance;
+  const auto needsDrop = [&](ir::TypeId type) { return !context_.layouts.of(type).isTrivial; };
+  if (context_.mode == Mode::Plain) {
+    ir::Body body = ir::cloneBody(program, program.body(instance.function), instance.arguments);
+    dropAtScopeEnds(program, body, needsDrop);
+    return body;
+  }
+  ir::Body body = ir::cloneBody(program, optimiser_.body(instance), {});
+  ir::markOwnership(program, body, {.needsDrop = needsDrop});
+  return body;
+}
+
+}  // namespace sprout::interp

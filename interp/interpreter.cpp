@@ -1,0 +1,67 @@
+#include "interp/interpreter.h"
+
+#include <exception>
+#include <utility>
+#include <vector>
+
+#include "interp/build/functions.h"
+#include "interp/stacks.h"
+#include "runtime/process/start.h"
+
+namespace sprout::interp {
+
+class Interpreter::State {
+ public:
+  State(ir::Program& program, ir::Layouts& layouts, Mode mode)
+      : context_(program, layouts, mode), functions_(context_, stacks_) {}
+
+  int run(ir::FunctionId entry, std::span<const std::string> arguments) {
+    std::vector<const char*> words{"sprout"};
+    for (const std::string& argument : arguments) words.push_back(argument.c_str());
+    entry_ = &functions_.find(entry, {});
+    const int status =
+        runtime::sprout_start(static_cast<int>(words.size()), words.data(), enter, locate, this);
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    return status;
+  }
+
+ private:
+  // An exception cannot leave the program's stack, so it is carried across.
+  static std::int64_t enter(void* context) {
+    State& state = *static_cast<State*>(context);
+    try {
+      Frame frame = state.stacks_.start();
+      store(frame + kCallerSiteSlot, kNoSite);
+      const Node* body = state.entry_->entry;
+      return static_cast<std::int64_t>(body->run(body, frame));
+    } catch (...) {
+      state.failure_ = std::current_exception();
+      return runtime::kFaultStatus;
+    }
+  }
+
+  static void locate(void* context, Site site, runtime::Position* out) {
+    const SourceMap& sources = static_cast<State*>(context)->context_.program.sources;
+    *out = {"", 0, 0};
+    if (site == kNoSite) return;
+    const Position position = sources.position(site);
+    *out = {sources.file(position.file).path.c_str(), position.line, position.column};
+  }
+
+  Context context_;
+  Stacks stacks_;
+  Functions functions_;
+  const Function* entry_ = nullptr;
+  std::exception_ptr failure_;
+};
+
+Interpreter::Interpreter(ir::Program& program, ir::Layouts& layouts, Mode mode)
+    : state_(std::make_unique<State>(program, layouts, mode)) {}
+
+Interpreter::~Interpreter() = default;
+
+int Interpreter::run(ir::FunctionId entry, std::span<const std::string> arguments) {
+  return state_->run(entry, arguments);
+}
+
+}  // namespace sprout::interp

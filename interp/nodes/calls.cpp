@@ -1,0 +1,102 @@
+// A call puts its arguments just above the caller's live slots and runs the callee's body there. As
+// an expression it is a tail call, so the body returns straight to the node that wants the value.
+
+#include "interp/nodes/memory.h"
+
+namespace sprout::interp {
+
+Frame frameLimit = nullptr;
+
+namespace {
+
+using SourceCounts = Choice<0UL, 1UL, 2UL, 3UL, kMaxSources>;
+
+template <std::size_t kSources>
+struct CallNode : Node {
+  const Node* body;
+  Offset frame;
+  Offset leadTarget;
+  Operand lead;
+  std::array<Source, kSources> sources;
+};
+
+template <bool kIsClosure, Shape kLead, std::size_t kSources>
+struct Call {
+  SPROUT_PIECE static Frame passArguments(const CallNode<kSources>& node, Frame frame) {
+    const Word lead = read<kLead>(node.lead, frame);
+    store(frame + node.leadTarget, lead);
+#pragma clang loop unroll(full)
+    for (const Source& source : node.sources) store(frame + source.target, source.read(frame));
+    Frame callee = frame + node.frame;
+    if (callee > frameLimit) runtime::sprout_stack_overflow();
+    return callee;
+  }
+
+  SPROUT_PIECE static const Node* bodyOf(const CallNode<kSources>& node, Frame callee) {
+    if constexpr (!kIsClosure) return node.body;
+    return static_cast<const Code*>(toPointer<ClosureHeader>(load(callee))->contents)->entry;
+  }
+
+  SPROUT_PIECE static Word compute(const CallNode<kSources>& node, Frame frame) {
+    Frame callee = passArguments(node, frame);
+    const Node* body = bodyOf(node, callee);
+    return body->run(body, callee);
+  }
+
+  static Word enter(const Node* node, Frame frame) {
+    Frame callee = passArguments(AnyNode{node}, frame);
+    const Node* body = bodyOf(AnyNode{node}, callee);
+    [[clang::musttail]] return body->run(body, callee);
+  }
+};
+
+template <bool kIsClosure, class Shapes>
+Value makeCall(NodeFactory& nodes, const Arguments& arguments, const Node**& body) {
+  const Value lead = nodes.fit<Shapes>(arguments.lead);
+  return SourceCounts::pick(arguments.sources.size(), [&]<std::size_t kSources>() {
+    const Forms forms = Shapes::pick(lead.shape, []<Shape kLead>() {
+      using Kind = Call<kIsClosure, kLead, kSources>;
+      return Forms{Kind::enter, assign<Kind::compute>};
+    });
+    auto* node = nodes.make(forms.yield, CallNode<kSources>{.frame = arguments.frame,
+                                                            .leadTarget = arguments.leadTarget,
+                                                            .lead = lead.operand});
+    std::ranges::copy(arguments.sources, node->sources.begin());
+    body = &node->body;
+    return Value::tree(node, forms.assign, true);
+  });
+}
+
+template <std::size_t kCount>
+struct RuntimeNode : SourcesNode<kCount> {
+  runtime::Thunk thunk;
+};
+
+template <std::size_t kCount>
+SPROUT_PIECE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
+  std::array<Word, kCount> words;
+#pragma clang loop unroll(full)
+  for (std::size_t i = 0; i < kCount; ++i) words[i] = node.sources[i].read(frame);
+  return node.thunk(words.data());
+}
+
+}  // namespace
+
+Value NodeFactory::call(const Arguments& arguments, const Node**& body) {
+  return makeCall<false, IntegerShapes>(*this, arguments, body);
+}
+
+Value NodeFactory::callClosure(const Arguments& arguments) {
+  const Node** unused = nullptr;
+  return makeCall<true, CommonShapes>(*this, arguments, unused);
+}
+
+Value NodeFactory::callRuntime(runtime::Thunk thunk, std::span<const Source> arguments) {
+  using Counts = Choice<runtime::kMaxRuntimeArguments, 1UL, 2UL, 3UL>;
+  return Counts::pick(arguments.size(), [&]<std::size_t kCount>() {
+    return expression(kForms<callThunk<kCount>>,
+                      RuntimeNode<kCount>{SourcesNode<kCount>(arguments), thunk}, true);
+  });
+}
+
+}  // namespace sprout::interp

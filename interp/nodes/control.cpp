@@ -1,0 +1,144 @@
+// The tests that patterns and loops are made of.
+
+#include "frontend/support/internal_error.h"
+#include "interp/nodes/evaluation.h"
+
+namespace sprout::interp {
+namespace {
+
+struct RangeNode : Branch {
+  Operand subject;
+  Word low;
+  Word extent;
+};
+
+template <Shape kShape, std::size_t kSize>
+SPROUT_PIECE bool isInRange(const RangeNode& node, Frame frame) {
+  Word value = 0;
+  if constexpr (kShape == Shape::Tree) {
+    value = read<kShape>(node.subject, frame);
+  } else {
+    value = load(address<kShape>(node.subject, frame), kSize);
+  }
+  return ((value - node.low) & byteMask(kSize)) <= node.extent;
+}
+
+struct CellTestNode : Branch {
+  Operand box;
+  std::size_t tagOffset;
+  Word tag;
+};
+
+// A tag size of 0 accepts any cell.
+template <Shape kShape, std::size_t kTagSize>
+SPROUT_PIECE bool isCell(const CellTestNode& node, Frame frame) {
+  const Word box = read<kShape>(node.box, frame);
+  if constexpr (kShape != Shape::Slot) store(frame + node.target, box);
+  return isObject(box) &&
+         (kTagSize == 0 || load(toPointer(box) + node.tagOffset, kTagSize) == node.tag);
+}
+
+struct TextTestNode : Branch {
+  Offset array;
+  std::string_view bytes;
+};
+
+SPROUT_PIECE bool isText(const TextTestNode& node, Frame frame) {
+  const auto* array = toPointer<runtime::Array>(load(frame + node.array));
+  return node.bytes == std::string_view(reinterpret_cast<const char*>(array + 1), array->length);
+}
+
+struct StepNode : Branch {
+  Operand end;
+};
+
+template <Shape kEnd, bool kInclusive>
+SPROUT_PIECE bool stepCounter(const StepNode& node, Frame frame) {
+  std::byte* slot = frame + node.target;
+  const Word counter = load(slot);
+  const Word end = read<kEnd>(node.end, frame);
+  store(slot, counter + 1);
+  return (kInclusive ? counter : counter + 1) != end;
+}
+
+SPROUT_PIECE const Node* caseFor(const Switch& node, Word key) {
+  if (key >= node.cases.size()) return node.next;
+  return node.cases[key];
+}
+
+template <Shape kShape, std::size_t kSize>
+Word switchOnTag(const Node* node, Frame frame) {
+  const Switch& table = AnyNode{node};
+  const Word tag = load(address<kShape>(table.subject, frame), kSize);
+  const Node* chosen = caseFor(table, (tag - table.first) & byteMask(kSize));
+  [[clang::musttail]] return chosen->run(chosen, frame);
+}
+
+// Without a tag, every cell is the variant `first`.
+template <std::size_t kTagSize>
+Word switchOnCell(const Node* node, Frame frame) {
+  const Switch& table = AnyNode{node};
+  Word variant = load(frame + table.subject.slot);
+  if (isObject(variant)) {
+    variant =
+        kTagSize == 0 ? table.first : load(toPointer(variant) + table.subject.offset, kTagSize);
+  }
+  const Node* chosen = table.cases[variant];
+  [[clang::musttail]] return chosen->run(chosen, frame);
+}
+
+Word runUnreachable(const Node* /*node*/, Frame /*frame*/) {
+  internalError("the interpreter reached code that cannot be reached");
+}
+
+using CellTagWidths = Choice<0UL, 1UL, 2UL, 4UL>;
+
+}  // namespace
+
+Test NodeFactory::inRange(const Value& value, Word low, Word extent) {
+  using Shapes =
+      Choice<Shape::Tree, Shape::Slot, Shape::Pointee, Shape::Element, Shape::LentElement>;
+  const Value subject = Shapes::has(value.shape) ? value : asTree(value);
+  const Run run = pickPair<Shapes, TagWidths>(
+      subject.shape, subject.size,
+      []<Shape kShape, std::size_t kSize>() { return branch<isInRange<kShape, kSize>>; });
+  return {make(run, RangeNode{{}, subject.operand, low, extent})};
+}
+
+Test NodeFactory::hasCell(const Value& box, ir::TagSlot tag, Word variant, Offset target) {
+  const Run run = pickPair<PinnedShapes, CellTagWidths>(
+      box.shape, tag.width,
+      []<Shape kShape, std::size_t kSize>() { return branch<isCell<kShape, kSize>>; });
+  return {make(run, CellTestNode{{{.target = target}}, box.operand, tag.offset, variant})};
+}
+
+Test NodeFactory::hasText(Offset array, std::string_view bytes) {
+  return {make(branch<isText>, TextTestNode{{}, array, bytes})};
+}
+
+Test NodeFactory::step(Offset counter, const Value& end, bool inclusive) {
+  const Run run = Choice<Shape::Slot, Shape::Constant>::pick(end.shape, [&]<Shape kEnd>() {
+    return inclusive ? branch<stepCounter<kEnd, true>> : branch<stepCounter<kEnd, false>>;
+  });
+  return {make(run, StepNode{{{.target = counter}}, end.operand})};
+}
+
+Switch* NodeFactory::switchOn(const Value& pinned, Word first, std::size_t count) {
+  const Run run = pickPair<PinnedShapes, TagWidths>(
+      pinned.shape, pinned.size,
+      []<Shape kShape, std::size_t kSize>() { return switchOnTag<kShape, kSize>; });
+  return make(run, Switch{{}, pinned.operand, first, arena_.list<const Node*>(count)});
+}
+
+Switch* NodeFactory::switchOnBox(Offset box, const ir::Layout& layout) {
+  const Run run = CellTagWidths::pick(layout.tag.width,
+                                      []<std::size_t kSize>() { return switchOnCell<kSize>; });
+  return make(run, Switch{{},
+                          Value::pointee(box, layout.tag.offset).operand,
+                          layout.payloadVariant,
+                          arena_.list<const Node*>(layout.variants.size())});
+}
+
+Node* NodeFactory::unreachable() { return make<Node>(runUnreachable); }
+
+}  // namespace sprout::interp

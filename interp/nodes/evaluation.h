@@ -1,0 +1,185 @@
+#pragma once
+
+// The pieces that nodes are made of. A node's work is one function of its data and the frame;
+// `yield`, `assign`, `perform` and `branch` turn that into a Run.
+
+#include <bit>
+#include <cstdint>
+
+#include "interp/nodes/factory.h"
+#include "interp/values/counting.h"
+
+// For the pieces: each node must compile to one function.
+#define SPROUT_PIECE [[gnu::always_inline]] inline
+
+namespace sprout::interp {
+
+inline Site resolve(Site site, Frame frame) {
+  return site == kCallerSite ? static_cast<Site>(load(frame + kCallerSiteSlot)) : site;
+}
+
+[[noreturn, gnu::cold]] void panicOverflow(const Site& site, Frame frame);
+[[noreturn, gnu::cold]] void panicDivisionByZero(const Site& site, Frame frame);
+[[noreturn, gnu::cold]] void panicShift(const Site& site, Frame frame);
+[[noreturn, gnu::cold]] void panicIndex(const Site& site, Frame frame, Word array, Word index);
+
+SPROUT_PIECE std::int64_t asSigned(Word word) { return static_cast<std::int64_t>(word); }
+
+template <class Float>
+SPROUT_PIECE Float asFloat(Word word) {
+  if constexpr (sizeof(Float) == kWordSize) {
+    return std::bit_cast<Float>(word);
+  } else {
+    return std::bit_cast<Float>(static_cast<std::uint32_t>(word));
+  }
+}
+SPROUT_PIECE Word bitsOf(double value) { return std::bit_cast<Word>(value); }
+SPROUT_PIECE Word bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
+
+SPROUT_PIECE void checkIndex(Word array, Word index, const Site& site, Frame frame) {
+  if (index >= static_cast<Word>(toPointer<runtime::Array>(array)->length)) [[unlikely]] {
+    panicIndex(site, frame, array, index);
+  }
+}
+
+// An operand that is to be written.
+struct Place : Operand {
+  const Witness* array = nullptr;
+
+  Place() = default;
+  explicit Place(const Value& value) : Operand(value.operand), array(value.unshares) {}
+};
+
+// Given a Place, this unshares an element's array.
+template <Shape kShape, class Location>
+SPROUT_PIECE std::byte* address(const Location& operand, Frame frame) {
+  std::byte* slot = frame + operand.slot;
+  if constexpr (kShape == Shape::Slot) {
+    return slot;
+  } else if constexpr (kShape == Shape::Pointee) {
+    return toPointer(load(slot)) + operand.offset;
+  } else {
+    std::byte* holder = kShape == Shape::Element ? slot : toPointer(load(slot)) + operand.holder;
+    Word array = load(holder);
+    const Word index = load(frame + operand.index);
+    checkIndex(array, index, operand.site, frame);
+    if constexpr (std::is_same_v<Location, Place>) {
+      if (countOf(array) != 1) [[unlikely]] {
+        array = copyShared(holder, *operand.array);
+      }
+    }
+    return toPointer(array) + index * operand.stride + operand.offset;
+  }
+}
+
+template <Shape kShape>
+SPROUT_PIECE Word read(const Operand& operand, Frame frame) {
+  if constexpr (kShape == Shape::Constant) {
+    return operand.constant;
+  } else if constexpr (kShape == Shape::Tree) {
+    return operand.tree->run(operand.tree, frame);
+  } else if constexpr (kShape == Shape::Successor) {
+    std::int64_t sum = 0;
+    if (__builtin_add_overflow(asSigned(load(frame + operand.slot)), asSigned(operand.constant),
+                               &sum)) {
+      panicOverflow(operand.site, frame);
+    }
+    return sum;
+  } else if constexpr (kShape == Shape::Product) {
+    return bitsOf(asFloat<double>(load(frame + operand.slot)) *
+                  asFloat<double>(load(frame + operand.index)));
+  } else {
+    return load(address<kShape>(operand, frame));
+  }
+}
+
+// Converts to whichever kind of node a piece takes.
+struct AnyNode {
+  const Node* node;
+
+  template <class Kind>
+  operator const Kind&() const {
+    return *static_cast<const Kind*>(node);
+  }
+};
+
+template <auto kCompute>
+Word yield(const Node* node, Frame frame) {
+  return kCompute(AnyNode{node}, frame);
+}
+
+template <auto kCompute>
+Word assign(const Node* node, Frame frame) {
+  const Word value = kCompute(AnyNode{node}, frame);
+  const Node* next = node->next;
+  store(frame + node->target, value);
+  [[clang::musttail]] return next->run(next, frame);
+}
+
+template <auto kEffect>
+Word perform(const Node* node, Frame frame) {
+  kEffect(AnyNode{node}, frame);
+  [[clang::musttail]] return node->next->run(node->next, frame);
+}
+
+template <auto kTest>
+Word branch(const Node* node, Frame frame) {
+  if (kTest(AnyNode{node}, frame)) {
+    asm("");  // Keeps the jump: a conditional move would make all later nodes wait for the test.
+    [[clang::musttail]] return node->next->run(node->next, frame);
+  }
+  const Node* otherwise = static_cast<const Branch*>(node)->otherwise;
+  [[clang::musttail]] return otherwise->run(otherwise, frame);
+}
+
+template <auto kCompute>
+inline constexpr Forms kForms{yield<kCompute>, assign<kCompute>};
+
+// The values of one template parameter that a node is instantiated for.
+template <auto kFirst, auto... kOthers>
+struct Choice {
+  using Option = decltype(kFirst);
+
+  static constexpr bool has(Option value) { return value == kFirst || ((value == kOthers) || ...); }
+
+  // Returns `make<value>()`. A value that is not listed counts as the first.
+  static auto pick(Option value, auto make) {
+    decltype(make.template operator()<kFirst>()) result {};
+    const bool isListed =
+        ((value == kOthers && (result = make.template operator()<kOthers>(), true)) || ...);
+    return isListed ? result : make.template operator()<kFirst>();
+  }
+};
+
+template <class First, class Second>
+auto pickPair(typename First::Option first, typename Second::Option second, auto make) {
+  return First::pick(first, [&]<auto kFirst>() {
+    return Second::pick(
+        second, [&]<auto kSecond>() { return make.template operator()<kFirst, kSecond>(); });
+  });
+}
+
+using BasicShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant>;
+using CommonShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee>;
+using IntegerShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee,
+                             Shape::Element, Shape::LentElement, Shape::Successor>;
+using FloatShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee,
+                           Shape::Element, Shape::Product>;
+using AllShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee, Shape::Element,
+                         Shape::LentElement, Shape::Successor, Shape::Product>;
+using MemoryShapes = Choice<Shape::Slot, Shape::Pointee, Shape::Element, Shape::LentElement>;
+// Places that are reached without a check.
+using PinnedShapes = Choice<Shape::Slot, Shape::Pointee>;
+
+// Sizes in bytes. A node for kAnySize reads the size from its own data.
+inline constexpr std::size_t kAnySize = 0;
+using Widths = Choice<kAnySize, 1UL, 2UL, 4UL, 8UL>;
+using TagWidths = Choice<1UL, 2UL, 4UL, 8UL>;
+
+template <class Shapes>
+Value NodeFactory::fit(const Value& value) {
+  const bool isNarrow = value.isInMemory() && value.size != kWordSize;
+  return Shapes::has(value.shape) && !isNarrow ? value : asTree(value);
+}
+
+}  // namespace sprout::interp

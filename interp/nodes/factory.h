@@ -1,0 +1,150 @@
+#pragma once
+
+// Makes nodes, each specialised for the shapes of its operands. An operand of a shape that a node
+// has no instance for becomes a subtree. Operands are evaluated in the order of the parameters.
+//
+// Expressions are returned as Values; statements are returned unlinked. A `Source` and a value that
+// is called *stable* must be a slot or a constant, and a *pinned* place a slot or a pointee.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "frontend/ir/expr.h"
+#include "frontend/support/arena.h"
+#include "interp/nodes/node.h"
+#include "interp/nodes/value.h"
+#include "runtime/embed/function_table.h"
+
+namespace sprout::interp {
+
+// A computation as an expression, and as a statement that stores its result.
+struct Forms {
+  Run yield = nullptr;
+  Run assign = nullptr;
+};
+
+struct Test {
+  Branch* node;
+  bool isNegated = false;
+
+  Test operator!() const { return {node, !isNegated}; }
+};
+
+// Goes to `cases[key - first]`, or to `next` for a key outside the table.
+struct Switch : Node {
+  Operand subject;
+  Word first = 0;
+  std::span<const Node*> cases;
+};
+
+// The most words that one node copies from sources.
+inline constexpr std::size_t kMaxSources = 4;
+inline constexpr std::size_t kMaxCellSources = 8;
+
+// A call's arguments that are not yet in place. Targets count from the caller's frame.
+struct Arguments {
+  Offset frame = 0;  // Where the callee's starts.
+  Value lead;        // Evaluated first, and of any shape.
+  Offset leadTarget = 0;
+  std::span<const Source> sources;
+};
+
+class NodeFactory {
+ public:
+  template <class Kind>
+  Kind* make(Run run, Kind node = {}) {
+    node.run = run;
+    return arena_.make(node);
+  }
+
+  // arithmetic.cpp, float_arithmetic.cpp, comparisons.cpp
+  Value binary(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right,
+               Site site);
+  Value comparison(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right);
+  Test compare(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right);
+  // `place op= value`, or null where there is no node for that.
+  Node* update(ir::BinaryOp op, ir::TypeKind kind, const Value& value, const Value& place,
+               Site site);
+  // `word` with the slot `part` put in at a byte offset.
+  Value pack(const Value& word, const Value& part, std::size_t offset);
+
+  // scalars.cpp
+  Value unary(ir::UnaryOp op, ir::TypeKind kind, const Value& operand, Site site);
+  Value cast(ir::TypeKind from, ir::TypeKind to, const Value& operand);
+  Value scalarIntrinsic(ir::Intrinsic intrinsic, ir::TypeKind kind, const Value& first,
+                        const Value& second = {});
+  // One node for all operators and types, for the plain mode. The operands are stable.
+  Value generalBinary(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right,
+                      Site site);
+
+  // memory.cpp
+  Value asTree(const Value& value);
+  Value addressOf(const Value& place);
+  Node* set(const Value& value, Offset slot);
+  Node* store(const Value& value, const Value& place);
+  // Of a value larger than a word, between a slot and any place.
+  Node* copy(const Value& from, const Value& to);
+  // Reads all the sources before it writes any.
+  Node* move(std::span<const Source> sources);
+
+  // counts.cpp
+  Value retained(const Value& word);
+  Value unshared(const Value& place, const Witness& witness);
+  Node* retain(const Value& pinned, const Witness& witness);
+  Node* release(const Value& pinned, const Witness& witness);
+  // Stores a counted word and releases the one that was there.
+  Node* replace(const Value& word, const Value& place, const Witness& witness);
+  Value newCell(std::span<const Source> words);
+  Value newCellFrom(const Value& slot);
+  // Consumes the cell in a slot, and leaves at `target` an image of it that owns its parts.
+  Node* unpack(Offset cell, const Contents& contents, Offset target);
+
+  // arrays.cpp
+  // WithCapacity, CopyRange, and Repeat, which borrows its value by address.
+  Value newArray(ir::Intrinsic intrinsic, const Witness& array, std::span<const Source> operands,
+                 Site site);
+  // Reserve, AppendRange, MoveElement, Shorten and SwapElements.
+  Node* changeArray(ir::Intrinsic intrinsic, const Value& pinned, const Witness& array,
+                    std::span<const Source> operands, Site site);
+  Node* push(const Value& word, const Value& pinned, const Witness& array);
+  // These two change the length by one, and give the address of the element gained or lost.
+  Value grow(const Value& pinned, const Witness& array);
+  Value shrink(const Value& pinned, const Witness& array);
+
+  // calls.cpp
+  // The caller fills in `*body`.
+  Value call(const Arguments& arguments, const Node**& body);
+  // The callee is the first argument.
+  Value callClosure(const Arguments& arguments);
+  Value callRuntime(runtime::Thunk thunk, std::span<const Source> arguments);
+
+  // control.cpp
+  // Whether `value - low`, in the value's own width, is at most `extent`.
+  Test inRange(const Value& value, Word low, Word extent);
+  // Whether a pinned box has a cell with this tag, if any. It also copies the box to `target`.
+  Test hasCell(const Value& box, ir::TagSlot tag, Word variant, Offset target);
+  Test hasText(Offset array, std::string_view bytes);
+  // Adds 1 to a counter, and tests whether the loop goes on. `end` is stable.
+  Test step(Offset counter, const Value& end, bool inclusive);
+  Switch* switchOn(const Value& pinned, Word first, std::size_t count);
+  Switch* switchOnBox(Offset box, const ir::Layout& layout);
+  Node* unreachable();
+
+  // For the files above.
+  template <class Shapes>
+  Value fit(const Value& value);
+  template <class Kind>
+  Value expression(Forms forms, const Kind& node, bool calls = false) {
+    return Value::tree(make(forms.yield, node), forms.assign, calls);
+  }
+
+ private:
+  Value floatBinary(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right);
+  Value integerBinary(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right,
+                      Site site);
+
+  Arena arena_;
+};
+
+}  // namespace sprout::interp
