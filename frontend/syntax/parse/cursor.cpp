@@ -75,13 +75,21 @@ std::string Cursor::describeCurrent() const {
   return quotable ? fmt::format("`{}`", text) : std::string(spelling(kind()));
 }
 
+// One that follows hard on another error is most likely the same mistake, and is left unsaid.
+Diagnostic& Cursor::reportUnexpected(Span span, std::string_view wanted) {
+  const Token* last = std::exchange(lastReportedAt_, next_);
+  const bool afterDamage = span.begin < current().span.begin && previous().damaged;
+  const bool isEcho = afterDamage || (last != nullptr && next_ - last <= 1);
+  return (isEcho ? discarded_ : sink())
+      .report(Diag::UnexpectedToken, span, "expected {}, found {}", wanted, describeCurrent());
+}
+
 Diagnostic& Cursor::reportExpected(std::string_view wanted) {
   const bool isFirst = next_ == lexed_.tokens.data();
   // Before a closer on a later line, the mistake is at the end of what came before.
   const bool pointBack = !isFirst && atListEnd() && current().startsLine;
   const Span span = pointBack ? Span{consumedEnd_, consumedEnd_} : current().span;
-  Diagnostic& diagnostic =
-      report(Diag::UnexpectedToken, span, "expected {}, found {}", wanted, describeCurrent());
+  Diagnostic& diagnostic = reportUnexpected(span, wanted);
   for (const Span near : {current().span, isFirst ? current().span : previous().span}) {
     const auto* found = std::ranges::find(kForeignWords, textOf(near),
                                           [](const auto& words) { return words.first; });
@@ -95,7 +103,7 @@ Diagnostic& Cursor::reportExpected(std::string_view wanted) {
 
 void Cursor::reportMissing(TokenKind mark) {
   const Span gap{consumedEnd_, consumedEnd_};
-  report(Diag::UnexpectedToken, gap, "expected `{}`, found {}", spelling(mark), describeCurrent())
+  reportUnexpected(gap, fmt::format("`{}`", spelling(mark)))
       .suggest(fmt::format("add `{}`", spelling(mark)), gap, std::string(spelling(mark)));
 }
 

@@ -74,6 +74,7 @@ class Cursor {
   template <class... Arguments>
   Diagnostic& report(Diag diag, Span span, fmt::format_string<Arguments...> message,
                      Arguments&&... arguments) {
+    lastReportedAt_ = next_;
     return sink().report(diag, span, message, std::forward<Arguments>(arguments)...);
   }
   Diagnostics& sink();
@@ -107,6 +108,7 @@ class Cursor {
 
  private:
   std::string describeCurrent() const;
+  Diagnostic& reportUnexpected(Span span, std::string_view wanted);
 
   const ParseContext& context_;
   const SourceFile& file_;
@@ -116,6 +118,7 @@ class Cursor {
   SourceOffset consumedEnd_;
   std::size_t nextComment_ = 0;
   std::size_t losses_ = 0;
+  const Token* lastReportedAt_ = nullptr;
   Diagnostics discarded_;
 };
 

@@ -17,8 +17,8 @@ FunctionItem Parser::parseFunction(Name& name) {
     });
     function.result = makeType(previous().span, ErrorType{});
   }
-  function.brokenSignature = losses() != lossesBefore;
-  body_.hasErrors = function.brokenSignature || start.damaged;
+  function.brokenSignature = losses() != lossesBefore || start.damaged;
+  body_.hasErrors = function.brokenSignature;
 
   if (at(Tok::DeferredBlock)) {
     body_.span = advance().span;

@@ -248,8 +248,9 @@ class Parser : Cursor {
     while (!eat(closer)) {
       const Token& start = current();
       try {
-        elements.add(parseElement());
+        const auto element = parseElement();
         expectSeparator(closer);
+        elements.add(element);
       } catch (Abandoned) {
         recover(start, [&] { return current().startsLine && previous().kind == Tok::Comma; });
       }

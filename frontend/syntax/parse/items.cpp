@@ -49,10 +49,16 @@ const Item* Parser::parseItem(Container container) {
     recover(start, [&] {
       const TokenKind last = previous().kind;
       const bool ended = last == Tok::CloseBrace || last == Tok::Semicolon;
-      return atItem() ? ended || current().startsLine : ended && name;
+      const bool afterOneStray = &previous() == &start;
+      return atItem() ? ended || current().startsLine || afterOneStray
+                      : ended && name && !at(Tok::Semicolon);
     });
     item.node = ErrorItem{name};
     lostItems_ |= !name;
+  }
+  // With guessed brackets, the parts of a type may be wrong as well as missing.
+  if (start.damaged && (item.as<StructItem>() || item.as<EnumItem>() || item.as<AliasItem>())) {
+    item.node = ErrorItem{name};
   }
   body_ = enclosing;
   item.span = spanFrom(first);
@@ -117,6 +123,9 @@ Parser::ItemNode Parser::parseUnknownItem(Container container, Name& name) {
   if (at(Tok::Let)) diagnostic.help("outside a function, a value is named with `const`");
   if (at(Tok::Let, Tok::Identifier) && kindAhead(1) == Tok::Identifier) {
     advance();
+    name = takeName();
+  } else if (container != Container::Module && at(Tok::Identifier) &&
+             kindAhead(1) == Tok::OpenParen) {
     name = takeName();
   }
   abandon();
