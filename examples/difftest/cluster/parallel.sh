@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Runs difftest as shards under GNU parallel, and merges their reports into FOLDER/report.*.
 #
 #   parallel.sh SHARDS FOLDER DIFFTEST-ARGUMENT...

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/usr/bin/env bash
 # Submits difftest as a Slurm job array, and a job that merges its reports into FOLDER/report.*.
 # Waits for that job, and exits as it does. FOLDER must be on a file system that the nodes share.
 #
