@@ -88,6 +88,7 @@ Expr* Folder::duplicate(const Expr& expr) {
   if (const auto* read = copy->as<Read>()) ++usage_[read->local].reads;
   if (const auto* jump = copy->as<Break>()) ++usage_.breaks(jump->label);
   if (auto* construct = copy->as<Construct>()) construct->fields = builder_.list(construct->fields);
+  if (auto* match = copy->as<Match>()) match->arms = program_.arena.copy(match->arms);
   forEachChild(*copy, [this](Expr*& child) { child = duplicate(*child); });
   return copy;
 }

@@ -31,6 +31,9 @@ class Folder {
   Expr* fold(Expr* expr);
   // A statement with the effects of an expression whose value is not wanted, or null for none.
   Expr* effectsOf(Expr* expr);
+  // For `let x = choice; user`, where the choice is among a few constants and a small `user` has
+  // all the uses of `x`: the choice with a copy of `user` in each tail. Null for anything else.
+  Expr* spread(Let& let, const Expr& user);
   // Of a tree that defines no local or label. The new reads and jumps are counted.
   Expr* duplicate(const Expr& expr);
 

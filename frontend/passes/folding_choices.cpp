@@ -17,6 +17,27 @@ bool isTiny(const Expr& expr) {
   return isConstant(expr) || expr.is<Read>() || expr.is<Unreachable>();
 }
 
+// Whether Folder::duplicate can copy it, in fewer nodes than are left of the budget.
+bool isSmallAndPlain(const Expr& expr, int& budget) {
+  bool isPlain = expr.is<Binary>() || expr.is<Unary>() || expr.is<Cast>() || expr.is<Field>() ||
+                 expr.is<Construct>() || expr.is<If>() || isJump(expr) || isTiny(expr);
+  if (const auto* match = expr.as<Match>()) {
+    isPlain = std::cmp_less(match->arms.size(), budget);
+    for (std::size_t i = 0; isPlain && i < match->arms.size(); ++i) {
+      forEachBinding(*match->arms[i].pattern, [&](LocalId /*local*/) { isPlain = false; });
+    }
+  }
+  if (!isPlain || --budget < 0) return false;
+  forEachChild(expr,
+               [&](const Expr* child) { isPlain = isPlain && isSmallAndPlain(*child, budget); });
+  return isPlain;
+}
+
+void replaceReads(Expr& expr, LocalId local, const Expr& constant) {
+  if (const auto* read = expr.as<Read>(); read && read->local == local) expr = constant;
+  forEachChild(expr, [&](Expr* child) { replaceReads(*child, local, constant); });
+}
+
 // As in `other => other`.
 bool givesItsSubject(const Arm& arm) {
   const auto* binding = arm.pattern->as<BindingPattern>();
@@ -28,6 +49,32 @@ bool isUsed(const LocalUsage& usage) { return usage.reads != 0; }
 bool isUsedLater(const LocalUsage& usage) { return usage.outlivesArm; }
 
 }  // namespace
+
+Expr* Folder::spread(Let& let, const Expr& user) {
+  constexpr std::size_t kMostTails = 4;
+  int budget = 16;
+  if (!hasTails(*let.value) || usage_[let.local].isChanged || !isSmallAndPlain(user, budget)) {
+    return nullptr;
+  }
+  std::uint32_t reads = 0;
+  mentions(user, [&](LocalId local) {
+    reads += local == let.local;
+    return false;
+  });
+  Tails tails(let.value);
+  if (reads != usage_[let.local].reads || !tails.isComplete() ||
+      tails.slots().size() > kMostTails ||
+      !std::ranges::all_of(tails.slots(), [](Expr** tail) { return isConstant(**tail); })) {
+    return nullptr;
+  }
+  for (Expr** tail : tails.slots()) {
+    Expr* copy = duplicate(user);
+    replaceReads(*copy, let.local, **tail);
+    *tail = copy;
+  }
+  tails.retype(user.type);
+  return let.value;
+}
 
 Expr* Folder::rule(Expr& expr, If& choice) {
   if (const auto* known = choice.condition->as<Scalar>()) {

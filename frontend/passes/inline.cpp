@@ -158,6 +158,12 @@ class Inliner {
   bool hasInlined_ = false;
 };
 
+std::size_t countTests(const Pattern& pattern) {
+  std::size_t count = pattern.as<WildcardPattern>() == nullptr ? 1 : 0;
+  forEachChild(pattern, [&](const Pattern* part) { count += countTests(*part); });
+  return count;
+}
+
 bool makesClosure(const Expr& expr) {
   bool found = expr.is<Closure>();
   forEachChild(expr, [&](const Expr* child) { found = found || makesClosure(*child); });
@@ -168,6 +174,9 @@ bool makesClosure(const Expr& expr) {
 
 std::size_t countNodes(const Expr& expr) {
   std::size_t count = 1;
+  if (const auto* match = expr.as<Match>()) {
+    for (const Arm& arm : match->arms) count += countTests(*arm.pattern);
+  }
   forEachChild(expr, [&](const Expr* child) { count += countNodes(*child); });
   return count;
 }

@@ -4,7 +4,7 @@
 
 namespace sprout::ir {
 
-const Optimiser::Prepared& Optimiser::prepare(Instance instance) {
+Optimiser::Prepared& Optimiser::prepare(Instance instance) {
   std::unique_ptr<Prepared>& entry = prepared_[instance];
   if (entry) return *entry;
   entry = std::make_unique<Prepared>();
@@ -24,8 +24,9 @@ const Body* Optimiser::choose(const CallSite& site) {
   // Simplifying seldom halves a body, so a large one is not worth preparing to find out.
   const std::size_t limit = limits_.at(site);
   if (writtenSize > 2 * limit) return nullptr;
-  const Prepared& prepared = prepare(callee);
-  return prepared.size != 0 && prepared.size <= limit ? &prepared.body : nullptr;
+  Prepared& prepared = prepare(callee);
+  prepared.isRecursive |= prepared.size == 0;
+  return !prepared.isRecursive && prepared.size <= limit ? &prepared.body : nullptr;
 }
 
 }  // namespace sprout::ir

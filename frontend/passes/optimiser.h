@@ -23,9 +23,10 @@ class Optimiser {
   struct Prepared {
     Body body;
     std::size_t size = 0;  // 0 until the body is ready.
+    bool isRecursive = false;
   };
 
-  const Prepared& prepare(Instance instance);
+  Prepared& prepare(Instance instance);
   const Body* choose(const CallSite& site);
 
   Program& program_;

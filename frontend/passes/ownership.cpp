@@ -226,23 +226,34 @@ class OwnershipMarker {
   }
 
   void mark(Expr& /*expr*/, Block& block) {
-    if (block.result != nullptr) visitValue(block.result);
     const std::size_t first = reversed_.size();
-    for (std::size_t i = block.statements.size(); i-- > 0;) {
-      Expr* statement = block.statements[i];
-      const std::size_t start = ending_.size();
-      visit(*statement);
-      if (isMarking_ && ending_.size() != start && statement->type != kNever) {
-        reversed_.push_back(makeDrop(std::span(ending_).subspan(start), statement->span));
+    if (block.result != nullptr && block.result->type != kUnit) {
+      visitValue(block.result);
+    } else if (block.result != nullptr) {
+      // It stays the result unless a Drop must follow it.
+      visitStatement(block.result);
+      if (reversed_.size() == first + 1) {
+        reversed_.pop_back();
+      } else {
+        block.result = nullptr;
       }
-      ending_.resize(start);
-      reversed_.push_back(statement);
     }
+    for (std::size_t i = block.statements.size(); i-- > 0;) visitStatement(block.statements[i]);
     if (const std::size_t count = reversed_.size() - first; count != block.statements.size()) {
       block.statements = program_.arena.list<Expr*>(count);
       std::copy_n(reversed_.rbegin(), count, block.statements.begin());
     }
     reversed_.resize(first);
+  }
+
+  void visitStatement(Expr* statement) {
+    const std::size_t start = ending_.size();
+    visit(*statement);
+    if (isMarking_ && ending_.size() != start && statement->type != kNever) {
+      reversed_.push_back(makeDrop(std::span(ending_).subspan(start), statement->span));
+    }
+    ending_.resize(start);
+    reversed_.push_back(statement);
   }
 
   void mark(Expr& /*expr*/, Labelled& labelled) {
@@ -414,6 +425,10 @@ class OwnershipMarker {
 
   void dropBefore(Expr*& slot, const Locals& locals) {
     if (locals.empty()) return;
+    if (isUnit(*slot)) {
+      slot = makeDrop(locals, slot->span);
+      return;
+    }
     if (!slot->is<Block>()) {
       slot = program_.arena.make(Expr{slot->type, slot->span, Block{.result = slot}});
     }

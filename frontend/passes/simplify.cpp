@@ -41,6 +41,7 @@ class Simplifier {
   struct Sinking {
     const Let& let;
     bool valueChangesLocals;
+    bool valueIsPure;
     int budget = 32;
   };
   enum class Search : std::uint8_t { Found, Passed, Blocked };
@@ -78,9 +79,20 @@ class Simplifier {
       const Expr* replacement = replacements_[read->local];
       return replacement != nullptr ? folder_.duplicate(*replacement) : expr;
     }
+    const std::uint32_t changesBefore = changes_;
     forEachChild(*expr, [this](Expr*& child) { enclose(child); });
+    if (changes_ == changesBefore) turnIntoUpdate(*expr);
     changes_ += expr->is<Lend>() || expr->is<Take>() || expr->is<Assign>() || expr->is<Update>();
     return folder_.fold(expr);
+  }
+
+  // `x = x + y`, where `y` changes nothing, is `x += y`.
+  static void turnIntoUpdate(Expr& expr) {
+    const auto* assign = expr.as<Assign>();
+    const auto* sum = assign != nullptr ? assign->value->as<Binary>() : nullptr;
+    if (sum == nullptr || isComparison(sum->op) || !isPlace(*sum->left)) return;
+    if (!FieldPath(*sum->left).isSamePlace(FieldPath(*assign->place))) return;
+    expr = {kUnit, assign->value->span, Update{sum->op, assign->place, sum->right}};
   }
 
   // Puts the statements of an expression on the stack and gives what is left of it. If that is a
@@ -98,7 +110,22 @@ class Simplifier {
     expr = visit(expr);
     openedAt_ = changesBefore;
     sinkLetsInto(expr);
+    if (Expr** first = firstOperand(*expr); first && (*first)->is<Block>()) {
+      const TypeId type = (*first)->type;
+      *first = spill(*first);
+      (*first)->type = type;
+    }
     return spill(expr);
+  }
+
+  // The operand whose statements may as well stand before the node.
+  static Expr** firstOperand(Expr& expr) {
+    if (auto* assign = expr.as<Assign>()) return &assign->value;
+    if (auto* update = expr.as<Update>()) return &update->value;
+    if (auto* match = expr.as<Match>()) return &match->subject;
+    if (auto* call = expr.as<Call>(); call && !call->arguments.empty())
+      return call->arguments.data();
+    return nullptr;
   }
 
   // The same for an expression that is already simplified.
@@ -197,10 +224,14 @@ class Simplifier {
   void sinkLetsInto(Expr*& expr) {
     while (statements_.size() != base_) {
       const Statement previous = statements_.back();
-      const auto* let = previous.expr->as<Let>();
-      if (let == nullptr || !maySink(*let, *expr)) return;
-      Sinking sinking{*let, previous.changesBefore != openedAt_};
-      if (sink(sinking, expr) != Search::Found) return;
+      auto* let = previous.expr->as<Let>();
+      if (let == nullptr) return;
+      Sinking sinking{*let, previous.changesBefore != openedAt_, isSmallAndPure(*let->value)};
+      if (!maySink(*let, *expr) || sink(sinking, expr) != Search::Found) {
+        Expr* spread = folder_.spread(*let, *expr);
+        if (spread == nullptr) return;
+        expr = spread;
+      }
       statements_.pop_back();
       openedAt_ = previous.changesBefore;
       folder_.madeProgress = true;
@@ -229,7 +260,8 @@ class Simplifier {
     const Search search = sinkIntoOperands(sinking, expr);
     if (search == Search::Found && mayFold) slot = folder_.fold(slot);
     // An index may be good only because the value did not panic.
-    const bool mayGoFirst = isPureStep(program_.types, expr) && !expr.is<Index>();
+    const bool mayGoFirst = (isPureStep(program_.types, expr) && !expr.is<Index>()) ||
+                            (sinking.valueIsPure && (expr.is<Binary>() || expr.is<Index>()));
     return search == Search::Passed && !mayGoFirst ? Search::Blocked : search;
   }
 
@@ -257,6 +289,13 @@ class Simplifier {
       });
     }
     return search;
+  }
+
+  bool isSmallAndPure(const Expr& expr, int levels = 4) const {
+    bool isPure = levels != 0 && isPureStep(program_.types, expr);
+    forEachChild(expr,
+                 [&](const Expr* child) { isPure = isPure && isSmallAndPure(*child, levels - 1); });
+    return isPure;
   }
 
   bool mayChange(LocalId local) {
