@@ -28,6 +28,8 @@ struct Pass {
   std::string_view name;
   std::function<void(MonoProgram&, MonoFunction&)> run;
   Kind kind = Kind::Optimisation;
+  // Analyses the whole program before the first `run`. Optional.
+  std::function<void(MonoProgram&)> prepare;
 };
 
 // The steps of `-O<level>`, in order.
@@ -49,7 +51,7 @@ struct Options {
   }
 };
 
-// A cause outside the toolchain, such as an unknown processor or an output that cannot be written.
+// A cause outside the toolchain, such as an unknown processor or a C library that is missing.
 // A fault in the backend itself is an InternalError.
 class BuildError : public std::runtime_error {
  public:
@@ -58,10 +60,7 @@ class BuildError : public std::runtime_error {
 
 enum class Output : std::uint8_t { Mono, Llvm, Assembly, Object, Executable };
 
-// The text of a stage, or the bytes of the object file.
+// The text of a stage, or the bytes of an object or of an executable that needs only the C library.
 std::string emit(CheckedProgram& program, const Options& options, Output output);
-
-// Links an executable that needs only the C library. A failure leaves `path` as it was.
-void buildExecutable(CheckedProgram& program, const Options& options, const std::string& path);
 
 }  // namespace sprout::codegen

@@ -1,0 +1,45 @@
+#include "codegen/codegen.h"
+
+#include "codegen/link/linker.h"
+#include "codegen/llvm/machine.h"
+#include "codegen/lower/unit.h"
+#include "codegen/passes/steps.h"
+
+namespace sprout::codegen {
+namespace {
+
+void endPhase(const Options& options, std::string_view phase) {
+  if (options.onPhaseEnd) options.onPhaseEnd(phase);
+}
+
+}  // namespace
+
+std::string emit(CheckedProgram& program, const Options& options, Output output) {
+  const bool verifies = options.verifies || ir::verificationEnabled();
+  Bisect bisect(options.bisectLimit);
+  MonoProgram mono = monomorphize(program);
+  endPhase(options, "monomorphize");
+  runPasses(mono, options.passes, bisect, verifies);
+  endPhase(options, "passes");
+  if (output == Output::Mono) return mono.text();
+
+  Module module;
+  Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
+  Unit(mono, module, options.llvmLevel > 0).lowerProgram();
+  if (verifies) module.verify();
+  endPhase(options, "lower");
+  machine.optimise();
+  endPhase(options, "llvm passes");
+  if (output == Output::Llvm) return module.text();
+
+  std::string code =
+      machine.generate(output == Output::Assembly ? LLVMAssemblyFile : LLVMObjectFile);
+  endPhase(options, "machine code");
+  if (output != Output::Executable) return code;
+
+  std::string executable = linkExecutable(code);
+  endPhase(options, "link");
+  return executable;
+}
+
+}  // namespace sprout::codegen

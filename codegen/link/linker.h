@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace sprout::codegen {
+
+// Links one object with the runtime and the C library, using lld in this process, and gives the
+// bytes of the executable. Throws a BuildError if that fails.
+std::string linkExecutable(std::string_view object);
+
+}  // namespace sprout::codegen

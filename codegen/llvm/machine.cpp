@@ -1,0 +1,118 @@
+#include "codegen/llvm/machine.h"
+
+#include <algorithm>
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+#include "codegen/codegen.h"
+#include "codegen/llvm/pipeline.h"
+#include "frontend/support/internal_error.h"
+
+// Debian's LLVM expects Polly to be linked in, which Sprout has no use for.
+llvm::PassPluginLibraryInfo getPollyPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "none", "0", [](llvm::PassBuilder&) {}};
+}
+
+namespace sprout::codegen {
+namespace {
+
+constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
+
+LLVMTargetRef nativeTarget() {
+  static const auto target = [] {
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+    LLVMInitializeNativeAsmParser();
+    LLVMTargetRef found = nullptr;
+    char* message = nullptr;
+    if (LLVMGetTargetFromTriple(kTriple, &found, &message) != 0) {
+      internalError("LLVM has no native target: {}", takeMessage(message));
+    }
+    return found;
+  }();
+  return target;
+}
+
+LLVMTargetMachineRef createMachine(std::string cpu, unsigned level) {
+  std::string features;
+  if (cpu == "native") {
+    cpu = takeMessage(LLVMGetHostCPUName());
+    features = takeMessage(LLVMGetHostCPUFeatures());
+  } else if (cpu.empty()) {
+    cpu = "generic";
+  } else if (llvm::X86::parseArchX86(cpu, true) == llvm::X86::CK_None) {
+    throw BuildError(fmt::format("unknown processor `{}`; try `native` or `x86-64-v3`", cpu));
+  }
+  return LLVMCreateTargetMachine(nativeTarget(), kTriple, cpu.c_str(), features.c_str(),
+                                 static_cast<LLVMCodeGenOptLevel>(level), LLVMRelocStatic,
+                                 LLVMCodeModelDefault);
+}
+
+// The fast instruction selector deletes a call that writes no memory and whose result is unused,
+// even if it may panic.
+void forgetMemoryEffects(LLVMModuleRef module) {
+  constexpr std::string_view kName = "memory";
+  const unsigned memory = LLVMGetEnumAttributeKindForName(kName.data(), kName.size());
+  for (Reg function = LLVMGetFirstFunction(module); function != nullptr;
+       function = LLVMGetNextFunction(function)) {
+    if (LLVMGetIntrinsicID(function) != 0) continue;
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, memory);
+  }
+}
+
+}  // namespace
+
+class Machine::Gate : public llvm::OptPassGate {
+ public:
+  explicit Gate(Bisect& bisect) : bisect_(bisect) {}
+
+  bool isEnabled() const override { return bisect_.isLimited(); }
+  bool shouldRunPass(llvm::StringRef pass, llvm::StringRef subject) override {
+    return bisect_.allows(pass, subject);
+  }
+
+ private:
+  Bisect& bisect_;
+};
+
+Machine::Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect)
+    : module_(module),
+      level_(std::min(level, 3U)),
+      machine_(createMachine(cpu, level_)),
+      gate_(std::make_unique<Gate>(bisect)) {
+  LLVMSetTarget(module.get(), kTriple);
+  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine_);
+  LLVMSetModuleDataLayout(module.get(), layout);
+  LLVMDisposeTargetData(layout);
+  llvm::unwrap(module.context())->setOptPassGate(*gate_);
+}
+
+Machine::~Machine() { LLVMDisposeTargetMachine(machine_); }
+
+void Machine::optimise() {
+  if (level_ == 0) return;
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetLoopVectorization(options, 1);
+  LLVMPassBuilderOptionsSetSLPVectorization(options, 1);
+  LLVMErrorRef error = LLVMRunPasses(module_.get(), pipeline(level_).c_str(), machine_, options);
+  LLVMDisposePassBuilderOptions(options);
+  if (error != nullptr) internalError("LLVM refuses the pipeline: {}", LLVMGetErrorMessage(error));
+}
+
+std::string Machine::generate(LLVMCodeGenFileType kind) {
+  forgetMemoryEffects(module_.get());
+  char* message = nullptr;
+  LLVMMemoryBufferRef buffer = nullptr;
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine_, module_.get(), kind, &message, &buffer) != 0) {
+    internalError("LLVM cannot generate code: {}", takeMessage(message));
+  }
+  std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+  LLVMDisposeMemoryBuffer(buffer);
+  return bytes;
+}
+
+}  // namespace sprout::codegen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <llvm-c/TargetMachine.h>
+
+#include "codegen/bisect.h"
+#include "codegen/llvm/module.h"
+
+namespace sprout::codegen {
+
+// LLVM's optimiser and code generator, for one module.
+class Machine {
+ public:
+  // Gives the still empty module its target. Throws a BuildError if `cpu` is unknown.
+  Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect);
+  ~Machine();
+
+  void optimise();
+  std::string generate(LLVMCodeGenFileType kind);
+
+ private:
+  class Gate;
+
+  Module& module_;
+  unsigned level_;
+  LLVMTargetMachineRef machine_;
+  std::unique_ptr<Gate> gate_;
+};
+
+}  // namespace sprout::codegen

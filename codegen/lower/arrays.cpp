@@ -1,0 +1,158 @@
+#include "codegen/lower/arrays.h"
+
+#include <cstddef>
+
+#include "codegen/lower/counting.h"
+#include "runtime/memory/array.h"
+
+namespace sprout::codegen {
+namespace {
+
+// No array takes this many bytes, so adding to an index or doubling it never overflows.
+constexpr std::uint64_t kLengthLimit = std::uint64_t{1} << 57;
+
+void writeRetainElements(Emitter& e, ir::TypeId element) {
+  e.count(e.i64(0), e.parameter(2), false, [&](Reg index) {
+    retain(e, valueAt(element, e.element(e.parameter(1), index, e.layout(element).size)));
+  });
+  e.leave({});
+}
+
+// The runtime::ElementType for an array type.
+Reg describeElements(Emitter& e, ir::TypeId array) {
+  const ir::TypeId element = e.type(array).element();
+  return e.unit.constants.once("elements", element, [&] {
+    using runtime::ElementType;
+    const ir::Layout& layout = e.layout(element);
+    Image image{std::string(sizeof(ElementType), '\0')};
+    image.write(offsetof(ElementType, size), sizeof(std::size_t), layout.size);
+    image.write(offsetof(ElementType, alignment), sizeof(std::size_t), layout.alignment);
+    if (!layout.isTrivial) {
+      const Callee retainer =
+          e.unit.glue({"retain_elements", element, {{Kind::Pointer, Kind::Pointer, Kind::I64}}},
+                      [element](Emitter& inner) { writeRetainElements(inner, element); });
+      image.pointers.push_back({offsetof(ElementType, retain), retainer.function});
+    }
+    return e.module().addGlobal("elements", image, alignof(ElementType), Access::ReadOnly);
+  });
+}
+
+}  // namespace
+
+ArrayView::ArrayView(Emitter& e, const Value& array)
+    : e_(e),
+      type_(array.type),
+      elementType_(e.type(array.type).element()),
+      place_(array.address),
+      word_(wordOf(e, array)) {}
+
+// Storing again what the runtime has just stored lets LLVM know it.
+ArrayView ArrayView::fresh(Emitter& e, ir::TypeId type, Reg word, Reg length) {
+  ArrayView array(e, valueOf(type, {word}));
+  e.store(e.constant(Kind::I32, 1), word, e.unit.shapes.aliases().count);
+  array.setLength(length);
+  return array;
+}
+
+ArrayView ArrayView::withCapacity(Emitter& e, ir::TypeId type, Reg capacity) {
+  Reg word = e.callRuntime("array_new", {describeElements(e, type), capacity}, {Kind::Pointer})[0];
+  return fresh(e, type, word, e.i64(0));
+}
+
+Value ArrayView::ofElements(Emitter& e, ir::TypeId type, std::size_t count,
+                            const std::function<Value(std::size_t)>& element) {
+  ArrayView array = withCapacity(e, type, e.i64(count));
+  for (std::size_t i = 0; i < count; ++i) {
+    const Value value = element(i);
+    store(e, value, array.element(e.i64(i)).address);
+  }
+  array.setLength(e.i64(count));
+  return array.value();
+}
+
+ArrayView ArrayView::repeat(Emitter& e, ir::TypeId type, const Value& element, Reg count,
+                            Span span) {
+  Reg word =
+      e.callRuntime("array_repeat",
+                    {describeElements(e, type), inMemory(e, element).address, count, e.site(span)},
+                    {Kind::Pointer})[0];
+  drop(e, element);
+  return fresh(e, type, word, count);
+}
+
+Reg ArrayView::headerField(std::uint64_t offset) const {
+  Reg field = e_.load(Kind::I64, e_.offset(word_, offset), e_.unit.shapes.headerAlias(type_));
+  e_.limitRange(field, 0, e_.layout(elementType_).size == 0 ? INT64_MIN : kLengthLimit);
+  return field;
+}
+
+Reg ArrayView::length() const { return headerField(offsetof(runtime::Array, length)); }
+
+void ArrayView::setLength(Reg length) {
+  e_.store(length, e_.offset(word_, offsetof(runtime::Array, length)),
+           e_.unit.shapes.headerAlias(type_));
+}
+
+Value ArrayView::element(Reg index) const {
+  const ir::Layout& layout = e_.layout(elementType_);
+  Reg first = e_.offset(word_, runtime::elementsOffset(layout.alignment));
+  return valueAt(elementType_, layout.size == 0 ? first : e_.element(first, index, layout.size));
+}
+
+void ArrayView::checkIndex(Reg index, Span span) const {
+  Reg count = length();
+  e_.panicIf(e_.compare(LLVMIntUGE, index, count), "index", span, {index, count});
+}
+
+Value ArrayView::copyRange(Reg start, Reg end) const {
+  Reg word = e_.callRuntime("array_copy_range", {word_, describeElements(e_, type_), start, end},
+                            {Kind::Pointer})[0];
+  return valueOf(type_, {word});
+}
+
+void ArrayView::dropElements(Reg start, Reg end, Reg depth) const {
+  if (e_.layout(elementType_).isTrivial) return;
+  e_.count(start, end, false, [&](Reg index) { drop(e_, element(index), depth); });
+}
+
+Reg ArrayView::replace(std::string_view function, ListOf<Reg> more, RuntimeRole role) {
+  Regs arguments;
+  arguments.add(word_);
+  arguments.add(describeElements(e_, type_));
+  for (Reg argument : more) arguments.add(argument);
+  Reg changed = e_.callRuntime(function, arguments, {Kind::Pointer}, role)[0];
+  store(e_, valueOf(type_, {changed}), place_);
+  return changed;
+}
+
+void ArrayView::unshare() {
+  word_ = e_.unless(e_.invert(isUnique(e_, value())), word_,
+                    [&] { return replace("array_unshare", {}, RuntimeRole::SlowPath); });
+}
+
+void ArrayView::reserve(Reg more) {
+  Reg capacity = headerField(offsetof(runtime::Array, capacity));
+  Reg hasRoom = knownInteger(more) == 1
+                    ? e_.compare(LLVMIntSLT, length(), capacity)
+                    : e_.compare(LLVMIntSLE, more, e_.exact(LLVMSub, capacity, length()));
+  Reg isReady = e_.binary(LLVMAnd, isUnique(e_, value()), hasRoom);
+  word_ = e_.unless(e_.invert(isReady), word_,
+                    [&] { return replace("array_reserve", {more}, RuntimeRole::SlowPath); });
+}
+
+void ArrayView::push(const Value& element) {
+  Reg end = length();
+  reserve(e_.i64(1));
+  store(e_, element, this->element(end).address);
+  setLength(e_.exact(LLVMAdd, end, e_.i64(1)));
+}
+
+void ArrayView::appendRange(const ArrayView& source, Reg start, Reg end) {
+  word_ = replace("array_append_range", {source.word_, start, end}, RuntimeRole::Ordinary);
+}
+
+void ArrayView::moveElement(Reg from, Reg to) {
+  word_ = replace("array_move_element", {from, to}, RuntimeRole::Ordinary);
+}
+
+}  // namespace sprout::codegen

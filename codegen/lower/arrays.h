@@ -1,0 +1,50 @@
+#pragma once
+
+// Arrays, as runtime/memory/array.h lays them out. Reading, writing and pushing are inline while
+// the array is unshared and has room; the runtime does the rest.
+
+#include "codegen/lower/values.h"
+
+namespace sprout::codegen {
+
+class ArrayView {
+ public:
+  // For `unshare`, `reserve` and `replace`, the array must lie in memory that may be changed.
+  ArrayView(Emitter& e, const Value& array);
+
+  // Unshared, with length 0.
+  static ArrayView withCapacity(Emitter& e, ir::TypeId type, Reg capacity);
+  static Value ofElements(Emitter& e, ir::TypeId type, std::size_t count,
+                          const std::function<Value(std::size_t)>& element);
+  // Consumes the element.
+  static ArrayView repeat(Emitter& e, ir::TypeId type, const Value& element, Reg count, Span span);
+
+  Value value() const { return valueOf(type_, {word_}); }
+  Reg length() const;
+  Value element(Reg index) const;
+  void checkIndex(Reg index, Span span) const;
+  Value copyRange(Reg start, Reg end) const;
+  void dropElements(Reg start, Reg end, Reg depth = nullptr) const;
+
+  void unshare();
+  // Unshares, and makes room for `more` elements.
+  void reserve(Reg more);
+  void setLength(Reg length);
+  void push(const Value& element);
+  void appendRange(const ArrayView& source, Reg start, Reg end);
+  void moveElement(Reg from, Reg to);
+
+ private:
+  static ArrayView fresh(Emitter& e, ir::TypeId type, Reg word, Reg length);
+  Reg headerField(std::uint64_t offset) const;
+  // Puts what a function of the runtime makes of the array in its place.
+  Reg replace(std::string_view function, ListOf<Reg> more, RuntimeRole role);
+
+  Emitter& e_;
+  ir::TypeId type_;
+  ir::TypeId elementType_;
+  Reg place_;
+  Reg word_;
+};
+
+}  // namespace sprout::codegen

@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include "codegen/lower/closures.h"
+#include "codegen/lower/function.h"
+#include "codegen/lower/intrinsics.h"
+
+namespace sprout::codegen {
+
+void addResult(Unit& unit, ir::TypeId result, Signature& signature) {
+  if (unit.returnsInMemory(result)) {
+    signature.parameters.push_back(Kind::Pointer);
+  } else {
+    addKinds(unit.shapes.of(result), signature.results);
+  }
+}
+
+// The values are evaluated first, and then the Lends are reached.
+template <class Borrows>
+std::vector<Value> FunctionLowering::emitOperands(ir::ExprList list, Borrows borrows,
+                                                  Temporaries& temporaries) {
+  std::vector<Value> operands(list.size());
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i]->is<ir::Lend>()) continue;
+    operands[i] = borrows(i) ? borrow(*list[i], temporaries) : emit(*list[i]);
+  }
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (const auto* lend = list[i]->as<ir::Lend>()) operands[i] = reach(*lend->place);
+  }
+  return operands;
+}
+
+Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands) {
+  Regs arguments;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (list[i]->is<ir::Lend>()) {
+      arguments.add(operands[i].address);
+    } else {
+      addArgument(e_, operands[i], arguments);
+    }
+  }
+  return arguments;
+}
+
+Regs FunctionLowering::emitArguments(const ir::Expr& expr, const MonoFunction& callee,
+                                     Temporaries& temporaries) {
+  const ir::ExprList list = expr.as<ir::Call>()->arguments;
+  const auto borrows = [&](std::size_t i) {
+    return callee.parameter(i).storage == ir::Storage::Borrowed;
+  };
+  Regs arguments = pack(list, emitOperands(list, borrows, temporaries));
+  if (callee.takesSite) arguments.add(e_.site(expr.span));
+  return arguments;
+}
+
+Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg closure,
+                               const Regs& arguments) {
+  const Value outcome = e_.unit.returnsInMemory(result) ? newVariable(e_, result) : Value{};
+  Regs all;
+  if (closure != nullptr) all.add(closure);
+  if (outcome.address != nullptr) all.add(outcome.address);
+  for (Reg argument : arguments) all.add(argument);
+  const Regs results = e_.call(callee, all);
+  if (result == ir::kNever) e_.unreachable();
+  if (outcome.address == nullptr) return valueOf(result, results);
+  return e_.shape(result).isInMemory ? outcome : snapshot(e_, outcome);
+}
+
+Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
+  const MonoFunction* callee = e_.unit.mono.callee(call);
+  if (callee == nullptr) return callRuntime(expr, call);
+  Temporaries temporaries;
+  const Regs arguments = emitArguments(expr, *callee, temporaries);
+  Value result = invoke(e_.unit.function(*callee), expr.type, nullptr, arguments);
+  dropAll(temporaries);
+  return result;
+}
+
+Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) {
+  Temporaries temporaries;
+  const auto always = [](std::size_t /*position*/) { return true; };
+  Regs arguments = pack(call.arguments, emitOperands(call.arguments, always, temporaries));
+  for (Reg& argument : arguments) {
+    if (e_.kindOf(argument) == Kind::I8) argument = e_.resize(argument, Kind::I32);
+  }
+  std::vector<Kind> results;
+  addKinds(e_.shape(expr.type), results);
+
+  const auto isFloat = [&](ir::TypeId type) { return ir::isFloat(e_.type(type).kind); };
+  RuntimeRole role = expr.type == ir::kNever ? RuntimeRole::Ends : RuntimeRole::Ordinary;
+  if (isFloat(expr.type) && std::ranges::all_of(call.arguments, isFloat, &ir::Expr::type)) {
+    role = RuntimeRole::Calculates;
+  }
+  const ir::Program& program = e_.unit.mono.program;
+  const std::string_view name = program.symbols.text(program.functions[call.function].name);
+  Value result = valueOf(expr.type, e_.callRuntime(name, arguments, results, role));
+  if (role == RuntimeRole::Ends) e_.unreachable();
+  dropAll(temporaries);
+  return result;
+}
+
+Value FunctionLowering::lower(const ir::Expr& expr, const ir::ValueCall& call) {
+  Temporaries temporaries;
+  Reg closure = wordOf(e_, borrow(*call.callee, temporaries));
+  const auto never = [](std::size_t /*position*/) { return false; };
+  const Regs arguments = pack(call.arguments, emitOperands(call.arguments, never, temporaries));
+  Signature signature{{Kind::Pointer}};
+  addResult(e_.unit, expr.type, signature);
+  for (Reg argument : arguments) signature.parameters.push_back(e_.kindOf(argument));
+  Value result = invoke(codeOf(e_, closure, signature), expr.type, closure, arguments);
+  dropAll(temporaries);
+  return result;
+}
+
+Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& call) {
+  Temporaries temporaries;
+  const auto borrows = [&](std::size_t i) { return ir::describe(call.intrinsic).borrows(i); };
+  Value result = applyIntrinsic(e_, expr, emitOperands(call.arguments, borrows, temporaries));
+  dropAll(temporaries);
+  return result;
+}
+
+// If `expr` is a tail call, or a cell round one, goes round again instead of returning.
+bool FunctionLowering::loopsFrom(const ir::Expr& expr) {
+  if (rounds_.head == nullptr) return false;
+  const auto isTailCall = [&](const ir::Expr* part) { return function_.tailCalls.contains(part); };
+  const auto* record = expr.as<ir::Construct>();
+  if (record != nullptr ? std::ranges::none_of(record->fields, isTailCall) : !isTailCall(&expr)) {
+    return false;
+  }
+
+  Temporaries none;
+  Regs next;
+  Reg nextHole = hole_;
+  if (record == nullptr) {
+    next = emitArguments(expr, function_, none);
+  } else {
+    std::vector<Value> fields(record->fields.size());
+    const std::size_t open =
+        std::ranges::find_if(record->fields, isTailCall) - record->fields.begin();
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (i == open) next = emitArguments(*record->fields[i], function_, none);
+      if (i != open) fields[i] = emit(*record->fields[i]);
+    }
+    Reg cell = spares_.obtain(cellSizeOf(e_.layout(expr.type), record->variant));
+    const Value built = construct(e_, expr.type, record->variant, fields, cell);
+    initialise(e_, built, hole_);
+    nextHole = fieldOf(e_, built, record->variant, open).address;
+  }
+  if (nextHole != nullptr) next.add(nextHole);
+  spares_.freeFrom(0);
+  e_.repeat(rounds_, next);
+  return true;
+}
+
+}  // namespace sprout::codegen

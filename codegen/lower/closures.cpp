@@ -1,0 +1,105 @@
+#include "codegen/lower/closures.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "codegen/lower/counting.h"
+#include "runtime/memory/heap.h"
+
+namespace sprout::codegen {
+namespace {
+
+constexpr std::uint64_t kSiteOffset = 4;
+constexpr std::uint64_t kCodeOffset = 8;
+constexpr std::uint64_t kDestroyOffset = 16;
+constexpr std::uint64_t kCapturesOffset = 24;
+
+struct ClosureLayout {
+  std::vector<ir::FieldLayout> captures;
+  CellSize size{kCapturesOffset, runtime::kSizeStep};
+  bool mayNestDeeply = false;
+};
+
+ClosureLayout layOutClosure(Emitter& e, const MonoFunction& code) {
+  ClosureLayout closure;
+  const auto alignTo = [&](std::uint64_t alignment) {
+    closure.size.bytes = (closure.size.bytes + alignment - 1) & ~(alignment - 1);
+    closure.size.alignment = std::max(closure.size.alignment, alignment);
+  };
+  for (const ir::LocalId capture : code.body.captures) {
+    const ir::TypeId type = code.body.locals[capture].type;
+    const ir::Layout& layout = e.layout(type);
+    alignTo(layout.alignment);
+    closure.captures.push_back({type, closure.size.bytes});
+    closure.size.bytes += layout.size;
+    closure.mayNestDeeply |= layout.mayNestDeeply;
+  }
+  alignTo(runtime::kSizeStep);
+  return closure;
+}
+
+Callee destroyerFor(Emitter& e, const MonoFunction& code) {
+  const auto write = [&code](Emitter& inner) {
+    const ClosureLayout closure = layOutClosure(inner, code);
+    writeDestroy(inner, closure.mayNestDeeply, [&](Reg depth) {
+      for (const Value& capture : capturesOf(inner, code, inner.parameter(0))) {
+        drop(inner, capture, depth);
+      }
+      deallocate(inner, inner.parameter(0), closure.size);
+    });
+  };
+  return e.unit.helper(fmt::format("destroy.closure.{}", code.name), destroySignature(),
+                       Inlining::Never, write);
+}
+
+Reg staticClosure(Emitter& e, Reg code, std::uint32_t site) {
+  Image image{std::string(kCapturesOffset, '\0'), {{kCodeOffset, code}}};
+  image.write(0, sizeof runtime::kStaticCount, runtime::kStaticCount);
+  image.write(kSiteOffset, sizeof site, site);
+  return e.module().addGlobal("closure", image, runtime::kSizeStep, Access::Writable);
+}
+
+}  // namespace
+
+Value makeClosure(Emitter& e, ir::TypeId type, const MonoFunction& code,
+                  std::span<const Value> captures, Span span) {
+  Reg function = e.unit.function(code).function;
+  Reg site = code.takesSite ? e.site(span) : e.constant(Kind::I32, 0);
+  if (const auto known = knownInteger(site); known && captures.empty()) {
+    return copy(e, valueOf(type, {staticClosure(e, function, *known)}));
+  }
+  const ClosureLayout closure = layOutClosure(e, code);
+  Reg object = allocate(e, closure.size);
+  e.store(e.constant(Kind::I32, 1), object);
+  e.store(site, e.offset(object, kSiteOffset));
+  e.store(function, e.offset(object, kCodeOffset));
+  e.store(destroyerFor(e, code).function, e.offset(object, kDestroyOffset));
+  for (std::size_t i = 0; i < captures.size(); ++i) {
+    initialise(e, captures[i], e.offset(object, closure.captures[i].offset));
+  }
+  return valueOf(type, {object});
+}
+
+std::vector<Value> capturesOf(Emitter& e, const MonoFunction& code, Reg object) {
+  std::vector<Value> captures;
+  for (const ir::FieldLayout& capture : layOutClosure(e, code).captures) {
+    captures.push_back(valueAt(capture.type, e.offset(object, capture.offset)));
+  }
+  return captures;
+}
+
+Reg capturedSite(Emitter& e, Reg object) {
+  return e.load(Kind::I32, e.offset(object, kSiteOffset));
+}
+
+Callee codeOf(Emitter& e, Reg object, const Signature& signature) {
+  return {e.load(Kind::Pointer, e.offset(object, kCodeOffset)), e.module().type(signature)};
+}
+
+Callee destroyerOf(Emitter& e, Reg object) {
+  return {e.load(Kind::Pointer, e.offset(object, kDestroyOffset)),
+          e.module().type(destroySignature())};
+}
+
+}  // namespace sprout::codegen

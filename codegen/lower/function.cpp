@@ -1,0 +1,99 @@
+#include "codegen/lower/function.h"
+
+#include <algorithm>
+
+#include "codegen/lower/closures.h"
+#include "frontend/ir/places.h"
+
+namespace sprout::codegen {
+
+Signature signatureOf(Unit& unit, const MonoFunction& function) {
+  Signature signature;
+  if (function.isClosure) signature.parameters.push_back(Kind::Pointer);
+  addResult(unit, function.result(), signature);
+  for (const ir::LocalId id : function.body.parameters) {
+    const ir::Local& local = function.body.locals[id];
+    if (local.storage == ir::Storage::Lent) {
+      signature.parameters.push_back(Kind::Pointer);
+    } else {
+      addKinds(unit.shapes.of(local.type), signature.parameters);
+    }
+  }
+  if (function.takesSite && !function.isClosure) signature.parameters.push_back(Kind::I32);
+  return signature;
+}
+
+FunctionLowering::FunctionLowering(Emitter& e, const MonoFunction& function)
+    : e_(e),
+      function_(function),
+      locals_(function.body.locals.size()),
+      isChanged_(function.body.locals.size()),
+      labels_(function.body.labelCount),
+      spares_(e) {}
+
+void FunctionLowering::run() {
+  findChangedLocals();
+  bindParameters();
+  emitTo(*function_.body.root, exit_);
+}
+
+void FunctionLowering::findChangedLocals() {
+  forEachNode(*function_.body.root, [&](const ir::Expr& expr) {
+    if (const ir::Expr* place = changedPlace(expr)) isChanged_[ir::localOf(*place).index] = true;
+  });
+}
+
+void FunctionLowering::bindParameters() {
+  const ir::Body& body = function_.body;
+  Regs received = e_.parameters();
+  std::span<const Reg> rest = received;
+  const auto takeOne = [&] { return std::exchange(rest, rest.subspan(1))[0]; };
+  if (function_.isClosure) {
+    Reg object = takeOne();
+    if (function_.takesSite) e_.callerSite = capturedSite(e_, object);
+    const std::vector<Value> captures = capturesOf(e_, function_, object);
+    for (std::size_t i = 0; i < captures.size(); ++i) locals_[body.captures[i]] = captures[i];
+  }
+  if (e_.unit.returnsInMemory(function_.result())) resultAddress_ = takeOne();
+
+  // A large argument lies in the frame of its caller, which for a loop would be the same frame.
+  const auto isLarge = [&](ir::LocalId local) {
+    return storageOf(local) != ir::Storage::Lent && e_.shape(body.locals[local].type).isInMemory;
+  };
+  if (!function_.tailCalls.empty() && std::ranges::none_of(body.parameters, isLarge)) {
+    Regs first(rest);
+    if (function_.buildsResultInLoop) {
+      firstResult_ = newVariable(e_, function_.result());
+      first.add(firstResult_.address);
+    }
+    rounds_ = e_.beginCycle(first);
+    rest = rounds_.values;
+    if (function_.buildsResultInLoop) hole_ = rest.back();
+  }
+
+  for (const ir::LocalId local : body.parameters) {
+    const ir::TypeId type = body.locals[local].type;
+    define(local, storageOf(local) == ir::Storage::Lent ? valueAt(type, takeOne())
+                                                        : takeArgument(e_, type, rest));
+  }
+  if (function_.takesSite && !function_.isClosure) e_.callerSite = takeOne();
+}
+
+// A value in memory becomes the local's own slot.
+void FunctionLowering::define(ir::LocalId local, const Value& value) {
+  locals_[local] = isChanged_[local.index] ? inMemory(e_, value) : value;
+}
+
+void FunctionLowering::returnValue(const Value& value) {
+  if (resultAddress_ != nullptr) {
+    initialise(e_, value, resultAddress_);
+    e_.leave({});
+  } else if (hole_ != nullptr) {
+    initialise(e_, value, hole_);
+    e_.leave(snapshot(e_, firstResult_).parts);
+  } else {
+    e_.leave(value.parts);
+  }
+}
+
+}  // namespace sprout::codegen

@@ -1,0 +1,138 @@
+#pragma once
+
+// Lowers one body that has its ownership marks.
+//
+// `emit` gives an owned value that nothing else can change. Expressions that branch are told their
+// *destination* instead, so that a chain of conditions or a result in tail position needs no joins
+// on the way. A local that is never changed lives in registers, and any other in a stack slot.
+
+#include <vector>
+
+#include "codegen/lower/spare_cells.h"
+#include "codegen/lower/values.h"
+#include "frontend/ir/walk.h"
+
+namespace sprout::codegen {
+
+// In order: a closure's object, the address for a large result, the parameters, the caller's site.
+Signature signatureOf(Unit& unit, const MonoFunction& function);
+void addResult(Unit& unit, ir::TypeId result, Signature& signature);
+
+struct Destination {
+  enum class Use : std::uint8_t { Merge, Branch, Return };
+
+  Use use;
+  std::size_t spareFloor = 0;
+  BasicBlock ifTrue = nullptr;
+  BasicBlock ifFalse = nullptr;
+  Merge merge;
+  Reg variable = nullptr;  // Where the paths of a Merge leave a large value.
+};
+
+template <class Node>
+concept ControlNode = ir::walk_detail::OneOf<Node, ir::If, ir::Match, ir::Labelled, ir::Loop,
+                                             ir::Break, ir::Return, ir::Unreachable>;
+
+class FunctionLowering {
+ public:
+  FunctionLowering(Emitter& e, const MonoFunction& function);
+
+  void run();
+
+ private:
+  friend class ArmBinder;
+  friend class MatchLowering;
+
+  // The values that borrowed operands have had to make, to be dropped once they are done with.
+  using Temporaries = std::vector<Value>;
+
+  // function.cpp
+  void findChangedLocals();
+  void bindParameters();
+  void define(ir::LocalId local, const Value& value);
+  void returnValue(const Value& value);
+  ir::Storage storageOf(ir::LocalId local) const { return function_.body.locals[local].storage; }
+
+  // expressions.cpp
+  Value emit(const ir::Expr& expr);
+  Reg emitWord(const ir::Expr& expr) { return wordOf(e_, emit(expr)); }
+  std::vector<Value> emitAll(ir::ExprList list);
+  Reg emitOperator(const ir::Expr& expr, const ir::Binary& binary);
+  Value lower(const ir::Expr& expr, const ir::Scalar& scalar);
+  Value lower(const ir::Expr& expr, const ir::Text& text);
+  Value lower(const ir::Expr& expr, const ir::ConstantUse& use);
+  Value lower(const ir::Expr& expr, const ir::Construct& record);
+  Value lower(const ir::Expr& expr, const ir::ArrayLiteral& literal);
+  Value lower(const ir::Expr& expr, const ir::Closure& closure);
+  Value lower(const ir::Expr& expr, const ir::Unary& unary);
+  Value lower(const ir::Expr& expr, const ir::Binary& binary);
+  Value lower(const ir::Expr& expr, const ir::Cast& cast);
+  template <ControlNode Node>
+  Value lower(const ir::Expr& expr, const Node& /*node*/) {
+    return emitMerged(expr);
+  }
+
+  // places.cpp
+  bool isStaticObject(const ir::Expr& expr);
+  Value borrow(const ir::Expr& expr, Temporaries& temporaries);
+  Value reach(const ir::Expr& place);
+  Value copyOut(const ir::Expr& path);
+  void dropAll(const Temporaries& temporaries);
+  Value emitFor(ir::LocalId local, const ir::Expr& value);
+  Value lower(const ir::Expr& expr, const ir::Read& read);
+  Value lower(const ir::Expr& expr, const ir::Field& field);
+  Value lower(const ir::Expr& expr, const ir::Index& index);
+  Value lower(const ir::Expr& expr, const ir::Lend& lend);
+  Value lower(const ir::Expr& expr, const ir::Take& take);
+  Value lower(const ir::Expr& expr, const ir::Let& let);
+  Value lower(const ir::Expr& expr, const ir::Assign& assign);
+  Value lower(const ir::Expr& expr, const ir::Update& update);
+  Value lower(const ir::Expr& expr, const ir::Drop& node);
+
+  // calls.cpp
+  template <class Borrows>
+  std::vector<Value> emitOperands(ir::ExprList list, Borrows borrows, Temporaries& temporaries);
+  Regs emitArguments(const ir::Expr& expr, const MonoFunction& callee, Temporaries& temporaries);
+  Regs pack(ir::ExprList list, std::span<const Value> operands);
+  Value invoke(Callee callee, ir::TypeId result, Reg closure, const Regs& arguments);
+  Value callRuntime(const ir::Expr& expr, const ir::Call& call);
+  bool loopsFrom(const ir::Expr& expr);
+  Value lower(const ir::Expr& expr, const ir::Call& call);
+  Value lower(const ir::Expr& expr, const ir::ValueCall& call);
+  Value lower(const ir::Expr& expr, const ir::IntrinsicCall& call);
+
+  // control.cpp
+  void emitTo(const ir::Expr& expr, Destination& destination);
+  void emitCondition(const ir::Expr& condition, BasicBlock ifTrue, BasicBlock ifFalse);
+  Value emitMerged(const ir::Expr& expr);
+  const ir::Expr* emitUpToTail(const ir::Block& block);
+  void deliver(const Value& value, Destination& destination);
+  bool branchesOn(const ir::Expr& expr, const Destination& destination);
+  void flow(const ir::Block& block, Destination& destination);
+  void flow(const ir::If& choice, Destination& destination);
+  void flow(const ir::Match& match, Destination& destination);
+  void flow(const ir::Labelled& labelled, Destination& destination);
+  void flow(const ir::Loop& loop, Destination& destination);
+  void flow(const ir::Break& jump, Destination& destination);
+  void flow(const ir::Return& jump, Destination& destination);
+  void flow(const ir::Unreachable& node, Destination& destination);
+  Value lower(const ir::Expr& expr, const ir::Block& block);
+  Value lower(const ir::Expr& expr, const ir::CountedLoop& loop);
+
+  Emitter& e_;
+  const MonoFunction& function_;
+  IdVector<ir::LocalId, Value> locals_;
+  std::vector<bool> isChanged_;
+  IdVector<ir::LabelId, Destination*> labels_;
+  SpareCells spares_;
+  Destination exit_{Destination::Use::Return};
+  Reg resultAddress_ = nullptr;
+
+  // For tail calls: the loop over all arguments, and where this round's result goes if the first
+  // round's is being built in `firstResult_`.
+  Cycle rounds_;
+  Reg hole_ = nullptr;
+  Value firstResult_;
+};
+
+}  // namespace sprout::codegen

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "codegen/lower/values.h"
+
+namespace sprout::codegen {
+
+// Carries out an IntrinsicCall whose operands have been evaluated, borrowed or reached.
+Value applyIntrinsic(Emitter& e, const ir::Expr& expr, std::span<const Value> operands);
+
+}  // namespace sprout::codegen

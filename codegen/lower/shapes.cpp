@@ -1,0 +1,105 @@
+#include "codegen/lower/shapes.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace sprout::codegen {
+namespace {
+
+constexpr std::size_t kMaxParts = 8;
+
+void countBareVariants(Shape& shape) {
+  for (std::uint32_t variant = 0; variant < shape.layout.variants.size(); ++variant) {
+    if (!shape.isBare(variant)) continue;
+    ++shape.bareVariants;
+    shape.lastBareVariant = variant;
+  }
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> Shape::tagFor(std::uint32_t variant) const {
+  if (layout.representation == ir::Representation::Niche) {
+    return isBare(variant) ? std::optional(layout.firstValue + variant) : std::nullopt;
+  }
+  return layout.tag.width != 0 ? std::optional(variant) : std::nullopt;
+}
+
+Shapes::Shapes(ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases)
+    : program_(program),
+      layouts_(layouts),
+      module_(module),
+      tracksAliases_(tracksAliases),
+      aliases_{newAlias("value"), newAlias("count"), newAlias("free list")} {}
+
+const Shape& Shapes::of(ir::TypeId type) {
+  if (const Shape* known = shapes_.grownTo(type)) return *known;
+  const Shape& shape = storage_.emplace_back(compute(type));
+  shapes_[type] = &shape;
+  return shape;
+}
+
+AliasClass Shapes::headerAlias(ir::TypeId array) {
+  const auto [entry, isNew] = headerAliases_.try_emplace(array);
+  if (isNew) entry.value() = newAlias(fmt::format("header {}", array.index));
+  return entry->second;
+}
+
+AliasClass Shapes::newAlias(std::string_view name, AliasClass parent) {
+  return tracksAliases_ ? module_.addAliasClass(name, parent) : AliasClass{};
+}
+
+Shape Shapes::compute(ir::TypeId type) {
+  using enum ir::Representation;
+  Shape shape{layouts_.of(type)};
+  const ir::Representation form = shape.layout.representation;
+  if (form == Boxed || form == Niche) countBareVariants(shape);
+  if (form == Record || form == Tagged || form == Niche) {
+    gatherParts(shape);
+  } else {
+    const Kind kind = form == Scalar ? scalarKind(program_.types.kind(type)) : Kind::Pointer;
+    shape.parts = {{0, kind, newAlias(fmt::format("type {}", type.index), aliases_.value)}};
+  }
+  return shape;
+}
+
+void Shapes::gatherParts(Shape& shape) {
+  std::vector<Part> parts;
+  if (shape.layout.representation == ir::Representation::Tagged) {
+    const ir::TagSlot tag = shape.layout.tag;
+    parts.push_back({tag.offset, integerOfBytes(tag.width), newAlias("tag", aliases_.value)});
+  }
+  for (const ir::VariantLayout& variant : shape.layout.variants) {
+    for (const ir::FieldLayout& field : variant.fields) {
+      const Shape& inner = of(field.type);
+      shape.isInMemory |= inner.isInMemory;
+      for (const Part& part : inner.parts) {
+        parts.push_back({field.offset + part.offset, part.kind, part.alias});
+      }
+    }
+  }
+  parts = mergeOverlaps(std::move(parts));
+  shape.isInMemory |= parts.size() > kMaxParts;
+  if (!shape.isInMemory) shape.parts = std::move(parts);
+}
+
+// Parts are aligned powers of two, so of two that overlap one contains the other.
+std::vector<Part> Shapes::mergeOverlaps(std::vector<Part> parts) const {
+  std::ranges::sort(parts, [](const Part& a, const Part& b) {
+    return std::pair(a.offset, bytesOf(b.kind)) < std::pair(b.offset, bytesOf(a.kind));
+  });
+  std::vector<Part> merged;
+  for (const Part& part : parts) {
+    if (merged.empty() || !merged.back().covers(part.offset)) {
+      merged.push_back(part);
+      continue;
+    }
+    Part& whole = merged.back();
+    if (whole.kind != part.kind) whole.kind = integerOfBytes(bytesOf(whole.kind));
+    if (whole.alias.node != part.alias.node) whole.alias = aliases_.value;
+  }
+  return merged;
+}
+
+}  // namespace sprout::codegen

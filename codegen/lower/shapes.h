@@ -1,0 +1,80 @@
+#pragma once
+
+// How the values of a type travel. A small one is a few *parts*, each a register that stands for
+// some of its bytes; a large one stays in memory. Where the fields of several variants overlap,
+// one part covers them all, so moving the parts moves every byte that any variant uses.
+
+#include <deque>
+#include <vector>
+
+#include "codegen/llvm/module.h"
+#include "frontend/layout/layout.h"
+#include "frontend/support/hash_map.h"
+
+namespace sprout::codegen {
+
+struct Part {
+  std::uint64_t offset;
+  Kind kind;
+  AliasClass alias;
+
+  bool covers(std::uint64_t byte) const { return offset <= byte && byte < offset + bytesOf(kind); }
+};
+
+struct Shape {
+  const ir::Layout& layout;
+  bool isInMemory = false;
+  std::vector<Part> parts;
+
+  // Of a Boxed or Niche type: the variants that are just a number in the word or tag.
+  std::uint32_t bareVariants = 0;
+  std::uint32_t lastBareVariant = 0;
+
+  bool isBare(std::uint32_t variant) const {
+    return layout.representation == ir::Representation::Boxed
+               ? layout.variants[variant].cellSize == 0
+               : variant != layout.payloadVariant;
+  }
+  // What a variant writes into the layout's tag, if anything.
+  std::optional<std::uint64_t> tagFor(std::uint32_t variant) const;
+};
+
+// The kinds of memory that never overlap. Each scalar and counted type has a class inside `value`.
+struct AliasClasses {
+  AliasClass value;
+  AliasClass count;
+  AliasClass freeList;
+};
+
+class Shapes {
+ public:
+  // Alias classes cost time to attach and only the optimiser reads them.
+  Shapes(ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases);
+
+  const Shape& of(ir::TypeId type);
+  const AliasClasses& aliases() const { return aliases_; }
+  // Of the length and capacity of one type of array.
+  AliasClass headerAlias(ir::TypeId array);
+
+ private:
+  Shape compute(ir::TypeId type);
+  void gatherParts(Shape& shape);
+  std::vector<Part> mergeOverlaps(std::vector<Part> parts) const;
+  AliasClass newAlias(std::string_view name, AliasClass parent = {});
+
+  ir::Program& program_;
+  ir::Layouts& layouts_;
+  Module& module_;
+  bool tracksAliases_;
+  AliasClasses aliases_;
+  std::deque<Shape> storage_;
+  IdVector<ir::TypeId, const Shape*> shapes_;
+  HashMap<ir::TypeId, AliasClass> headerAliases_;
+};
+
+constexpr Kind scalarKind(ir::TypeKind kind) {
+  if (ir::isFloat(kind)) return kind == ir::TypeKind::F32 ? Kind::F32 : Kind::F64;
+  return integerOfBytes(ir::bitWidth(kind) / 8);
+}
+
+}  // namespace sprout::codegen

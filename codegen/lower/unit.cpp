@@ -1,0 +1,204 @@
+#include "codegen/lower/unit.h"
+
+#include <cstddef>
+
+#include <fmt/core.h>
+
+#include "codegen/lower/function.h"
+#include "runtime/process/stack.h"
+#include "runtime/process/start.h"
+
+namespace sprout::codegen {
+namespace {
+
+// Values of LLVM's attribute `memory`.
+constexpr std::uint64_t kNoMemory = 0;
+constexpr std::uint64_t kInaccessibleMemoryOnly = 0b1100;
+
+// A name that C could also have would capture LLVM's own calls of `memcpy`, `floor` and the like.
+std::string symbolFor(const std::string& name) {
+  return name.find_first_of("$:") == std::string::npos ? name + ".spr" : name;
+}
+
+// An array of runtime::Position, in which site 0 is nowhere.
+Reg siteTable(Module& module, const SourceMap& sources, std::span<const SourceOffset> sites) {
+  Image table{std::string((sites.size() + 1) * sizeof(runtime::Position), '\0')};
+  const auto addText = [&](const std::string& text) {
+    return module.addGlobal("path", {text + '\0'}, 1, Access::ReadOnly);
+  };
+  table.pointers.push_back({offsetof(runtime::Position, file), addText("")});
+  IdVector<FileId, Reg> paths;
+  std::uint64_t entry = 0;
+  for (const SourceOffset site : sites) {
+    const Position position = sources.position(site);
+    Reg& path = paths.grownTo(position.file);
+    if (path == nullptr) path = addText(sources.file(position.file).path);
+    entry += sizeof(runtime::Position);
+    table.pointers.push_back({entry + offsetof(runtime::Position, file), path});
+    table.write(entry + offsetof(runtime::Position, line), sizeof position.line, position.line);
+    table.write(entry + offsetof(runtime::Position, column), sizeof position.column,
+                position.column);
+  }
+  return module.addGlobal("sites", std::move(table), alignof(runtime::Position), Access::ReadOnly);
+}
+
+}  // namespace
+
+Unit::Unit(MonoProgram& mono, Module& module, bool optimises)
+    : mono(mono),
+      module(module),
+      shapes(mono.program, mono.layouts, module, optimises),
+      constants(*this),
+      optimises_(optimises),
+      mangler_(mono.program),
+      functions_(mono.functions.size()) {}
+
+void Unit::lowerProgram() {
+  const Callee entry = function(mono.functions[mono.entry]);
+  writeAll();
+  writeMain(entry);
+  writeAll();
+}
+
+void Unit::writeAll() {
+  for (; !unwritten_.empty(); unwritten_.pop_front()) {
+    Emitter emitter(*this, unwritten_.front().function);
+    unwritten_.front().write(emitter);
+  }
+}
+
+void Unit::writeMain(Callee entry) {
+  Reg table = siteTable(module, mono.program.sources, sites_);
+  const Signature locator{{Kind::Pointer, Kind::I32, Kind::Pointer}};
+  const Callee locate = helper("sites.locate", locator, Inlining::Never, [table](Emitter& e) {
+    Reg found = e.element(table, e.resize(e.parameter(1), Kind::I64), sizeof(runtime::Position));
+    e.copyBytes(e.parameter(2), found, e.i64(sizeof(runtime::Position)), 1);
+    e.leave({});
+  });
+  const Signature signature{{Kind::I32, Kind::Pointer}, {Kind::I32}};
+  Emitter e(*this, module.addFunction("main", signature, Linkage::External).function);
+  Reg noContext = e.constant(Kind::Pointer, 0);
+  e.leave(e.callRuntime(
+      "start", {e.parameter(0), e.parameter(1), entry.function, locate.function, noContext},
+      {Kind::I32}));
+}
+
+Callee Unit::declare(const std::string& name, const Signature& signature, Inlining inlining,
+                     Writer write) {
+  const Callee callee = module.addFunction(name, signature, Linkage::Internal);
+  if (optimises_ && inlining != Inlining::Allowed) {
+    module.addAttribute(callee.function, inlining == Inlining::Never ? "noinline" : "alwaysinline");
+  }
+  module.addAttribute(callee.function, "probe-stack", "inline-asm");
+  module.addAttribute(callee.function, "stack-probe-size", std::to_string(runtime::kGuardSize / 2));
+  unwritten_.push_back({callee.function, std::move(write)});
+  return callee;
+}
+
+Callee Unit::function(const MonoFunction& function) {
+  Callee& callee = functions_[function.id];
+  if (callee.function != nullptr) return callee;
+  callee = declare(symbolFor(function.name), signatureOf(*this, function), Inlining::Allowed,
+                   [&function](Emitter& e) { FunctionLowering(e, function).run(); });
+  if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
+  if (optimises_) describeParameters(function, callee.function);
+  return callee;
+}
+
+// Nothing else reaches a `&mut` argument, or a large value's bytes, while the call lasts.
+void Unit::describeParameters(const MonoFunction& function, Reg declared) {
+  unsigned position = function.isClosure ? 1 : 0;
+  const auto describeAddress = [&](ir::TypeId type) {
+    module.addParameterAttribute(declared, position, "noalias");
+    if (const std::uint64_t size = shapes.of(type).layout.size) {
+      module.addParameterAttribute(declared, position, "dereferenceable", size);
+      module.addParameterAttribute(declared, position, "align", shapes.of(type).layout.alignment);
+    }
+    ++position;
+  };
+  if (returnsInMemory(function.result())) describeAddress(function.result());
+  for (const ir::LocalId id : function.body.parameters) {
+    const ir::Local& local = function.body.locals[id];
+    if (local.storage == ir::Storage::Lent || shapes.of(local.type).isInMemory) {
+      describeAddress(local.type);
+    } else {
+      position += shapes.of(local.type).parts.size();
+    }
+  }
+}
+
+Callee Unit::glue(const Glue& glue, const Writer& write) {
+  const auto [entry, isNew] = glue_.try_emplace({glue.role, glue.type});
+  if (isNew) {
+    const std::string name = fmt::format("{}.{}", glue.role, mangler_.name(glue.type));
+    entry.value() = declare(name, glue.signature, glue.inlining, write);
+  }
+  return entry->second;
+}
+
+Callee Unit::helper(const std::string& name, const Signature& signature, Inlining inlining,
+                    const Writer& write) {
+  const auto [entry, isNew] = named_.try_emplace(name);
+  if (isNew) entry.value() = declare(name, signature, inlining, write);
+  return entry->second;
+}
+
+Callee Unit::runtime(const std::string& name, const Signature& signature, RuntimeRole role) {
+  const auto [entry, isNew] = named_.try_emplace(name);
+  if (!isNew) return entry->second;
+  entry.value() = module.addFunction(name, signature, Linkage::External);
+  Reg function = entry->second.function;
+  switch (role) {
+    case RuntimeRole::Ordinary: break;
+    case RuntimeRole::SlowPath:
+      if (optimises_) LLVMSetFunctionCallConv(function, LLVMPreserveMostCallConv);
+      module.addAttribute(function, "cold");
+      break;
+    case RuntimeRole::Panics: module.addAttribute(function, "memory", kNoMemory); [[fallthrough]];
+    case RuntimeRole::Ends:
+      module.addAttribute(function, "noreturn");
+      module.addAttribute(function, "cold");
+      break;
+    case RuntimeRole::Calculates:
+      module.addAttribute(function, "memory", kInaccessibleMemoryOnly);
+      break;
+  }
+  return entry->second;
+}
+
+bool Unit::returnsInMemory(ir::TypeId type) {
+  // LLVM's fast instruction selector gives up on a return of several registers.
+  const Shape& shape = shapes.of(type);
+  return shape.isInMemory || (!optimises_ && shape.parts.size() > 1);
+}
+
+Reg Unit::site(SourceOffset offset) {
+  const auto [entry, isNew] = siteNumbers_.try_emplace(offset, sites_.size() + 1);
+  if (isNew) sites_.push_back(offset);
+  return module.constant(Kind::I32, entry->second);
+}
+
+Reg Emitter::site(Span span) {
+  if (span) return unit.site(span.begin);
+  return callerSite != nullptr ? callerSite : constant(Kind::I32, 0);
+}
+
+Regs Emitter::callRuntime(std::string_view name, ListOf<Reg> arguments, std::vector<Kind> results,
+                          RuntimeRole role) {
+  Signature signature{.results = std::move(results)};
+  for (Reg argument : arguments) signature.parameters.push_back(kindOf(argument));
+  return call(unit.runtime(fmt::format("sprout_{}", name), signature, role), arguments);
+}
+
+void Emitter::panicIf(Reg condition, std::string_view cause, Span span, ListOf<Reg> details) {
+  if (knownInteger(condition) == 0) return;
+  when(condition, Odds::Unlikely, [&] {
+    Regs arguments;
+    arguments.add(site(span));
+    for (Reg detail : details) arguments.add(detail);
+    callRuntime(fmt::format("panic_{}", cause), arguments, {}, RuntimeRole::Panics);
+    unreachable();
+  });
+}
+
+}  // namespace sprout::codegen

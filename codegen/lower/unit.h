@@ -1,0 +1,108 @@
+#pragma once
+
+// Lowers a program to one LLVM module. A function, or a piece of glue for a type, is declared when
+// something first calls it and written afterwards, so LLVM gets only what is reachable.
+
+#include <deque>
+#include <functional>
+#include <string_view>
+
+#include "codegen/llvm/builder.h"
+#include "codegen/lower/constants.h"
+#include "codegen/lower/shapes.h"
+#include "codegen/mono/program.h"
+#include "frontend/instances/mangler.h"
+
+namespace sprout::codegen {
+
+class Emitter;
+
+enum class Inlining : std::uint8_t { Always, Allowed, Never };
+
+// A function that the compiler writes for a type.
+struct Glue {
+  std::string_view role;
+  ir::TypeId type;
+  Signature signature;
+  Inlining inlining = Inlining::Allowed;
+};
+
+// What the runtime promises of one of its functions, beyond the signature.
+enum class RuntimeRole : std::uint8_t {
+  Ordinary,
+  SlowPath,    // Rarely called, and keeps nearly all registers.
+  Ends,        // Never returns.
+  Panics,      // Never returns, and reads no memory that the program writes.
+  Calculates,  // Touches no memory that the program can see.
+};
+
+class Unit {
+ public:
+  using Writer = std::function<void(Emitter&)>;
+
+  Unit(MonoProgram& mono, Module& module, bool optimises);
+
+  void lowerProgram();
+
+  Callee function(const MonoFunction& function);
+  Callee glue(const Glue& glue, const Writer& write);
+  // For glue that has no type to be named after. The name must be unique.
+  Callee helper(const std::string& name, const Signature& signature, Inlining inlining,
+                const Writer& write);
+  Callee runtime(const std::string& name, const Signature& signature,
+                 RuntimeRole role = RuntimeRole::Ordinary);
+
+  // Whether the caller passes the address at which it wants a result of this type.
+  bool returnsInMemory(ir::TypeId type);
+  // The number by which the runtime asks for a position.
+  Reg site(SourceOffset offset);
+
+  MonoProgram& mono;
+  Module& module;
+  Shapes shapes;
+  Constants constants;
+
+ private:
+  struct Unwritten {
+    Reg function;
+    Writer write;
+  };
+
+  Callee declare(const std::string& name, const Signature& signature, Inlining inlining,
+                 Writer write);
+  void describeParameters(const MonoFunction& function, Reg declared);
+  void writeAll();
+  void writeMain(Callee entry);
+
+  bool optimises_;
+  ir::Mangler mangler_;
+  IdVector<ir::InstanceId, Callee> functions_;
+  HashMap<std::pair<std::string_view, ir::TypeId>, Callee> glue_;
+  HashMap<std::string, Callee> named_;
+  std::deque<Unwritten> unwritten_;
+  HashMap<SourceOffset, std::uint32_t> siteNumbers_;
+  std::vector<SourceOffset> sites_;
+};
+
+// A Builder that knows the program.
+class Emitter : public Builder {
+ public:
+  Emitter(Unit& unit, Reg function) : Builder(unit.module, function), unit(unit) {}
+
+  Unit& unit;
+  Reg callerSite = nullptr;  // The hidden argument, if the function has one.
+
+  const Shape& shape(ir::TypeId type) { return unit.shapes.of(type); }
+  const ir::Layout& layout(ir::TypeId type) { return shape(type).layout; }
+  ir::Type type(ir::TypeId id) { return unit.mono.program.types[id]; }
+
+  // Where a panic at a node with this span is reported.
+  Reg site(Span span);
+  // Calls the runtime's `sprout_<name>`, whose parameters have the kinds of the arguments.
+  Regs callRuntime(std::string_view name, ListOf<Reg> arguments, std::vector<Kind> results = {},
+                   RuntimeRole role = RuntimeRole::Ordinary);
+  // Calls `sprout_panic_<cause>(site, details…)` if the condition holds.
+  void panicIf(Reg condition, std::string_view cause, Span span, ListOf<Reg> details = {});
+};
+
+}  // namespace sprout::codegen

@@ -1,0 +1,63 @@
+#pragma once
+
+// The program after monomorphization: one body without type parameters for each instance in the
+// collector's table. Calls still name a function and its type arguments, and only that table says
+// which instance they run, so whatever the collector has missed is an InternalError here.
+
+#include <string>
+#include <vector>
+
+#include "frontend/compiler.h"
+#include "frontend/ir/verifier.h"
+
+namespace sprout::codegen {
+
+struct MonoFunction {
+  ir::InstanceId id;
+  std::string name;
+  ir::Body body;
+  ir::Stage stage = ir::Stage::Normal;
+  bool isClosure = false;
+  bool takesSite = false;  // The caller's position: a hidden argument, or captured by a closure.
+  std::size_t size = 0;    // In nodes, once its callees have been inlined.
+
+  // What passes have decided, and lowering carries out.
+  bool reusesCells = false;
+  HashSet<const ir::Expr*> tailCalls;  // Calls of itself that become jumps.
+  bool buildsResultInLoop = false;     // Some tail call stands inside a constructor.
+
+  ir::TypeId result() const { return body.root->type; }
+  const ir::Local& parameter(std::size_t index) const {
+    return body.locals[body.parameters[index]];
+  }
+};
+
+struct MonoProgram {
+  ir::Program& program;
+  ir::Layouts& layouts;
+  const ir::InstanceTable& table;
+  IdVector<ir::InstanceId, MonoFunction> functions;
+  ir::InstanceId entry;
+
+  MonoFunction& bound(ir::Instance callee);
+  // Null for a function of the runtime.
+  MonoFunction* callee(const ir::Call& call);
+  MonoFunction& callee(const ir::Closure& closure);
+  bool borrowsArgument(const ir::Call& call, std::size_t index);
+  bool isTrivial(ir::TypeId type) { return layouts.of(type).isTrivial; }
+
+  // The functions that the entry still reaches, callees before their callers.
+  std::vector<MonoFunction*> reachable();
+  // The text of `--emit mono`.
+  std::string text();
+};
+
+MonoProgram monomorphize(CheckedProgram& checked);
+
+// The place that a node may change, if any.
+const ir::Expr* changedPlace(const ir::Expr& expr);
+
+// Calls `visit` on `expr` and on everything inside it, parents first.
+void forEachNode(ir::Expr& expr, const std::function<void(ir::Expr&)>& visit);
+
+}  // namespace sprout::codegen
