@@ -37,7 +37,6 @@ CheckedProgram* Compilation::check() {
 }
 
 std::string Compilation::generate(codegen::Output output) {
-#ifdef HAS_codegen
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
   options.targetCpu = invocation_.targetCpu;
   options.bisectLimit = invocation_.bisectLimit;
@@ -48,9 +47,6 @@ std::string Compilation::generate(codegen::Output output) {
   } catch (const codegen::BuildError& error) {
     fail(kBadInput, "{}", error.what());
   }
-#else
-  fail(kBadUsage, "this build has no backend for output {}", static_cast<int>(output));
-#endif
 }
 
 void Compilation::endPhase(std::string_view phase) {

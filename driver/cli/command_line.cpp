@@ -106,6 +106,12 @@ std::vector<po::option> splitOptions(const Verb& verb, const Words& arguments) {
         .options;
   } catch (const po::unknown_option& error) {
     failUnknownOption(verb, error.get_option_name());
+  } catch (const po::invalid_command_line_syntax& error) {
+    // Boost's own message would spell `-o` as `--o`.
+    std::string flag = error.get_option_name();
+    if (flag.size() == 3) flag.erase(0, 1);
+    const bool extra = error.kind() == po::invalid_syntax::extra_parameter;
+    failUsage(verb, fmt::format("`{}` {}", flag, extra ? "takes no value" : "needs a value"));
   } catch (const po::error& error) {
     failUsage(verb, error.what());
   }

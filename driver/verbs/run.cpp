@@ -15,13 +15,9 @@ int runVerb(const Invocation& invocation) {
     executeImage(compilation.generate(codegen::Output::Executable), invocation.paths.front(),
                  invocation.programArguments);
   }
-#ifdef HAS_interp
   const interp::Mode mode = invocation.plain ? interp::Mode::Plain : interp::Mode::Fast;
   return interp::Interpreter(checked->program, checked->layouts, mode)
       .run(checked->entry, invocation.programArguments);
-#else
-  fail(kBadUsage, "this build has no interpreter");
-#endif
 }
 
 }  // namespace sprout::driver
