@@ -13,7 +13,8 @@ struct CorpusRequest {
   Words paths;
   PanelChoice panel;
   unsigned jobs = 1;
-  std::string filter;
+  std::string filter = "*";
+  std::string exclude;
   Shard shard;
   bool bless = false;
   ReportFiles reports;
@@ -23,10 +24,10 @@ Words selectCases(const CorpusRequest& request, const Language& language) {
   Words names = findCases(request.paths, language);
   if (names.empty())
     refuse("no cases: no {} file in {}", language.extension, joined(request.paths, ", "));
-  if (request.filter.empty()) return names;
-  std::erase_if(names,
-                [&](const std::string& name) { return !matchesFilter(name, request.filter); });
-  if (names.empty()) refuse("no cases: none matches the filter `{}`", request.filter);
+  std::erase_if(names, [&](const std::string& name) {
+    return !matchesFilter(name, request.filter) || matchesFilter(name, request.exclude);
+  });
+  if (names.empty()) refuse("no cases: --filter and --exclude leave none");
   return names;
 }
 
@@ -66,6 +67,7 @@ int runCorpusVerb(Options& options) {
   options.panel(request.panel);
   options.jobs(request.jobs);
   options.value("filter", "GLOB", request.filter, "only cases whose path ends in a match");
+  options.value("exclude", "GLOB", request.exclude, "leave out cases whose path ends in a match");
   options.value("shard", "I/N", request.shard, "only part I of N of the cases");
   options.flag("bless", request.bless, "write the expected files, where all engines agree");
   request.reports.addOptions(options);

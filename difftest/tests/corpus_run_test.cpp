@@ -123,6 +123,7 @@ TEST_F(CorpusRun, AFolderWithAMainFileIsOneCase) {
   write("all/.hidden/skipped.spr", "exit 1\n");
   shell("ln -s . all/loop");
   EXPECT_EQ(onMock("all/ all/app").out, "2 passed, 0 failed\n");
+  EXPECT_EQ(onMock("all --exclude 'all/a*'").out, "1 passed, 0 failed\n");
   EXPECT_EQ(onMock("all --filter app").out, "1 passed, 0 failed\n");
   EXPECT_EQ(onMock("all --filter 'na*name'").out, "1 passed, 0 failed\n");
   write("all/app/geo/module.spr", "# all says error: there\n");
