@@ -8,6 +8,15 @@ find_library(LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQU
 llvm_map_components_to_libnames(llvm_libraries native passes lto option)
 set_property(TARGET LLVMExtensions PROPERTY INTERFACE_LINK_LIBRARIES LLVMSupport)  # Drops Polly.
 
+# LLVM's compression libraries are static too: each shared one adds to every start.
+foreach(library z zstd)
+  find_library(STATIC_${library} lib${library}.a REQUIRED)
+endforeach()
+get_target_property(support_links LLVMSupport INTERFACE_LINK_LIBRARIES)
+list(TRANSFORM support_links REPLACE "^ZLIB::.*" ${STATIC_z})
+list(TRANSFORM support_links REPLACE "^zstd::.*" ${STATIC_zstd})
+set_property(TARGET LLVMSupport PROPERTY INTERFACE_LINK_LIBRARIES ${support_links})
+
 # lld initialises every target that LLVM was built with, so the foreign ones get empty functions.
 # Weak definitions would not do: they would hide the native target too.
 set(stubs "")

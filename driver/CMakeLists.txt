@@ -9,4 +9,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES
 
 add_executable(sprout main.cpp)
 target_link_libraries(sprout PRIVATE sprout_driver)
+set(linker_script ${CMAKE_CURRENT_SOURCE_DIR}/system/deferred_llvm.ld)
+target_link_options(sprout PRIVATE LINKER:--script=${linker_script})
+set_property(TARGET sprout PROPERTY LINK_DEPENDS ${linker_script})
 add_dependencies(driver_tests sprout)

@@ -1,6 +1,7 @@
 #include "driver/compilation.h"
 
 #include "driver/failure.h"
+#include "driver/system/deferred_llvm.h"
 #include "driver/system/files.h"
 #include "runtime/embed/embedded_files.h"
 
@@ -37,6 +38,7 @@ CheckedProgram* Compilation::check() {
 }
 
 std::string Compilation::generate(codegen::Output output) {
+  runDeferredConstructors();
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
   options.targetCpu = invocation_.targetCpu;
   options.bisectLimit = invocation_.bisectLimit;
