@@ -1,13 +1,22 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS program_options)
 find_package(Threads REQUIRED)
+find_package(LLVM REQUIRED CONFIG)
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 
+llvm_map_components_to_libnames(object_loader runtimedyld)
+
 sprout_component(difftest
-  LINKS sprout_frontend sprout_runtime Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
+  LINKS sprout_codegen sprout_interp ${object_loader}
+    Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
+# The fuzzer loads native programs into its own process, where they look up the runtime by name.
+target_link_options(sprout_difftest INTERFACE
+  "LINKER:--undefined-glob=sprout_*,--export-dynamic-symbol=sprout_*")
 
 add_executable(difftest main.cpp)
 target_link_libraries(difftest PRIVATE sprout_difftest)
 set_source_files_properties(cli/verbs.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
 add_dependencies(difftest_tests difftest)
+add_subdirectory(tests/faults)
+add_dependencies(difftest_tests planted_faults sprout)

@@ -58,6 +58,7 @@ Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFac
   const Stopwatch watch;
   const auto clock = [&] { return secondsBefore + watch.seconds(); };
   SharedCounter turns;
+  SharedCounter failures;
   const auto work = [&] {
     const std::unique_ptr<ProgramSource> source = makeSource();
     Examiner examiner(plan, panel, *source, ledger, identity, clock);
@@ -65,8 +66,12 @@ Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFac
       throwIfInterrupted();
       const std::uint64_t position = turns.take() * plan.shard.count + (plan.shard.index - 1);
       if (plan.count && position >= *plan.count) return;
-      if (const std::uint64_t seed = plan.firstSeed + position; !ledger.isDone(seed))
-        ledger.append(examiner.examine(seed));
+      if (plan.stopsAtFirstFinding && failures.taken() > 0) return;
+      const std::uint64_t seed = plan.firstSeed + position;
+      if (ledger.isDone(seed)) continue;
+      const JournalEntry entry = examiner.examine(seed);
+      ledger.append(entry);
+      if (entry.isFailure()) failures.take();
     }
   };
   runWorkers(plan.jobs, work, [&] {

@@ -16,6 +16,7 @@ struct CampaignPlan {
   std::uint64_t firstSeed = 1;
   std::optional<std::uint64_t> count;  // Over all shards, and all the times that it is resumed.
   std::optional<double> seconds;       // For this time alone.
+  bool stopsAtFirstFinding = false;
   Shard shard;
   unsigned jobs = 1;
   std::string folder;  // Empty: findings go to kDefaultFolder, and nothing is resumed.

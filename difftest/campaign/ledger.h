@@ -23,6 +23,8 @@ struct JournalEntry {
   std::uint64_t lines = 0;
   double seconds = 0;  // Into the campaign.
   std::string result;  // One of the above, or a finding's key.
+
+  bool isFailure() const { return result != kPassed && result != kDiscarded; }
 };
 
 class Ledger {

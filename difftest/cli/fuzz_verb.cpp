@@ -1,27 +1,48 @@
 #include "difftest/campaign/campaign.h"
 #include "difftest/cli/report_files.h"
 #include "difftest/cli/verbs.h"
+#include "difftest/fuzz/mutate.h"
+#include "difftest/fuzz/sprout_source.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
 namespace {
 
-SourceFactory sourceFor(const Panel& panel) {
-  if (panel.language.generate.empty())
-    refuse("`fuzz` needs a --config file with a `generate` command");
-  return [&panel] { return makeCommandSource(panel); };
+void checkSettings(const Panel& panel, const Words& corpus, const std::optional<unsigned>& lines) {
+  if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
+  if (panel.language.generate.empty()) {
+    if (!panel.language.isSprout())
+      refuse("`fuzz` needs a `generate` command in the --config file");
+  } else if (lines || !corpus.empty()) {
+    refuse("--lines and cases to mutate do not go with the `generate` command of a --config file");
+  }
+}
+
+FuzzSettings settingsFor(const PanelChoice& choice, const Words& corpus, unsigned lines) {
+  FuzzSettings settings{.lines = static_cast<int>(lines)};
+  settings.screens = choice.sprout.empty() && choice.config.empty() && choice.engines.empty();
+  if (corpus.empty()) return settings;
+  settings.casesToMutate = loadMutableCases(corpus);
+  if (settings.casesToMutate.empty()) {
+    refuse("nothing to mutate: that takes a short, valid case of one file that reads no input");
+  }
+  return settings;
 }
 
 }  // namespace
 
 int fuzzVerb(Options& options) {
   CampaignPlan plan;
-  PanelChoice choice{.defaultEngines = "interp,plain,O0,O2"};
+  PanelChoice choice{.defaultEngines = "interp,plain,O0,O2", .checkedHeap = true};
   ReportFiles reports;
+  std::optional<unsigned> lines;
   options.value("seed", "S", plan.firstSeed, "the first seed (default: 1)");
   options.value("count", "N", plan.count, "stop after N seeds, in all shards together");
   options.value("seconds", "T", plan.seconds,
                 "start no program after T seconds (default: go on until Ctrl-C)");
+  options.flag("fail-fast", plan.stopsAtFirstFinding, "stop after the first finding");
+  options.value("lines", "N", lines,
+                fmt::format("about how long each program is (default: {})", kDefaultProgramLines));
   options.value("out", "DIR", plan.folder,
                 "keep findings and progress here, and resume from them (default: findings/, with "
                 "no resuming)");
@@ -31,14 +52,20 @@ int fuzzVerb(Options& options) {
   options.jobs(plan.jobs);
   options.panel(choice);
   reports.addOptions(options);
-  if (const Words rest = options.parse(); !rest.empty())
-    refuse("`fuzz` takes only options, not `{}`", rest.front());
+  const Words corpus = options.parse();
   if (plan.count == 0) refuse("--count 0 would test nothing");
   reports.requireWritable();
 
   const Panel panel = assemblePanel(choice);
+  checkSettings(panel, corpus, lines);
+  const FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
+  plan.generatorOptions = {std::to_string(settings.lines), fingerprint(settings.casesToMutate)};
+  const SourceFactory makeSource = [&] {
+    return panel.language.generate.empty() ? makeSproutSource(settings, panel)
+                                           : makeCommandSource(panel);
+  };
   Console console;
-  return reports.conclude(runCampaign(plan, panel, sourceFor(panel), console), console);
+  return reports.conclude(runCampaign(plan, panel, makeSource, console), console);
 }
 
 }  // namespace sprout::difftest

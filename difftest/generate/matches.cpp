@@ -53,8 +53,8 @@ Code matchArms(Generator& g, const Type& subject, Binding binding, const ArmWrit
   Code arms;
   const auto addArm = [&](const Code& head) {
     --g.frame.linesLeft;
-    arms += cat({head, " => ", arm(scope)});
-    arms += arms.ends_with("\n}") ? "\n" : ",\n";
+    const Code body = arm(scope);
+    arms += cat({head, " => ", body, body.starts_with('{') ? "\n" : ",\n"});
     leaveScope(g, scope);
   };
   const std::vector<Variant> variants = variantsOf(subject);

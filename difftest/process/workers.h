@@ -18,6 +18,7 @@ class SharedCounter {
   ~SharedCounter();
 
   std::uint64_t take() { return (*next_)++; }
+  std::uint64_t taken() const { return *next_; }
 
  private:
   std::atomic<std::uint64_t>* next_;

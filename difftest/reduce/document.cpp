@@ -1,7 +1,7 @@
 #include "difftest/reduce/document.h"
 
+#include "difftest/support/embedded_library.h"
 #include "frontend/support/internal_error.h"
-#include "runtime/embed/embedded_files.h"
 
 namespace sprout::difftest {
 namespace {
@@ -11,8 +11,9 @@ constexpr std::string_view kBlanks = " \t\r\n";
 }  // namespace
 
 Document::Document(std::string source, const FileReader& readModule) {
-  CompilerOptions options{.readFile = readModule, .observer = this};
-  for (const auto& [name, text] : runtime::standardModules()) options.standardLibrary.push_back({name, text});
+  CompilerOptions options = optionsForOneFile();
+  if (readModule) options.readFile = readModule;
+  options.observer = this;
   compiler_ = std::make_unique<Compiler>(std::move(options));
   try {
     compiler_->check("main.spr", std::move(source));
@@ -27,7 +28,9 @@ void Document::parsed(FileId file, syntax::ItemList items) {
   items_ = items;
 }
 
-void Document::checked(const syntax::Body& body, const sema::Typing& typing) { bodies_.emplace_back(&body, typing); }
+void Document::checked(const syntax::Body& body, const sema::Typing& typing) {
+  bodies_.emplace_back(&body, typing);
+}
 
 std::vector<Document::Error> Document::errors() const {
   std::vector<Error> result;
@@ -47,7 +50,8 @@ const std::vector<syntax::Node>& Document::nodes() {
 
 void Document::record(syntax::Node node, const sema::Typing& typing) {
   if (std::holds_alternative<const syntax::Item*>(node)) return;
-  if (const auto* pattern = std::get_if<const syntax::Pattern*>(&node)) typed_[*pattern] = typing[**pattern];
+  if (const auto* pattern = std::get_if<const syntax::Pattern*>(&node))
+    typed_[*pattern] = typing[**pattern];
   if (const auto* expr = std::get_if<const syntax::Expr*>(&node)) {
     typed_[*expr] = typing[**expr];
     if (const auto* variable = typing[**expr].as<sema::VariableId>()) {
@@ -85,16 +89,19 @@ std::vector<const syntax::Expr*> Document::usesOf(const syntax::NamePattern& pat
 Span Document::withComma(Span element) const {
   const SourceFile& source = file();
   const std::size_t next = source.text.find_first_not_of(kBlanks, element.end - source.start);
-  if (next != std::string_view::npos && source.text[next] == ',') element.end = source.start + next + 1;
+  if (next != std::string_view::npos && source.text[next] == ',')
+    element.end = source.start + next + 1;
   return element;
 }
 
 Span Document::withBrackets(Span first, Span last) const {
   const SourceFile& source = file();
   const std::size_t open = source.text.find_last_not_of(kBlanks, first.begin - source.start - 1);
-  const std::size_t close = source.text.find_first_not_of(kBlanks, withComma(last).end - source.start);
+  const std::size_t close =
+      source.text.find_first_not_of(kBlanks, withComma(last).end - source.start);
   const std::size_t begin = source.text.substr(0, open).ends_with("::") ? open - 2 : open;
-  return {static_cast<SourceOffset>(source.start + begin), static_cast<SourceOffset>(source.start + close + 1)};
+  return {static_cast<SourceOffset>(source.start + begin),
+          static_cast<SourceOffset>(source.start + close + 1)};
 }
 
 }  // namespace sprout::difftest
