@@ -28,8 +28,8 @@ MemberWriter writerOfMember(ir::Program& program, Symbol name) {
       {KnownFunction::Greater, deriveOperator<BinaryOp::Greater>},
       {KnownFunction::GreaterEqual, deriveOperator<BinaryOp::GreaterEqual>}};
   constexpr std::pair<std::string_view, MemberWriter> kNamed[] = {
-      {"show", deriveShow},      {"cmp", deriveCmp},
-      {"hash", deriveHash},      {"write_json", deriveWriteJson},
+      {"show", deriveShow},      {"cmp", deriveCmp},           {"has_rank", deriveHasRank},
+      {"rank", deriveRank},      {"hash", deriveHash},         {"write_json", deriveWriteJson},
       {"to_json", deriveToJson}, {"from_json", deriveFromJson}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;

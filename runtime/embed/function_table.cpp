@@ -11,6 +11,7 @@
 #include "runtime/primitives/json.h"
 #include "runtime/primitives/maths.h"
 #include "runtime/primitives/parse.h"
+#include "runtime/primitives/sort.h"
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
 #include "runtime/process/output.h"
@@ -116,6 +117,11 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(parse_integer),
     SPROUT_ROW(parse_float),
     SPROUT_ROW(refusal),
+    SPROUT_ROW(sort_integers),
+    SPROUT_ROW(sort_floats),
+    SPROUT_ROW(rank_float),
+    SPROUT_ROW(rank_text),
+    SPROUT_ROW(sort_by_ranks),
     SPROUT_ROW(print),
     SPROUT_ROW(print_error),
     SPROUT_ROW(panic),

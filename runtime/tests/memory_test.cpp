@@ -3,6 +3,7 @@
 
 #include "runtime/memory/drop_list.h"
 #include "runtime/primitives/hash_index.h"
+#include "runtime/primitives/sort.h"
 #include "runtime/tests/owned.h"
 
 namespace sprout::runtime {
@@ -154,6 +155,47 @@ TEST(DropList, GoesDepthFirstInOrder) {
   Numbers order;
   sprout_destroy_deep(reinterpret_cast<void*>(1), destroyNumber, &order);
   EXPECT_EQ(order, (Numbers{1, 2, 4, 5, 3, 6, 7}));
+}
+
+using Sorting = CheckedHeapTest;
+
+template <class Number>
+Owned arrayOf(const std::vector<Number>& numbers) {
+  Owned array(sprout_array_new(&kPlain<Number>, 0));
+  for (const Number number : numbers) push(*array.place(), number);
+  return array;
+}
+
+TEST_F(Sorting, OrdersIntegersOfAnySpread) {
+  std::mt19937_64 random(5);
+  for (const std::size_t count : {0, 24, 25, 1000, 20000}) {
+    for (const int spread : {1, 40, 64}) {
+      Numbers numbers(count);
+      for (auto& n : numbers) n = static_cast<std::int64_t>(random()) >> (63 - random() % spread);
+      Owned array = arrayOf(numbers);
+      sprout_sort_integers(array.place(), 8, true);
+      std::ranges::sort(numbers);
+      ASSERT_EQ(numbersIn(array), numbers);
+    }
+  }
+}
+
+TEST_F(Sorting, MergesTheHalvesOfALargeArray) {
+  const std::int64_t count = 1'048'583;  // A prime, so the products below are all different.
+  Owned array(sprout_array_new(kWord, count));
+  for (std::int64_t i = 0; i < count; ++i) push(*array.place(), i * 7919 % count);
+  sprout_sort_integers(array.place(), 8, false);
+  std::int64_t inPlace = 0;
+  while (inPlace < count && elementsOf<std::int64_t>(array)[inPlace] == inPlace) ++inPlace;
+  EXPECT_EQ(inPlace, count);
+}
+
+TEST_F(Sorting, ByRanksIsStableAndNamesTheTies) {
+  Owned letters("abcdef");
+  Owned ranks = arrayOf<std::uint64_t>({UINT64_MAX, 1 << 20, 1, 1 << 20, 0, 1 << 30});
+  const Owned ties(sprout_sort_by_ranks(letters.place(), 1, 1, ranks.place()));
+  EXPECT_EQ(letters.text(), "cebdfa");  // Beside the greatest rank, 0 and 1 are too close.
+  EXPECT_EQ(numbersIn(ties), (Numbers{0, 2, 2, 4}));
 }
 
 using HashIndex = CheckedHeapTest;

@@ -16,6 +16,10 @@ bool hasNoFields(const DerivedWriter& writer) {
                              [](const DerivedCase& which) { return which.types.empty(); });
 }
 
+bool ranksByFirstField(const DerivedWriter& writer) {
+  return !writer.isEnum() && !hasNoFields(writer);
+}
+
 // The position of the variant that a parameter holds.
 Expr* variantPosition(DerivedWriter& writer, std::size_t parameter) {
   if (hasNoFields(writer)) return writer.make(ir::kI64, ir::Cast{writer.parameter(parameter)});
@@ -145,6 +149,17 @@ Expr* deriveCmp(DerivedWriter& writer) { return DerivedComparison(writer, std::n
 
 Expr* deriveOrder(DerivedWriter& writer, BinaryOp op) {
   return DerivedComparison(writer, op).body();
+}
+
+Expr* deriveHasRank(DerivedWriter& writer) {
+  if (!ranksByFirstField(writer)) return writer.boolean(false);
+  return writer.callMember("has_rank", writer.cases().front().types.front(), {});
+}
+
+Expr* deriveRank(DerivedWriter& writer) {
+  if (!ranksByFirstField(writer)) return writer.make(ir::kU64, ir::Scalar{0});
+  Expr* first = writer.field(writer.parameter(0), 0);
+  return writer.callMember("rank", first->type, {first});
 }
 
 Expr* deriveHash(DerivedWriter& writer) {

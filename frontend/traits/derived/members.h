@@ -14,6 +14,9 @@ ir::Expr* deriveEq(DerivedWriter& writer);
 ir::Expr* deriveCmp(DerivedWriter& writer);
 // One of `< <= > >=`, with the result and the calls of parts' `cmp` that `cmp` itself would give.
 ir::Expr* deriveOrder(DerivedWriter& writer, ir::BinaryOp op);
+// The hint that sorting goes by; see runtime/std/compare.spr.
+ir::Expr* deriveHasRank(DerivedWriter& writer);
+ir::Expr* deriveRank(DerivedWriter& writer);
 ir::Expr* deriveHash(DerivedWriter& writer);
 
 ir::Expr* deriveToJson(DerivedWriter& writer);
