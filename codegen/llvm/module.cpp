@@ -118,6 +118,11 @@ void Module::addParameterAttribute(Reg function, unsigned parameter, std::string
   LLVMAddAttributeAtIndex(function, parameter + 1, attribute(name, value));
 }
 
+void Module::leaveUnoptimised(Reg function) {
+  addAttribute(function, "noinline");
+  addAttribute(function, "optnone");
+}
+
 AliasClass Module::addAliasClass(std::string_view name, AliasClass parent) {
   const auto text = [&](std::string_view words) {
     return LLVMMDStringInContext2(context_, words.data(), words.size());

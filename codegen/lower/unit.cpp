@@ -77,6 +77,8 @@ void Unit::writeMain(Callee entry) {
   });
   const Signature signature{{Kind::I32, Kind::Pointer}, {Kind::I32}};
   Emitter e(*this, module.addFunction("main", signature, Linkage::External).function);
+  module.leaveUnoptimised(locate.function);
+  module.leaveUnoptimised(e.function());
   Reg noContext = e.constant(Kind::Pointer, 0);
   e.leave(e.callRuntime(
       "start", {e.parameter(0), e.parameter(1), entry.function, locate.function, noContext},
@@ -86,9 +88,7 @@ void Unit::writeMain(Callee entry) {
 Callee Unit::declare(const std::string& name, const Signature& signature, Inlining inlining,
                      Writer write) {
   const Callee callee = module.addFunction(name, signature, Linkage::Internal);
-  if (optimises_ && inlining != Inlining::Allowed) {
-    module.addAttribute(callee.function, inlining == Inlining::Never ? "noinline" : "alwaysinline");
-  }
+  if (optimises_ && inlining == Inlining::Never) module.addAttribute(callee.function, "noinline");
   module.addAttribute(callee.function, "probe-stack", "inline-asm");
   module.addAttribute(callee.function, "stack-probe-size", std::to_string(runtime::kGuardSize / 2));
   unwritten_.push_back({callee.function, std::move(write)});
@@ -102,6 +102,7 @@ Callee Unit::function(const MonoFunction& function) {
                    [&function](Emitter& e) { FunctionLowering(e, function).run(); });
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_) describeParameters(function, callee.function);
+  if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);
   return callee;
 }
 

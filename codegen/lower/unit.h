@@ -17,7 +17,7 @@ namespace sprout::codegen {
 
 class Emitter;
 
-enum class Inlining : std::uint8_t { Always, Allowed, Never };
+enum class Inlining : std::uint8_t { Allowed, Never };
 
 // A function that the compiler writes for a type.
 struct Glue {

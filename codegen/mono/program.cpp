@@ -23,14 +23,7 @@ void addInPostOrder(MonoProgram& mono, MonoFunction& function, std::vector<bool>
                     std::vector<MonoFunction*>& order) {
   if (seen[function.id.index]) return;
   seen[function.id.index] = true;
-  std::vector<MonoFunction*> callees;
-  forEachNode(*function.body.root, [&](const ir::Expr& expr) {
-    if (const auto* call = expr.as<ir::Call>()) callees.push_back(mono.callee(*call));
-    if (const auto* closure = expr.as<ir::Closure>()) callees.push_back(&mono.callee(*closure));
-  });
-  for (MonoFunction* callee : callees) {
-    if (callee != nullptr) addInPostOrder(mono, *callee, seen, order);
-  }
+  for (MonoFunction* callee : mono.calleesOf(function)) addInPostOrder(mono, *callee, seen, order);
   order.push_back(&function);
 }
 
@@ -56,6 +49,16 @@ MonoFunction& MonoProgram::callee(const ir::Closure& closure) {
 bool MonoProgram::borrowsArgument(const ir::Call& call, std::size_t index) {
   const MonoFunction* function = callee(call);
   return function == nullptr || function->parameter(index).storage == ir::Storage::Borrowed;
+}
+
+std::vector<MonoFunction*> MonoProgram::calleesOf(const MonoFunction& function) {
+  std::vector<MonoFunction*> callees;
+  forEachNode(*function.body.root, [&](const ir::Expr& expr) {
+    if (const auto* call = expr.as<ir::Call>()) callees.push_back(callee(*call));
+    if (const auto* closure = expr.as<ir::Closure>()) callees.push_back(&callee(*closure));
+  });
+  std::erase(callees, nullptr);
+  return callees;
 }
 
 std::vector<MonoFunction*> MonoProgram::reachable() {

@@ -12,6 +12,18 @@
 
 namespace sprout::codegen {
 
+// How a function is called, as far as the program's text tells.
+struct CallFacts {
+  static constexpr std::uint32_t kOften = 100;
+
+  std::uint32_t runs = 0;       // At most this many times, unless it is kOften.
+  std::uint32_t selfCalls = 0;  // Calls written in its own body, and in others.
+  std::uint32_t otherCalls = 0;
+  bool hasLoop = false;
+
+  bool runsOften() const { return runs == kOften; }
+};
+
 struct MonoFunction {
   ir::InstanceId id;
   std::string name;
@@ -20,8 +32,10 @@ struct MonoFunction {
   bool isClosure = false;
   bool takesSite = false;  // The caller's position: a hidden argument, or captured by a closure.
   std::size_t size = 0;    // In nodes, once its callees have been inlined.
+  CallFacts calls;
 
   // What passes have decided, and lowering carries out.
+  bool isWorthOptimising = true;
   bool reusesCells = false;
   HashSet<const ir::Expr*> tailCalls;  // Calls of itself that become jumps.
   bool buildsResultInLoop = false;     // Some tail call stands inside a constructor.
@@ -46,6 +60,8 @@ struct MonoProgram {
   bool borrowsArgument(const ir::Call& call, std::size_t index);
   bool isTrivial(ir::TypeId type) { return layouts.of(type).isTrivial; }
 
+  // Those that it calls or makes closures of, with repeats.
+  std::vector<MonoFunction*> calleesOf(const MonoFunction& function);
   // The functions that the entry still reaches, callees before their callers.
   std::vector<MonoFunction*> reachable();
   // The text of `--emit mono`.

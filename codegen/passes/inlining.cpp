@@ -1,17 +1,49 @@
 #include "codegen/passes/inlining.h"
 
+#include "frontend/ir/clone.h"
 #include "frontend/passes/inline.h"
 
 namespace sprout::codegen {
+namespace {
+
+// The largest callees, in nodes, that are inlined at each sort of call.
+constexpr std::size_t kAtRareCall = 8;
+constexpr std::size_t kAtFrequentCall = 40;
+constexpr std::size_t kInLoop = 60;
+constexpr std::size_t kAtOnlyCall = 250;
+constexpr std::size_t kWithClosure = 250;
+
+constexpr std::size_t kMaxUnrolledSize = 24;
+
+std::size_t limitAt(const ir::CallSite& site, const MonoFunction& caller,
+                    const MonoFunction& callee) {
+  if (callee.calls.selfCalls != 0) return 0;
+  if (site.involvesClosure) return kWithClosure;
+  if (!site.isInLoop && !caller.calls.runsOften()) return kAtRareCall;
+  if (callee.calls.hasLoop) return kAtFrequentCall;
+  if (callee.calls.otherCalls == 1) return kAtOnlyCall;
+  return site.isInLoop ? kInLoop : kAtFrequentCall;
+}
+
+}  // namespace
 
 void inlineCallees(MonoProgram& mono, MonoFunction& function) {
   const auto policy = [&](const ir::CallSite& site) -> const ir::Body* {
     const MonoFunction& callee = mono.bound(site.callee);
-    const bool isSmall = callee.size != 0 && callee.size <= ir::InlineLimits{}.at(site);
-    return isSmall && &callee != &function ? &callee.body : nullptr;
+    const bool fits = callee.size != 0 && callee.size <= limitAt(site, function, callee);
+    return fits && &callee != &function ? &callee.body : nullptr;
   };
   ir::inlineCalls(mono.program, mono.layouts, function.body, policy);
   function.size = ir::countNodes(*function.body.root);
+}
+
+void unrollRecursion(MonoProgram& mono, MonoFunction& function) {
+  if (function.calls.selfCalls < 2 || ir::countNodes(*function.body.root) > kMaxUnrolledSize)
+    return;
+  const ir::Body original = ir::cloneBody(mono.program, function.body, {});
+  ir::inlineCalls(mono.program, mono.layouts, function.body, [&](const ir::CallSite& site) {
+    return &mono.bound(site.callee) == &function ? &original : nullptr;
+  });
 }
 
 }  // namespace sprout::codegen

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
 #include "codegen/passes/tail_calls.h"
 #include "frontend/passes/ownership.h"
@@ -26,12 +27,17 @@ void reuseCells(MonoProgram& /*mono*/, MonoFunction& function) { function.reuses
 std::vector<Pass> standardPasses(unsigned level) {
   const Pass ownership{"ownership", countReferences, Pass::Kind::Required};
   if (level == 0) return {ownership};
-  return {
-      {"inline", inlineCallees},
+  std::vector<Pass> passes = {
+      {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
+      {.name = "unroll-recursion", .run = unrollRecursion},
       ownership,
-      {"reuse-cells", reuseCells},
-      {"tail-calls", findTailCalls},
+      {.name = "reuse-cells", .run = reuseCells},
+      {.name = "tail-calls", .run = findTailCalls},
   };
+  if (level < 3) {
+    passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = studyCalls});
+  }
+  return passes;
 }
 
 void runPasses(MonoProgram& mono, std::span<const Pass> passes, Bisect& bisect, bool verifies) {

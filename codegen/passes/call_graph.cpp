@@ -1,0 +1,77 @@
+#include "codegen/passes/call_graph.h"
+
+#include <algorithm>
+
+#include "frontend/ir/walk.h"
+#include "frontend/support/graph.h"
+
+namespace sprout::codegen {
+namespace {
+
+// Adds what one function does to the facts of its callees.
+class CallCounter {
+ public:
+  CallCounter(MonoProgram& mono, MonoFunction& caller) : mono_(mono), caller_(caller) {}
+
+  void visit(const ir::Expr& expr, std::uint32_t runs) {
+    if (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>()) {
+      caller_.calls.hasLoop = true;
+      runs = CallFacts::kOften;
+    } else if (const auto* closure = expr.as<ir::Closure>()) {
+      mono_.callee(*closure).calls.runs = CallFacts::kOften;
+    } else if (const auto* call = expr.as<ir::Call>()) {
+      if (MonoFunction* callee = mono_.callee(*call)) count(*callee, runs);
+    }
+    const bool branches = expr.is<ir::If>() || expr.is<ir::Match>();
+    ir::forEachChild(expr, [&](const ir::Expr* child) {
+      visit(*child, branches && endsProgram(*child) ? 1 : runs);
+    });
+  }
+
+ private:
+  void count(MonoFunction& callee, std::uint32_t runs) {
+    callee.calls.runs = std::min(callee.calls.runs + runs, CallFacts::kOften);
+    ++(&callee == &caller_ ? callee.calls.selfCalls : callee.calls.otherCalls);
+  }
+
+  MonoProgram& mono_;
+  MonoFunction& caller_;
+};
+
+}  // namespace
+
+bool endsProgram(const ir::Expr& expr) {
+  const auto* block = expr.as<ir::Block>();
+  if (block == nullptr)
+    return expr.is<ir::Unreachable>() || (expr.is<ir::Call>() && expr.type == ir::kNever);
+  if (block->result != nullptr) return endsProgram(*block->result);
+  return !block->statements.empty() && endsProgram(*block->statements.back());
+}
+
+void studyCalls(MonoProgram& mono) {
+  Graph graph(mono.functions.size());
+  std::vector<bool> isReachable(mono.functions.size());
+  for (MonoFunction* function : mono.reachable()) {
+    function->calls = {};
+    isReachable[function->id.index] = true;
+    for (const MonoFunction* callee : mono.calleesOf(*function)) {
+      graph[function->id.index].push_back(callee->id.index);
+    }
+  }
+  mono.functions[mono.entry].calls.runs = 1;
+  const std::vector<Component> components = componentsOf(graph);
+  for (std::size_t i = components.size(); i-- > 0;) {
+    for (const std::uint32_t node : components[i].nodes) {
+      if (!isReachable[node]) continue;
+      MonoFunction& function = mono.functions[ir::InstanceId(node)];
+      if (components[i].isCyclic) function.calls.runs = CallFacts::kOften;
+      CallCounter(mono, function).visit(*function.body.root, function.calls.runs);
+    }
+  }
+}
+
+void skipIfRarelyRun(MonoProgram& /*mono*/, MonoFunction& function) {
+  function.isWorthOptimising = function.calls.hasLoop || function.calls.runsOften();
+}
+
+}  // namespace sprout::codegen

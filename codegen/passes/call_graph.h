@@ -1,0 +1,16 @@
+#pragma once
+
+#include "codegen/mono/program.h"
+
+namespace sprout::codegen {
+
+// Works out each reachable function's CallFacts.
+void studyCalls(MonoProgram& mono);
+
+// Spares LLVM's optimiser a function that has no loop and runs only a few times.
+void skipIfRarelyRun(MonoProgram& mono, MonoFunction& function);
+
+// Whether the last thing that an expression does is to end the program.
+bool endsProgram(const ir::Expr& expr);
+
+}  // namespace sprout::codegen
