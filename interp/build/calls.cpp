@@ -144,9 +144,8 @@ Value TreeBuilder::build(const ir::Call& node, const Expr& expr, const Target& t
   if (context_.program.functions[callee.instance.function].panicsAtCaller) {
     arguments.passSite(siteValue(expr));
   }
-  const Node** body = nullptr;
-  const Value call = nodes_.call(arguments.remaining(), body);
-  callee.link(body);
+  const Value call = nodes_.call(arguments.remaining());
+  calls_.emplace_back(call.operand.tree, &callee);
   return arguments.resultOf(call, target);
 }
 

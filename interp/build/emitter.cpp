@@ -21,16 +21,21 @@ const Node* followJunctions(const Node* start) {
 
 }  // namespace
 
+void Emitter::append(const Node* node) {
+  *cursor_ = node;
+  cursor_ = &nowhere_;
+  statements_.push_back(node);
+}
+
 void Emitter::emit(Node* statement) {
   if (!isReachable()) return;
-  *cursor_ = statement;
+  append(statement);
   cursor_ = &statement->next;
   links_.push_back(cursor_);
 }
 
 void Emitter::yield(const Value& word) {
-  *cursor_ = nodes_.asTree(word).operand.tree;
-  cursor_ = &nowhere_;
+  if (isReachable()) append(nodes_.asTree(word).operand.tree);
 }
 
 void Emitter::link(const Node** from, Junction* to) {
@@ -41,10 +46,9 @@ void Emitter::link(const Node** from, Junction* to) {
 
 void Emitter::branch(Test test, Junction* yes, Junction* no) {
   if (!isReachable()) return;
-  *cursor_ = test.node;
+  append(test.node);
   link(&test.node->next, test.isNegated ? no : yes);
   link(&test.node->otherwise, test.isNegated ? yes : no);
-  cursor_ = &nowhere_;
 }
 
 void Emitter::require(Test test, Junction* otherwise) {
@@ -55,10 +59,9 @@ void Emitter::require(Test test, Junction* otherwise) {
 
 void Emitter::dispatch(Switch* table, std::span<Junction* const> cases, Junction* otherwise) {
   if (!isReachable()) return;
-  *cursor_ = table;
+  append(table);
   link(&table->next, otherwise);
   for (std::size_t i = 0; i < cases.size(); ++i) link(&table->cases[i], cases[i]);
-  cursor_ = &nowhere_;
 }
 
 Junction* Emitter::junction() { return &junctions_.emplace_back(); }
@@ -84,8 +87,23 @@ void Emitter::place(Junction* junction) {
 }
 
 const Node* Emitter::finish() {
-  for (const Node** link : links_) *link = followJunctions(*link);
+  std::size_t bytes = 0;
+  for (const Node* statement : statements_) bytes += statement->bytes;
+  std::byte* room = nodes_.roomFor(bytes);
+  moved_.reserve(statements_.size());
+  for (const Node* statement : statements_) {
+    moved_[statement] = reinterpret_cast<Node*>(std::exchange(room, room + statement->bytes));
+  }
+  for (const Node** link : links_) *link = finished(followJunctions(*link));
+  for (const Node* statement : statements_) {
+    std::memcpy(finished(statement), statement, statement->bytes);
+  }
   return entry_;
+}
+
+Node* Emitter::finished(const Node* node) const {
+  const auto found = moved_.find(node);
+  return found != moved_.end() ? found->second : const_cast<Node*>(node);
 }
 
 Value Emitter::allocate(std::size_t size) {
@@ -175,6 +193,7 @@ Value Emitter::spill(const Held& held) {
     Node* statement = nodes_.set(held.value, held.spare.operand.slot);
     statement->next = std::exchange(*held.link, statement);
     links_.push_back(&statement->next);
+    statements_.insert(statements_.begin() + held.position, statement);
   }
   return held.spare;
 }

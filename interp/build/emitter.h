@@ -35,8 +35,10 @@ class Emitter {
   // Goes on from here, also for the path that leads here.
   void place(Junction* junction);
   bool isReachable() const { return cursor_ != &nowhere_; }
-  // Returns the function's first node.
+  // Moves the statements side by side, and returns the first.
   const Node* finish();
+  // Where a node is after that.
+  Node* finished(const Node* node) const;
 
   Value allocate(std::size_t size);
   // The end of the slots in use. Lowering it frees those above.
@@ -65,15 +67,19 @@ class Emitter {
     Value value;
     Value spare;
     const Node** link = nullptr;
+    std::size_t position = 0;  // Among the statements.
   };
   Held hold(const Value& value);
-  Held holdFor(const Value& word, const Value& spare) { return {word, spare, cursor_}; }
+  Held holdFor(const Value& word, const Value& spare) {
+    return {word, spare, cursor_, statements_.size()};
+  }
   bool isOvertaken(const Held& held) const { return held.link != nullptr && held.link != cursor_; }
   // Evaluates it into its spare slot, at the point where it was held.
   Value spill(const Held& held);
   Value resume(const Held& held) { return isOvertaken(held) ? spill(held) : held.value; }
 
  private:
+  void append(const Node* node);
   void link(const Node** from, Junction* to);
   void forEachPart(const Value& pinned, const Witness& witness, auto makeNode);
 
@@ -82,6 +88,8 @@ class Emitter {
   const Node* nowhere_ = nullptr;
   const Node** cursor_ = &entry_;
   std::vector<const Node**> links_{&entry_};
+  std::vector<const Node*> statements_;
+  HashMap<const Node*, Node*> moved_;
   std::deque<Junction> junctions_;
   std::size_t top_ = 0;
   std::size_t frameSize_ = 0;

@@ -5,13 +5,13 @@
 namespace sprout::interp {
 
 void Image::add(const Value& value, std::size_t offset, std::size_t size) {
-  if (value.is(Shape::Constant)) {
-    if (size != 0) addPiece(Value::constant(value.operand.constant & byteMask(size)), offset);
-    return;
-  }
   for (std::size_t done = 0; done < size;) {
     const std::size_t length = std::min(size - done, kWordSize - (offset + done) % kWordSize);
-    addPiece(value.part(done, length), offset + done);
+    const Value piece =
+        value.is(Shape::Constant)
+            ? Value::constant((value.operand.constant >> (8 * done)) & byteMask(length))
+            : value.part(done, length);
+    addPiece(piece, offset + done);
     done += length;
   }
 }

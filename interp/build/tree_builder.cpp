@@ -39,7 +39,11 @@ Tree TreeBuilder::build(ir::FunctionId function) {
     caller_.target.isFresh = true;
   }
   deliver(*body_.root, caller_.target);
-  return {code_.finish(), code_.frameSize()};
+  const Node* entry = code_.finish();
+  for (const auto& [call, callee] : calls_) {
+    callee->link(&static_cast<CallNode*>(code_.finished(call))->body);
+  }
+  return {entry, code_.frameSize()};
 }
 
 void TreeBuilder::bindCaptures(ir::FunctionId function, const Value& closure) {

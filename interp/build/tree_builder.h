@@ -168,6 +168,7 @@ class TreeBuilder {
   Label caller_;
   bool hasCallerSite_ = false;
   std::vector<Temporary> temporaries_;
+  std::vector<std::pair<const Node*, Function*>> calls_;
 };
 
 // The length of the array in a slot.

@@ -12,8 +12,7 @@ namespace {
 using SourceCounts = Choice<0UL, 1UL, 2UL, 3UL, kMaxSources>;
 
 template <std::size_t kSources>
-struct CallNode : Node {
-  const Node* body;
+struct ArgumentsNode : CallNode {
   Offset frame;
   Offset leadTarget;
   Operand lead;
@@ -22,7 +21,7 @@ struct CallNode : Node {
 
 template <bool kIsClosure, Shape kLead, std::size_t kSources>
 struct Call {
-  SPROUT_PIECE static Frame passArguments(const CallNode<kSources>& node, Frame frame) {
+  SPROUT_PIECE static Frame passArguments(const ArgumentsNode<kSources>& node, Frame frame) {
     const Word lead = read<kLead>(node.lead, frame);
     store(frame + node.leadTarget, lead);
 #pragma clang loop unroll(full)
@@ -32,12 +31,12 @@ struct Call {
     return callee;
   }
 
-  SPROUT_PIECE static const Node* bodyOf(const CallNode<kSources>& node, Frame callee) {
+  SPROUT_PIECE static const Node* bodyOf(const ArgumentsNode<kSources>& node, Frame callee) {
     if constexpr (!kIsClosure) return node.body;
     return static_cast<const Code*>(toPointer<ClosureHeader>(load(callee))->contents)->entry;
   }
 
-  SPROUT_PIECE static Word compute(const CallNode<kSources>& node, Frame frame) {
+  SPROUT_PIECE static Word compute(const ArgumentsNode<kSources>& node, Frame frame) {
     Frame callee = passArguments(node, frame);
     const Node* body = bodyOf(node, callee);
     return body->run(body, callee);
@@ -51,19 +50,16 @@ struct Call {
 };
 
 template <bool kIsClosure, class Shapes>
-Value makeCall(NodeFactory& nodes, const Arguments& arguments, const Node**& body) {
+Value makeCall(NodeFactory& nodes, const Arguments& arguments) {
   const Value lead = nodes.fit<Shapes>(arguments.lead);
   return SourceCounts::pick(arguments.sources.size(), [&]<std::size_t kSources>() {
     const Forms forms = Shapes::pick(lead.shape, []<Shape kLead>() {
       using Kind = Call<kIsClosure, kLead, kSources>;
       return Forms{Kind::enter, assign<Kind::compute>};
     });
-    auto* node = nodes.make(forms.yield, CallNode<kSources>{.frame = arguments.frame,
-                                                            .leadTarget = arguments.leadTarget,
-                                                            .lead = lead.operand});
-    std::ranges::copy(arguments.sources, node->sources.begin());
-    body = &node->body;
-    return Value::tree(node, forms.assign, true);
+    ArgumentsNode<kSources> node{{}, arguments.frame, arguments.leadTarget, lead.operand};
+    std::ranges::copy(arguments.sources, node.sources.begin());
+    return nodes.expression(forms, node, true);
   });
 }
 
@@ -82,13 +78,12 @@ SPROUT_PIECE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
 
 }  // namespace
 
-Value NodeFactory::call(const Arguments& arguments, const Node**& body) {
-  return makeCall<false, IntegerShapes>(*this, arguments, body);
+Value NodeFactory::call(const Arguments& arguments) {
+  return makeCall<false, IntegerShapes>(*this, arguments);
 }
 
 Value NodeFactory::callClosure(const Arguments& arguments) {
-  const Node** unused = nullptr;
-  return makeCall<true, CommonShapes>(*this, arguments, unused);
+  return makeCall<true, CommonShapes>(*this, arguments);
 }
 
 Value NodeFactory::callRuntime(runtime::Thunk thunk, std::span<const Source> arguments) {

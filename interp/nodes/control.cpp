@@ -40,12 +40,12 @@ SPROUT_PIECE bool isCell(const CellTestNode& node, Frame frame) {
 
 struct TextTestNode : Branch {
   Offset array;
-  std::string_view bytes;
+  std::string_view text;
 };
 
 SPROUT_PIECE bool isText(const TextTestNode& node, Frame frame) {
   const auto* array = toPointer<runtime::Array>(load(frame + node.array));
-  return node.bytes == std::string_view(reinterpret_cast<const char*>(array + 1), array->length);
+  return node.text == std::string_view(reinterpret_cast<const char*>(array + 1), array->length);
 }
 
 struct StepNode : Branch {

@@ -108,28 +108,45 @@ Word yield(const Node* node, Frame frame) {
   return kCompute(AnyNode{node}, frame);
 }
 
+// Gives `successor`. Waiting for that pointer to load would take longer than most nodes do, but it
+// is usually the next node in memory; as a predicted branch, the processor need not wait.
+template <class Result, class Kind>
+SPROUT_PIECE const Node* follow(const Node* successor, const Node* node,
+                                Result (* /*piece*/)(const Kind&, Frame)) {
+  const auto* neighbour = reinterpret_cast<const Node*>(static_cast<const Kind*>(node) + 1);
+  const Node* unrecognised = neighbour;
+  asm("" : "+r"(unrecognised));
+  if (successor == unrecognised) [[likely]] {
+    return neighbour;
+  }
+  asm("");
+  return successor;
+}
+
 template <auto kCompute>
 Word assign(const Node* node, Frame frame) {
   const Word value = kCompute(AnyNode{node}, frame);
-  const Node* next = node->next;
   store(frame + node->target, value);
+  const Node* next = follow(node->next, node, kCompute);
   [[clang::musttail]] return next->run(next, frame);
 }
 
 template <auto kEffect>
 Word perform(const Node* node, Frame frame) {
   kEffect(AnyNode{node}, frame);
-  [[clang::musttail]] return node->next->run(node->next, frame);
+  const Node* next = follow(node->next, node, kEffect);
+  [[clang::musttail]] return next->run(next, frame);
 }
 
 template <auto kTest>
 Word branch(const Node* node, Frame frame) {
   if (kTest(AnyNode{node}, frame)) {
     asm("");  // Keeps the jump: a conditional move would make all later nodes wait for the test.
-    [[clang::musttail]] return node->next->run(node->next, frame);
+    const Node* next = follow(node->next, node, kTest);
+    [[clang::musttail]] return next->run(next, frame);
   }
-  const Node* otherwise = static_cast<const Branch*>(node)->otherwise;
-  [[clang::musttail]] return otherwise->run(otherwise, frame);
+  const Node* next = follow(static_cast<const Branch*>(node)->otherwise, node, kTest);
+  [[clang::musttail]] return next->run(next, frame);
 }
 
 template <auto kCompute>

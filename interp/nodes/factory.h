@@ -55,7 +55,12 @@ class NodeFactory {
   template <class Kind>
   Kind* make(Run run, Kind node = {}) {
     node.run = run;
+    node.bytes = sizeof(Kind);
     return arena_.make(node);
+  }
+  // Room for nodes that are to lie side by side.
+  std::byte* roomFor(std::size_t bytes) {
+    return std::as_writable_bytes(arena_.list<Word>(wordsIn(bytes))).data();
   }
 
   // arithmetic.cpp, float_arithmetic.cpp, comparisons.cpp
@@ -113,8 +118,8 @@ class NodeFactory {
   Value shrink(const Value& pinned, const Witness& array);
 
   // calls.cpp
-  // The caller fills in `*body`.
-  Value call(const Arguments& arguments, const Node**& body);
+  // The root is a CallNode, whose body is still to be set.
+  Value call(const Arguments& arguments);
   // The callee is the first argument.
   Value callClosure(const Arguments& arguments);
   Value callRuntime(runtime::Thunk thunk, std::span<const Source> arguments);

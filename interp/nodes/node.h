@@ -34,6 +34,11 @@ struct Node {
   const Node* next = nullptr;
   Offset target = 0;  // The slot that the node fills, if any.
   Site site = kNoSite;
+  std::uint32_t bytes = 0;  // The size of the whole node.
+};
+
+struct CallNode : Node {
+  const Node* body = nullptr;
 };
 
 // Goes on to `next` if its test holds.
