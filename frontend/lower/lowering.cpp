@@ -59,7 +59,8 @@ ir::Expr* Lowering::lower(const Expr& expr) {
   ir::Expr* result = std::visit([&](const auto& node) { return lower(node, expr); }, expr.node);
   if (result->type == ir::kNever && typeOf(expr) != ir::kNever)
     result = build_.diverging(result, typeOf(expr));
-  if (context_.tracing != Tracing::Off && isTraced(expr)) result = traced(program_, build_, function_, expr.span, result);
+  if (context_.tracing != Tracing::Off && isTraced(expr))
+    result = traced(program_, build_, function_, expr.span, result);
   build_.span = outerSpan;
   return result;
 }
@@ -67,8 +68,11 @@ ir::Expr* Lowering::lower(const Expr& expr) {
 bool Lowering::isTraced(const Expr& expr) const {
   const TypeId type = typeOf(expr);
   // Brackets and blocks only hand on a value that has been traced.
-  if (type == ir::kUnit || type == ir::kNever || expr.as<syntax::ParenExpr>() != nullptr || expr.as<syntax::BlockExpr>() != nullptr) return false;
-  return context_.tracing == Tracing::All || ir::isScalar(types_.kind(type));
+  if (type == ir::kUnit || type == ir::kNever || expr.as<syntax::ParenExpr>() != nullptr ||
+      expr.as<syntax::BlockExpr>() != nullptr)
+    return false;
+  if (context_.tracing == Tracing::All) return true;
+  return ir::isScalar(types_.kind(type)) && expr.as<syntax::LiteralExpr>() == nullptr;
 }
 
 ir::Expr* Lowering::lower(const syntax::ErrorExpr& /*node*/, const Expr& /*expr*/) {

@@ -18,11 +18,13 @@ namespace sprout::sema {
 
 class TraitSolver;
 
-// Tracing only scalars copies nothing that is counted, and so hides fewer faults.
+// Tracing only scalars hides fewer faults: it copies nothing that is counted, and leaves literals
+// where an optimisation looks for them.
 enum class Tracing : std::uint8_t { Off, All, Scalars };
 
 // `value`, and a report of it. It stands at `span` in `function`.
-ir::Expr* traced(ir::Program& program, ir::Builder& build, const ir::Function& function, Span span, ir::Expr* value);
+ir::Expr* traced(ir::Program& program, ir::Builder& build, const ir::Function& function, Span span,
+                 ir::Expr* value);
 
 // Every type has the trait `Traced`, through an impl for just that type which this makes.
 ir::ImplId makeTracedImpl(ir::Program& program, TraitSolver& solver, ir::TypeId type);
