@@ -1,10 +1,14 @@
 #include "codegen/passes/steps.h"
 
+#include <memory>
+#include <optional>
+
 #include <fmt/core.h>
 
 #include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
 #include "codegen/passes/tail_calls.h"
+#include "frontend/passes/borrowing.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::codegen {
@@ -20,6 +24,22 @@ void countReferences(MonoProgram& mono, MonoFunction& function) {
   function.stage = ir::Stage::Owned;
 }
 
+// Callers read a parameter's storage, so any function may be left out.
+Pass borrowing() {
+  const auto parameters = std::make_shared<std::optional<ir::ParameterBorrowing>>();
+  const auto prepare = [parameters](MonoProgram& mono) {
+    parameters->emplace(mono.program, mono.layouts, [&mono](const ir::Call& call) {
+      const MonoFunction* callee = mono.callee(call);
+      return callee != nullptr ? &callee->body : nullptr;
+    });
+  };
+  const auto run = [parameters](MonoProgram& mono, MonoFunction& function) {
+    if (!function.isClosure) (*parameters)->mark(function.body, function.body);
+    ir::borrowLocals(mono.program, mono.layouts, function.body);
+  };
+  return {.name = "borrow", .run = run, .prepare = prepare};
+}
+
 void reuseCells(MonoProgram& /*mono*/, MonoFunction& function) { function.reusesCells = true; }
 
 }  // namespace
@@ -30,6 +50,7 @@ std::vector<Pass> standardPasses(unsigned level) {
   std::vector<Pass> passes = {
       {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
       {.name = "unroll-recursion", .run = unrollRecursion},
+      borrowing(),
       ownership,
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "tail-calls", .run = findTailCalls},

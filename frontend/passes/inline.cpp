@@ -9,15 +9,11 @@
 #include "frontend/ir/verifier.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/simplify.h"
+#include "frontend/passes/tails.h"
 #include "frontend/passes/usage.h"
 
 namespace sprout::ir {
 namespace {
-
-bool endsInPanic(const Expr& expr) {
-  const auto* block = expr.as<Block>();
-  return block != nullptr && block->result != nullptr && block->result->is<Unreachable>();
-}
 
 // Whether there was a Return.
 bool returnToLabel(Expr& expr, LabelId label) {

@@ -1,8 +1,45 @@
 #include "frontend/passes/optimiser.h"
 
 #include "frontend/ir/clone.h"
+#include "frontend/passes/ownership.h"
 
 namespace sprout::ir {
+
+Optimiser::Optimiser(Program& program, Layouts& layouts, Binder bind, InlineLimits limits)
+    : program_(program),
+      layouts_(layouts),
+      bind_(std::move(bind)),
+      limits_(limits),
+      borrowing_(program, layouts, [this](const Call& call) { return calleeOf(call); }) {}
+
+Body Optimiser::finish(Instance instance) {
+  const Body& prepared = prepare(instance).body;
+  Body body = cloneBody(program_, prepared, {});
+  if (program_.functions[instance.function].kind != FunctionKind::Closure) {
+    borrowing_.mark(prepared, body);
+  }
+  borrowLocals(program_, layouts_, body);
+  markOwnership(program_, body,
+                {.needsDrop = [this](TypeId type) { return !layouts_.of(type).isTrivial; },
+                 .borrowsArgument =
+                     [this](const Call& call, std::size_t position) {
+                       return borrowsArgument(call, position);
+                     }});
+  return body;
+}
+
+bool Optimiser::borrowsArgument(const Call& call, std::size_t position) {
+  const Expr& argument = *call.arguments[position];
+  if (argument.is<Lend>() || layouts_.of(argument.type).isTrivial) return false;
+  const Body* callee = calleeOf(call);
+  return callee == nullptr || borrowing_.borrows(*callee, position);
+}
+
+const Body* Optimiser::calleeOf(const Call& call) {
+  const Instance callee = bind_({call.function, call.typeArguments});
+  const bool isRuntime = program_.functions[callee.function].kind == FunctionKind::Runtime;
+  return isRuntime ? nullptr : &prepare(callee).body;
+}
 
 Optimiser::Prepared& Optimiser::prepare(Instance instance) {
   std::unique_ptr<Prepared>& entry = prepared_[instance];

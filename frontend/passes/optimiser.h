@@ -3,21 +3,23 @@
 #include <functional>
 #include <memory>
 
+#include "frontend/passes/borrowing.h"
 #include "frontend/passes/inline.h"
 
 namespace sprout::ir {
 
-// Instantiates, inlines and simplifies bodies as they are asked for, callees first, once each.
+// Takes bodies through all the shared passes as they are asked for. A callee is instantiated,
+// inlined into and simplified once, and only if its caller needs to know something of it.
 class Optimiser {
  public:
   // From a callee as a node names it to the instance that it runs, as Program::bind gives it.
   using Binder = std::function<Instance(Instance)>;
 
-  Optimiser(Program& program, Layouts& layouts, Binder bind, InlineLimits limits = {})
-      : program_(program), layouts_(layouts), bind_(std::move(bind)), limits_(limits) {}
+  Optimiser(Program& program, Layouts& layouts, Binder bind, InlineLimits limits = {});
 
-  // In normal form and without marks. To change it, clone it.
-  const Body& body(Instance instance) { return prepare(instance).body; }
+  // A new body with its ownership marks. Its calls pass their arguments as `borrowsArgument` says.
+  Body finish(Instance instance);
+  bool borrowsArgument(const Call& call, std::size_t position);
 
  private:
   struct Prepared {
@@ -27,12 +29,14 @@ class Optimiser {
   };
 
   Prepared& prepare(Instance instance);
+  const Body* calleeOf(const Call& call);
   const Body* choose(const CallSite& site);
 
   Program& program_;
   Layouts& layouts_;
   Binder bind_;
   InlineLimits limits_;
+  ParameterBorrowing borrowing_;
   HashMap<Instance, std::unique_ptr<Prepared>> prepared_;
   IdVector<FunctionId, std::size_t> writtenSizes_;
 };

@@ -12,6 +12,11 @@ inline bool isJump(const Expr& expr) {
   return expr.is<Break>() || expr.is<Return>() || expr.is<Unreachable>();
 }
 
+inline bool endsInPanic(const Expr& expr) {
+  const auto* block = expr.as<Block>();
+  return block != nullptr && block->result != nullptr && block->result->is<Unreachable>();
+}
+
 inline bool hasTails(const Expr& expr) {
   return expr.is<If>() || expr.is<Match>() || expr.is<Labelled>() || expr.is<Block>();
 }

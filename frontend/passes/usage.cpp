@@ -15,41 +15,35 @@ bool Region::overlaps(const Region& other) const {
 class Usage::Walker {
  public:
   Walker(const Program& program, const Body& body, Usage& usage)
-      : program_(program), body_(body), usage_(usage), states_(body.locals.size()) {}
+      : program_(program), body_(body), usage_(usage), lastLoops_(body.locals.size()) {}
 
   void run() {
-    visit(*body_.root, Role::Consumed);
+    visit(*body_.root);
     endScope(0);
     for (const LocalId local : body_.locals.ids()) {
-      if (!usage_[local].isUsedInLoop) continue;
-      usage_[local].lastUsedAt =
-          std::max(usage_[local].lastUsedAt, loopEnds_[states_[local].lastLoop]);
+      LocalUsage& usage = usage_[local];
+      if (usage.isUsedInLoop) {
+        usage.lastUsedAt = std::max(usage.lastUsedAt, loopEnds_[lastLoops_[local]]);
+      }
+      usage.heldUntil = std::max(usage.heldUntil, usage.lastUsedAt);
     }
   }
 
  private:
-  enum class Role : std::uint8_t { Consumed, Borrowed, Projected };
-
-  struct State {
-    std::uint32_t lastLoop = 0;
-    bool isArmOver = false;
-  };
-
-  void visit(const Expr& expr, Role role) {
-    if (const auto* read = expr.as<Read>()) return use(read->local, role);
+  void visit(const Expr& expr, bool isProjected = false) {
+    if (const auto* read = expr.as<Read>()) return use(read->local, isProjected);
     std::visit([&](const auto& node) { note(expr, node); }, expr.node);
   }
 
-  void use(LocalId local, Role role) {
+  void use(LocalId local, bool isProjected) {
     LocalUsage& usage = usage_.locals_[local];
     ++usage.reads;
-    usage.projections += role == Role::Projected;
-    usage.consumptions += role == Role::Consumed;
+    usage.projections += isProjected;
     usage.lastUsedAt = ++now_;
-    usage.outlivesArm |= states_[local].isArmOver;
+    usage.outlivesArm |= usage.armEndsAt != 0;
     if (usage.loopDepth < openLoops_.size()) {
       usage.isUsedInLoop = true;
-      states_[local].lastLoop = openLoops_[usage.loopDepth];
+      lastLoops_[local] = openLoops_[usage.loopDepth];
     }
   }
 
@@ -69,30 +63,42 @@ class Usage::Walker {
     scope_.resize(start);
   }
 
-  void change(const Expr& place, bool mayUnshare) {
-    usage_[localOf(place)].isChanged = true;
+  void change(const Expr& place, bool isInPlace) {
     usage_.changes_.push_back({usage_.regionOf(place), ++now_});
-    if (mayUnshare) usage_.unsharings_.push_back(now_);
+    LocalUsage& usage = usage_[localOf(place)];
+    usage.isChanged = true;
+    if (isInPlace) {
+      usage.isChangedInPlace = true;
+      usage_.unsharings_.push_back(now_);
+    } else {
+      usage.isReassigned = true;
+      usage.deepestReassignment =
+          std::max<std::uint32_t>(usage.deepestReassignment, openLoops_.size());
+    }
   }
 
   void repeat(const Expr& body) {
     openLoops_.push_back(loopEnds_.size());
     loopEnds_.push_back(0);
-    visit(body, Role::Consumed);
+    visit(body);
     loopEnds_[openLoops_.back()] = ++now_;
     openLoops_.pop_back();
   }
 
   template <class Node>
   void note(const Expr& expr, const Node& /*node*/) {
-    std::size_t position = 0;
-    forEachChild(expr, [&](const Expr* child) {
-      const bool isBorrowed = borrowsOperand(program_, expr, position++);
+    forEachChild(expr, [this](const Expr* child) {
       const auto* lend = child->as<Lend>();
-      visit(lend != nullptr ? *lend->place : *child,
-            isBorrowed || lend ? Role::Borrowed : Role::Consumed);
+      visit(lend != nullptr ? *lend->place : *child);
     });
     if constexpr (walk_detail::OneOf<Node, Call, ValueCall, IntrinsicCall>) noteCall(expr);
+    if constexpr (!walk_detail::OneOf<Node, If, Labelled>) {
+      forEachChild(expr, [this](const Expr* operand) { hold(*operand); });
+    }
+  }
+
+  void hold(const Expr& operand) {
+    if (const LocalId local = localOf(operand)) usage_.locals_[local].heldUntil = now_;
   }
 
   void noteCall(const Expr& call) {
@@ -106,21 +112,20 @@ class Usage::Walker {
     if (runsCode && call.type != kNever) usage_.unsharings_.push_back(++now_);
   }
 
-  void note(const Expr& /*expr*/, const Field& field) { visit(*field.base, Role::Projected); }
+  void note(const Expr& /*expr*/, const Field& field) { visit(*field.base, true); }
 
   template <walk_detail::OneOf<Lend, Take> Node>
   void note(const Expr& /*expr*/, const Node& node) {
-    visit(*node.place, Role::Borrowed);
+    visit(*node.place);
     change(*node.place, true);
   }
 
   template <walk_detail::OneOf<Assign, Update> Node>
   void note(const Expr& /*expr*/, const Node& node) {
-    visit(*node.value, Role::Consumed);
-    visit(*node.place, Role::Borrowed);
-    const bool isWhole = node.place->template is<Read>();
-    usage_[localOf(*node.place)].isReassigned |= isWhole;
-    change(*node.place, !isWhole);
+    visit(*node.value);
+    visit(*node.place);
+    hold(*node.value);
+    change(*node.place, !node.place->template is<Read>());
   }
 
   void note(const Expr& /*expr*/, const Block& block) {
@@ -132,7 +137,7 @@ class Usage::Walker {
 
   // A Block that stands directly in another counts as part of it.
   void visitInScope(const Expr& expr) {
-    if (!expr.is<Block>()) return visit(expr, Role::Consumed);
+    if (!expr.is<Block>()) return visit(expr);
     forEachChild(expr, [this](const Expr* child) { visitInScope(*child); });
   }
 
@@ -143,27 +148,34 @@ class Usage::Walker {
 
   void note(const Expr& /*expr*/, const Match& match) {
     visitSubject(*match.subject);
+    forEachView(match.subject, [this](const Expr* view) { hold(*view); });
     for (const Arm& arm : match.arms) {
       forEachBinding(*arm.pattern, [&](LocalId local) {
         define(local, match.subject);
         if (body_.locals[local].storage == Storage::Lent) usage_[local].region.isExact = false;
       });
-      if (arm.guard != nullptr) repeat(*arm.guard);
-      visit(*arm.body, Role::Consumed);
-      forEachBinding(*arm.pattern, [this](LocalId local) { states_[local].isArmOver = true; });
+      if (arm.guard != nullptr) {
+        repeat(*arm.guard);
+        forEachView(match.subject, [this](const Expr* view) { hold(*view); });
+      }
+      visit(*arm.body);
+      forEachBinding(*arm.pattern, [this](LocalId local) { usage_[local].armEndsAt = now_; });
+    }
+    for (const Arm& arm : match.arms) {
+      forEachBinding(*arm.pattern, [this](LocalId local) { usage_[local].matchEndsAt = now_; });
     }
   }
 
   void visitSubject(const Expr& subject) {
-    if (!subject.is<Construct>()) return visit(subject, Role::Projected);
+    if (!subject.is<Construct>()) return visit(subject, true);
     forEachChild(subject, [this](const Expr* field) { visitSubject(*field); });
   }
 
   void note(const Expr& /*expr*/, const Loop& loop) { repeat(*loop.body); }
 
   void note(const Expr& /*expr*/, const CountedLoop& loop) {
-    visit(*loop.start, Role::Consumed);
-    visit(*loop.end, Role::Consumed);
+    visit(*loop.start);
+    visit(*loop.end);
     define(loop.counter, nullptr);
     ++usage_[loop.counter].loopDepth;
     repeat(*loop.body);
@@ -171,13 +183,13 @@ class Usage::Walker {
 
   void note(const Expr& /*expr*/, const Break& jump) {
     ++usage_.breaks(jump.label);
-    visit(*jump.value, Role::Consumed);
+    visit(*jump.value);
   }
 
   const Program& program_;
   const Body& body_;
   Usage& usage_;
-  IdVector<LocalId, State> states_;
+  IdVector<LocalId, std::uint32_t> lastLoops_;
   std::vector<LocalId> scope_;
   std::vector<std::uint32_t> openLoops_;
   std::vector<Time> loopEnds_;
@@ -219,14 +231,20 @@ bool Usage::changesBetween(const Region& region, Time from, Time to) const {
           std::any_of(first, last, [&](const Change& it) { return it.region.overlaps(region); }));
 }
 
-bool Usage::mayKeepAlive(LocalId source, LocalId user) {
+bool Usage::isAliveAnyway(LocalId source, LocalId user, Time until) {
   const LocalUsage kept = (*this)[source];
   const LocalUsage& span = (*this)[user];
-  const auto next = std::ranges::upper_bound(unsharings_, span.definedAt);
-  if (next == unsharings_.end() || *next > span.lastUsedAt) return true;
-  if (kept.isReassigned || kept.lastUsedAt < span.lastUsedAt) return false;
+  if (kept.heldUntil < until) return false;
+  if (kept.loopDepth < span.loopDepth && kept.deepestReassignment < span.loopDepth) return true;
   // A later use counts only if it does not lie in another branch.
-  return kept.loopDepth < span.loopDepth || kept.lastUsedAt <= span.scopeEndsAt;
+  const bool isInOtherArm = span.armEndsAt < kept.heldUntil && kept.heldUntil <= span.matchEndsAt;
+  return !kept.isReassigned && kept.heldUntil <= span.scopeEndsAt && !isInOtherArm;
+}
+
+bool Usage::mayKeepAlive(LocalId source, LocalId user) {
+  const Time until = (*this)[user].lastUsedAt;
+  const auto next = std::ranges::upper_bound(unsharings_, (*this)[user].definedAt);
+  return next == unsharings_.end() || *next > until || isAliveAnyway(source, user, until);
 }
 
 }  // namespace sprout::ir

@@ -13,6 +13,7 @@
 namespace sprout::ir {
 
 using Time = std::uint32_t;
+inline constexpr Time kEndOfBody = UINT32_MAX;
 
 // A local, or a field of it, that holds all of some place.
 struct Region {
@@ -26,17 +27,21 @@ struct Region {
 
 struct LocalUsage {
   std::uint32_t reads = 0;
-  std::uint32_t projections = 0;   // The reads that only take a field, or that a Match looks into.
-  std::uint32_t consumptions = 0;  // The reads that copy the whole value.
+  std::uint32_t projections = 0;  // The reads that only take a field, or that a Match looks into.
   Time definedAt = 0;
   Time lastUsedAt = 0;  // For a use in a loop that does not define it, the end of that loop.
+  Time heldUntil = 0;   // Likewise, but to the end of the last node that has it as an operand.
   Time scopeEndsAt = 0;
+  Time armEndsAt = 0;  // Of a binding: the other arms lie from here to the end of its Match.
+  Time matchEndsAt = 0;
   std::uint32_t loopDepth = 0;
+  std::uint32_t deepestReassignment = 0;  // The loop depth of that Assign.
   bool isChanged = false;
-  bool isReassigned = false;  // As a whole.
-  bool isUsedInLoop = false;  // In one that does not define it.
-  bool outlivesArm = false;   // A binding that is used after its Match.
-  Region region;              // What it is, or points to.
+  bool isReassigned = false;      // As a whole.
+  bool isChangedInPlace = false;  // In any other way.
+  bool isUsedInLoop = false;      // In one that does not define it.
+  bool outlivesArm = false;       // A binding that is used after its Match.
+  Region region;                  // What it is, or points to.
 };
 
 class Usage {
@@ -50,6 +55,8 @@ class Usage {
   Region regionOf(const Expr& place);
   // Whether something in the region may change after `from`, up to `to`.
   bool changesBetween(const Region& region, Time from, Time to) const;
+  // Whether `source` is needed anyway from where `user` is set up to `until`.
+  bool isAliveAnyway(LocalId source, LocalId user, Time until);
   // Whether keeping the Owned local `source` alive for as long as `user` is sure to cause no copy:
   // it is needed that long anyway, or nothing is changed in place meanwhile.
   bool mayKeepAlive(LocalId source, LocalId user);

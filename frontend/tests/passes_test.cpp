@@ -31,11 +31,14 @@ class Pipeline {
 
   Body finish(Instance instance, Passes passes) {
     Program& program = checked_.program;
-    Body body = passes == Passes::Optimising
-                    ? cloneBody(program, optimiser_.body(instance), {})
-                    : cloneBody(program, program.body(instance.function), instance.arguments);
-    const auto needsDrop = [this](TypeId type) { return !checked_.layouts.of(type).isTrivial; };
-    markOwnership(program, body, {needsDrop});
+    Body body;
+    if (passes == Passes::Optimising) {
+      body = optimiser_.finish(instance);
+    } else {
+      body = cloneBody(program, program.body(instance.function), instance.arguments);
+      markOwnership(program, body,
+                    {[this](TypeId type) { return !checked_.layouts.of(type).isTrivial; }});
+    }
     verify(program, body, Stage::Owned, "test");
     return body;
   }
@@ -157,6 +160,43 @@ TEST(Optimiser, InlinesKnownClosures) {
 TEST(Optimiser, KeepsNoValueAliveThatWouldForceACopy) {
   EXPECT_THAT(optimised("fn f(s: S) -> ([i64], [i64]) { let a = s.a; let b = grow(s.b); (b, a) }"),
               Not(HasSubstr("grow(s.b)")));
+}
+
+constexpr const char* kList = "enum List { Nil, Cons(i64, List) }";
+
+TEST(Borrowing, TakesNoCountsInAWalk) {
+  const auto counts = testing::AnyOf(HasSubstr("move"), HasSubstr("release"));
+  for (const std::string function : {
+           "fn f(l: List) -> i64 { match l { List::Nil => 0, List::Cons(x, rest) => x + f(rest) } "
+           "}",
+           "fn f(mut l: List) { while let List::Cons(x, rest) = l { l = if x > 0 { rest } else { l "
+           "}; } }",
+           "fn f(grid: [[i64]]) -> i64 { let mut n = 0; for row in grid { n += row[0] * row[1]; } "
+           "n }",
+       }) {
+    EXPECT_THAT(optimised(kList + function), AllOf(HasSubstr("f(borrowed"), Not(counts)));
+  }
+}
+
+TEST(Borrowing, LeavesOwnedWhatIsChangedKeptOrRebuilt) {
+  for (const std::string function : {
+           "fn f(xs: [i64]) -> i64 { grow(xs).len() }",
+           "fn f(xs: [i64]) -> Option<[i64]> { Some(xs) }",
+           "fn f(old: [i64], xs: &mut [i64]) { xs.push(old.len()); }",
+           "fn f(xs: [i64]) -> i64 { if xs.len() > 9 { 0 } else { f([0; xs.len() + 1]) } }",
+           "fn f(l: List) -> List { match l { List::Cons(x, r) => List::Cons(-x, f(r)), _ => "
+           "List::Nil } }",
+           "fn f(xs: [i64]) { g(xs); } fn g(mut xs: [i64]) { if xs.pop().is_some() { f(xs); g(xs); "
+           "} }",
+       }) {
+    EXPECT_THAT(optimised(kList + function), Not(HasSubstr("f(borrowed")));
+  }
+}
+
+TEST(Borrowing, CopiesAnElementWhoseArrayChanges) {
+  EXPECT_THAT(
+      optimised("fn f(g: &mut [[i64]]) -> i64 { let row = g[0]; g[0][0] = 1; row[0] + row[1] }"),
+      Not(HasSubstr("borrowed")));
 }
 
 TEST(Passes, LeaveEveryBodyOfTheCorpusValid) {

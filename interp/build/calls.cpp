@@ -139,7 +139,7 @@ Value TreeBuilder::build(const ir::Call& node, const Expr& expr, const Target& t
   if (named.kind == ir::FunctionKind::Runtime) return callRuntime(named, node.arguments, target);
 
   Function& callee = functions_.find(node.function, node.typeArguments);
-  const std::string passing(node.arguments.size(), 'v');
+  const std::string passing = functions_.passingOf(node);
   ArgumentList arguments(*this, node.arguments, passing, expr, target);
   if (context_.program.functions[callee.instance.function].panicsAtCaller) {
     arguments.passSite(siteValue(expr));

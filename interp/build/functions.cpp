@@ -1,7 +1,6 @@
 #include "interp/build/functions.h"
 
 #include "frontend/ir/clone.h"
-#include "frontend/passes/ownership.h"
 #include "interp/build/tree_builder.h"
 #include "interp/prepare/scope_drops.h"
 #include "interp/stacks.h"
@@ -53,15 +52,19 @@ void Functions::build(Function& function) {
 ir::Body Functions::prepare(const Function& function) {
   ir::Program& program = context_.program;
   const ir::Instance instance = function.instance;
-  const auto needsDrop = [&](ir::TypeId type) { return !context_.layouts.of(type).isTrivial; };
-  if (context_.mode == Mode::Plain) {
-    ir::Body body = ir::cloneBody(program, program.body(instance.function), instance.arguments);
-    dropAtScopeEnds(program, body, needsDrop);
-    return body;
-  }
-  ir::Body body = ir::cloneBody(program, optimiser_.body(instance), {});
-  ir::markOwnership(program, body, {.needsDrop = needsDrop});
+  if (context_.mode == Mode::Fast) return optimiser_.finish(instance);
+  ir::Body body = ir::cloneBody(program, program.body(instance.function), instance.arguments);
+  dropAtScopeEnds(program, body,
+                  [&](ir::TypeId type) { return !context_.layouts.of(type).isTrivial; });
   return body;
+}
+
+std::string Functions::passingOf(const ir::Call& call) {
+  std::string passing(call.arguments.size(), 'v');
+  for (std::size_t i = 0; i < passing.size(); ++i) {
+    if (context_.mode == Mode::Fast && optimiser_.borrowsArgument(call, i)) passing[i] = 'r';
+  }
+  return passing;
 }
 
 }  // namespace sprout::interp

@@ -4,6 +4,7 @@
 // builds the real tree on the first call and redirects every call that was made to it.
 
 #include <deque>
+#include <string>
 #include <vector>
 
 #include "frontend/passes/optimiser.h"
@@ -57,6 +58,8 @@ class Functions {
 
   // The function that a call runs. It may name a trait's member.
   Function& find(ir::FunctionId function, ir::TypeList typeArguments);
+  // A letter for each argument, as an intrinsic has: `r` if the callee only borrows it.
+  std::string passingOf(const ir::Call& call);
 
  private:
   static Word runStub(const Node* node, Frame frame);
