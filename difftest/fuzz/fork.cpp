@@ -13,7 +13,7 @@
 
 namespace sprout::difftest {
 
-int runInFork(const std::function<int()>& work) {
+pid_t startFork(const std::function<int()>& work) {
   constexpr int kStatusOfOwnFault = 70;
   const pid_t child = fork();
   if (child < 0) refuse("cannot start a process");
@@ -26,15 +26,15 @@ int runInFork(const std::function<int()>& work) {
       _exit(kStatusOfOwnFault);
     }
   }
+  return child;
+}
+
+ProcessResult waitForFork(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return status;
-}
-
-ProcessResult resultOfWait(int waitStatus) {
-  if (WIFEXITED(waitStatus)) return {Ending::Exited, WEXITSTATUS(waitStatus)};
-  const int signal = WTERMSIG(waitStatus);
+  if (WIFEXITED(status)) return {Ending::Exited, WEXITSTATUS(status)};
+  const int signal = WTERMSIG(status);
   if (signal == SIGPROF) return {Ending::TimedOut};
   return {signal == SIGXFSZ ? Ending::Flooded : Ending::Signalled, signal};
 }

@@ -5,17 +5,18 @@
 #include <functional>
 
 #include <sys/mman.h>
+#include <sys/types.h>
 
 #include "difftest/process/process.h"
 
 namespace sprout::difftest {
 
-// The fork exits with the result of `work`, or with 70 if that throws. Gives `wait`'s status.
-int runInFork(const std::function<int()>& work);
-// Without the outputs.
-ProcessResult resultOfWait(int waitStatus);
+// The fork exits with the result of `work`, or with 70 if that throws. It dies with its parent.
+pid_t startFork(const std::function<int()>& work);
+// How it ended, without its outputs.
+ProcessResult waitForFork(pid_t child);
 
-// Ends this process as `TimedOut` once it has computed for that long. Forks do not inherit it.
+// Ends this process as `TimedOut` once it has computed for that long. 0 lifts the limit.
 void limitProcessorTime(double seconds);
 
 // A file in memory that forks write one of their streams to.

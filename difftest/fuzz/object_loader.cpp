@@ -11,17 +11,18 @@
 namespace sprout::difftest {
 namespace {
 
+constexpr std::size_t kLowMemorySize = std::size_t{256} << 20;
+
 // Programs are compiled for addresses below 2 GiB, where difftest's own runtime is too.
+std::uintptr_t startOfLowMemory() {
+  static void* const kStart = mmap(nullptr, kLowMemorySize, PROT_READ | PROT_WRITE | PROT_EXEC,
+                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+  if (kStart == MAP_FAILED) internalError("no memory to load a program");
+  return reinterpret_cast<std::uintptr_t>(kStart);
+}
+
 class LowMemory : public llvm::RTDyldMemoryManager {
  public:
-  LowMemory()
-      : next_(reinterpret_cast<std::uintptr_t>(
-            mmap(nullptr, kSize, PROT_READ | PROT_WRITE | PROT_EXEC,
-                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0))),
-        end_(next_ + kSize) {
-    if (reinterpret_cast<void*>(next_) == MAP_FAILED) internalError("no memory to load a program");
-  }
-
   std::uint8_t* allocateCodeSection(std::uintptr_t size, unsigned alignment, unsigned /*section*/,
                                     llvm::StringRef /*name*/) override {
     return take(size, alignment);
@@ -37,7 +38,6 @@ class LowMemory : public llvm::RTDyldMemoryManager {
   bool finalizeMemory(std::string* /*error*/) override { return false; }
 
  private:
-  static constexpr std::size_t kSize = std::size_t{64} << 20;
   static constexpr unsigned kPageSize = 4096;
 
   std::uint8_t* take(std::uintptr_t size, unsigned alignment) {
@@ -47,8 +47,8 @@ class LowMemory : public llvm::RTDyldMemoryManager {
     return reinterpret_cast<std::uint8_t*>(start);
   }
 
-  std::uintptr_t next_;
-  std::uintptr_t end_;
+  std::uintptr_t next_ = startOfLowMemory();
+  std::uintptr_t end_ = next_ + kLowMemorySize;
 };
 
 }  // namespace

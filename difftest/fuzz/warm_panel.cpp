@@ -1,12 +1,17 @@
 #include "difftest/fuzz/warm_panel.h"
 
+#include <algorithm>
+#include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include "codegen/codegen.h"
@@ -17,6 +22,7 @@
 #include "difftest/support/error.h"
 #include "frontend/diagnostics/render.h"
 #include "interp/interpreter.h"
+#include "runtime/process/failure.h"
 
 namespace sprout::difftest {
 namespace {
@@ -24,15 +30,32 @@ namespace {
 constexpr std::array kWarmEngineNames = {"interp", "plain", "O0", "passes", "O2"};
 constexpr const char* kWarmFileName = "program.spr";
 constexpr int kStatusOfRejection = 1;
-constexpr double kSecondsToCompile = 20;
+constexpr double kSecondsToCompile = 60;
 constexpr rlim_t kMostOutput = rlim_t{16} << 20;
+// The checked heap holds on to what every earlier program has freed.
+constexpr int kProgramsForEachServer = 50;
 
-// What the fork that compiles leaves for its parent, in memory that they share.
-struct Progress {
-  std::size_t engine;
+// One program and how far it has got, in memory that the server shares.
+struct Job {
+  struct Step {
+    WarmEngine engine;
+    int status;
+  };
+
+  std::array<Step, kWarmEngineNames.size()> steps;
+  std::size_t stepCount;
+  std::size_t current;
   Stage stage;
-  std::array<int, kWarmEngineNames.size()> waitStatuses;
+  double seconds;
+  std::size_t sourceSize;
+  std::array<char, std::size_t{64} << 20> source;
 };
+
+struct Streams {
+  Capture out;
+  Capture err;
+};
+using StreamsOfSteps = std::array<Streams, kWarmEngineNames.size()>;
 
 std::string objectFor(CheckedProgram& program, WarmEngine engine) {
   codegen::Options options = codegen::Options::atLevel(engine == WarmEngine::O0 ? 0 : 2);
@@ -41,13 +64,78 @@ std::string objectFor(CheckedProgram& program, WarmEngine engine) {
   return codegen::emit(program, options, codegen::Output::Object);
 }
 
-// What LLVM sets up on its first use is then there for every fork.
-void warmUpBackend() {
+// What LLVM sets up on its first use is then there for every server.
+int warmUpBackend() {
   Compiler compiler(optionsForOneFile());
-  if (!compiler.check(kWarmFileName, "fn main() {}")) return;
-  if (auto program = compiler.prepareMain()) {
-    for (const WarmEngine engine : {WarmEngine::O0, WarmEngine::O2}) objectFor(*program, engine);
+  if (!compiler.check(kWarmFileName, "fn main() {}")) return 1;
+  CheckedProgram program = compiler.prepareMain().value();
+  for (const WarmEngine engine : {WarmEngine::O0, WarmEngine::O2}) objectFor(program, engine);
+  return 0;
+}
+
+int runStep(Job& job, CheckedProgram& program) {
+  const WarmEngine engine = job.steps[job.current].engine;
+  const MainFunction main =
+      engine >= WarmEngine::O0 ? loadProgram(objectFor(program, engine)) : nullptr;
+  job.stage = Stage::Run;
+  limitProcessorTime(job.seconds);
+  const std::array<const char*, 2> arguments = {kWarmFileName, nullptr};
+  if (main != nullptr) return main(1, arguments.data());
+  const auto mode = engine == WarmEngine::Plain ? interp::Mode::Plain : interp::Mode::Fast;
+  return interp::Interpreter(program.program, program.layouts, mode).run(program.entry, {});
+}
+
+void beginStep(Job& job, const StreamsOfSteps& streams) {
+  job.stage = Stage::Build;
+  streams[job.current].out.redirect(STDOUT_FILENO);
+  streams[job.current].err.redirect(STDERR_FILENO);
+  limitProcessorTime(kSecondsToCompile);
+}
+
+// Does the job's remaining steps, unless one of them ends the process.
+void serve(Job& job, const StreamsOfSteps& streams) {
+  beginStep(job, streams);
+  Compiler compiler(optionsForOneFile());
+  const bool isValid = compiler.check(kWarmFileName, {job.source.data(), job.sourceSize});
+  std::optional<CheckedProgram> program = isValid ? compiler.prepareMain() : std::nullopt;
+  if (!program) {
+    const std::string errors =
+        renderDiagnostics(compiler.diagnostics(), compiler.program().sources, {.warnings = false});
+    dprintf(STDERR_FILENO, "%s", errors.c_str());
+    _exit(kStatusOfRejection);
   }
+  for (;; ++job.current, beginStep(job, streams)) {
+    const int status = job.steps[job.current].status = runStep(job, *program);
+    if (status == runtime::kLeakStatus) _exit(status);
+    if (job.current + 1 == job.stepCount) return limitProcessorTime(0);
+  }
+}
+
+void prepareToServe() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
+  const rlimit output{kMostOutput, kMostOutput};
+  setrlimit(RLIMIT_FSIZE, &output);
+  dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+  setenv("SPROUT_LEAK_CHECK", "1", 1);
+  setenv("SPROUT_CHECKED_HEAP", "1", 1);
+  // Memory that went back to the system would have to be faulted in again.
+  constexpr int kMemoryToKeep = 32 << 20;
+  mallopt(M_TRIM_THRESHOLD, kMemoryToKeep);
+  mallopt(M_MMAP_THRESHOLD, kMemoryToKeep);
+}
+
+bool signalPeer(const Descriptor& socket) {
+  return send(socket.number(), "", 1, MSG_NOSIGNAL) == 1;
+}
+
+// False if the peer has gone.
+bool awaitPeer(const Descriptor& socket) {
+  char byte = 0;
+  ssize_t count = 0;
+  do {
+    count = read(socket.number(), &byte, 1);
+  } while (count < 0 && errno == EINTR);
+  return count == 1;
 }
 
 }  // namespace
@@ -55,95 +143,79 @@ void warmUpBackend() {
 class WarmPanel::State {
  public:
   State() {
-    if (progress_ == MAP_FAILED) refuse("cannot map memory");
+    if (job_ == MAP_FAILED) refuse("cannot map memory");
     // A backend that fails on the empty program must not take the campaign with it.
-    if (runInFork([&] { return silence(), warmUpBackend(), 0; }) == 0) warmUpBackend();
+    const auto trial = [&] { return close(STDERR_FILENO), warmUpBackend(); };
+    if (waitForFork(startFork(trial)).succeeded()) warmUpBackend();
   }
   State(const State&) = delete;
-  ~State() { munmap(progress_, sizeof(Progress)); }
+  ~State() {
+    if (server_ != 0) stopServer();
+    munmap(job_, sizeof(Job));
+  }
 
   std::vector<Outcome> run(const std::string& source, std::span<const WarmEngine> engines,
                            double seconds) {
-    *progress_ = {.stage = Stage::Build};
-    const int last = runInFork([&] { return compileAndRun(source, engines, seconds); });
-    progress_->waitStatuses[progress_->engine] = last;
+    Job& job = *job_;
+    if (source.size() > job.source.size()) refuse("the program is too long");
+    job.sourceSize = source.copy(job.source.data(), source.size());
+    job.stepCount = engines.size();
+    job.seconds = seconds;
+    for (std::size_t i = 0; i < engines.size(); ++i) job.steps[i].engine = engines[i];
+    if (server_ != 0 && ++programsServed_ == kProgramsForEachServer) stopServer();
+
     std::vector<Outcome> outcomes;
-    for (std::size_t i = 0; i <= progress_->engine; ++i) {
-      ProcessResult result = resultOfWait(progress_->waitStatuses[i]);
-      result.out = streams_[i].out.take();
-      result.err = streams_[i].err.take();
-      outcomes.push_back({kWarmEngineNames[static_cast<std::size_t>(engines[i])],
-                          i == progress_->engine ? progress_->stage : Stage::Run, std::move(result),
-                          true});
+    while (outcomes.size() < engines.size() && (outcomes.empty() || job.stage == Stage::Run)) {
+      job.current = outcomes.size();
+      if (server_ == 0) startServer();
+      const bool survived = signalPeer(socket_) && awaitPeer(socket_);
+      const std::size_t returned = job.current + (survived ? 1 : 0);
+      while (outcomes.size() < returned) {
+        addOutcome(outcomes, Stage::Run, {Ending::Exited, job.steps[outcomes.size()].status});
+      }
+      if (!survived) addOutcome(outcomes, job.stage, stopServer());
+      throwIfInterrupted();
     }
-    throwIfInterrupted();
     return outcomes;
   }
 
  private:
-  struct Streams {
-    Capture out;
-    Capture err;
-  };
-
-  void silence() const { dup2(nothing_.number(), STDERR_FILENO); }
-
-  void isolate() const {
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) std::signal(signal, SIG_DFL);
-    const rlimit output{kMostOutput, kMostOutput};
-    setrlimit(RLIMIT_FSIZE, &output);
-    dup2(nothing_.number(), STDIN_FILENO);
-    setenv("SPROUT_LEAK_CHECK", "1", 1);
-    setenv("SPROUT_CHECKED_HEAP", "1", 1);
-    setenv("SPROUT_STACK_SIZE", "67108864", 1);
-    limitProcessorTime(kSecondsToCompile);
-  }
-
-  void beginEngine(std::size_t index) {
-    progress_->engine = index;
-    streams_[index].out.redirect(STDOUT_FILENO);
-    streams_[index].err.redirect(STDERR_FILENO);
-  }
-
-  // The last engine needs no fork of its own, so this ends as that engine does.
-  int compileAndRun(const std::string& source, std::span<const WarmEngine> engines,
-                    double seconds) {
-    isolate();
-    beginEngine(0);
-    std::optional<CheckedProgram> program =
-        compiler_.check(kWarmFileName, source) ? compiler_.prepareMain() : std::nullopt;
-    if (!program) {
-      const std::string errors = renderDiagnostics(
-          compiler_.diagnostics(), compiler_.program().sources, {.warnings = false});
-      dprintf(STDERR_FILENO, "%s", errors.c_str());
-      return kStatusOfRejection;
-    }
-    for (std::size_t i = 0;; ++i) {
-      if (i > 0) beginEngine(i);
-      const WarmEngine engine = engines[i];
-      const MainFunction main =
-          engine >= WarmEngine::O0 ? loadProgram(objectFor(*program, engine)) : nullptr;
-      const auto start = [&] {
-        limitProcessorTime(seconds);
-        const std::array<const char*, 2> arguments = {kWarmFileName, nullptr};
-        if (main != nullptr) return main(1, arguments.data());
-        const auto mode = engine == WarmEngine::Plain ? interp::Mode::Plain : interp::Mode::Fast;
-        return interp::Interpreter(program->program, program->layouts, mode)
-            .run(program->entry, {});
-      };
-      if (i + 1 == engines.size()) {
-        progress_->stage = Stage::Run;
-        return start();
+  void startServer() {
+    std::array<int, 2> ends{};
+    const bool isOpen = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+    socket_ = {isOpen ? ends[0] : -1, "a socket pair"};
+    const Descriptor serversEnd(ends[1], "a socket pair");
+    programsServed_ = 0;
+    server_ = startFork([&] {
+      socket_ = {};
+      prepareToServe();
+      while (awaitPeer(serversEnd)) {
+        serve(*job_, streams_);
+        signalPeer(serversEnd);
       }
-      progress_->waitStatuses[i] = runInFork(start);
-    }
+      return 0;
+    });
   }
 
-  Compiler compiler_{optionsForOneFile()};  // Only forks ever give it a program.
-  Descriptor nothing_{open("/dev/null", O_RDWR | O_CLOEXEC), "/dev/null"};
-  std::array<Streams, kWarmEngineNames.size()> streams_;
-  Progress* progress_ = static_cast<Progress*>(
-      mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  ProcessResult stopServer() {
+    socket_ = {};
+    return waitForFork(std::exchange(server_, 0));
+  }
+
+  void addOutcome(std::vector<Outcome>& outcomes, Stage stage, ProcessResult result) const {
+    const std::size_t step = outcomes.size();
+    result.out = streams_[step].out.take();
+    result.err = streams_[step].err.take();
+    const char* name = kWarmEngineNames[static_cast<std::size_t>(job_->steps[step].engine)];
+    outcomes.push_back({name, stage, std::move(result), true});
+  }
+
+  Job* job_ = static_cast<Job*>(
+      mmap(nullptr, sizeof(Job), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  StreamsOfSteps streams_;
+  pid_t server_ = 0;
+  Descriptor socket_;
+  int programsServed_ = 0;
 };
 
 WarmPanel::WarmPanel() {

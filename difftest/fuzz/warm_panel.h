@@ -1,10 +1,13 @@
 #pragma once
 
-// Sprout's engines without the `sprout` command. This process has the standard library read and
-// LLVM started; a fork of it checks one program once, and forks again to run each engine. The
-// verifiers, the checked heap and the leak check are on.
+// Sprout's engines without the `sprout` command, with the verifiers, the checked heap and the leak
+// check on.
+//
+// A forked *server* checks a program once, then compiles it and runs it on each engine, all in its
+// own process, and goes on to the next program: a fork for each would spend a third of its time on
+// page faults. A panic, a leak or a crash ends the server, so nothing that a bad run leaves behind
+// can reach another, and a new one takes over at the next engine.
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -12,7 +15,6 @@
 #include <vector>
 
 #include "difftest/engines/engine.h"
-#include "difftest/support/files.h"
 
 namespace sprout::difftest {
 
@@ -20,7 +22,7 @@ enum class WarmEngine : std::uint8_t {
   Interp,
   Plain,
   O0,
-  Passes,  // Sprout's own passes at -O2, and LLVM at -O0, which costs a twenty-fifth of its -O2.
+  Passes,  // Sprout's own passes as at -O2, and LLVM at -O0, which costs a fraction of its -O2.
   O2,
 };
 

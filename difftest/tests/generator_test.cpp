@@ -162,7 +162,7 @@ TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
     ASSERT_TRUE(compiler.check("p.spr", generateProgram(seed) + LineMarker::kFunction));
     const LineMarker marker(compiler.program());
     const std::optional<CheckedProgram> checked = compiler.prepareMain();
-    const ProcessResult result = resultOfWait(runInFork([&] {
+    const ProcessResult result = waitForFork(startFork([&] {
       out.redirect(STDOUT_FILENO);
       err.redirect(STDERR_FILENO);
       limitProcessorTime(5);
