@@ -28,9 +28,11 @@ MemberWriter writerOfMember(ir::Program& program, Symbol name) {
       {KnownFunction::Greater, deriveOperator<BinaryOp::Greater>},
       {KnownFunction::GreaterEqual, deriveOperator<BinaryOp::GreaterEqual>}};
   constexpr std::pair<std::string_view, MemberWriter> kNamed[] = {
-      {"show", deriveShow},      {"cmp", deriveCmp},           {"has_rank", deriveHasRank},
-      {"rank", deriveRank},      {"hash", deriveHash},         {"write_json", deriveWriteJson},
-      {"to_json", deriveToJson}, {"from_json", deriveFromJson}};
+      {"show", deriveShow},         {"cmp", deriveCmp},
+      {"has_rank", deriveHasRank},  {"rank", deriveRank},
+      {"hash", deriveHash},         {"write_json", deriveWriteJson},
+      {"to_json", deriveToJson},    {"from_json", deriveFromJson},
+      {"read_json", deriveReadJson}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;
   }
@@ -51,7 +53,13 @@ ir::Generics tupleGenerics(ir::Program& program, std::size_t count) {
 
 ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Function member) {
   const ir::Impl& impl = program.impls[id];
-  const ir::TypeList self(&impl.self, 1);
+  // The member's own type parameters now follow those of the impl, not `Self`.
+  std::vector<ir::TypeParameter> generics(impl.generics.begin(), impl.generics.end());
+  std::vector<ir::TypeId> self{impl.self};
+  for (const ir::TypeParameter& own : member.generics.subspan(1)) {
+    self.push_back(program.types.parameter(generics.size(), own.name));
+    generics.push_back(own);
+  }
   const auto parameters = program.arena.copy(member.parameters);
   for (ir::Parameter& parameter : parameters) {
     parameter.type = program.types.substitute(parameter.type, self);
@@ -62,7 +70,7 @@ ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Fun
   member.trait = {};
   member.impl = id;
   member.panicsAtCaller = true;
-  member.generics = impl.generics;
+  member.generics = program.arena.copy(ir::Generics(generics));
   member.parameters = parameters;
   member.result = program.types.substitute(member.result, self);
   return program.functions.add(member);

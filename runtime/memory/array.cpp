@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/memory/copy_bytes.h"
 #include "runtime/memory/heap_control.h"
+#include "runtime/memory/short_bytes.h"
 #include "runtime/memory/system_memory.h"
 
 namespace sprout::runtime {
@@ -45,6 +45,11 @@ Array* emptyArrayIn(void* storage, std::size_t bytes, const ElementType& type,
   return array;
 }
 
+[[gnu::always_inline]] inline Array* newArray(const ElementType& type, std::int64_t capacity) {
+  const std::size_t bytes = bytesFor(type, capacity);
+  return emptyArrayIn(allocate(bytes, type.alignment), bytes, type, capacity);
+}
+
 void retainElements(const ElementType& type, char* first, std::int64_t count) {
   if (type.retain != nullptr && count > 0) type.retain(&type, first, count);
 }
@@ -59,7 +64,7 @@ void appendCopies(Array* target, const ElementType& type, const Array* source, s
 }
 
 Array* copyOfShared(Array* array, const ElementType& type, std::int64_t capacity) {
-  Array* copy = sprout_array_new(&type, capacity);
+  Array* copy = newArray(type, capacity);
   appendCopies(copy, type, array, 0, array->length);
   --array->count;
   return copy;
@@ -74,7 +79,7 @@ Array* growUnshared(Array* array, const ElementType& type, std::int64_t capacity
     array->capacity = capacityIn(bytes, type, capacity);
     return array;
   }
-  Array* grown = sprout_array_new(&type, capacity);
+  Array* grown = newArray(type, capacity);
   copyBytes(elementAt(grown, type, 0), elementAt(array, type, 0), used);
   grown->length = array->length;
   freeArray(array);
@@ -114,9 +119,7 @@ void fillWithCopies(char* first, std::size_t total, const void* value, std::size
 }  // namespace
 
 Array* sprout_array_new(const ElementType* type, std::int64_t capacity) {
-  capacity = std::max<std::int64_t>(capacity, 0);
-  const std::size_t bytes = bytesFor(*type, capacity);
-  return emptyArrayIn(allocate(bytes, type->alignment), bytes, *type, capacity);
+  return newArray(*type, std::max<std::int64_t>(capacity, 0));
 }
 
 Array* sprout_array_repeat(const ElementType* type, const void* value, std::int64_t count,
@@ -145,7 +148,7 @@ Array* sprout_array_repeat(const ElementType* type, const void* value, std::int6
 
 Array* sprout_array_copy_range(const Array* source, const ElementType* type, std::int64_t start,
                                std::int64_t end) {
-  Array* copy = sprout_array_new(type, end - start);
+  Array* copy = newArray(*type, end - start);
   appendCopies(copy, *type, source, start, end - start);
   return copy;
 }

@@ -4,7 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "runtime/memory/checked_heap.h"
 #include "runtime/memory/heap_control.h"
@@ -20,6 +22,10 @@ namespace {
 constexpr std::size_t kBatchSize = 4096;
 constexpr std::size_t kFirstRegionSize = 2 * kHugePageSize;
 constexpr std::size_t kRegionSize = 16 * kHugePageSize;
+
+constexpr std::size_t kMinHugeBlockSize = 2 * kHugePageSize;
+// An array larger still may well be used sparsely, and each touch would then cost a huge page.
+constexpr std::size_t kMaxHugeBlockSize = std::size_t{1} << 30;
 
 HeapMode currentMode = HeapMode::Fast;
 // The objects alive or on a free list. Only cold paths change it.
@@ -69,6 +75,15 @@ void emptyFreeLists() {
   }
 }
 
+// The advice covers the whole block: `realloc` could not move a mapping that it had split.
+void* withHugePages(void* block, std::size_t size) {
+  if (size < kMinHugeBlockSize || size > kMaxHugeBlockSize) return block;
+  const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(block) % getpagesize();
+  madvise(static_cast<char*>(block) - intoPage, intoPage + malloc_usable_size(block),
+          MADV_HUGEPAGE);
+  return block;
+}
+
 bool mallocServes(std::size_t alignment) {
   return currentMode == HeapMode::Fast && alignment <= alignof(std::max_align_t);
 }
@@ -87,7 +102,7 @@ void* sprout_allocate_large(std::size_t size, std::size_t alignment) {
   if (currentMode != HeapMode::Fast) emptyFreeLists();
   ++objectsMade;
   if (currentMode == HeapMode::Checked) return allocateChecked(size, alignment);
-  return allocateBlock(size, alignment);
+  return withHugePages(allocateBlock(size, alignment), size);
 }
 
 void sprout_free_large(void* object) { freeBlock(object); }
@@ -100,11 +115,13 @@ void sprout_make_static(Object* object) {
 void* allocateZeroed(std::size_t size, std::size_t alignment) {
   if (!mallocServes(alignment)) return std::memset(sprout_allocate_large(size, alignment), 0, size);
   ++objectsMade;
-  return orOutOfMemory(std::calloc(1, size));
+  return withHugePages(orOutOfMemory(std::calloc(1, size)), size);
 }
 
 void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t alignment) {
-  if (mallocServes(alignment)) return orOutOfMemory(std::realloc(object, size));
+  if (mallocServes(alignment)) {
+    return withHugePages(orOutOfMemory(std::realloc(object, size)), size);
+  }
   void* grown = std::memcpy(sprout_allocate_large(size, alignment), object, used);
   freeBlock(object);
   return grown;

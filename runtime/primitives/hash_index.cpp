@@ -9,39 +9,66 @@
 namespace sprout::runtime {
 namespace {
 
-constexpr std::uint32_t kEmptySlot = 0;
-constexpr std::uint32_t kRemovedSlot = UINT32_MAX;
-constexpr std::uint32_t kRemovedHash = 0;
-constexpr std::uint64_t kMinSlots = 16;
+constexpr std::uint32_t kGroupSize = 8;
 constexpr std::uint64_t kMaxSlots = std::uint64_t{1} << 31;
+constexpr std::uint32_t kUsedBit = std::uint32_t{1}
+                                   << 31;  // Set in every hash, so in each used slot.
+constexpr std::uint32_t kEmptySlot = 0;
+constexpr std::uint32_t kRemovedSlot = 1;
+constexpr std::uint32_t kRemovedHash = 0;
 
-// This header is followed by a power of two of slots, probed linearly and at most half used, and
-// then by the hash of each entry, so that growing never calls the program's `hash`. A slot holds
-// the position plus one, and above that the bits of the hash that did not choose the slot: most
-// wrong entries are passed over without a look at them.
+using SlotGroup __attribute__((ext_vector_type(kGroupSize), aligned(4))) = std::int32_t;
+
+// One bit for each slot of a group that passed a comparison.
+template <class Results>
+std::uint32_t lanesOf(const Results& results) {
+  using Flags __attribute__((ext_vector_type(kGroupSize))) = bool;
+  return __builtin_bit_cast(std::uint8_t, __builtin_convertvector(results, Flags));
+}
+
+constexpr std::uint64_t entriesThatFit(std::uint64_t slots) { return slots - slots / 4; }
+
+// This header is followed by a power of two of slots, and then by the hash of each entry, so that
+// growing never calls the program's `hash`. A slot holds a position, and above that the bits of the
+// hash that did not choose its group: most wrong entries are passed over without a look at them. A
+// search compares a whole group at once, and goes on to the next only if none of its slots is
+// empty.
 struct IndexTable {
   std::uint32_t mask;
   std::uint32_t used;
 
   std::uint32_t* slots() { return reinterpret_cast<std::uint32_t*>(this + 1); }
   std::uint32_t* hashes() { return slots() + mask + 1; }
-  bool isFull() const { return used > mask / 2; }
+  bool isFull() const { return used == entriesThatFit(mask + std::uint64_t{1}); }
+  std::uint32_t groupAround(std::uint32_t at) const { return at & mask & -kGroupSize; }
+  const SlotGroup& group(std::uint32_t at) { return *reinterpret_cast<SlotGroup*>(slots() + at); }
+  bool hasEmptySlot(std::uint32_t at) { return lanesOf(group(at) == kEmptySlot) != 0; }
 
-  std::int64_t search(std::uint32_t hash, std::uint32_t at) {
-    for (;; ++at) {
-      at &= mask;
-      const std::uint32_t slot = slots()[at];
-      if (slot == kEmptySlot) return -1;
-      if ((slot ^ hash) <= mask && slot != kRemovedSlot) {
-        return std::int64_t{at} << 32 | ((slot & mask) - 1);
+  // Passes over the first `skipped` slots of the first group.
+  std::int64_t search(std::uint32_t hash, std::uint32_t first, std::uint32_t skipped) {
+    const std::int32_t tagBits = ~mask;
+    const std::int32_t tag = hash & tagBits;
+    for (std::uint32_t at = first;; at = groupAround(at + kGroupSize), skipped = 0) {
+      if (const std::uint32_t lanes = lanesOf((group(at) & tagBits) == tag) >> skipped << skipped) {
+        at += std::countr_zero(lanes);
+        return std::int64_t{at} << 32 | (slots()[at] & mask);
       }
+      if (hasEmptySlot(at)) return -1;
     }
   }
 
   void link(std::uint32_t hash, std::uint32_t position) {
-    std::uint32_t at = hash & mask;
-    while (slots()[at] != kEmptySlot && slots()[at] != kRemovedSlot) at = (at + 1) & mask;
-    slots()[at] = (hash & ~mask) | (position + 1);
+    std::uint32_t at = groupAround(hash);
+    while (lanesOf(group(at) >= 0) == 0) at = groupAround(at + kGroupSize);
+    slots()[at + std::countr_zero(lanesOf(group(at) >= 0))] = (hash & ~mask) | position;
+  }
+
+  void unlink(std::uint32_t hash, std::uint32_t position) {
+    const std::int32_t slot = (hash & ~mask) | position;
+    std::uint32_t at = groupAround(hash);
+    while (lanesOf(group(at) == slot) == 0) at = groupAround(at + kGroupSize);
+    slots()[at + std::countr_zero(lanesOf(group(at) == slot))] =
+        hasEmptySlot(at) ? kEmptySlot : kRemovedSlot;
   }
 };
 
@@ -53,14 +80,16 @@ IndexTable& tableOf(const Array* index) {
 std::uint32_t scramble(std::uint64_t hash) {
   const auto product = static_cast<__uint128_t>(hash ^ 0x243F6A8885A308D3) * 0x9E3779B97F4A7C15;
   const auto folded = static_cast<std::uint64_t>(product ^ product >> 64);
-  return std::max<std::uint32_t>(folded * 0xD6E8FEB86659FD93 >> 32, kRemovedHash + 1);
+  return folded * 0xD6E8FEB86659FD93 >> 32 | kUsedBit;
 }
 
 // Replaces the index by one with the given entries and room for at least one more.
 void rebuildIndex(Array*& index, std::span<const std::uint32_t> hashes) {
-  const std::uint64_t slots = std::max(kMinSlots, std::bit_ceil(2 * hashes.size() + 2));
+  std::uint64_t slots = kGroupSize;
+  while (entriesThatFit(slots) <= hashes.size()) slots *= 2;
   if (slots > kMaxSlots) sprout_out_of_memory();
-  const std::int64_t words = sizeof(IndexTable) / sizeof(std::uint32_t) + slots + slots / 2;
+  const std::int64_t words =
+      sizeof(IndexTable) / sizeof(std::uint32_t) + slots + entriesThatFit(slots);
   Array* rebuilt = sprout_array_repeat(&kPlain<std::uint32_t>, &kEmptySlot, words, Site{});
   IndexTable& table = tableOf(rebuilt);
   table = {static_cast<std::uint32_t>(slots - 1), static_cast<std::uint32_t>(hashes.size())};
@@ -87,11 +116,14 @@ IndexTable& unsharedTable(Array*& index) {
 std::int64_t sprout_index_find(const Array* index, std::uint64_t hash) {
   if (index->length == 0) return -1;
   const std::uint32_t scrambled = scramble(hash);
-  return tableOf(index).search(scrambled, scrambled);
+  IndexTable& table = tableOf(index);
+  return table.search(scrambled, table.groupAround(scrambled), 0);
 }
 
 std::int64_t sprout_index_find_next(const Array* index, std::uint64_t hash, std::int64_t cursor) {
-  return tableOf(index).search(scramble(hash), (cursor >> 32) + 1);
+  IndexTable& table = tableOf(index);
+  const std::uint32_t at = cursor >> 32;
+  return table.search(scramble(hash), table.groupAround(at), at % kGroupSize + 1);
 }
 
 void sprout_index_add(Array** index, std::uint64_t hash) {
@@ -108,9 +140,7 @@ void sprout_index_add(Array** index, std::uint64_t hash) {
 
 void sprout_index_remove(Array** index, std::int64_t position) {
   IndexTable& table = unsharedTable(*index);
-  std::uint32_t at = std::exchange(table.hashes()[position], kRemovedHash) & table.mask;
-  while ((table.slots()[at] & table.mask) != position + 1) at = (at + 1) & table.mask;
-  table.slots()[at] = kRemovedSlot;
+  table.unlink(std::exchange(table.hashes()[position], kRemovedHash), position);
 }
 
 bool sprout_index_has(const Array* index, std::int64_t position) {

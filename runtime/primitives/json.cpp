@@ -1,146 +1,101 @@
 #include "runtime/primitives/json.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "runtime/primitives/format.h"
+#include "runtime/primitives/json_scanner.h"
 #include "runtime/process/report.h"
 
 namespace sprout::runtime {
 namespace {
 
-// The letters that may follow a backslash, and what each stands for.
-constexpr std::string_view kEscapeLetters = "\"\\/bfnrt";
-constexpr std::string_view kEscapedBytes = "\"\\/\b\f\n\r\t";
+constexpr std::int64_t kNodeWords = sizeof(JsonNode) / sizeof(std::uint32_t);
 
-bool isJsonSpace(char byte) { return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t'; }
-bool isDecimalDigit(char byte) { return byte >= '0' && byte <= '9'; }
+void appendNodes(Array*& words, const void* first, std::int64_t count) {
+  auto* room = reinterpret_cast<char*>(roomFor<std::uint32_t>(words, count * kNodeWords));
+  copyBytes(room, static_cast<const char*>(first), count * sizeof(JsonNode));
+  words->length += count * kNodeWords;
+}
 
-// Each `take` steps past its piece and returns true, or stops where the text is at fault.
-class JsonScanner {
+const JsonNode* nodeAt(const Array* nodes, std::int64_t word) {
+  return reinterpret_cast<const JsonNode*>(spanOf<std::uint32_t>(nodes).data() + word);
+}
+
+// A node waits until its container ends, and then moves with its siblings, so they are neighbours.
+class JsonParser : public JsonScanner {
  public:
-  explicit JsonScanner(std::string_view text, std::size_t start = 0)
-      : at_(text.data() + start), end_(text.data() + text.size()) {}
-
-  const char* position() const { return at_; }
-  bool isAtEnd() const { return at_ == end_; }
-  std::string_view problem() const { return problem_; }
-
-  bool takeDocument() {
-    return takeValue(0) && (isAtEnd() || fail("expected the end of the text"));
+  explicit JsonParser(std::string_view document) : JsonScanner(document), first_(document.data()) {
+    addNode({.kind = 'n'});
+    finishNodes(0);
   }
+  JsonParser(const JsonParser&) = delete;
+  JsonParser& operator=(const JsonParser&) = delete;
+  ~JsonParser() { releasePlain(waiting_); }
 
-  bool takeNumber() {
-    take('-');
-    if (!take('0') && !takeDigits()) return false;
-    if (take('.') && !takeDigits()) return false;
-    if (!take('e') && !take('E')) return true;
-    if (!take('+')) take('-');
-    return takeDigits();
-  }
-
-  // Steps over the bytes of a string that stand for themselves.
-  std::string_view takePlainRun() {
-    const char* start = at_;
-    at_ = std::find_if(at_, end_, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
-    return {start, at_};
-  }
-
-  // Reads what follows a backslash.
-  bool takeEscape(std::uint32_t& character) {
-    if (take('u')) return takeUnicodeEscape(character);
-    const std::size_t found = kEscapeLetters.find(peek());
-    if (found == std::string_view::npos) return fail("invalid escape");
-    character = static_cast<unsigned char>(kEscapedBytes[found]);
-    ++at_;
-    return true;
-  }
-
-  bool takeString() {
-    if (!take('"')) return fail("expected a string");
-    std::uint32_t character = 0;
-    for (takePlainRun(); !take('"'); takePlainRun()) {
-      if (isAtEnd()) return fail("expected `\"`");
-      if (!take('\\')) return fail("control character in a string");
-      if (!takeEscape(character)) return false;
-    }
-    return true;
-  }
-
-  bool take(char byte) {
-    if (peek() != byte) return false;
-    ++at_;
-    return true;
+  // Call once.
+  Array* parse(bool& isGood) {
+    isGood = takeValue(0) && (isAtEnd() || fail("expected the end of the text"));
+    finishNodes(0);
+    return finished_;
   }
 
  private:
-  char peek() const { return isAtEnd() ? '\0' : *at_; }
+  std::uint32_t offset() const { return position() - first_; }
 
-  bool fail(std::string_view problem) {
-    problem_ = problem;
-    return false;
-  }
-
-  void skipSpace() {
-    while (isJsonSpace(peek())) ++at_;
-  }
-
-  bool takeWord(std::string_view word) {
-    if (!std::string_view(at_, end_).starts_with(word)) return false;
-    at_ += word.size();
+  bool addNode(JsonNode node) {
+    appendNodes(waiting_, &node, 1);
     return true;
   }
 
-  bool takeDigits() {
-    if (!isDecimalDigit(peek())) return fail("expected a digit");
-    while (isDecimalDigit(peek())) ++at_;
-    return true;
+  JsonNode finishNodes(std::int64_t firstWord) {
+    const JsonNode range{
+        .start = static_cast<std::uint32_t>(finished_->length / kNodeWords),
+        .count = static_cast<std::uint32_t>((waiting_->length - firstWord) / kNodeWords)};
+    appendNodes(finished_, nodeAt(waiting_, firstWord), range.count);
+    waiting_->length = firstWord;
+    return range;
   }
 
-  bool takeCodeUnit(std::uint32_t& unit) {
-    if (end_ - at_ < 4 || std::from_chars(at_, at_ + 4, unit, 16).ptr != at_ + 4) {
-      return fail("expected four hexadecimal digits");
-    }
-    at_ += 4;
-    return true;
-  }
-
-  bool takeUnicodeEscape(std::uint32_t& character) {
-    if (!takeCodeUnit(character)) return false;
-    if (character < 0xD800 || character > 0xDFFF) return true;
-    std::uint32_t low = 0;
-    if (character > 0xDBFF || !takeWord("\\u") || !takeCodeUnit(low) || low >> 10 != 0xDC00 >> 10) {
-      return fail("lone surrogate");
-    }
-    character = 0x10000 + ((character & 0x3FF) << 10 | (low & 0x3FF));
-    return true;
+  bool takeStringNode() {
+    const std::uint32_t start = offset() + 1;
+    bool hasEscapes = false;
+    return takeString(hasEscapes) && addNode({'"', hasEscapes, start, offset() - 1 - start});
   }
 
   bool takeKey() {
     skipSpace();
-    if (!takeString()) return false;
+    if (!takeStringNode()) return false;
     skipSpace();
     return take(':') || fail("expected `:`");
   }
 
-  bool takeContainer(int depth, char close) {
+  bool takeContainer(int depth, char open, char close) {
     if (depth == kMaxJsonDepth) return fail("nesting deeper than 1000");
-    ++at_;
+    const std::int64_t firstWord = waiting_->length;
+    take(open);
     skipSpace();
-    if (take(close)) return true;
-    do {
-      if ((close == '}' && !takeKey()) || !takeValue(depth + 1)) return false;
-    } while (take(','));
-    return take(close) || fail(close == '}' ? "expected `,` or `}`" : "expected `,` or `]`");
+    if (!take(close)) {
+      do {
+        if ((open == '{' && !takeKey()) || !takeValue(depth + 1)) return false;
+      } while (take(','));
+      if (!take(close)) return fail(open == '{' ? "expected `,` or `}`" : "expected `,` or `]`");
+    }
+    JsonNode node = finishNodes(firstWord);
+    node.kind = open;
+    return addNode(node);
   }
 
   bool takeBareValue(int depth) {
     const char first = peek();
-    if (first == '"') return takeString();
-    if (first == '[') return takeContainer(depth, ']');
-    if (first == '{') return takeContainer(depth, '}');
-    if (first == '-' || isDecimalDigit(first)) return takeNumber();
-    return takeWord("true") || takeWord("false") || takeWord("null") || fail("expected a value");
+    const std::uint32_t start = offset();
+    if (first == '"') return takeStringNode();
+    if (first == '[') return takeContainer(depth, '[', ']');
+    if (first == '{') return takeContainer(depth, '{', '}');
+    if (first == '-' || isDecimalDigit(first)) {
+      return takeNumber() && addNode({'0', false, start, offset() - start});
+    }
+    if (takeWord("true") || takeWord("false") || takeWord("null")) return addNode({.kind = first});
+    return fail("expected a value");
   }
 
   bool takeValue(int depth) {
@@ -150,10 +105,48 @@ class JsonScanner {
     return true;
   }
 
-  const char* at_;
-  const char* end_;
-  std::string_view problem_;
+  const char* first_;
+  Array* waiting_ = emptyArray();
+  Array* finished_ = emptyArray();
 };
+
+std::string_view bytesOf(const Text* document, const JsonNode& node) {
+  return {view(document).data() + node.start, node.count};
+}
+
+Text* unescape(std::string_view contents) {
+  JsonScanner scanner(contents);
+  Text* text = sprout_array_new(&kPlain<char>, contents.size());
+  append(text, scanner.takePlainRun());
+  for (std::uint32_t character = 0; scanner.take('\\');) {
+    scanner.takeEscape(character);
+    appendChar(text, character);
+    append(text, scanner.takePlainRun());
+  }
+  return text;
+}
+
+bool isKey(const Text* document, const JsonNode& key, std::string_view name) {
+  if (!key.hasEscapes) return equalBytes(bytesOf(document, key), name);
+  Text* text = unescape(bytesOf(document, key));
+  const bool isEqual = view(text) == name;
+  releasePlain(text);
+  return isEqual;
+}
+
+void appendPieces(Text*& out, Pieces pieces) {
+  for (const std::string_view piece : pieces) append(out, piece);
+}
+
+Text* withStep(const Text* error, Pieces step) {
+  std::string_view rest = view(error);
+  const bool hasPath = rest.starts_with("$.") || rest.starts_with("$[") || rest.starts_with("$: ");
+  if (hasPath) rest.remove_prefix(1);
+  Text* result = makeText("$");
+  appendPieces(result, step);
+  appendPieces(result, {hasPath ? "" : ": ", rest});
+  return result;
+}
 
 void appendJsonEscape(Text*& out, char byte) {
   if (byte == 0x7F) return push(out, byte);
@@ -172,60 +165,51 @@ void startIndentedLine(Text*& out, std::int64_t depth) {
 
 }  // namespace
 
-Text* sprout_json_check(const Text* text) {
-  JsonScanner scanner(view(text));
-  Text* message = emptyArray();
-  if (scanner.takeDocument()) return message;
-  const std::string_view before(view(text).data(), scanner.position());
+Array* sprout_json_scan(const Text* document, Text** problem) {
+  if (document->length >= UINT32_MAX) {
+    append(*problem, "the text is 4 GiB or longer");
+    return emptyArray();
+  }
+  JsonParser parser(view(document));
+  bool isGood = false;
+  Array* nodes = parser.parse(isGood);
+  if (isGood) return nodes;
+  const std::string_view before(view(document).data(), parser.position());
   const Decimal line(std::ranges::count(before, '\n') + 1);
   const Decimal column(countCharacters(between(before, before.rfind('\n') + 1, before.size())) + 1);
-  for (const auto piece : Pieces{scanner.problem(), " at line ", line, " column ", column}) {
-    append(message, piece);
-  }
-  return message;
+  appendPieces(*problem, {parser.problem(), " at line ", line, " column ", column});
+  return nodes;
 }
+
+Text* sprout_json_text(const Text* document, const Array* nodes, std::int64_t at) {
+  const JsonNode& node = *nodeAt(nodes, at);
+  return node.hasEscapes ? unescape(bytesOf(document, node)) : makeText(bytesOf(document, node));
+}
+
+std::int64_t sprout_json_member(const Text* document, const Array* nodes, std::int64_t at,
+                                const Text* name) {
+  const JsonNode& object = *nodeAt(nodes, at);
+  const std::int64_t first = object.start;
+  for (std::int64_t key = first + object.count - 2; key >= first; key -= 2) {
+    if (isKey(document, *nodeAt(nodes, key * kNodeWords), view(name)))
+      return (key + 1) * kNodeWords;
+  }
+  return 0;
+}
+
+Text* sprout_json_within_field(const Text* error, const Text* name) {
+  return withStep(error, {".", view(name)});
+}
+
+Text* sprout_json_within_element(const Text* error, std::int64_t position) {
+  return withStep(error, {"[", Decimal(position), "]"});
+}
+
+Text* sprout_json_at_root(const Text* error) { return withStep(error, {}); }
 
 bool sprout_json_is_number(const Text* text) {
   JsonScanner scanner(view(text));
   return scanner.takeNumber() && scanner.isAtEnd();
-}
-
-std::uint32_t sprout_json_next(const Text* text, std::int64_t* at) {
-  const char* next = view(text).data() + *at;
-  while (isJsonSpace(*next) || *next == ',' || *next == ':') ++next;
-  const unsigned char first = *next;
-  switch (first) {
-    case '[':
-    case ']':
-    case '{':
-    case '}': next += 1; break;
-    case 'n':
-    case 't': next += 4; break;
-    case 'f': next += 5; break;
-    default: break;
-  }
-  *at = next - view(text).data();
-  return first;
-}
-
-Text* sprout_json_read_string(const Text* text, std::int64_t* at) {
-  JsonScanner scanner(view(text), *at + 1);
-  Text* result = makeText(scanner.takePlainRun());
-  for (std::uint32_t character = 0; scanner.take('\\');) {
-    scanner.takeEscape(character);
-    appendChar(result, character);
-    append(result, scanner.takePlainRun());
-  }
-  *at = scanner.position() + 1 - view(text).data();
-  return result;
-}
-
-Text* sprout_json_read_number(const Text* text, std::int64_t* at) {
-  JsonScanner scanner(view(text), *at);
-  const char* start = scanner.position();
-  scanner.takeNumber();
-  *at += scanner.position() - start;
-  return makeText({start, scanner.position()});
 }
 
 void sprout_json_write_string(Text** out, const Text* text) {
@@ -243,7 +227,8 @@ Text* sprout_json_indent(const Text* compact) {
     end = at + 1;
     if (first == '"') {
       JsonScanner scanner(text, at);
-      scanner.takeString();
+      bool hasEscapes = false;
+      scanner.takeString(hasEscapes);
       end = scanner.position() - text.data();
     }
     if (closes(first) && !opens(text[at - 1])) startIndentedLine(out, --depth);

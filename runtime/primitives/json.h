@@ -1,7 +1,10 @@
 #pragma once
 
-// The text of JSON (RFC 8259). A document is checked as a whole first, so that the library can then
-// read it token by token with no error to handle.
+// The text of JSON (RFC 8259).
+//
+// Scanning checks a whole document and gives a [u32] with one JsonNode for each value and key. The
+// first is a `null` that stands for whatever is missing, and the last is the document itself. The
+// library names a node by the position of its first word.
 
 #include <cstdint>
 
@@ -11,18 +14,32 @@ namespace sprout::runtime {
 
 inline constexpr int kMaxJsonDepth = 1000;
 
+struct JsonNode {
+  char kind;  // One of `n t f " [ {`, or `0` for a number.
+  bool hasEscapes;
+  // The bytes of a number or inside a string's quotes; or the nodes of an array's elements, or of
+  // an object's keys and values in turn.
+  std::uint32_t start;
+  std::uint32_t count;
+};
+
 extern "C" {
 
-// Empty for a good document; else what is wrong, with its line and column.
-Text* sprout_json_check(const Text* text);
+// If the document is bad, adds the cause, with its line and column, to `problem`.
+Array* sprout_json_scan(const Text* document, Text** problem);
+// Of a string or number.
+Text* sprout_json_text(const Text* document, const Array* nodes, std::int64_t at);
+// The last value with that key in an object.
+std::int64_t sprout_json_member(const Text* document, const Array* nodes, std::int64_t at,
+                                const Text* name);
+
+// An error is bare, or has the path from the value being decoded to the wrong one, as in
+// `$.edges[2]: expected i64`. These put a step at the front of that path.
+Text* sprout_json_within_field(const Text* error, const Text* name);
+Text* sprout_json_within_element(const Text* error, std::int64_t position);
+Text* sprout_json_at_root(const Text* error);
+
 bool sprout_json_is_number(const Text* text);
-
-// These read a checked document at `*at`, and step past what they read.
-// The first byte of the next token, commas and colons aside. A string or number is left unread.
-std::uint32_t sprout_json_next(const Text* text, std::int64_t* at);
-Text* sprout_json_read_string(const Text* text, std::int64_t* at);
-Text* sprout_json_read_number(const Text* text, std::int64_t* at);
-
 void sprout_json_write_string(Text** out, const Text* text);
 // Lays out a compact document, two spaces a level.
 Text* sprout_json_indent(const Text* compact);

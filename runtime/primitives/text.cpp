@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -13,14 +14,40 @@ namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
 
-// `memmem` takes linear time, which `string_view::find` does not promise.
+// `memmem` takes linear time, which `string_view::find` does not promise, but is slow to start.
 std::size_t findFrom(std::string_view text, std::string_view pattern, std::size_t start) {
-  const char* from = text.data() + start;
   const std::size_t size = text.size() - start;
-  const void* found = pattern.size() == 1 ? std::memchr(from, pattern[0], size)
-                                          : memmem(from, size, pattern.data(), pattern.size());
+  if (pattern.size() == 1) return text.find(pattern[0], start);
+  if (size <= 128) return text.find(pattern, start);
+  const void* found = memmem(text.data() + start, size, pattern.data(), pattern.size());
   return found == nullptr ? kNotFound : static_cast<const char*>(found) - text.data();
 }
+
+// Gathers the first pieces on the stack, so that a short list is allocated once, at its size.
+class PieceList {
+ public:
+  [[gnu::always_inline]] void add(std::string_view piece) {
+    if (count_ == std::size(pending_)) flush();
+    pending_[count_++] = makeText(piece);
+  }
+
+  Array* finish() {
+    flush();
+    return list_;
+  }
+
+ private:
+  void flush() {
+    if (list_ == nullptr) list_ = sprout_array_new(&kPlain<Text*>, count_);
+    copyBytes(reinterpret_cast<char*>(roomFor<Text*>(list_, count_)),
+              reinterpret_cast<char*>(pending_), count_ * sizeof(void*));
+    list_->length += std::exchange(count_, 0);
+  }
+
+  Text* pending_[64];
+  std::size_t count_ = 0;
+  Array* list_ = nullptr;
+};
 
 // Visits what lies between the separators. An empty one stands at every character boundary.
 template <class Visit>
@@ -46,6 +73,11 @@ void forEachPiece(std::string_view text, std::string_view separator, Visit visit
 template <bool kSpace>
 const char* skipRun(const char* at, const char* end) {
   while (at != end) {
+    if (static_cast<signed char>(*at) > ' ') {  // The usual case: visible ASCII.
+      if (kSpace) break;
+      ++at;
+      continue;
+    }
     const char* next = at;
     if (sprout_is_whitespace(utf8::unchecked::next(next)) != kSpace) break;
     at = next;
@@ -111,7 +143,9 @@ void sprout_panic_range(Site site, std::int64_t start, std::int64_t end, bool in
                " out of bounds for length ", Decimal(length)});
 }
 
-bool sprout_equal_texts(const Text* left, const Text* right) { return view(left) == view(right); }
+bool sprout_equal_texts(const Text* left, const Text* right) {
+  return equalBytes(view(left), view(right));
+}
 
 std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
   const int order = std::memcmp(left + 1, right + 1, std::min(left->length, right->length));
@@ -169,7 +203,7 @@ Text* sprout_text_from_chars(const Array* characters) {
 
 bool sprout_text_has_at(const Text* text, const Text* pattern, std::int64_t at) {
   return at >= 0 && pattern->length <= text->length - at &&
-         between(view(text), at, at + pattern->length) == view(pattern);
+         equalBytes(between(view(text), at, at + pattern->length), view(pattern));
 }
 
 std::int64_t sprout_find_first(const Text* text, const Text* pattern) {
@@ -182,32 +216,31 @@ std::int64_t sprout_find_last(const Text* text, const Text* pattern) {
 }
 
 Array* sprout_split_text(const Text* text, const Text* separator) {
-  Array* pieces = emptyArray();
-  forEachPiece(view(text), view(separator),
-               [&](std::string_view piece) { push(pieces, makeText(piece)); });
-  return pieces;
+  PieceList pieces;
+  forEachPiece(view(text), view(separator), [&](std::string_view piece) { pieces.add(piece); });
+  return pieces.finish();
 }
 
 Array* sprout_split_words(const Text* text) {
-  Array* words = emptyArray();
+  PieceList words;
   const char* end = view(text).end();
   for (const char* at = view(text).begin(); (at = skipRun<true>(at, end)) != end;) {
     const char* start = at;
     at = skipRun<false>(at, end);
-    push(words, makeText({start, at}));
+    words.add({start, at});
   }
-  return words;
+  return words.finish();
 }
 
 Array* sprout_split_lines(const Text* text) {
-  Array* lines = emptyArray();
+  PieceList lines;
   const char* end = view(text).end();
   forEachPiece(view(text), "\n", [&](std::string_view line) {
     const bool isEnded = line.end() != end;
     if (isEnded && line.ends_with('\r')) line.remove_suffix(1);
-    if (isEnded || !line.empty()) push(lines, makeText(line));
+    if (isEnded || !line.empty()) lines.add(line);
   });
-  return lines;
+  return lines.finish();
 }
 
 Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {

@@ -9,7 +9,7 @@
 #include <utf8/unchecked.h>
 
 #include "runtime/memory/array.h"
-#include "runtime/memory/copy_bytes.h"
+#include "runtime/memory/short_bytes.h"
 #include "runtime/memory/system_memory.h"
 
 namespace sprout::runtime {

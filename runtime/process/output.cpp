@@ -8,7 +8,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "runtime/memory/copy_bytes.h"
+#include "runtime/memory/short_bytes.h"
 #include "runtime/process/report.h"
 
 namespace sprout::runtime {

@@ -188,23 +188,31 @@ TEST_F(JsonText, NamesTheCauseAndPlaceOfAnError) {
       {std::string("\"\\\0\"", 4), "invalid escape at line 1 column 3"},
       {std::string(1000, '[') + std::string(1000, ']'), ""},
       {std::string(1001, '['), "nesting deeper than 1000 at line 1 column 1001"}};
-  for (const auto& [text, error] : cases)
-    EXPECT_EQ(takeText(sprout_json_check(Owned(text))), error);
+  for (const auto& [text, error] : cases) {
+    Owned problem;
+    releasePlain(sprout_json_scan(Owned(text), problem.place()));
+    EXPECT_EQ(problem.text(), error);
+  }
 }
 
-TEST_F(JsonText, ReadsTokens) {
-  const Owned text(R"({"a\n\ud83c\udf31": -1.5, "":false})");
-  std::int64_t at = 0;
-  EXPECT_EQ(sprout_json_next(text, &at), U'{');
-  EXPECT_EQ(sprout_json_next(text, &at), U'"');
-  EXPECT_EQ(takeText(sprout_json_read_string(text, &at)), "a\n🌱");
-  EXPECT_EQ(sprout_json_next(text, &at), U'-');
-  EXPECT_EQ(takeText(sprout_json_read_number(text, &at)), "-1.5");
-  EXPECT_EQ(sprout_json_next(text, &at), U'"');
-  EXPECT_EQ(takeText(sprout_json_read_string(text, &at)), "");
-  EXPECT_EQ(sprout_json_next(text, &at), U'f');
-  EXPECT_EQ(sprout_json_next(text, &at), U'}');
-  EXPECT_EQ(at, text->length);
+TEST_F(JsonText, FindsTheLastMemberOfAName) {
+  const Owned document(R"({"a": 1, "b": "\n\ud83c\udf31", "c": {"a": 2}, "\u0061": -1.5})");
+  Owned problem;
+  const Owned nodes(sprout_json_scan(document, problem.place()));
+  const auto member = [&](std::string_view name) {
+    return sprout_json_member(document, nodes, nodes->length - 3, Owned(name));
+  };
+  EXPECT_EQ(takeText(sprout_json_text(document, nodes, member("a"))), "-1.5");
+  EXPECT_EQ(takeText(sprout_json_text(document, nodes, member("b"))), "\n🌱");
+  EXPECT_EQ(elementsOf<std::uint32_t>(nodes)[member("c")] & 0xFF, U'{');
+  EXPECT_EQ(member("d"), 0);
+}
+
+TEST_F(JsonText, BuildsThePathOfAnErrorFromTheInsideOut) {
+  const Owned inner(sprout_json_within_element(Owned("expected i64"), 2));
+  const Owned outer(sprout_json_within_field(inner, Owned("edges")));
+  EXPECT_EQ(takeText(sprout_json_at_root(outer)), "$.edges[2]: expected i64");
+  EXPECT_EQ(takeText(sprout_json_at_root(Owned("$5 is too much"))), "$: $5 is too much");
 }
 
 TEST_F(JsonText, WritesAndIndents) {

@@ -66,7 +66,11 @@ void writePartsAsJson(DerivedWriter& writer, const DerivedCase& which,
   text.add(kClosing[static_cast<std::size_t>(form)]);
 }
 
-// Reads one case from the Value in `source`. It gives `Ok` of that case, or the first error.
+Expr* readJsonAs(DerivedWriter& writer, ir::TypeId type, Expr* source) {
+  return writer.call(writer.member("read_json"), {type, source->type}, {source});
+}
+
+// Reads one case from the document in `source`. It gives `Ok` of that case, or the first error.
 class JsonCaseReader {
  public:
   JsonCaseReader(DerivedWriter& writer, const DerivedCase& which, ir::LocalId source)
@@ -93,20 +97,23 @@ class JsonCaseReader {
  private:
   Expr* checkShape() {
     Expr* value = writer_.read(source_);
-    if (form_ == JsonForm::Null) return writer_.call(KnownFunction::ExpectNull, {}, {value});
-    if (form_ == JsonForm::Object) return writer_.call(KnownFunction::ExpectObject, {}, {value});
-    return writer_.call(KnownFunction::ExpectArray, {},
+    if (form_ == JsonForm::Null)
+      return writer_.call(KnownFunction::ExpectNull, {value->type}, {value});
+    if (form_ == JsonForm::Object)
+      return writer_.call(KnownFunction::ExpectObject, {value->type}, {value});
+    return writer_.call(KnownFunction::ExpectArray, {value->type},
                         {value, writer_.integer(std::ssize(case_.types))});
   }
 
   Expr* readPart(std::size_t position) {
     const ir::TypeId type = case_.types[position];
     Expr* value = writer_.read(source_);
-    if (form_ == JsonForm::Transparent) return writer_.callMember("from_json", type, {value});
+    if (form_ == JsonForm::Transparent) return readJsonAs(writer_, type, value);
     if (form_ == JsonForm::Array) {
-      return writer_.call(KnownFunction::ReadElement, {type}, {value, writer_.integer(position)});
+      return writer_.call(KnownFunction::ReadElement, {type, value->type},
+                          {value, writer_.integer(position)});
     }
-    return writer_.call(KnownFunction::ReadField, {type},
+    return writer_.call(KnownFunction::ReadField, {type, value->type},
                         {value, writer_.text(writer_.fieldName(case_, position))});
   }
 
@@ -176,11 +183,15 @@ Expr* deriveWriteJson(DerivedWriter& writer) {
 }
 
 Expr* deriveFromJson(DerivedWriter& writer) {
+  return readJsonAs(writer, writer.self, writer.parameter(0));
+}
+
+Expr* deriveReadJson(DerivedWriter& writer) {
   Expr* value = writer.parameter(0);
   if (!writer.isEnum()) {
     return JsonCaseReader(writer, writer.cases().front(), value->as<ir::Read>()->local).read();
   }
-  Expr* split = writer.call(KnownFunction::SplitVariant, {}, {value});
+  Expr* split = writer.call(KnownFunction::SplitVariant, {value->type}, {value});
   std::vector<ir::Arm> arms;
   for (const DerivedCase& which : writer.cases()) {
     arms.push_back(variantFromJson(writer, which, split->type));

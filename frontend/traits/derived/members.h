@@ -22,5 +22,6 @@ ir::Expr* deriveHash(DerivedWriter& writer);
 ir::Expr* deriveToJson(DerivedWriter& writer);
 ir::Expr* deriveWriteJson(DerivedWriter& writer);
 ir::Expr* deriveFromJson(DerivedWriter& writer);
+ir::Expr* deriveReadJson(DerivedWriter& writer);
 
 }  // namespace sprout::sema

@@ -27,12 +27,9 @@ DerivedWriter::DerivedWriter(ir::Program& program, ir::Body& body, const ir::Fun
   }
 }
 
-ir::Expr* DerivedWriter::callMember(std::string_view name, ir::TypeId type,
-                                    ir::Items<ir::Expr*> arguments) {
-  for (const ir::FunctionId member : trait_.members) {
-    if (program.symbols.text(program.functions[member].name) == name) {
-      return call(member, {type}, arguments);
-    }
+ir::FunctionId DerivedWriter::member(std::string_view name) const {
+  for (const ir::FunctionId candidate : trait_.members) {
+    if (program.symbols.text(program.functions[candidate].name) == name) return candidate;
   }
   internalError("the trait `{}` has no `{}`", program.symbols.text(trait_.name), name);
 }

@@ -38,7 +38,10 @@ class DerivedWriter : public ir::Builder {
 
   ir::Expr* parameter(std::size_t position) { return read(parameters_[position]); }
   // Calls a member of the trait being derived, with `type` for `Self`.
-  ir::Expr* callMember(std::string_view name, ir::TypeId type, ir::Items<ir::Expr*> arguments);
+  ir::Expr* callMember(std::string_view name, ir::TypeId type, ir::Items<ir::Expr*> arguments) {
+    return call(member(name), {type}, arguments);
+  }
+  ir::FunctionId member(std::string_view name) const;
 
   // The parts of a parameter that is a tuple or struct.
   Parts fieldsOf(std::size_t position);
