@@ -145,17 +145,20 @@ class Builder {
     return merged.empty() ? usual : merged[0];
   }
 
-  // Runs `body(i)` for each i from `start` up to `end`.
+  // Runs `body(i)` for each i from `start` up to `end`, of which there is at least one.
   template <class Body>
-  void count(Reg start, Reg end, bool inclusive, Body body) {
-    when(compare(inclusive ? LLVMIntSLE : LLVMIntSLT, start, end), Odds::Even, [&] {
-      const Cycle cycle = beginCycle({start});
-      Reg counter = cycle.values[0];
-      body(counter);
-      Reg next = exact(LLVMAdd, counter, i64(1));
-      when(compare(LLVMIntSLT, inclusive ? counter : next, end), Odds::Even,
-           [&] { repeat(cycle, {next}); });
-    });
+  void countFrom(Reg start, Reg end, bool inclusive, Body body) {
+    const Cycle cycle = beginCycle({start});
+    Reg counter = cycle.values[0];
+    body(counter);
+    Reg next = exact(LLVMAdd, counter, i64(1));
+    when(compare(LLVMIntSLT, inclusive ? counter : next, end), Odds::Even,
+         [&] { repeat(cycle, {next}); });
+  }
+
+  template <class Body>
+  void count(Reg start, Reg end, Body body) {
+    when(compare(LLVMIntSLT, start, end), Odds::Even, [&] { countFrom(start, end, false, body); });
   }
 
   // Writes `body()` into a block that then goes on to `next`.

@@ -152,6 +152,17 @@ std::optional<std::int64_t> knownInteger(Reg value) {
   return LLVMConstIntGetSExtValue(value);
 }
 
+std::size_t instructionCount(Reg function) {
+  std::size_t count = 0;
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block != nullptr;
+       block = LLVMGetNextBasicBlock(block)) {
+    for (Reg at = LLVMGetFirstInstruction(block); at != nullptr; at = LLVMGetNextInstruction(at)) {
+      ++count;
+    }
+  }
+  return count;
+}
+
 std::string takeMessage(char* message) {
   std::string text = message != nullptr ? message : "";
   LLVMDisposeMessage(message);

@@ -110,6 +110,8 @@ class Module {
 // The value of an integer constant, sign-extended.
 std::optional<std::int64_t> knownInteger(Reg value);
 
+std::size_t instructionCount(Reg function);
+
 // Copies and frees a string that the C API has made.
 std::string takeMessage(char* message);
 

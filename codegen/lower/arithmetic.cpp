@@ -93,6 +93,12 @@ Reg applyBinary(Emitter& e, ir::BinaryOp op, const Value& left, const Value& rig
   }
 }
 
+Reg applyInRange(Emitter& e, ir::BinaryOp op, const Value& left, const Value& right) {
+  constexpr LLVMOpcode kOpcodes[] = {LLVMAdd, LLVMSub, LLVMMul};
+  if (op == Div) return e.binary(LLVMSDiv, wordOf(e, left), wordOf(e, right));
+  return e.exact(kOpcodes[offsetFrom(Add, op)], wordOf(e, left), wordOf(e, right));
+}
+
 Reg applyCast(Emitter& e, const Value& operand, ir::TypeId target) {
   const ir::TypeKind from = e.type(operand.type).kind;
   const ir::TypeKind to = e.type(target).kind;

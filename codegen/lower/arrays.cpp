@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t kLengthLimit = std::uint64_t{1} << 57;
 
 void writeRetainElements(Emitter& e, ir::TypeId element) {
-  e.count(e.i64(0), e.parameter(2), false, [&](Reg index) {
+  e.count(e.i64(0), e.parameter(2), [&](Reg index) {
     retain(e, valueAt(element, e.element(e.parameter(1), index, e.layout(element).size)));
   });
   e.leave({});
@@ -44,7 +44,8 @@ ArrayView::ArrayView(Emitter& e, const Value& array)
       type_(array.type),
       elementType_(e.type(array.type).element()),
       place_(array.address),
-      word_(wordOf(e, array)) {}
+      word_(wordOf(e, array)),
+      isUnshared_(array.isUnshared) {}
 
 // Storing again what the runtime has just stored lets LLVM know it.
 ArrayView ArrayView::fresh(Emitter& e, ir::TypeId type, Reg word, Reg length) {
@@ -112,7 +113,7 @@ Value ArrayView::copyRange(Reg start, Reg end) const {
 
 void ArrayView::dropElements(Reg start, Reg end, Reg depth) const {
   if (e_.layout(elementType_).isTrivial) return;
-  e_.count(start, end, false, [&](Reg index) { drop(e_, element(index), depth); });
+  e_.count(start, end, [&](Reg index) { drop(e_, element(index), depth); });
 }
 
 Reg ArrayView::replace(std::string_view function, ListOf<Reg> more, RuntimeRole role) {
@@ -126,6 +127,7 @@ Reg ArrayView::replace(std::string_view function, ListOf<Reg> more, RuntimeRole 
 }
 
 void ArrayView::unshare() {
+  if (isUnshared_) return;
   word_ = e_.unless(e_.invert(isUnique(e_, value())), word_,
                     [&] { return replace("array_unshare", {}, RuntimeRole::SlowPath); });
 }

@@ -45,6 +45,7 @@ class ArrayView {
   ir::TypeId elementType_;
   Reg place_;
   Reg word_;
+  bool isUnshared_;
 };
 
 }  // namespace sprout::codegen

@@ -98,15 +98,38 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
   return result;
 }
 
+// If the program has only a few closures of this type, the call picks among direct calls of them,
+// which LLVM can inline.
+Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments) {
+  constexpr std::size_t kMaxDirectTargets = 3;
+  Signature signature{{Kind::Pointer}};
+  addResult(e_.unit, expr.type, signature);
+  for (Reg argument : arguments) signature.parameters.push_back(e_.kindOf(argument));
+  const Callee unknown = codeOf(e_, closure, signature);
+  const std::vector<const MonoFunction*>& targets =
+      e_.unit.mono.closures[expr.as<ir::ValueCall>()->callee->type];
+  if (!function_.callsClosuresDirectly || targets.empty() || targets.size() > kMaxDirectTargets ||
+      e_.shape(expr.type).isInMemory) {
+    return invoke(unknown, expr.type, closure, arguments);
+  }
+  Merge merge;
+  for (const MonoFunction* target : targets) {
+    const Callee known = e_.unit.function(*target);
+    Reg isTarget = target == targets.back()
+                       ? e_.constant(Kind::I1, 1)
+                       : e_.compare(LLVMIntEQ, unknown.function, known.function);
+    e_.when(isTarget, Odds::Even,
+            [&] { e_.jump(merge, invoke(known, expr.type, closure, arguments).parts); });
+  }
+  return valueOf(expr.type, e_.enter(merge));
+}
+
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::ValueCall& call) {
   Temporaries temporaries;
   Reg closure = wordOf(e_, borrow(*call.callee, temporaries));
   const auto never = [](std::size_t /*position*/) { return false; };
   const Regs arguments = pack(call.arguments, emitOperands(call.arguments, never, temporaries));
-  Signature signature{{Kind::Pointer}};
-  addResult(e_.unit, expr.type, signature);
-  for (Reg argument : arguments) signature.parameters.push_back(e_.kindOf(argument));
-  Value result = invoke(codeOf(e_, closure, signature), expr.type, closure, arguments);
+  Value result = invokeClosure(expr, closure, arguments);
   dropAll(temporaries);
   return result;
 }

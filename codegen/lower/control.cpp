@@ -110,22 +110,6 @@ void FunctionLowering::flow(const ir::Labelled& labelled, Destination& destinati
   emitTo(*labelled.body, destination);
 }
 
-void FunctionLowering::flow(const ir::Loop& loop, Destination& /*destination*/) {
-  const Cycle cycle = e_.beginCycle({});
-  spares_.inRegion(nullptr, [&] { drop(e_, emit(*loop.body)); });
-  e_.repeat(cycle, {});
-}
-
-Value FunctionLowering::lower(const ir::Expr& expr, const ir::CountedLoop& loop) {
-  Reg start = emitWord(*loop.start);
-  Reg end = emitWord(*loop.end);
-  e_.count(start, end, loop.inclusive, [&](Reg counter) {
-    define(loop.counter, valueOf(ir::kI64, {counter}));
-    spares_.inRegion(nullptr, [&] { drop(e_, emit(*loop.body)); });
-  });
-  return {expr.type};
-}
-
 void FunctionLowering::flow(const ir::Break& jump, Destination& /*destination*/) {
   emitTo(*jump.value, *labels_[jump.label]);
 }

@@ -55,7 +55,9 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {
 
 Reg FunctionLowering::emitOperator(const ir::Expr& expr, const ir::Binary& binary) {
   const Value left = emit(*binary.left);
-  return applyBinary(e_, binary.op, left, emit(*binary.right), expr.span);
+  const Value right = emit(*binary.right);
+  if (inRange_.contains(&expr)) return applyInRange(e_, binary.op, left, right);
+  return applyBinary(e_, binary.op, left, right, expr.span);
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Binary& binary) {

@@ -8,6 +8,7 @@
 
 #include <vector>
 
+#include "codegen/lower/loop_guard.h"
 #include "codegen/lower/spare_cells.h"
 #include "codegen/lower/values.h"
 #include "frontend/ir/walk.h"
@@ -76,6 +77,7 @@ class FunctionLowering {
   bool isStaticObject(const ir::Expr& expr);
   Value borrow(const ir::Expr& expr, Temporaries& temporaries);
   Value reach(const ir::Expr& place);
+  Value reachLastStep(const ir::Expr& place);
   Value copyOut(const ir::Expr& path);
   void dropAll(const Temporaries& temporaries);
   Value emitFor(ir::LocalId local, const ir::Expr& value);
@@ -96,6 +98,7 @@ class FunctionLowering {
   Regs pack(ir::ExprList list, std::span<const Value> operands);
   Value invoke(Callee callee, ir::TypeId result, Reg closure, const Regs& arguments);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
+  Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
   bool loopsFrom(const ir::Expr& expr);
   Value lower(const ir::Expr& expr, const ir::Call& call);
   Value lower(const ir::Expr& expr, const ir::ValueCall& call);
@@ -112,11 +115,16 @@ class FunctionLowering {
   void flow(const ir::If& choice, Destination& destination);
   void flow(const ir::Match& match, Destination& destination);
   void flow(const ir::Labelled& labelled, Destination& destination);
-  void flow(const ir::Loop& loop, Destination& destination);
   void flow(const ir::Break& jump, Destination& destination);
   void flow(const ir::Return& jump, Destination& destination);
   void flow(const ir::Unreachable& node, Destination& destination);
   Value lower(const ir::Expr& expr, const ir::Block& block);
+
+  // loops.cpp
+  void emitRound(const ir::Expr& body);
+  void emitFastVersion(const ir::Expr& body, ir::LocalId counter, Interval values,
+                       const std::function<void()>& emitLoop);
+  void flow(const ir::Loop& loop, Destination& destination);
   Value lower(const ir::Expr& expr, const ir::CountedLoop& loop);
 
   Emitter& e_;
@@ -127,6 +135,10 @@ class FunctionLowering {
   SpareCells spares_;
   Destination exit_{Destination::Use::Return};
   Reg resultAddress_ = nullptr;
+
+  // What the guard of the present loop has established.
+  HashSet<const ir::Expr*> unshared_;
+  HashSet<const ir::Expr*> inRange_;
 
   // For tail calls: the loop over all arguments, and where this round's result goes if the first
   // round's is being built in `firstResult_`.

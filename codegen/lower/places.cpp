@@ -25,7 +25,7 @@ Value FunctionLowering::borrow(const ir::Expr& expr, Temporaries& temporaries) {
   if (const auto* step = expr.as<ir::Index>()) {
     const ArrayView array(e_, borrow(*step->base, temporaries));
     Reg index = emitWord(*step->index);
-    if (step->checked) array.checkIndex(index, expr.span);
+    if (step->checked && !inRange_.contains(&expr)) array.checkIndex(index, expr.span);
     return array.element(index);
   }
   if (expr.is<ir::ConstantUse>() || isStaticObject(expr)) return e_.unit.constants.borrow(e_, expr);
@@ -34,6 +34,12 @@ Value FunctionLowering::borrow(const ir::Expr& expr, Temporaries& temporaries) {
 
 Value FunctionLowering::reach(const ir::Expr& place) {
   if (e_.isDead()) return valueAt(place.type, e_.poison(Kind::Pointer));
+  Value value = reachLastStep(place);
+  value.isUnshared = unshared_.contains(&place);
+  return value;
+}
+
+Value FunctionLowering::reachLastStep(const ir::Expr& place) {
   if (const auto* field = place.as<ir::Field>()) {
     const Value owner = reach(*field->base);
     const bool isBoxed = e_.layout(owner.type).representation == ir::Representation::Boxed;
@@ -43,7 +49,7 @@ Value FunctionLowering::reach(const ir::Expr& place) {
     const Value owner = reach(*step->base);
     Reg index = emitWord(*step->index);
     ArrayView array(e_, owner);
-    if (step->checked) array.checkIndex(index, place.span);
+    if (step->checked && !inRange_.contains(&place)) array.checkIndex(index, place.span);
     array.unshare();
     return array.element(index);
   }

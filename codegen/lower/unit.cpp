@@ -15,6 +15,9 @@ namespace {
 constexpr std::uint64_t kNoMemory = 0;
 constexpr std::uint64_t kInaccessibleMemoryOnly = 0b1100;
 
+// Several of LLVM's passes take time that grows faster than the function, in instructions.
+constexpr std::size_t kMaxOptimisedSize = 12000;
+
 // A name that C could also have would capture LLVM's own calls of `memcpy`, `floor` and the like.
 std::string symbolFor(const std::string& name) {
   return name.find_first_of("$:") == std::string::npos ? name + ".spr" : name;
@@ -62,8 +65,14 @@ void Unit::lowerProgram() {
 
 void Unit::writeAll() {
   for (; !unwritten_.empty(); unwritten_.pop_front()) {
-    Emitter emitter(*this, unwritten_.front().function);
-    unwritten_.front().write(emitter);
+    const auto& [function, write] = unwritten_.front();
+    {
+      Emitter emitter(*this, function);
+      write(emitter);
+    }
+    if (optimises_ && instructionCount(function) > kMaxOptimisedSize) {
+      module.leaveUnoptimised(function);
+    }
   }
 }
 

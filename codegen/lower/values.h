@@ -14,6 +14,7 @@ struct Value {
   ir::TypeId type;
   Reg address = nullptr;
   Regs parts;
+  bool isUnshared = false;  // An array that is known to have no other reference.
 };
 
 inline Value valueAt(ir::TypeId type, Reg address) { return {type, address}; }

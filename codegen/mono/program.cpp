@@ -30,6 +30,7 @@ void addInPostOrder(MonoProgram& mono, MonoFunction& function, std::vector<bool>
 }  // namespace
 
 MonoFunction& MonoProgram::bound(ir::Instance callee) {
+  if (copies.contains(callee.function)) return functions[copies.at(callee.function)];
   const auto found = table.callees.find(callee);
   if (found == table.callees.end()) {
     internalError("the instance {} was not collected", ir::Mangler(program).name(callee));

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "codegen/mono/loop_plan.h"
 #include "frontend/compiler.h"
 #include "frontend/ir/verifier.h"
 
@@ -33,12 +34,15 @@ struct MonoFunction {
   bool takesSite = false;  // The caller's position: a hidden argument, or captured by a closure.
   std::size_t size = 0;    // In nodes, once its callees have been inlined.
   CallFacts calls;
+  std::uint32_t generation = 0;  // How many specialisations lie between it and an instance.
 
   // What passes have decided, and lowering carries out.
   bool isWorthOptimising = true;
   bool reusesCells = false;
-  HashSet<const ir::Expr*> tailCalls;  // Calls of itself that become jumps.
-  bool buildsResultInLoop = false;     // Some tail call stands inside a constructor.
+  bool callsClosuresDirectly = false;
+  HashMap<const ir::Expr*, LoopPlan> loopPlans;  // By the loop's body.
+  HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
+  bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
 
   ir::TypeId result() const { return body.root->type; }
   const ir::Local& parameter(std::size_t index) const {
@@ -50,8 +54,14 @@ struct MonoProgram {
   ir::Program& program;
   ir::Layouts& layouts;
   const ir::InstanceTable& table;
-  IdVector<ir::InstanceId, MonoFunction> functions;
+  ir::DefinitionTable<ir::InstanceId, MonoFunction> functions;
   ir::InstanceId entry;
+  // For each function type, the code of all its values. passes/call_graph.h fills this in.
+  HashMap<ir::TypeId, std::vector<const MonoFunction*>> closures;
+  // The functions that passes/specialising.h has added: by callee, parameter and closure.
+  HashMap<std::pair<std::pair<ir::InstanceId, std::size_t>, ir::InstanceId>, ir::FunctionId>
+      specialised;
+  HashMap<ir::FunctionId, ir::InstanceId> copies;
 
   MonoFunction& bound(ir::Instance callee);
   // Null for a function of the runtime.

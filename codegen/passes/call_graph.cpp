@@ -18,7 +18,7 @@ class CallCounter {
       caller_.calls.hasLoop = true;
       runs = CallFacts::kOften;
     } else if (const auto* closure = expr.as<ir::Closure>()) {
-      mono_.callee(*closure).calls.runs = CallFacts::kOften;
+      countClosure(mono_.callee(*closure), expr.type);
     } else if (const auto* call = expr.as<ir::Call>()) {
       if (MonoFunction* callee = mono_.callee(*call)) count(*callee, runs);
     }
@@ -29,6 +29,11 @@ class CallCounter {
   }
 
  private:
+  void countClosure(MonoFunction& code, ir::TypeId type) {
+    code.calls.runs = CallFacts::kOften;
+    if (code.calls.otherCalls++ == 0) mono_.closures[type].push_back(&code);
+  }
+
   void count(MonoFunction& callee, std::uint32_t runs) {
     callee.calls.runs = std::min(callee.calls.runs + runs, CallFacts::kOften);
     ++(&callee == &caller_ ? callee.calls.selfCalls : callee.calls.otherCalls);
@@ -49,6 +54,7 @@ bool endsProgram(const ir::Expr& expr) {
 }
 
 void studyCalls(MonoProgram& mono) {
+  mono.closures.clear();
   Graph graph(mono.functions.size());
   std::vector<bool> isReachable(mono.functions.size());
   for (MonoFunction* function : mono.reachable()) {

@@ -7,6 +7,8 @@
 
 #include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
+#include "codegen/passes/loop_plans.h"
+#include "codegen/passes/specialising.h"
 #include "codegen/passes/tail_calls.h"
 #include "frontend/passes/borrowing.h"
 #include "frontend/passes/ownership.h"
@@ -42,6 +44,10 @@ Pass borrowing() {
 
 void reuseCells(MonoProgram& /*mono*/, MonoFunction& function) { function.reusesCells = true; }
 
+void callClosuresDirectly(MonoProgram& /*mono*/, MonoFunction& function) {
+  function.callsClosuresDirectly = true;
+}
+
 }  // namespace
 
 std::vector<Pass> standardPasses(unsigned level) {
@@ -49,11 +55,14 @@ std::vector<Pass> standardPasses(unsigned level) {
   if (level == 0) return {ownership};
   std::vector<Pass> passes = {
       {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
+      {.name = "specialise-on-closures", .run = specialiseOnClosures, .prepare = studyCalls},
       {.name = "unroll-recursion", .run = unrollRecursion},
       borrowing(),
       ownership,
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "tail-calls", .run = findTailCalls},
+      {.name = "version-loops", .run = planLoops},
+      {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = studyCalls},
   };
   if (level < 3) {
     passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = studyCalls});

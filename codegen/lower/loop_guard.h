@@ -1,0 +1,47 @@
+#pragma once
+
+// Writes the guard of a versioned loop. It works out the least and greatest value that each planned
+// operand takes in any round, and gives up, with no effect, at the first thing that is not in
+// order.
+
+#include "codegen/lower/values.h"
+
+namespace sprout::codegen {
+
+struct Interval {
+  Reg low;
+  Reg high;
+};
+
+class LoopGuard {
+ public:
+  LoopGuard(Emitter& e, const LoopPlan& plan, const IdVector<ir::LocalId, Value>& locals,
+            ir::LocalId counter, Interval counterValues, BasicBlock failure)
+      : e_(e),
+        plan_(plan),
+        locals_(locals),
+        counter_(counter),
+        counterValues_(counterValues),
+        failure_(failure) {}
+
+  void write();
+
+ private:
+  void failIf(Reg condition);
+  Value probe(const ir::Expr& place);
+  Value probeArray(const ir::Expr& place);
+  Interval intervalOf(const ir::Expr& expr);
+  Interval intervalOf(const ir::Binary& binary);
+  Reg apply(ir::BinaryOp op, Reg left, Reg right);
+
+  Emitter& e_;
+  const LoopPlan& plan_;
+  const IdVector<ir::LocalId, Value>& locals_;
+  ir::LocalId counter_;
+  Interval counterValues_;
+  BasicBlock failure_;
+  HashMap<const ir::Expr*, Interval> intervals_;
+  HashMap<const ir::Expr*, Value> places_;
+};
+
+}  // namespace sprout::codegen

@@ -1,0 +1,15 @@
+#pragma once
+
+// Hoists checks out of innermost loops by versioning them. A guard asks whether the arrays that the
+// loop writes are unshared, and whether arithmetic on the counter stays in range and in bounds for
+// all the remaining rounds. If so, a copy of the loop without those checks runs them. If not, one
+// round runs as written, which often unshares the array, and the guard is asked again.
+
+#include "codegen/mono/program.h"
+
+namespace sprout::codegen {
+
+// Runs after ownership marking.
+void planLoops(MonoProgram& mono, MonoFunction& function);
+
+}  // namespace sprout::codegen
