@@ -146,6 +146,8 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(equal_texts),
     SPROUT_ROW(compare_texts),
     SPROUT_ROW(hash_text),
+    SPROUT_ROW(equal_elements),
+    SPROUT_ROW(hash_elements),
     SPROUT_ROW(is_utf8),
     SPROUT_ROW(is_whitespace),
     SPROUT_ROW(decode_char),

@@ -85,6 +85,14 @@ const char* skipRun(const char* at, const char* end) {
   return at;
 }
 
+// Has no early exit, so that it runs on whole vectors.
+template <class Code>
+bool isAscii(std::span<const Code> codes) {
+  std::make_unsigned_t<Code> allBits = 0;
+  for (const Code code : codes) allBits |= code;
+  return allBits < 0x80;
+}
+
 Text* retained(const Text* text) {
   auto* shared = const_cast<Text*>(text);
   ++shared->count;
@@ -114,9 +122,7 @@ std::size_t findLastOfMany(std::string_view text, std::string_view pattern) {
 }  // namespace
 
 bool isUtf8(std::string_view bytes) {
-  unsigned char allBits = 0;
-  for (const char byte : bytes) allBits |= byte;
-  return allBits < 0x80 || utf8::is_valid(bytes.begin(), bytes.end());
+  return isAscii(std::span(bytes)) || utf8::is_valid(bytes.begin(), bytes.end());
 }
 
 void sprout_append_text(Text** text, const Text* more) { append(*text, view(more)); }
@@ -152,7 +158,16 @@ std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
   return order != 0 ? order : left->length - right->length;
 }
 
-std::uint64_t sprout_hash_text(const Text* text) { return XXH3_64bits(text + 1, text->length); }
+std::uint64_t sprout_hash_text(const Text* text) { return sprout_hash_elements(text, 1); }
+
+bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t size) {
+  const std::size_t bytes = prefix->length * size;
+  return equalBytes({view(array).data(), bytes}, {view(prefix).data(), bytes});
+}
+
+std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size) {
+  return XXH3_64bits(array + 1, array->length * size);
+}
 
 bool sprout_is_utf8(const Text* bytes) { return isUtf8(view(bytes)); }
 
@@ -190,13 +205,13 @@ Array* sprout_text_to_chars(const Text* text) {
 }
 
 Text* sprout_text_from_chars(const Array* characters) {
-  Text* text = sprout_array_new(&kPlain<char>, characters->length);
-  for (const std::uint32_t character : spanOf<std::uint32_t>(characters)) {
-    if (character < 0x80) {
-      push<char>(text, character);
-    } else {
-      appendChar(text, character);
-    }
+  const std::span codes = spanOf<std::uint32_t>(characters);
+  Text* text = sprout_array_new(&kPlain<char>, codes.size());
+  if (isAscii(codes)) {
+    std::ranges::copy(codes, elementsOf<char>(text));
+    text->length = codes.size();
+  } else {
+    for (const std::uint32_t character : codes) appendChar(text, character);
   }
   return text;
 }
