@@ -1,5 +1,6 @@
 // Blocks, branches, loops and jumps. Most of them need no node: they only choose successors.
 
+#include "frontend/ir/walk.h"
 #include "interp/build/tree_builder.h"
 
 namespace sprout::interp {
@@ -68,10 +69,26 @@ Value TreeBuilder::build(const ir::Labelled& node, const Expr& expr, const Targe
   return label.target.slot;
 }
 
+// An element is found from two slots, so a constant array or index is put in one before the loop.
+void TreeBuilder::keepConstants(const Expr& expr) {
+  if (const auto* index = expr.as<ir::Index>()) {
+    if (const auto* position = index->index->as<ir::Scalar>()) code_.keepInSlot(position->bits);
+    if (index->base->is<ir::ConstantUse>())
+      code_.keepInSlot(staticValue(*index->base).operand.constant);
+  }
+  forEachChild(expr, [&](const Expr* child) { keepConstants(*child); });
+}
+
+void TreeBuilder::loopBody(const Expr& body, Junction* head) {
+  if (loopDepth_++ == 0) keepConstants(body);
+  code_.place(head);
+  statement(body);
+  if (--loopDepth_ == 0) code_.forgetConstants();
+}
+
 Value TreeBuilder::build(const ir::Loop& node, const Expr& expr, const Target& target) {
   Junction* head = code_.junction();
-  code_.place(head);
-  statement(*node.body);
+  loopBody(*node.body, head);
   code_.loopBack(head);
   return noValue(expr, target);
 }
@@ -84,9 +101,8 @@ Value TreeBuilder::build(const ir::CountedLoop& node, const Expr& /*expr*/,
   Junction* head = code_.junction();
   Junction* exit = code_.junction();
   const ir::BinaryOp enters = node.inclusive ? ir::BinaryOp::LessEqual : ir::BinaryOp::Less;
-  code_.branch(nodes_.compare(enters, ir::TypeKind::I64, counter, end), head, exit);
-  code_.place(head);
-  statement(*node.body);
+  code_.require(nodes_.compare(enters, ir::TypeKind::I64, counter, end), exit);
+  loopBody(*node.body, head);
   code_.branch(nodes_.step(counter.operand.slot, end, node.inclusive), head, exit);
   code_.place(exit);
   return {};

@@ -8,6 +8,8 @@ namespace {
 
 // A record with more counted parts than this is left to its witness table.
 constexpr std::size_t kMaxInlineParts = 2;
+// Each costs a statement, whether or not it is then used.
+constexpr std::size_t kMaxKeptConstants = 8;
 
 // Only junctions have no Run.
 bool isJunction(const Node* node) { return node != nullptr && node->run == nullptr; }
@@ -141,7 +143,16 @@ Value Emitter::inSlot(const Value& value) {
 }
 
 Value Emitter::inWordSlot(const Value& value) {
+  if (value.is(Shape::Constant)) {
+    const auto kept = constants_.find(value.operand.constant);
+    if (kept != constants_.end()) return kept->second;
+  }
   return value.isWordSlot() ? value : copyToNewSlot(value);
+}
+
+void Emitter::keepInSlot(Word constant) {
+  if (constants_.size() == kMaxKeptConstants || constants_.contains(constant)) return;
+  constants_[constant] = copyToNewSlot(Value::constant(constant));
 }
 
 Value Emitter::stable(const Value& value) {
@@ -151,7 +162,7 @@ Value Emitter::stable(const Value& value) {
 void Emitter::discard(const Value& value) {
   if (value.isElement()) {
     pin(value);
-  } else if (value.is(Shape::Tree) || value.is(Shape::Successor)) {
+  } else if (value.is(Shape::Tree) || isChecked(value.shape)) {
     copyToNewSlot(value);
   }
 }

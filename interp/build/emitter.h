@@ -53,6 +53,9 @@ class Emitter {
   Value inSlot(const Value& value);
   // In a slot of its own, as a pointer or an index must be.
   Value inWordSlot(const Value& value);
+  // From now on `inWordSlot` need not copy this constant, until `forgetConstants`.
+  void keepInSlot(Word constant);
+  void forgetConstants() { constants_.clear(); }
   Value stable(const Value& value);
   // Evaluates it only for its effects.
   void discard(const Value& value);
@@ -91,6 +94,7 @@ class Emitter {
   std::vector<const Node*> statements_;
   HashMap<const Node*, Node*> moved_;
   std::deque<Junction> junctions_;
+  HashMap<Word, Value> constants_;
   std::size_t top_ = 0;
   std::size_t frameSize_ = 0;
 };

@@ -10,7 +10,7 @@ Value TreeBuilder::build(const ir::IntrinsicCall& node, const Expr& expr, const 
   switch (node.intrinsic) {
     case Intrinsic::Length: {
       const std::size_t mark = temporaries_.size();
-      return endBorrows(lengthOf(code_.inWordSlot(borrow(*node.arguments[0]))), mark, target);
+      return endBorrows(Value::length(holderOf(borrow(*node.arguments[0]))), mark, target);
     }
     case Intrinsic::Push: {
       const Expr& array = *node.arguments[0]->as<ir::Lend>()->place;
@@ -105,7 +105,9 @@ Value TreeBuilder::placeIntrinsic(const ir::IntrinsicCall& node, const Expr& exp
   const std::vector<Value> values = stableOperands(node.arguments, info.passing);
   const ir::TypeId type = node.arguments[0]->type;
   if (node.intrinsic == Intrinsic::TakeLast) {
-    return part(cellOf(nodes_.shrink(values[0], witnessOf(type))), 0, sizeOf(expr.type));
+    const std::size_t size = sizeOf(expr.type);
+    if (size == kWordSize) return nodes_.pop(values[0], witnessOf(type));
+    return part(cellOf(nodes_.shrink(values[0], witnessOf(type))), 0, size);
   }
   const Value place = info.borrows(0) ? fieldOf(values[0], type, 0) : values[0];
   if (node.intrinsic == Intrinsic::SharedGet) {

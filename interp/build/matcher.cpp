@@ -9,8 +9,9 @@
 namespace sprout::interp {
 namespace {
 
-// With fewer cases than this, tests are as quick as a table.
-constexpr std::size_t kMinTableCases = 3;
+// With fewer cases than these, tests are as quick as a table.
+constexpr std::size_t kMinJumpCases = 4;
+constexpr std::size_t kMinLookUpCases = 2;
 // The entries that a table may have for each case.
 constexpr std::size_t kMaxTableSpread = 16;
 
@@ -45,8 +46,10 @@ ir::LocalId restOf(const ir::Pattern& pattern) {
 }
 
 Value TreeBuilder::build(const ir::Match& node, const ir::Expr& expr, const Target& target) {
+  Matcher matcher(*this, node);
+  if (const std::optional<Value> value = matcher.asLookUp()) return *value;
   const Target result = settle(target, expr.type);
-  Matcher(*this, node).build(result);
+  matcher.build(result);
   return result.slot;
 }
 
@@ -58,6 +61,7 @@ TreeBuilder::Matcher::Matcher(TreeBuilder& builder, const ir::Match& match)
       isLent_(match.subject->is<ir::Lend>()) {
   HashSet<ir::LocalId> seen;
   subject_ = view(*match.subject, seen);
+  listCases();
 }
 
 TreeBuilder::Matcher::View TreeBuilder::Matcher::view(const ir::Expr& subject,
@@ -134,44 +138,80 @@ void TreeBuilder::Matcher::listCases() {
   }
 }
 
-// Jumps by a table to the first case that the key allows, where that pays.
-void TreeBuilder::Matcher::dispatch() {
+std::optional<TreeBuilder::Matcher::Table> TreeBuilder::Matcher::tabulate(
+    std::size_t leastCases) const {
   const auto isUnkeyed = [](const Case& attempt) { return !attempt.key; };
   const auto keyed = std::span(cases_.begin(), std::ranges::find_if(cases_, isUnkeyed));
-  if (keyed.size() < kMinTableCases) return;
-  Junction* otherwise = keyed.size() < cases_.size() ? cases_[keyed.size()].start : cases_[0].start;
-  const Value& value = keyView().value;
+  if (keyed.size() < leastCases) return std::nullopt;
   const ir::Layout& layout = builder_.layoutOf(keyView().type);
+  const bool isNumber = layout.representation == ir::Representation::Scalar;
 
-  std::int64_t first = 0;
+  Word lowest = 0;
   Word last = layout.variants.size() - 1;
-  if (layout.representation == ir::Representation::Scalar) {
-    const auto number = [](const Case& attempt) { return static_cast<std::int64_t>(*attempt.key); };
-    const auto [least, greatest] = std::ranges::minmax(keyed, {}, number);
-    first = number(least);
-    last = *greatest.key - *least.key;
+  if (isNumber) {
+    const auto [least, greatest] = std::ranges::minmax(
+        keyed, {}, [](const Case& attempt) { return static_cast<std::int64_t>(*attempt.key); });
+    lowest = *least.key;
+    last = *greatest.key - lowest;
   }
-  if (last >= kMaxTableSpread * keyed.size()) return;
-  std::vector<Junction*> targets(last + 1, otherwise);
+  if (last >= kMaxTableSpread * keyed.size()) return std::nullopt;
+  std::vector<const Case*> cases(last + 2, &cases_[std::min(keyed.size(), cases_.size() - 1)]);
   for (auto attempt = keyed.rbegin(); attempt != keyed.rend(); ++attempt) {
-    targets[*attempt->key - first] = attempt->keyHolds;
+    cases[*attempt->key - lowest] = &*attempt;
   }
 
-  if (isBoxed(layout)) {
-    const Offset box = code_.inSlot(value).operand.slot;
-    return code_.dispatch(nodes_.switchOnBox(box, layout), targets, otherwise);
+  const Value& value = keyView().value;
+  if (isNumber || isBoxed(layout)) return Table{value.part(0, layout.size), lowest, cases};
+  cases.back() = cases[layout.payloadVariant];
+  return Table{value.part(layout.tag.offset, layout.tag.width), layout.firstValue, cases};
+}
+
+// Jumps by a table to the first case that the key allows, where that pays.
+void TreeBuilder::Matcher::dispatch() {
+  const std::optional<Table> table = tabulate(kMinJumpCases);
+  if (!table) return;
+  std::vector<Junction*> targets;
+  for (const Case* attempt : table->cases) targets.push_back(attempt->keyHolds);
+  Junction* otherwise = targets.back();
+  targets.pop_back();
+  const ir::Layout& layout = builder_.layoutOf(keyView().type);
+  code_.dispatch(isBoxed(layout) ? nodes_.switchOnBox(code_.inSlot(table->key).operand.slot, layout)
+                                 : nodes_.switchOn(table->key, table->first, targets.size()),
+                 targets, otherwise);
+}
+
+// What the arm gives, if that is a constant and the case needs no more than its key.
+std::optional<Word> TreeBuilder::Matcher::constantResult(const Case& attempt) const {
+  const auto isWildcard = [](const Pattern* pattern) {
+    return pattern->as<ir::WildcardPattern>() != nullptr;
+  };
+  const ir::Expr& body = *attempt.arm->body;
+  const auto* variant = body.as<ir::Construct>();
+  const bool isConstant = body.is<ir::Scalar>() || (variant != nullptr && variant->fields.empty() &&
+                                                    builder_.sizeOf(body.type) <= kWordSize);
+  const bool isSimple = attempt.key ? std::ranges::all_of(partsOf(*attempt.pattern), isWildcard)
+                                    : isWildcard(attempt.pattern);
+  if (!isConstant || !isSimple || attempt.arm->guard != nullptr || !attempt.arm->dying.empty()) {
+    return std::nullopt;
   }
-  if (layout.representation == ir::Representation::Scalar) {
-    return code_.dispatch(nodes_.switchOn(value.part(0, layout.size), first, targets.size()),
-                          targets, otherwise);
+  const Value result = builder_.build(body);
+  return result.is(Shape::Constant) ? std::optional(result.operand.constant) : std::nullopt;
+}
+
+std::optional<Value> TreeBuilder::Matcher::asLookUp() {
+  if (subject_.isTuple || isBoxed(builder_.layoutOf(subject_.type))) return std::nullopt;
+  const std::optional<Table> table = tabulate(kMinLookUpCases);
+  if (!table) return std::nullopt;
+  std::vector<Word> results;
+  for (const Case* attempt : table->cases) {
+    const std::optional<Word> result = constantResult(*attempt);
+    if (!result) return std::nullopt;
+    results.push_back(*result);
   }
-  const Value tag = value.part(layout.tag.offset, layout.tag.width);
-  code_.dispatch(nodes_.switchOn(tag, layout.firstValue, targets.size()), targets,
-                 targets[layout.payloadVariant]);
+  return nodes_.lookUp(table->key, table->first, results);
 }
 
 void TreeBuilder::Matcher::build(const Target& result) {
-  listCases();
   dispatch();
   Junction* end = code_.junction();
   const std::size_t top = code_.top();

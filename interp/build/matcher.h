@@ -14,6 +14,8 @@ class TreeBuilder::Matcher {
  public:
   Matcher(TreeBuilder& builder, const ir::Match& match);
 
+  // A match that only maps keys to constants needs no branch.
+  std::optional<Value> asLookUp();
   void build(const Target& result);
 
  private:
@@ -38,6 +40,13 @@ class TreeBuilder::Matcher {
     Junction* start;
     Junction* keyHolds;
     Junction* fails;  // Once its key holds.
+  };
+
+  // The first case for each value of `key`, counting from `first`; the last is for all others.
+  struct Table {
+    Value key;
+    Word first;
+    std::vector<const Case*> cases;
   };
 
   // The state of the test of one case.
@@ -67,7 +76,9 @@ class TreeBuilder::Matcher {
   const View& keyView() const;
   const Pattern* keyPattern(const Pattern& pattern) const;
   void listCases();
+  std::optional<Table> tabulate(std::size_t leastCases) const;
   void dispatch();
+  std::optional<Word> constantResult(const Case& attempt) const;
   bool bindsDuringTest(const ir::Arm& arm, const Pattern& pattern) const;
   void buildCase(const Case& attempt, const Case* following);
   void runGuard(const ir::Arm& arm, Junction* retry);
@@ -87,6 +98,7 @@ class TreeBuilder::Matcher {
   void bind(const Pattern& pattern, const Value& value, Access access, bool isSettled);
   void moveParts(const Pattern& pattern, const Value& value, bool isSettled);
   void bindLocal(ir::LocalId local, const Value& value, Access access, bool isSettled);
+  Value copyOfFields(const Pattern& pattern, const Value& box);
   bool owns(ir::LocalId id) const;
   bool ownsParts(const Pattern& pattern) const;
   void bindBytes(ir::LocalId local, const Value& value);

@@ -43,10 +43,39 @@ void TreeBuilder::Matcher::bind(const Pattern& pattern, const Value& value, Acce
       (isBoxed(builder_.layoutOf(pattern.type)) || pattern.as<ir::ArrayPattern>() != nullptr)) {
     loaded_[&pattern] = code_.inSlot(nodes_.unshared(value, witness));
   }
+  const bool mustCopy = access == Access::Copy && !isSettled && !hasOwnSlots_;
+  const Value copy = mustCopy ? copyOfFields(pattern, value) : Value{};
   const ir::PatternList parts = partsOf(pattern);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (bindsAny(*parts[i])) bind(*parts[i], partOf(pattern, value, i), access, isSettled);
+    if (!bindsAny(*parts[i])) continue;
+    const Value part = partOf(pattern, value, i);
+    const bool isCopied = copy.size != 0 && part.size != 0;
+    bind(*parts[i], isCopied ? copy.part(part.operand.offset, part.size) : part, access, isSettled);
   }
+}
+
+// Copies a small cell's fields into the frame at once, if several are wanted. The result is where
+// the cell would start there, or nothing.
+Value TreeBuilder::Matcher::copyOfFields(const Pattern& pattern, const Value& box) {
+  const auto* variant = pattern.as<ir::VariantPattern>();
+  const ir::Layout& layout = builder_.layoutOf(pattern.type);
+  if (variant == nullptr || !isBoxed(layout)) return {};
+  const ir::VariantLayout& cell = layout.variants[variant->variant];
+  const auto isWanted = [&](const Pattern* field) {
+    return bindsAny(*field) && !ownsParts(*field);
+  };
+  if (cell.cellSize > kMaxCellSources * kWordSize ||
+      std::ranges::count_if(variant->fields, isWanted) < 2) {
+    return {};
+  }
+  const std::size_t start =
+      std::ranges::min(cell.fields, {}, &ir::FieldLayout::offset).offset / kWordSize * kWordSize;
+  const Value copy = code_.allocate(cell.cellSize);
+  if (start < cell.cellSize) {
+    const std::size_t size = cell.cellSize - start;
+    code_.store(builder_.cellOf(loaded(pattern, box)).part(start, size), copy.part(start, size));
+  }
+  return copy;
 }
 
 // Consumes a value in the frame: its parts go to the variables, and the rest is dropped.
@@ -142,7 +171,7 @@ void TreeBuilder::Matcher::noteRange(ir::LocalId local, const Value& array, std:
   const Rest& rest = *std::ranges::find(rests_, local, &Rest::local);
   code_.store(array, rest.array);
   code_.store(Value::constant(front), rest.start);
-  code_.store(minus(lengthOf(array), back), rest.end);
+  code_.store(minus(Value::length(array), back), rest.end);
 }
 
 void TreeBuilder::Matcher::makeRests() {

@@ -83,8 +83,9 @@ void TreeBuilder::Matcher::testHead(const Pattern& pattern, const Value& value, 
     code_.require(nodes_.hasText(code_.inSlot(value).operand.slot, text->bytes), fails);
   } else if (const auto* array = pattern.as<ir::ArrayPattern>()) {
     const Word extent = array->rest != nullptr ? std::numeric_limits<std::int64_t>::max() : 0;
-    code_.require(nodes_.inRange(lengthOf(loaded(pattern, value)), array->elements.size(), extent),
-                  fails);
+    code_.require(
+        nodes_.inRange(Value::length(loaded(pattern, value)), array->elements.size(), extent),
+        fails);
   } else if (pattern.as<ir::VariantPattern>() != nullptr && layout.variants.size() > 1) {
     code_.require(isVariant(pattern, value), fails);
   }
@@ -129,7 +130,7 @@ Value TreeBuilder::Matcher::partOf(const Pattern& pattern, const Value& value,
   if (position < array.frontCount) {
     return builder_.cellOf(start).part(sizeof(runtime::Array) + position * size, size);
   }
-  const Value index = minus(lengthOf(start), array.elements.size() - position);
+  const Value index = minus(Value::length(start), array.elements.size() - position);
   return code_.pin(Value::element(start, code_.inWordSlot(index), size, kNoSite));
 }
 

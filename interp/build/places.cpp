@@ -39,12 +39,13 @@ Value TreeBuilder::fieldOf(const Value& whole, ir::TypeId type, std::uint32_t fi
   return part(isBoxed(layout) ? cellOf(whole) : whole, wanted.offset, sizeOf(wanted.type));
 }
 
+Value TreeBuilder::holderOf(const Value& array) {
+  return array.is(Shape::Pointee) ? array : code_.inWordSlot(array);
+}
+
 // `expr` is the Index.
 Value TreeBuilder::element(const Value& array, const Expr& expr, const Witness* unshares) {
-  Value holder = array;
-  if (!holder.is(Shape::Slot) && !holder.is(Shape::Pointee)) {
-    holder = unshares != nullptr ? code_.pin(array) : code_.inWordSlot(array);
-  }
+  const Value holder = unshares != nullptr ? code_.pin(array) : holderOf(array);
   const Value index = code_.inWordSlot(build(*expr.as<ir::Index>()->index));
   const std::size_t size = sizeOf(expr.type);
   Value result = Value::element(holder, index, size, siteOf(expr));

@@ -19,8 +19,13 @@ TreeBuilder::TreeBuilder(Context& context, Functions& functions, const ir::Body&
 Tree TreeBuilder::build(ir::FunctionId function) {
   const ir::Function& definition = context_.program.functions[function];
   hasCallerSite_ = definition.panicsAtCaller;
-  if (definition.kind == ir::FunctionKind::Closure)
-    bindCaptures(function, code_.allocate(kWordSize));
+  std::optional<Emitter::Held> capturedSite;
+  if (definition.kind == ir::FunctionKind::Closure) {
+    const Value closure = code_.allocate(kWordSize);
+    capturedSite = code_.holdFor(cellOf(closure).part(offsetof(ClosureHeader, site), sizeof(Site)),
+                                 Value::slot(kCallerSiteSlot));
+    bindCaptures(closure);
+  }
   for (const ir::LocalId parameter : body_.parameters) {
     const ir::Local& local = body_.locals[parameter];
     if (local.storage == ir::Storage::Lent) {
@@ -39,6 +44,7 @@ Tree TreeBuilder::build(ir::FunctionId function) {
     caller_.target.isFresh = true;
   }
   deliver(*body_.root, caller_.target);
+  if (capturedSite && usesCallerSite_) code_.spill(*capturedSite);
   const Node* entry = code_.finish();
   for (const auto& [call, callee] : calls_) {
     callee->link(&static_cast<CallNode*>(code_.finished(call))->body);
@@ -46,12 +52,7 @@ Tree TreeBuilder::build(ir::FunctionId function) {
   return {entry, code_.frameSize()};
 }
 
-void TreeBuilder::bindCaptures(ir::FunctionId function, const Value& closure) {
-  const Offset pointer = closure.operand.slot;
-  if (context_.program.functions[function].panicsAtCaller) {
-    code_.store(Value::pointee(pointer, offsetof(ClosureHeader, site), sizeof(Site)),
-                Value::slot(kCallerSiteSlot));
-  }
+void TreeBuilder::bindCaptures(const Value& closure) {
   std::vector<ir::TypeId> types;
   for (const ir::LocalId capture : body_.captures) types.push_back(body_.locals[capture].type);
   const std::vector<ir::FieldLayout> fields = layOutCaptures(types);
@@ -108,12 +109,13 @@ std::pair<Value, Value> TreeBuilder::operands(const ir::Expr& left, const ir::Ex
   return {code_.resume(first), second};
 }
 
-Site TreeBuilder::siteOf(const ir::Expr& expr) const {
+Site TreeBuilder::siteOf(const ir::Expr& expr) {
   if (expr.span) return expr.span.begin;
+  usesCallerSite_ = hasCallerSite_;
   return hasCallerSite_ ? kCallerSite : kNoSite;
 }
 
-Value TreeBuilder::siteValue(const ir::Expr& expr) const {
+Value TreeBuilder::siteValue(const ir::Expr& expr) {
   const Site site = siteOf(expr);
   return site == kCallerSite ? Value::slot(kCallerSiteSlot) : Value::constant(site);
 }

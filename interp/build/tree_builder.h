@@ -65,9 +65,9 @@ class TreeBuilder {
   Value operand(const ir::Expr& expr, const Target& target = {});
   Value stableOperand(const ir::Expr& expr) { return code_.stable(operand(expr)); }
   std::pair<Value, Value> operands(const ir::Expr& left, const ir::Expr& right);
-  void bindCaptures(ir::FunctionId function, const Value& closure);
-  Site siteOf(const ir::Expr& expr) const;
-  Value siteValue(const ir::Expr& expr) const;
+  void bindCaptures(const Value& closure);
+  Site siteOf(const ir::Expr& expr);
+  Value siteValue(const ir::Expr& expr);
 
   const ir::Layout& layoutOf(ir::TypeId type) { return context_.layouts.of(type); }
   std::size_t sizeOf(ir::TypeId type) { return layoutOf(type).size; }
@@ -104,6 +104,8 @@ class TreeBuilder {
   Value fieldOf(const Value& whole, ir::TypeId type, std::uint32_t field);
   // Where the fields of a boxed value lie.
   Value cellOf(const Value& box);
+  // An array, as a slot or a pointee.
+  Value holderOf(const Value& array);
   Value element(const Value& array, const ir::Expr& expr, const Witness* unshares);
   Value copyOf(const Value& place, ir::TypeId type, const Target& target);
   Value copyBorrowed(const ir::Expr& expr, const Target& target);
@@ -135,6 +137,8 @@ class TreeBuilder {
   Value build(const ir::Unreachable& node, const ir::Expr& expr, const Target& target);
   void statement(const ir::Expr& expr);
   void require(const ir::Expr& condition, Junction* otherwise);
+  void keepConstants(const ir::Expr& expr);
+  void loopBody(const ir::Expr& body, Junction* head);
   void leave(const ir::Expr& value, const Label& label);
   // Stands for the value of an expression that gives none.
   Value noValue(const ir::Expr& expr, const Target& target);
@@ -167,13 +171,10 @@ class TreeBuilder {
   IdVector<ir::LabelId, Label> labels_;
   Label caller_;
   bool hasCallerSite_ = false;
+  bool usesCallerSite_ = false;
+  std::size_t loopDepth_ = 0;
   std::vector<Temporary> temporaries_;
   std::vector<std::pair<const Node*, Function*>> calls_;
 };
-
-// The length of the array in a slot.
-inline Value lengthOf(const Value& array) {
-  return Value::pointee(array.operand.slot, offsetof(runtime::Array, length));
-}
 
 }  // namespace sprout::interp

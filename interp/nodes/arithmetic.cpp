@@ -67,6 +67,10 @@ Value wideBinary(NodeFactory& nodes, BinaryOp op, const OperatorNode& base, cons
   if (op == BinaryOp::Add && left.is(Shape::Constant) && right.isWordSlot()) {
     return successor(right, left.operand.constant, base.site);
   }
+  if (left.isWordSlot() && right.isWordSlot() && (op == BinaryOp::Add || op == BinaryOp::Sub)) {
+    return Value::combining(op == BinaryOp::Add ? Shape::Sum : Shape::Difference, left, right,
+                            base.site);
+  }
   if (right.is(Shape::Constant)) {
     const Word constant = right.operand.constant;
     if (left.isWordSlot() && op == BinaryOp::Add) return successor(left, constant, base.site);
@@ -116,6 +120,17 @@ Value NodeFactory::integerBinary(BinaryOp op, ir::TypeKind kind, const Value& le
   if (kind == ir::TypeKind::I64) return wideBinary(*this, op, base, left, right);
   if (ir::isSigned(kind)) {
     return signedBinary<op::Narrow, BasicShapes, BasicShapes>(*this, op, base, left, right);
+  }
+  if ((op == BinaryOp::Div || op == BinaryOp::Rem) && right.is(Shape::Constant)) {
+    const Word divisor = right.operand.constant;
+    if (std::has_single_bit(divisor)) {
+      const bool divides = op == BinaryOp::Div;
+      return integerBinary(divides ? BinaryOp::ShiftRight : BinaryOp::And, kind, left,
+                           Value::constant(divides ? std::countr_zero(divisor) : divisor - 1),
+                           site);
+    }
+    // The smaller unsigned numbers are all i64s too.
+    if (kind != ir::TypeKind::U64) return integerBinary(op, ir::TypeKind::I64, left, right, site);
   }
   return signedBinary<op::Unsigned, BasicShapes, BasicShapes>(*this, op, base, left, right);
 }

@@ -94,6 +94,11 @@ SPROUT_PIECE Word removeLast(const ArrayNode& node, Frame frame) {
   return toWord(node.at(array, --array->length));
 }
 
+template <Shape kShape>
+SPROUT_PIECE Word popWord(const ArrayNode& node, Frame frame) {
+  return load(toPointer(removeLast<kShape>(node, frame)));
+}
+
 template <Shape kValue, Shape kShape, std::size_t kSize>
 SPROUT_PIECE void pushWord(const ArrayNode& node, Frame frame) {
   const Word word = read<kValue>(node.value, frame);
@@ -158,15 +163,22 @@ Node* NodeFactory::changeArray(ir::Intrinsic intrinsic, const Value& pinned, con
 }
 
 Node* NodeFactory::push(const Value& word, const Value& pinned, const Witness& array) {
-  const Value value = fit<BasicShapes>(word);
   ArrayNode node = arrayNode(pinned, array);
-  node.value = value.operand;
-  const Run run = Widths::pick(node.stride, [&]<std::size_t kSize>() {
-    return pickPair<BasicShapes, PinnedShapes>(
+  return Widths::pick(node.stride, [&]<std::size_t kSize>() -> Node* {
+    using Shapes = std::conditional_t<kSize == kWordSize, StoredShapes, BasicShapes>;
+    const Value value = fit<Shapes>(word);
+    node.value = value.operand;
+    const Run run = pickPair<Shapes, PinnedShapes>(
         value.shape, pinned.shape,
         []<Shape kValue, Shape kShape>() { return perform<pushWord<kValue, kShape, kSize>>; });
+    return make(run, node);
   });
-  return make(run, node);
+}
+
+Value NodeFactory::pop(const Value& pinned, const Witness& array) {
+  const Forms forms =
+      PinnedShapes::pick(pinned.shape, []<Shape kShape>() { return kForms<popWord<kShape>>; });
+  return expression(forms, arrayNode(pinned, array), true);
 }
 
 Value NodeFactory::grow(const Value& pinned, const Witness& array) {

@@ -79,7 +79,7 @@ SPROUT_PIECE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
 }  // namespace
 
 Value NodeFactory::call(const Arguments& arguments) {
-  return makeCall<false, IntegerShapes>(*this, arguments);
+  return makeCall<false, StoredShapes::With<Shape::Successor>>(*this, arguments);
 }
 
 Value NodeFactory::callClosure(const Arguments& arguments) {

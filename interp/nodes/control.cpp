@@ -1,5 +1,7 @@
 // The tests that patterns and loops are made of.
 
+#include <algorithm>
+
 #include "frontend/support/internal_error.h"
 #include "interp/nodes/evaluation.h"
 
@@ -61,16 +63,12 @@ SPROUT_PIECE bool stepCounter(const StepNode& node, Frame frame) {
   return (kInclusive ? counter : counter + 1) != end;
 }
 
-SPROUT_PIECE const Node* caseFor(const Switch& node, Word key) {
-  if (key >= node.cases.size()) return node.next;
-  return node.cases[key];
-}
-
 template <Shape kShape, std::size_t kSize>
 Word switchOnTag(const Node* node, Frame frame) {
   const Switch& table = AnyNode{node};
-  const Word tag = load(address<kShape>(table.subject, frame), kSize);
-  const Node* chosen = caseFor(table, (tag - table.first) & byteMask(kSize));
+  const Word key =
+      (load(address<kShape>(table.subject, frame), kSize) - table.first) & byteMask(kSize);
+  const Node* chosen = key < table.cases.size() ? table.cases[key] : table.next;
   [[clang::musttail]] return chosen->run(chosen, frame);
 }
 
@@ -85,6 +83,19 @@ Word switchOnCell(const Node* node, Frame frame) {
   }
   const Node* chosen = table.cases[variant];
   [[clang::musttail]] return chosen->run(chosen, frame);
+}
+
+struct LookUpNode : Node {
+  Operand subject;
+  Word first;
+  std::span<const Word> results;
+};
+
+template <Shape kShape, std::size_t kSize>
+SPROUT_PIECE Word resultFor(const LookUpNode& node, Frame frame) {
+  const Word key =
+      (load(address<kShape>(node.subject, frame), kSize) - node.first) & byteMask(kSize);
+  return node.results[std::min(key, node.results.size() - 1)];
 }
 
 Word runUnreachable(const Node* /*node*/, Frame /*frame*/) {
@@ -137,6 +148,13 @@ Switch* NodeFactory::switchOnBox(Offset box, const ir::Layout& layout) {
                           Value::pointee(box, layout.tag.offset).operand,
                           layout.payloadVariant,
                           arena_.list<const Node*>(layout.variants.size())});
+}
+
+Value NodeFactory::lookUp(const Value& pinned, Word first, std::span<const Word> results) {
+  const Forms forms = pickPair<PinnedShapes, TagWidths>(
+      pinned.shape, pinned.size,
+      []<Shape kShape, std::size_t kSize>() { return kForms<resultFor<kShape, kSize>>; });
+  return expression(forms, LookUpNode{{}, pinned.operand, first, arena_.copy(results)});
 }
 
 Node* NodeFactory::unreachable() { return make<Node>(runUnreachable); }

@@ -76,7 +76,11 @@ SPROUT_PIECE void unpackCell(const UnpackNode& node, Frame frame) {
   if constexpr (kWords == kAnySize) {
     std::memcpy(frame + node.target, toPointer(cell), size);
   } else {
-    copyWords<kWords>(frame + node.target, toPointer(cell));
+    // Not the count, which may just have been written on its own.
+    constexpr std::size_t kCountSize = sizeof(runtime::Object);
+    store(frame + node.target, load(toPointer(cell) + kCountSize, kWordSize - kCountSize)
+                                   << (8 * kCountSize));
+    copyWords<kWords - 1>(frame + node.target + kWordSize, toPointer(cell) + kWordSize);
   }
   if (countOf(cell) == 1) return runtime::deallocate(toPointer(cell), size);
   --countOf(cell);

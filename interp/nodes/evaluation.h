@@ -78,13 +78,19 @@ SPROUT_PIECE Word read(const Operand& operand, Frame frame) {
     return operand.constant;
   } else if constexpr (kShape == Shape::Tree) {
     return operand.tree->run(operand.tree, frame);
-  } else if constexpr (kShape == Shape::Successor) {
-    std::int64_t sum = 0;
-    if (__builtin_add_overflow(asSigned(load(frame + operand.slot)), asSigned(operand.constant),
-                               &sum)) {
+  } else if constexpr (kShape == Shape::LentLength) {
+    return toPointer<runtime::Array>(load(toPointer(load(frame + operand.slot)) + operand.holder))
+        ->length;
+  } else if constexpr (isChecked(kShape)) {
+    const std::int64_t left = asSigned(load(frame + operand.slot));
+    const std::int64_t right =
+        asSigned(kShape == Shape::Successor ? operand.constant : load(frame + operand.index));
+    std::int64_t result = 0;
+    if (kShape == Shape::Difference ? __builtin_sub_overflow(left, right, &result)
+                                    : __builtin_add_overflow(left, right, &result)) {
       panicOverflow(operand.site, frame);
     }
-    return sum;
+    return result;
   } else if constexpr (kShape == Shape::Product) {
     return bitsOf(asFloat<double>(load(frame + operand.slot)) *
                   asFloat<double>(load(frame + operand.index)));
@@ -156,6 +162,8 @@ inline constexpr Forms kForms{yield<kCompute>, assign<kCompute>};
 template <auto kFirst, auto... kOthers>
 struct Choice {
   using Option = decltype(kFirst);
+  template <auto... kMore>
+  using With = Choice<kFirst, kOthers..., kMore...>;
 
   static constexpr bool has(Option value) { return value == kFirst || ((value == kOthers) || ...); }
 
@@ -177,13 +185,12 @@ auto pickPair(typename First::Option first, typename Second::Option second, auto
 }
 
 using BasicShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant>;
-using CommonShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee>;
-using IntegerShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee,
-                             Shape::Element, Shape::LentElement, Shape::Successor>;
-using FloatShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee,
-                           Shape::Element, Shape::Product>;
-using AllShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant, Shape::Pointee, Shape::Element,
-                         Shape::LentElement, Shape::Successor, Shape::Product>;
+using CommonShapes = BasicShapes::With<Shape::Pointee>;
+using StoredShapes = CommonShapes::With<Shape::Element, Shape::LentElement>;
+using IntegerShapes =
+    StoredShapes::With<Shape::LentLength, Shape::Successor, Shape::Sum, Shape::Difference>;
+using FloatShapes = StoredShapes::With<Shape::Product>;
+using AllShapes = IntegerShapes::With<Shape::Product>;
 using MemoryShapes = Choice<Shape::Slot, Shape::Pointee, Shape::Element, Shape::LentElement>;
 // Places that are reached without a check.
 using PinnedShapes = Choice<Shape::Slot, Shape::Pointee>;

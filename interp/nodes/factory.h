@@ -113,6 +113,8 @@ class NodeFactory {
   Node* changeArray(ir::Intrinsic intrinsic, const Value& pinned, const Witness& array,
                     std::span<const Source> operands, Site site);
   Node* push(const Value& word, const Value& pinned, const Witness& array);
+  // Of an element that is exactly a word.
+  Value pop(const Value& pinned, const Witness& array);
   // These two change the length by one, and give the address of the element gained or lost.
   Value grow(const Value& pinned, const Witness& array);
   Value shrink(const Value& pinned, const Witness& array);
@@ -134,6 +136,8 @@ class NodeFactory {
   Test step(Offset counter, const Value& end, bool inclusive);
   Switch* switchOn(const Value& pinned, Word first, std::size_t count);
   Switch* switchOnBox(Offset box, const ir::Layout& layout);
+  // Gives `results[key - first]`, or the last of them for a key outside the others.
+  Value lookUp(const Value& pinned, Word first, std::span<const Word> results);
   Node* unreachable();
 
   // For the files above.

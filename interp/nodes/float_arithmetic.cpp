@@ -31,9 +31,7 @@ Value NodeFactory::floatBinary(ir::BinaryOp op, ir::TypeKind kind, const Value& 
                                const Value& right) {
   if (kind == ir::TypeKind::F32) return floating<float, BasicShapes>(*this, op, left, right);
   if (op == ir::BinaryOp::Mul && left.isWordSlot() && right.isWordSlot()) {
-    return {.shape = Shape::Product,
-            .operand = {.slot = left.operand.slot, .index = right.operand.slot},
-            .size = kWordSize};
+    return Value::combining(Shape::Product, left, right);
   }
   return floating<double, FloatShapes>(*this, op, left, right);
 }

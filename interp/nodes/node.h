@@ -54,9 +54,16 @@ enum class Shape : std::uint8_t {
   Pointee,      // frame[slot][offset]
   Element,      // Element frame[index] of the array in frame[slot], and `offset` into it.
   LentElement,  // The same, of the array in frame[slot][holder].
+  LentLength,   // The length of the array in frame[slot][holder].
   Successor,    // frame[slot] + constant, as i64.
+  Sum,          // frame[slot] + frame[index], as i64.
+  Difference,   // frame[slot] - frame[index], as i64.
   Product,      // frame[slot] * frame[index], as f64.
 };
+
+constexpr bool isChecked(Shape shape) {
+  return shape == Shape::Successor || shape == Shape::Sum || shape == Shape::Difference;
+}
 
 struct Operand {
   Offset slot = 0;

@@ -36,6 +36,17 @@ struct Value {
             .operand = {.slot = pointer, .offset = static_cast<Offset>(offset)},
             .size = size};
   }
+  // Of two slots.
+  static Value combining(Shape shape, const Value& left, const Value& right, Site site = kNoSite) {
+    return {
+        shape, {.slot = left.operand.slot, .index = right.operand.slot, .site = site}, kWordSize};
+  }
+  // `array` is a slot or a pointee.
+  static Value length(const Value& array) {
+    if (array.is(Shape::Slot)) return pointee(array.operand.slot, offsetof(runtime::Array, length));
+    return {
+        Shape::LentLength, {.slot = array.operand.slot, .holder = array.operand.offset}, kWordSize};
+  }
   // `array` is a slot or a pointee, and `index` a slot.
   static Value element(const Value& array, const Value& index, std::size_t size, Site site) {
     Operand operand{.slot = array.operand.slot,

@@ -8,24 +8,24 @@ namespace {
 // Objects nested deeper than this go to the runtime's work list.
 constexpr unsigned kMaxDestroyDepth = 100;
 
-Word loadTag(const std::byte* value, ir::TagSlot tag) {
-  const std::byte* address = value + tag.offset;
-  switch (tag.width) {
-    case 1: return load(address, 1);
-    case 2: return load(address, 2);
-    case 4: return load(address, 4);
-    default: return load(address);
-  }
-}
-
-// `value` is a record, an enum or the cell of a box.
+// `value` is a record or an enum. Its size is a multiple of a word, and no tag crosses two.
 [[gnu::always_inline]] inline const Contents& contentsOf(const std::byte* value,
                                                          const Witness& witness) {
-  const ir::Layout& layout = *witness.layout;
-  if (layout.tag.width == 0) return witness.variants[layout.payloadVariant];
-  const Word variant =
-      (loadTag(value, layout.tag) - layout.firstValue) & byteMask(layout.tag.width);
-  return witness.variants[variant < witness.variants.size() ? variant : layout.payloadVariant];
+  const std::size_t byte = witness.tag.offset % kWordSize;
+  const Word tag = load(value + (witness.tag.offset - byte)) >> (8 * byte);
+  const Word variant = (tag - witness.firstTag) & witness.tagMask;
+  return witness.variants[variant < witness.variants.size() ? variant : witness.otherwise];
+}
+
+[[gnu::always_inline]] inline const Contents& cellContentsOf(const std::byte* cell,
+                                                             const Witness& witness) {
+  if (witness.tagMask == 0) return witness.variants[witness.otherwise];
+  return witness.variants[load(cell + witness.tag.offset, sizeof(std::uint32_t)) & witness.tagMask];
+}
+
+[[gnu::always_inline]] inline void retainPart(const std::byte* value, const Witness& witness) {
+  if (!witness.isCounted()) return retainValue(value, witness);
+  retainWord(load(value));
 }
 
 void destroyListed(void* object, const void* context) {
@@ -53,29 +53,31 @@ void destroyListed(void* object, const void* context) {
 }  // namespace
 
 void destroy(Word object, const Witness& witness) {
+  // Strings are the commonest, and this path has no registers to save.
+  if (witness.element != nullptr && witness.element->isTrivial()) {
+    auto* array = toPointer<runtime::Array>(object);
+    if (array->smallSize != 0) return runtime::freeArray(array);
+  }
   witness.destroy(toPointer(object), witness, 0);
 }
 
 void retainValue(const std::byte* value, const Witness& witness) {
-  if (witness.isCounted()) {
-    retainWord(load(value));
-  } else {
-    retainParts(value, contentsOf(value, witness));
+  for (const Part& part : contentsOf(value, witness).parts) {
+    retainPart(value + part.offset, *part.witness);
   }
 }
 
 void retainParts(const std::byte* value, const Contents& contents) {
-  for (const Part& part : contents.parts) retainValue(value + part.offset, *part.witness);
+  for (const Part& part : contents.parts) retainPart(value + part.offset, *part.witness);
 }
 
 void retainElements(const runtime::ElementType* type, void* first, std::int64_t count) {
   const auto& element = *static_cast<const Witness*>(type);
   const auto* values = static_cast<const std::byte*>(first);
-  for (std::int64_t i = 0; i < count; ++i) retainValue(values + i * element.size, element);
+  for (std::int64_t i = 0; i < count; ++i) retainPart(values + i * element.size, element);
 }
 
 void releaseValue(const std::byte* value, const Witness& witness, unsigned depth) {
-  if (witness.isCounted()) return releasePart(value, witness, depth);
   for (const Part& part : contentsOf(value, witness).parts) {
     releasePart(value + part.offset, *part.witness, depth);
   }
@@ -93,7 +95,7 @@ Word copyShared(std::byte* holder, const Witness& witness) {
   if (witness.element != nullptr) {
     copy = runtime::sprout_array_unshare(toPointer<runtime::Array>(shared), witness.element);
   } else {
-    const Contents& contents = contentsOf(toPointer(shared), witness);
+    const Contents& contents = cellContentsOf(toPointer(shared), witness);
     copy = std::memcpy(runtime::allocate(contents.cellSize), toPointer(shared), contents.cellSize);
     retainParts(toPointer(shared), contents);
     countOf(toWord(copy)) = 1;
@@ -113,7 +115,7 @@ void destroyArray(std::byte* object, const Witness& witness, unsigned depth) {
 }
 
 void destroyBox(std::byte* object, const Witness& witness, unsigned depth) {
-  destroyCell(object, contentsOf(object, witness), depth);
+  destroyCell(object, cellContentsOf(object, witness), depth);
 }
 
 void destroyClosure(std::byte* object, const Witness& /*witness*/, unsigned depth) {

@@ -22,7 +22,7 @@ inline void releaseWord(Word word, const Witness& witness) {
   if (isObject(word) && --countOf(word) == 0) destroy(word, witness);
 }
 
-// These take a value of any type that is not trivial.
+// These two take a record or an enum.
 void retainValue(const std::byte* value, const Witness& witness);
 void releaseValue(const std::byte* value, const Witness& witness, unsigned depth = 0);
 

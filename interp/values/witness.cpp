@@ -30,10 +30,13 @@ ir::TypeId Witnesses::wrappedWord(const ir::Layout& layout) {
 
 const Witness& Witnesses::describe(ir::TypeId type, const ir::Layout& layout) {
   Witness& witness = *arena_.make(Witness{{layout.size, kWordSize, nullptr}});
-  witness.layout = &layout;
   if (layout.isTrivial) return witness;
 
   witness.retain = retainElements;
+  witness.tag = layout.tag;
+  witness.tagMask = byteMask(layout.tag.width);
+  witness.firstTag = layout.firstValue;
+  witness.otherwise = layout.payloadVariant;
   switch (layout.representation) {
     case Representation::Scalar:
     case Representation::Record: witness.kind = Witness::Kind::Record; break;

@@ -42,7 +42,11 @@ struct Witness : runtime::ElementType {
   void (*destroy)(std::byte* object, const Witness& witness, unsigned depth) = nullptr;
   const Witness* element = nullptr;  // Of an array.
   std::span<const Contents> variants;
-  const ir::Layout* layout = nullptr;
+  // Of an enum or a box: which of `variants` a value or cell is.
+  ir::TagSlot tag;
+  Word tagMask = 0;
+  Word firstTag = 0;
+  std::uint32_t otherwise = 0;
 
   bool isTrivial() const { return kind == Kind::Trivial; }
   bool isCounted() const { return kind == Kind::Counted; }
