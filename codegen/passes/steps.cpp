@@ -11,6 +11,8 @@
 #include "codegen/passes/specialising.h"
 #include "codegen/passes/tail_calls.h"
 #include "frontend/passes/borrowing.h"
+#include "frontend/passes/field_moves.h"
+#include "frontend/passes/fusion.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::codegen {
@@ -42,6 +44,15 @@ Pass borrowing() {
   return {.name = "borrow", .run = run, .prepare = prepare};
 }
 
+void fuseLoops(MonoProgram& mono, MonoFunction& function) {
+  ir::fuseLoops(mono.program, mono.layouts, function.body, ir::Overflows::MayWait);
+}
+
+void moveFields(MonoProgram& mono, MonoFunction& function) {
+  ir::moveDeadFields(mono.program, mono.layouts, function.body,
+                     std::bind_front(&MonoProgram::borrowsArgument, &mono));
+}
+
 void reuseCells(MonoProgram& /*mono*/, MonoFunction& function) { function.reusesCells = true; }
 
 void callClosuresDirectly(MonoProgram& /*mono*/, MonoFunction& function) {
@@ -57,7 +68,9 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
       {.name = "specialise-on-closures", .run = specialiseOnClosures, .prepare = studyCalls},
       {.name = "unroll-recursion", .run = unrollRecursion},
+      {.name = "fuse-loops", .run = fuseLoops},
       borrowing(),
+      {.name = "move-fields", .run = moveFields},
       ownership,
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "tail-calls", .run = findTailCalls},

@@ -25,6 +25,13 @@ std::optional<BinaryOp> oppositeOf(BinaryOp op) {
   }
 }
 
+bool isCommutative(BinaryOp op) {
+  using enum BinaryOp;
+  return std::ranges::count(
+             std::array{Add, Mul, WrappingAdd, WrappingMul, And, Or, Xor, Equal, NotEqual}, op) !=
+         0;
+}
+
 // Whether `x op constant` is `x` for every integer.
 bool isIdentity(BinaryOp op, std::uint64_t constant) {
   if (op == BinaryOp::Mul || op == BinaryOp::WrappingMul || op == BinaryOp::Div)
@@ -32,26 +39,7 @@ bool isIdentity(BinaryOp op, std::uint64_t constant) {
   return constant == 0 && !isComparison(op) && op != BinaryOp::Rem && op != BinaryOp::And;
 }
 
-bool isPureIntrinsic(Intrinsic intrinsic) {
-  return intrinsic == Intrinsic::Length || intrinsic == Intrinsic::Vacant ||
-         (intrinsic >= Intrinsic::AddOverflows && intrinsic <= Intrinsic::Reinterpret);
-}
-
 }  // namespace
-
-bool isPureStep(const TypeTable& types, const Expr& expr) {
-  if (const auto* binary = expr.as<Binary>()) {
-    const bool isShift = binary->op == BinaryOp::ShiftLeft || binary->op == BinaryOp::ShiftRight;
-    return isFloat(types.kind(expr.type)) || (binary->op > BinaryOp::Rem && !isShift);
-  }
-  if (const auto* unary = expr.as<Unary>()) {
-    return unary->op == UnaryOp::Not || isFloat(types.kind(expr.type));
-  }
-  if (const auto* index = expr.as<Index>()) return !index->checked;
-  if (const auto* call = expr.as<IntrinsicCall>()) return isPureIntrinsic(call->intrinsic);
-  return isConstant(expr) || expr.is<Read>() || expr.is<Field>() || expr.is<Construct>() ||
-         expr.is<ArrayLiteral>() || expr.is<Closure>() || expr.is<Cast>();
-}
 
 Expr* Folder::fold(Expr* expr) {
   builder_.span = expr->span;
@@ -155,9 +143,12 @@ Expr* Folder::rule(Expr& expr, Unary& unary) {
 }
 
 Expr* Folder::rule(Expr& expr, Binary& binary) {
+  const TypeKind kind = program_.types.kind(binary.left->type);
+  if (binary.left->is<Scalar>() && isInteger(kind) && isCommutative(binary.op)) {
+    std::swap(binary.left, binary.right);
+  }
   const auto* right = binary.right->as<Scalar>();
   if (right == nullptr) return nullptr;
-  const TypeKind kind = program_.types.kind(binary.left->type);
   if (isInteger(kind) && isIdentity(binary.op, right->bits)) return binary.left;
   return computeInTails(expr, binary.left, [&](std::uint64_t bits) {
     return valueOf(applyBinary(binary.op, kind, bits, right->bits));

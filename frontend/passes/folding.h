@@ -7,19 +7,10 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/layout/layout.h"
+#include "frontend/passes/conduct.h"
 #include "frontend/passes/usage.h"
 
 namespace sprout::ir {
-
-// Whether the node itself, its children aside, neither panics nor has any other effect.
-bool isPureStep(const TypeTable& types, const Expr& expr);
-
-// A value that takes no time to make and depends on nothing.
-inline bool isConstant(const Expr& expr) {
-  const auto* construct = expr.as<Construct>();
-  return construct != nullptr ? construct->fields.empty()
-                              : expr.is<Scalar>() || expr.is<Text>() || expr.is<ConstantUse>();
-}
 
 class Folder {
  public:

@@ -7,6 +7,7 @@
 #include "frontend/ir/clone.h"
 #include "frontend/ir/places.h"
 #include "frontend/ir/verifier.h"
+#include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/simplify.h"
 #include "frontend/passes/tails.h"
@@ -102,16 +103,9 @@ class Inliner {
   // The Block that this makes of the Let is merged into its parent by the simplifier.
   void nameCaptures(Expr& let, ExprList captures) {
     std::vector<Expr*> statements;
-    for (Expr*& capture : captures) evaluateNow(capture, statements);
+    for (Expr*& capture : captures) statements.push_back(hoist(builder_, capture));
     statements.push_back(program_.arena.make(let));
     let.node = Block{builder_.list(statements)};
-  }
-
-  void evaluateNow(Expr*& operand, std::vector<Expr*>& statements) {
-    builder_.span = operand->span;
-    const LocalId local = builder_.temporary(operand->type);
-    statements.push_back(builder_.let(local, operand));
-    operand = builder_.read(local);
   }
 
   Expr* splice(const Body& callee, Span site, ExprList captures, ExprList arguments) {
@@ -132,7 +126,8 @@ class Inliner {
     for (std::size_t i = 0; i < captures.size(); ++i) set(callee.captures[i], captures[i]);
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (auto* lend = arguments[i]->as<Lend>()) {
-        forEachIndex(*lend->place, [&](Expr*& index) { evaluateNow(index, statements); });
+        forEachIndex(*lend->place,
+                     [&](Expr*& index) { statements.push_back(hoist(builder_, index)); });
       } else {
         set(callee.parameters[i], arguments[i]);
       }

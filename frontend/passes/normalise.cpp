@@ -9,6 +9,7 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
+#include "frontend/passes/hoist.h"
 #include "frontend/passes/taking.h"
 
 namespace sprout::ir {
@@ -306,17 +307,8 @@ class Normaliser {
     std::size_t next = 0;
     for (const Operand& operand : operands) {
       while (start + next < operand.pendingEnd) pending_.push_back(later[next++]);
-      if (operand.isHoisted) pending_.push_back({hoist(*operand.slot), operand.exit});
+      if (operand.isHoisted) pending_.push_back({hoist(builder_, *operand.slot), operand.exit});
     }
-  }
-
-  Expr* hoist(Expr*& slot) {
-    Expr* value = slot;
-    const bool isLent = value->is<Lend>();
-    builder_.span = value->span;
-    const LocalId local = builder_.temporary(value->type, isLent ? Storage::Lent : Storage::Owned);
-    slot = isLent ? builder_.lend(builder_.read(local)) : builder_.read(local);
-    return builder_.let(local, value);
   }
 
   // Whether evaluating it after the later operands gives the same. Looks only a few levels deep, so

@@ -1,6 +1,8 @@
 #include "frontend/passes/optimiser.h"
 
 #include "frontend/ir/clone.h"
+#include "frontend/passes/field_moves.h"
+#include "frontend/passes/fusion.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::ir {
@@ -19,12 +21,11 @@ Body Optimiser::finish(Instance instance) {
     borrowing_.mark(prepared, body);
   }
   borrowLocals(program_, layouts_, body);
-  markOwnership(program_, body,
-                {.needsDrop = [this](TypeId type) { return !layouts_.of(type).isTrivial; },
-                 .borrowsArgument =
-                     [this](const Call& call, std::size_t position) {
-                       return borrowsArgument(call, position);
-                     }});
+  const OwnershipRules rules{
+      .needsDrop = [this](TypeId type) { return !layouts_.of(type).isTrivial; },
+      .borrowsArgument = std::bind_front(&Optimiser::borrowsArgument, this)};
+  moveDeadFields(program_, layouts_, body, rules.borrowsArgument);
+  markOwnership(program_, body, rules);
   return body;
 }
 
@@ -49,6 +50,7 @@ Optimiser::Prepared& Optimiser::prepare(Instance instance) {
   prepared.body = cloneBody(program_, program_.body(instance.function), instance.arguments);
   inlineCalls(program_, layouts_, prepared.body,
               [this](const CallSite& site) { return choose(site); });
+  fuseLoops(program_, layouts_, prepared.body, Overflows::PanicAtOnce);
   prepared.size = countNodes(*prepared.body.root);
   return prepared;
 }

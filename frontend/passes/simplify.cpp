@@ -8,6 +8,7 @@
 
 #include "frontend/ir/places.h"
 #include "frontend/passes/folding.h"
+#include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/tails.h"
 
@@ -186,11 +187,7 @@ class Simplifier {
       return false;
     }
     for (Expr*& field : fields) {
-      if (isConstant(*field)) continue;
-      builder_.span = field->span;
-      const LocalId part = builder_.temporary(field->type);
-      push(builder_.let(part, field));
-      field = builder_.read(part);
+      if (!isConstant(*field)) push(hoist(builder_, field));
     }
     return true;
   }

@@ -72,7 +72,7 @@ class SoleUseFinder {
 void takeAssignedPlace(Program& program, const Body& body, Assign& assign) {
   const Expr& place = *assign.place;
   if (isScalar(program.types.kind(place.type)) || place.type == kUnit || hasIndex(place)) return;
-  if (place.is<Read>() && body.locals[localOf(place)].storage == Storage::Owned) return;
+  if (place.is<Read>() && body.locals[localOf(place)].storage != Storage::Lent) return;
   if (Expr** use = SoleUseFinder(program, place).find(assign.value)) {
     *use = program.arena.make(Expr{place.type, (*use)->span, Take{*use}});
   }

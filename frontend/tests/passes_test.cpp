@@ -162,6 +162,19 @@ TEST(Optimiser, KeepsNoValueAliveThatWouldForceACopy) {
               Not(HasSubstr("grow(s.b)")));
 }
 
+TEST(Optimiser, FusesAChainUnlessBothSidesHaveEffects) {
+  EXPECT_THAT(optimised("fn f(xs: [i64]) -> i64 { xs.filter(|x| x > 0).map(|x| x % 7).sum() }"),
+              Not(HasSubstr("push")));
+  EXPECT_THAT(optimised("fn f(xs: [i64]) -> bool { xs.map(|x| 8 / x).any(|x| x == 2) }"),
+              HasSubstr("push"));
+}
+
+TEST(Optimiser, MovesAFieldAtItsLastUse) {
+  EXPECT_THAT(optimised("fn f(s: S) -> S { if s.n > 0 { S { a: grow(s.a), ..s } } else { s } }"),
+              HasSubstr("grow(take s.a)"));
+  EXPECT_THAT(optimised("fn f(s: S) -> S { S { b: grow(s.a), ..s } }"), Not(HasSubstr("take")));
+}
+
 constexpr const char* kList = "enum List { Nil, Cons(i64, List) }";
 
 TEST(Borrowing, TakesNoCountsInAWalk) {
