@@ -16,6 +16,9 @@ inline bool isJsonSpace(char byte) {
   return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 inline bool isDecimalDigit(char byte) { return byte >= '0' && byte <= '9'; }
+inline bool standsForItself(unsigned char byte) {
+  return byte >= ' ' && byte != '"' && byte != '\\';
+}
 
 // Each `take` steps past its piece and returns true, or stops where the text is at fault.
 class JsonScanner {
@@ -40,9 +43,7 @@ class JsonScanner {
   std::string_view takePlainRun() {
     const char* start = at_;
     const char* next = start;
-    while (next != end_ && static_cast<unsigned char>(*next) >= ' ' && *next != '"' &&
-           *next != '\\')
-      ++next;
+    while (next != end_ && standsForItself(*next)) ++next;
     at_ = next;
     return {start, next};
   }
