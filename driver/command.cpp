@@ -11,8 +11,8 @@
 namespace sprout::driver {
 namespace {
 
-int runReportingFailures(const Words& arguments, const Hooks& hooks) {
-  Invocation invocation{.hooks = hooks};
+int runReportingFailures(const Words& arguments) {
+  Invocation invocation;
   try {
     const Verb* verb = parseCommandLine(arguments, invocation);
     return verb != nullptr ? verb->run(invocation) : kSuccess;
@@ -28,11 +28,11 @@ int runReportingFailures(const Words& arguments, const Hooks& hooks) {
 
 }  // namespace
 
-int runCommand(int argc, char** argv, const Hooks& hooks) {
+int runCommand(int argc, char** argv) {
   catchCrashes();
   int status = kOwnFault;
   // The compiler recurses over trees, and a long chain of operators is a deep one.
-  runtime::runOnLargeStack([&] { status = runReportingFailures({argv + 1, argv + argc}, hooks); });
+  runtime::runOnLargeStack([&] { status = runReportingFailures({argv + 1, argv + argc}); });
   return status;
 }
 

@@ -6,12 +6,22 @@
 #include "runtime/embed/embedded_files.h"
 
 namespace sprout::driver {
+namespace {
+
+// Never freed: the process is about to end, and that frees a large program much faster.
+Compiler& makeLastingCompiler(CompilerOptions options) {
+  [[gnu::used]] static Compiler* reachable;  // For the leak sanitizer.
+  reachable = new Compiler(std::move(options));
+  return *reachable;
+}
+
+}  // namespace
 
 Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
       inputs_{invocation.paths.front()},
-      compiler_(compilerOptions()) {}
+      compiler_(makeLastingCompiler(compilerOptions())) {}
 
 CompilerOptions Compilation::compilerOptions() {
   CompilerOptions options;
@@ -43,7 +53,7 @@ std::string Compilation::generate(codegen::Output output) {
   options.targetCpu = invocation_.targetCpu;
   options.bisectLimit = invocation_.bisectLimit;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
-  if (invocation_.hooks.adjustBackend) invocation_.hooks.adjustBackend(options);
+
   try {
     return codegen::emit(*program_, options, output);
   } catch (const codegen::BuildError& error) {

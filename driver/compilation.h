@@ -36,7 +36,7 @@ class Compilation {
   RenderOptions style_;
   Words inputs_;
   Clock::time_point phaseStart_ = Clock::now();
-  Compiler compiler_;
+  Compiler& compiler_;
   std::optional<CheckedProgram> program_;
 };
 

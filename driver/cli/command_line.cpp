@@ -50,10 +50,10 @@ po::options_description describeOptions(const Verb& verb) {
     const std::string name =
         isLong ? std::string(option.flag.substr(2)) : std::string{',', option.flag[1]};
     if (option.placeholder.empty()) {
-      description.add_options()(name.c_str(), option.help.data());
+      description.add_options()(name.c_str(), option.help);
     } else {
       auto* value = po::value<std::string>()->value_name(std::string(option.placeholder));
-      description.add_options()(name.c_str(), value, option.help.data());
+      description.add_options()(name.c_str(), value, option.help);
     }
   }
   description.add_options()("help,h", "Print this help");

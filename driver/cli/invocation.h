@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "driver/command.h"
 #include "frontend/diagnostics/render.h"
 #include "frontend/lower/tracing.h"
 
@@ -21,7 +20,6 @@ bool colorByDefault();
 
 // What the command line asks of a verb.
 struct Invocation {
-  const Hooks& hooks;
   Words paths;  // As many as the verb takes.
   Words programArguments;
   RenderOptions style{.color = colorByDefault()};

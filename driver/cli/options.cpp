@@ -31,7 +31,7 @@ Result parseChoice(const std::string& text, std::initializer_list<std::string_vi
   throw BadValue{wanted};
 }
 
-const std::string& nonEmpty(const std::string& text) {
+std::string nonEmpty(const std::string& text) {
   if (text.empty()) throw BadValue{"a name"};
   return text;
 }
@@ -67,8 +67,11 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},
     {"--opt-bisect-limit", "N", CompilerFlags, "Run only the first N optimisation steps",
      [](Invocation& it, Text value) { it.bisectLimit = parseCount(value, 0); }},
-    {"--trace", "WHICH", CompilerFlags, "Make the program write values to stderr: off (default), all or scalars",
-     [](Invocation& it, Text value) { it.tracing = parseChoice<sema::Tracing>(value, {"off", "all", "scalars"}); }},
+    {"--trace", "WHICH", CompilerFlags,
+     "Make the program write values to stderr: off (default), all or scalars",
+     [](Invocation& it, Text value) {
+       it.tracing = parseChoice<sema::Tracing>(value, {"off", "all", "scalars"});
+     }},
     {"--timings", "", CompilerFlags, "Print the time of each phase to stderr",
      [](Invocation& it, Text) { it.timings = true; }},
 

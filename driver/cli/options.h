@@ -12,7 +12,7 @@ struct Option {
   std::string_view flag;         // `--long` or `-s`.
   std::string_view placeholder;  // Empty if it takes no value.
   OptionGroup group;
-  std::string_view help;
+  const char* help;
   // Throws BadValue. Options apply in the order given, so a later one wins.
   void (*apply)(Invocation& invocation, const std::string& value);
 };

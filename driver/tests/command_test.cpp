@@ -37,12 +37,19 @@ class Command : public difftest::Sandbox {
 TEST_F(Command, RunsOnEitherEngineAndLeavesNothingBehind) {
   write("echo.spr", kEcho);
   for (const std::string engine : {"", "-O0", "--interp", "--interp --plain"}) {
-    const Ran ran = shell("TMPDIR=$PWD sprout run " + engine + " echo.spr -- -x 'a b' --");
+    const Ran ran = shell(fmt::format("TMPDIR=$PWD sprout run {} echo.spr -- -x 'a b' --", engine));
     EXPECT_EQ(ran.status, 7) << engine;
     EXPECT_EQ(ran.out, "[\"-x\", \"a b\", \"--\"]\n");
     EXPECT_EQ(ran.err, "");
   }
   EXPECT_EQ(succeeds("ls -A"), "echo.spr\n");
+}
+
+TEST_F(Command, WorksInALimitedAddressSpace) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "the sanitizer reserves terabytes";
+  write("a.spr", kGreeting);
+  EXPECT_EQ(succeeds("ulimit -v 600000; sprout run a.spr && sprout run --interp a.spr"),
+            "hello\nhello\n");
 }
 
 TEST_F(Command, RunsAScript) {
@@ -59,7 +66,7 @@ TEST_F(Command, BuildsAnExecutableNamedAfterTheFile) {
 TEST_F(Command, WarnsExceptWhenRunning) {
   write("echo.spr", kEcho);
   for (const std::string verb : {"check", "build"}) {
-    EXPECT_THAT(fails(0, "sprout " + verb + " --error-format short echo.spr"),
+    EXPECT_THAT(fails(0, fmt::format("sprout {} --error-format short echo.spr", verb)),
                 StartsWith("echo.spr:2:24: warning: unused variable"));
   }
 }
@@ -69,7 +76,7 @@ TEST_F(Command, ReadsAFileHoweverItIsSaved) {
         "\xEF\xBB\xBF"
         "fn main() {\r\n\tprint!(\"a\r\nb\");\r\n\tpanic!()\r\n}");
   for (const std::string engine : {"", "--interp"}) {
-    const Ran ran = shell("sprout run " + engine + " a.spr");
+    const Ran ran = shell(fmt::format("sprout run {} a.spr", engine));
     EXPECT_EQ(ran.out, "a\nb");
     EXPECT_EQ(ran.err, "panic: explicit panic at a.spr:4:2\n");
   }
@@ -98,7 +105,7 @@ TEST_F(Command, NamesTheCauseOfBadInputAndKeepsTheOldOutput) {
     EXPECT_THAT(message, AllOf(StartsWith("error: "), HasSubstr(cause)));
     EXPECT_EQ(message.find("\nerror"), std::string::npos) << message;
     for (const std::string& verb : kEveryWayToCompile) {
-      EXPECT_EQ(fails(1, "sprout " + verb + ' ' + file), message);
+      EXPECT_EQ(fails(1, fmt::format("sprout {} {}", verb, file)), message);
     }
   }
   EXPECT_EQ(read("out"), "old");
@@ -183,7 +190,7 @@ TEST_F(Command, GivesOneVerdictOnTheDepthLimit) {
   EXPECT_THAT(message, AllOf(HasSubstr("explode<i64> → explode<Pair<i64, i64>> →"),
                              HasSubstr("reached level 5; the limit is 4")));
   for (const std::string& verb : kEveryWayToCompile) {
-    EXPECT_EQ(fails(1, "sprout " + verb + " --mono-depth-limit 4 a.spr"), message);
+    EXPECT_EQ(fails(1, fmt::format("sprout {} --mono-depth-limit 4 a.spr", verb)), message);
   }
   EXPECT_THAT(fails(1, "sprout check a.spr"), HasSubstr("reached level 65; the limit is 64"));
 }
@@ -216,8 +223,9 @@ TEST_F(Command, DocumentsEveryVerbAndOption) {
   const std::string manual = difftest::readFile(SPROUT_SOURCE_DIR "/docs/commands.md");
   for (const Verb& verb : verbs()) {
     const std::string name(verb.name);
-    EXPECT_THAT(succeeds("sprout --help"), HasSubstr("  " + name + ' '));
-    EXPECT_THAT(succeeds("sprout " + name + " --help"), HasSubstr("Examples:\n  sprout " + name));
+    EXPECT_THAT(succeeds("sprout --help"), HasSubstr(fmt::format("  {} ", name)));
+    EXPECT_THAT(succeeds(fmt::format("sprout {} --help", name)),
+                HasSubstr("Examples:\n  sprout " + name));
     EXPECT_THAT(manual, HasSubstr("`sprout " + name));
   }
   for (const Option& option : options()) EXPECT_THAT(manual, HasSubstr(option.flag));

@@ -8,6 +8,7 @@
 
 #include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 
 #include "runtime/memory/checked_heap.h"
@@ -53,10 +54,16 @@ void catchFaults() {
   sigaction(SIGSEGV, &action, &earlierFaultAction);
 }
 
-// Settles for less where the address space is limited.
+// Under `ulimit -v`, a stack must leave room for the heap and for the other stacks.
+std::size_t allowedStackSize(std::size_t wanted) {
+  rlimit addressSpace{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &addressSpace);
+  return std::clamp(std::min(wanted, addressSpace.rlim_cur / 8), kMinStackSize, kMaxStackSize);
+}
+
+// Settles for less if the system refuses.
 void mapStack(GuardedStack& stack, std::size_t wanted) {
-  for (std::size_t size = std::clamp(wanted, kMinStackSize, kMaxStackSize); size >= kMinStackSize;
-       size /= 2) {
+  for (std::size_t size = allowedStackSize(wanted); size >= kMinStackSize; size /= 2) {
     stack.size = alignUp(size, kMinStackSize);
     stack.guard = mapPages(kGuardSize + stack.size);
     if (stack.guard != nullptr && mprotect(stack.guard, kGuardSize, PROT_NONE) == 0) return;
@@ -98,13 +105,13 @@ void switchTo(const GuardedStack& stack) {
 
 std::size_t programStackSize() {
   const char* setting = std::getenv("SPROUT_STACK_SIZE");
-  if (setting == nullptr || *setting == '\0') return kDefaultStackSize;
+  if (setting == nullptr || *setting == '\0') return allowedStackSize(kDefaultStackSize);
   const char* end = setting + std::strlen(setting);
   std::size_t size = 0;
   if (std::from_chars(setting, end, size).ptr != end || size == 0) {
     exitWith(kFatalStatus, {"fatal: SPROUT_STACK_SIZE must be a number of bytes, not ", setting});
   }
-  return std::clamp(size, kMinStackSize, kMaxStackSize);
+  return allowedStackSize(size);
 }
 
 void runOnStack(std::size_t size, void (*function)(void* context), void* context) {

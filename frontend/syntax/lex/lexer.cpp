@@ -1,6 +1,8 @@
 #include "frontend/syntax/lex/lexer.h"
 
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "frontend/source/utf8.h"
 #include "frontend/support/hash_map.h"
@@ -24,21 +26,19 @@ class Lexer {
       : file_(file), diagnostics_(diagnostics), bodies_(bodies), unclosedString_(unclosedString) {}
 
   LexedFile lexFile() {
-    const char* begin = file_.text.data();
+    const char* begin = text_;
     if (file_.text.starts_with(kByteOrderMark)) begin += kByteOrderMark.size();
     if (begin[0] == '#' && begin[1] == '!') begin = comment(begin, endOfLine(begin));
-    return lexRange(begin, file_.text.data() + file_.text.size());
+    return lexRange(begin, text_ + file_.text.size());
   }
 
   LexedFile lexRange(const char* next, const char* end) {
     // Dense code has a token in every three bytes; pages that stay untouched cost nothing.
     result_.tokens.reserve((end - next) / (bodies_ == Bodies::Defer ? 6 : 2) + 1);
-    while (next < end) {
-      next = step(next);
-      if (expectedClosers_.size() > kMaxNesting) {
-        reportNesting(diagnostics_, result_.tokens.back().span, "brackets");
-        return refusedFile(file_);
-      }
+    while (next < end) next = step(next);
+    if (expectedClosers_.size() > kMaxNesting) {
+      reportNesting(diagnostics_, result_.tokens.back().span, "brackets");
+      return refusedFile(file_);
     }
     startsLine_ = true;
     token(TokenKind::End, end, end);
@@ -80,11 +80,11 @@ class Lexer {
   }
 
   Span span(const char* begin, const char* end) const {
-    const SourceOffset start = file_.start + (begin - file_.text.data());
+    const SourceOffset start = start_ + (begin - text_);
     return {start, static_cast<SourceOffset>(start + (end - begin))};
   }
   Character characterAt(const char* next) const {
-    return firstCharacter({next, file_.text.data() + file_.text.size() + 1});
+    return firstCharacter({next, text_ + file_.text.size() + 1});
   }
   TokenKind previous() const {
     return result_.tokens.empty() ? TokenKind::End : result_.tokens.back().kind;
@@ -125,7 +125,9 @@ class Lexer {
     if (!isAscii(*end) && isLetterOrDigit(characterAt(end).value)) return foreignName(begin);
     if (*begin == '_' && end == begin + 1) return token(TokenKind::Underscore, begin, end);
     const TokenKind kind = kKeywords.kindOf({begin, end});
-    if (kind == TokenKind::Identifier && previous() == TokenKind::Fn) inSignature_ = true;
+    if (kind == TokenKind::Identifier && previous() == TokenKind::Fn) {
+      signatureDepth_ = expectedClosers_.size();
+    }
     return token(kind, begin, end);
   }
 
@@ -167,10 +169,11 @@ class Lexer {
 
   const char* string(TokenKind kind, const char* begin, const char* end) {
     if (end == nullptr || begin == unclosedString_) {
-      ranOffTheEnd_ = true;
       diagnostics_.report(Diag::UnterminatedText, span(begin, begin + 1), "unterminated string")
           .label(span(begin, begin + 1), "its closing quote is missing");
-      return swallow(begin, endOfLine(begin));
+      // Searching the rest of the file again for each further quote would take quadratic time.
+      const bool again = std::exchange(ranOffTheEnd_, true);
+      return swallow(begin, again ? begin + std::strlen(begin) : endOfLine(begin));
     }
     if (suspectString_ == nullptr && std::memchr(begin, '\n', end - begin) != nullptr &&
         std::strchr(",;).]}\r\n", *end) == nullptr) {
@@ -204,11 +207,13 @@ class Lexer {
 
   const char* opener(TokenKind kind, const char* begin) {
     expectedClosers_.push_back(closerOf(kind));
-    return token(kind, begin, begin + 1);
+    token(kind, begin, begin + 1);
+    return expectedClosers_.size() > kMaxNesting ? text_ + file_.text.size() : begin + 1;
   }
 
   const char* brace(const char* begin) {
-    if (std::exchange(inSignature_, false) && bodies_ == Bodies::Defer) {
+    if (bodies_ == Bodies::Defer && signatureDepth_ == expectedClosers_.size()) {
+      signatureDepth_.reset();
       if (const char* end = endOfBlock(begin)) return token(TokenKind::DeferredBlock, begin, end);
     }
     return opener(TokenKind::OpenBrace, begin);
@@ -227,7 +232,7 @@ class Lexer {
       kind = longer;
     }
     if (kind == TokenKind::End) return strayCharacter(begin);
-    if (kind == TokenKind::Semicolon) inSignature_ = false;
+    if (kind == TokenKind::Semicolon) signatureDepth_.reset();
     return token(kind, begin, end);
   }
 
@@ -252,17 +257,19 @@ class Lexer {
   }
 
   const SourceFile& file_;
+  const char* const text_ = file_.text.data();
+  const SourceOffset start_ = file_.start;
   Diagnostics& diagnostics_;
   Bodies bodies_;
   LexedFile result_;
   std::vector<TokenKind> expectedClosers_;
   bool startsLine_ = true;
-  bool inSignature_ = false;  // After `fn name`, until its `{` or `;`.
+  std::optional<std::size_t> signatureDepth_;  // From `fn name` to its block or `;`.
 
   const char* unclosedString_;
   const char* suspectString_ = nullptr;  // The first that spans lines and is followed oddly.
   bool ranOffTheEnd_ = false;
-  const char* quietUntil_ = file_.text.data();
+  const char* quietUntil_ = text_;
   HashSet<std::string_view> foreignNames_;
 };
 

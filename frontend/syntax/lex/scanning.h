@@ -15,7 +15,7 @@ constexpr bool isNameStart(char c) {
 
 inline constexpr auto kNameCharacters = [] {
   std::array<bool, 256> table{};
-  for (char c = 0; c < 127; ++c) table[c] = isNameStart(c) || isDigit(c);
+  for (unsigned char c = 0; c < 127; ++c) table[c] = isNameStart(c) || isDigit(c);
   return table;
 }();
 

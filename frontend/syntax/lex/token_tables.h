@@ -53,7 +53,7 @@ class PunctuationTable {
       if (!isPunctuation(kind)) continue;
       const std::string_view text = spelling(kind);
       const TokenKind prefix = kindOf(text.substr(0, text.size() - 1));
-      longer_[static_cast<std::size_t>(prefix)][text.back()] = kind;
+      longer_[static_cast<std::size_t>(prefix)][static_cast<unsigned char>(text.back())] = kind;
     }
   }
 

@@ -120,6 +120,11 @@ bool Parser::atPath() const {
 }
 
 Path Parser::parsePath(PathStyle style) {
+  const bool continues =
+      kindAhead(1) == Tok::ColonColon ||
+      (style == PathStyle::Type && (kindAhead(1) == Tok::Less || kindAhead(1) == Tok::LessLess));
+  if (at(Tok::Identifier) && !continues) return pathOf({.name = takeName()});
+
   const Span first = current().span;
   const QualifiedStart* qualified = nullptr;
   if (!at(Tok::Identifier) && eatMark('<')) {
