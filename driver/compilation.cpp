@@ -21,7 +21,21 @@ Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
       inputs_{invocation.paths.front()},
-      compiler_(makeLastingCompiler(compilerOptions())) {}
+      sharedLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
+      compiler_(makeLastingCompiler(compilerOptions())) {
+  inputs_.insert(inputs_.end(), sharedLibraries_.paths().begin(), sharedLibraries_.paths().end());
+  for (const std::string& path : invocation.primitiveFiles) registerPrimitives(path);
+}
+
+void Compilation::registerPrimitives(const std::string& path) {
+  inputs_.push_back(path);
+  try {
+    for (const PrimitiveExtension& primitive : parsePrimitives(readSource(path)))
+      compiler_.register_primitive(primitive);
+  } catch (const BadPrimitive& error) {
+    fail(kBadInput, "{}: {}", path, error.what());
+  }
+}
 
 CompilerOptions Compilation::compilerOptions() {
   CompilerOptions options;
@@ -31,6 +45,9 @@ CompilerOptions Compilation::compilerOptions() {
   options.readFile = [this](const std::string& path) {
     inputs_.push_back(path);
     return tryReadSource(path);
+  };
+  options.hasSymbol = [this](const std::string& symbol) {
+    return sharedLibraries_.find(symbol) != nullptr;
   };
   options.depthLimit = invocation_.depthLimit.value_or(options.depthLimit);
   options.tracing = invocation_.tracing;

@@ -6,6 +6,7 @@
 
 #include "codegen/codegen.h"
 #include "driver/cli/invocation.h"
+#include "driver/system/shared_libraries.h"
 #include "frontend/compiler.h"
 
 namespace sprout::driver {
@@ -23,6 +24,7 @@ class Compilation {
   std::string printIr() { return compiler_.printIr(); }
   std::string generate(codegen::Output output);
 
+  const SharedLibraries& sharedLibraries() const { return sharedLibraries_; }
   // The files read so far.
   const Words& inputs() const { return inputs_; }
 
@@ -30,12 +32,14 @@ class Compilation {
   using Clock = std::chrono::steady_clock;
 
   CompilerOptions compilerOptions();
+  void registerPrimitives(const std::string& path);
   void endPhase(std::string_view phase);
 
   const Invocation& invocation_;
   RenderOptions style_;
   Words inputs_;
   Clock::time_point phaseStart_ = Clock::now();
+  SharedLibraries sharedLibraries_;
   Compiler& compiler_;
   std::optional<CheckedProgram> program_;
 };

@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "frontend/foreign/extensions.h"
 #include "frontend/instances/mangler.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/printer.h"
 #include "frontend/lower/body_compiler.h"
 #include "frontend/lower/entry.h"
+#include "frontend/moves/destroy.h"
 #include "frontend/passes/ownership.h"
 #include "frontend/resolve/declarer.h"
 #include "frontend/resolve/signatures.h"
@@ -21,6 +23,7 @@ class Compiler::State : public ir::Program::Supplier {
     declarer.declareStandardLibrary(options.standardLibrary);
     library = resolveDeclared();
     requireSoundLibrary(0);
+    sema::markStandardExtensions(program);
     items.observer = options.observer;
     endPhase("library");
   }
@@ -33,9 +36,7 @@ class Compiler::State : public ir::Program::Supplier {
 
   void compileBodies(const sema::Declared& declared) {
     for (const ir::ConstantId constant : declared.constants) bodies.constantValue(constant, {});
-    for (const ir::FunctionId function : declared.functions) {
-      if (!program.hasBody(function)) bodies.compileFunction(function);
-    }
+    for (const ir::FunctionId function : declared.functions) bodies.compileFunction(function);
   }
 
   void supplyBody(ir::FunctionId function) override {
@@ -49,10 +50,27 @@ class Compiler::State : public ir::Program::Supplier {
   }
 
   ir::ImplId implFor(ir::TraitId trait, ir::TypeId self) override {
-    if (trait != program.known(ir::KnownTrait::Traced)) return items.solver.implFor(trait, self);
-    ir::ImplId& impl = tracedImpls.grownTo(self);
-    if (!impl) impl = sema::makeTracedImpl(program, items.solver, self);
+    const bool isTraced = trait == program.known(ir::KnownTrait::Traced);
+    if (!isTraced && trait != program.known(ir::KnownTrait::Destroy))
+      return items.solver.implFor(trait, self);
+    ir::ImplId& impl = (isTraced ? tracedImpls : destroyImpls).grownTo(self);
+    if (!impl)
+      impl = isTraced ? sema::makeTracedImpl(program, items.solver, self)
+                      : sema::makeDestroyImpl(program, self);
     return impl;
+  }
+
+  bool findSymbols(std::span<const ir::FunctionId> functions) {
+    HashSet<ir::FunctionId> seen;
+    for (const ir::FunctionId id : functions) {
+      const std::string symbol(program.symbols.text(program.functions[id].linkName));
+      if (!seen.insert(id).second || (options.hasSymbol && options.hasSymbol(symbol))) continue;
+      diagnostics
+          .report(Diag::MissingSymbol, program.functions[id].span,
+                  "cannot find the C function `{}`", symbol)
+          .help("name its library with `-l NAME`, and that library's folder with `-L DIR`");
+    }
+    return !diagnostics.hasErrors();
   }
 
   void requireSoundLibrary(std::size_t errorsBefore) const {
@@ -79,6 +97,7 @@ class Compiler::State : public ir::Program::Supplier {
   sema::Declarer declarer{items, options.readFile};
   sema::BodyCompiler bodies{items, options.tracing};
   IdVector<ir::TypeId, ir::ImplId> tracedImpls;
+  IdVector<ir::TypeId, ir::ImplId> destroyImpls;
   sema::Declared library;
   FileId rootFile;
   ir::FunctionId main;
@@ -89,6 +108,10 @@ Compiler::~Compiler() = default;
 
 ir::Program& Compiler::program() { return state_->program; }
 const Diagnostics& Compiler::diagnostics() const { return state_->diagnostics; }
+
+ir::TypeId Compiler::register_primitive(const PrimitiveExtension& primitive) {
+  return program().types.data(sema::registerExtension(state_->items, primitive));
+}
 
 bool Compiler::check(std::string path, std::string text) {
   State& state = *state_;
@@ -119,7 +142,7 @@ std::optional<CheckedProgram> Compiler::prepareMain() {
   auto instances = ir::collectInstances(state.program, state.layouts, {&entry, 1},
                                         state.options.depthLimit, state.diagnostics);
   state.endPhase("collect");
-  if (!instances) return std::nullopt;
+  if (!instances || !state.findSymbols(instances->foreignFunctions)) return std::nullopt;
   return CheckedProgram{state.program, state.layouts, entry, std::move(*instances)};
 }
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "frontend/diagnostics/diagnostic.h"
+#include "frontend/foreign/primitive_extension.h"
 #include "frontend/instances/collector.h"
 #include "frontend/ir/program.h"
 #include "frontend/layout/layout.h"
@@ -25,6 +26,8 @@ namespace sprout {
 struct CompilerOptions {
   std::vector<StandardFile> standardLibrary;
   FileReader readFile;
+  // Whether the C function will be there to call. Optional, for programs that call none.
+  std::function<bool(const std::string& symbol)> hasSymbol;
   std::uint32_t depthLimit = ir::kDefaultDepthLimit;
   sema::Tracing tracing = sema::Tracing::Off;
   sema::Observer* observer = nullptr;  // Optional.
@@ -44,6 +47,10 @@ class Compiler {
  public:
   explicit Compiler(CompilerOptions options);
   ~Compiler();
+
+  // Adds an extension type, before `check`. Throws BadPrimitive.
+  // NOLINTNEXTLINE(readability-identifier-naming): the documented name.
+  ir::TypeId register_primitive(const PrimitiveExtension& primitive);
 
   // Parses and checks the root file and its modules. False if there were errors.
   bool check(std::string path, std::string text);

@@ -107,6 +107,11 @@ std::optional<Remark> parseMarker(std::string_view marker) {
 
 }  // namespace
 
+bool isDirective(std::string_view comment) {
+  return std::ranges::find(kDirectives, directiveNameIn(trimmed(comment)), &Directive::name) !=
+         kDirectives.end();
+}
+
 void readDirectives(Case& target, std::string_view source, const Language& language) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());

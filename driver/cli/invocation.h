@@ -29,6 +29,9 @@ struct Invocation {
   unsigned optimisationLevel = 2;
   std::optional<std::uint32_t> bisectLimit;
   std::string targetCpu;
+  Words primitiveFiles;
+  Words sharedLibraries;
+  Words libraryFolders;
   sema::Tracing tracing = sema::Tracing::Off;
 
   bool interpret = false;

@@ -68,8 +68,9 @@ void BodyChecker::match(const syntax::ParenPattern& node, const PatternSite& sit
 }
 
 void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site) {
-  const Meaning meaning =
-      items_.names.findInScope(scope_, Namespace::Values, node.name).value_or(Meaning());
+  Meaning meaning;
+  if (items_.names.mayNamePattern(node.name.symbol))
+    meaning = items_.names.findInScope(scope_, Namespace::Values, node.name).value_or(meaning);
   if (!std::holds_alternative<ir::ConstantId>(meaning) &&
       !std::holds_alternative<VariantId>(meaning)) {
     bind(node, site);

@@ -1,15 +1,11 @@
 #include "frontend/check/unifier.h"
 
+#include <algorithm>
+
 #include "frontend/check/typing.h"
 #include "frontend/support/small_vector.h"
 
 namespace sprout::sema {
-namespace {
-
-// Shallow types are quicker to walk as trees than to memoise.
-constexpr unsigned kDepthWorthMemoising = 4;
-
-}  // namespace
 
 void Unifier::startBody(ir::Generics scope) {
   scope_ = scope;
@@ -71,7 +67,9 @@ ir::TypeId Unifier::resolve(ir::TypeId type) {
 }
 
 ir::TypeList Unifier::resolve(ir::TypeList types) {
-  return types.empty() ? types : types_[resolve(types_.tuple(types))].arguments;
+  SmallVector<ir::TypeId> resolved;
+  for (const ir::TypeId type : types) resolved.add(resolve(type));
+  return std::ranges::equal(resolved, types) ? types : types_.list(resolved);
 }
 
 template <class Visit>
@@ -116,7 +114,7 @@ bool Unifier::unifyParts(ir::TypeId left, ir::TypeId right, unsigned depth) {
       first.arguments.size() != second.arguments.size()) {
     return false;
   }
-  if (depth >= kDepthWorthMemoising && !unifiedPairs_.emplace(left, right).second) return true;
+  if (depth > ir::kDepthWorthMemoising && !unifiedPairs_.emplace(left, right).second) return true;
   for (std::size_t index = 0; index < first.arguments.size(); ++index) {
     if (!unifyParts(first.arguments[index], second.arguments[index], depth + 1)) return false;
   }

@@ -144,7 +144,9 @@ class InstanceCollector {
   bool call(Instance callee, Span site) {
     if (table.callees.contains(callee)) return true;
     const Instance bound = program_.bind(callee);
-    if (program_.functions[bound.function].kind == FunctionKind::Runtime) return true;
+    const Function& function = program_.functions[bound.function];
+    if (function.isForeign()) table.foreignFunctions.push_back(bound.function);
+    if (function.kind == FunctionKind::Runtime) return true;
     const auto [id, isNew] = add(bound, site);
     table.callees.emplace(callee, id);
     return !isNew || explore(id);

@@ -25,6 +25,8 @@ struct InstanceTable {
   // From a callee as a Call or Closure names it, with its types filled in, to what it runs. Runtime
   // functions are absent.
   HashMap<Instance, InstanceId> callees;
+  // The C functions that they call.
+  std::vector<FunctionId> foreignFunctions;
   // Every type of a node, pattern or local of those bodies, and every type inside those.
   std::vector<TypeId> types;
   HashSet<TypeId> typeSet;

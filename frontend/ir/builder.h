@@ -43,6 +43,11 @@ class Builder {
   Expr* boolean(bool value) { return make(kBool, Scalar{value ? 1U : 0U}); }
   Expr* text(std::string_view bytes);
 
+  // Zero bytes, which may only be overwritten or dropped.
+  Expr* vacant(TypeId type) {
+    return make(type, IntrinsicCall{Intrinsic::Vacant, program_.types.list({&type, 1})});
+  }
+
   Expr* read(LocalId local) { return make(body_.locals[local].type, Read{local}); }
   Expr* field(Expr* base, std::uint32_t index);
   Expr* index(Expr* base, Expr* index, bool checked = true);

@@ -34,6 +34,7 @@ struct TypeParameter {
   Symbol name;
   Span span;
   std::span<const TraitId> bounds;  // With their supertraits.
+  bool mayBeMoveOnly = false;       // `?Copy`
 };
 // All that are in scope, outermost first: a method has its impl's (or `Self`), then its own.
 using Generics = std::span<const TypeParameter>;
@@ -54,11 +55,21 @@ struct Variant {
   std::span<const FieldDefinition> fields;
 };
 
+// What is registered of an extension type.
+struct Extension {
+  std::uint64_t size;
+  std::uint64_t alignment;
+  bool isCopy = true;
+  bool isHandle = false;
+  FunctionId onDrop;
+};
+
 // A struct, which has exactly one variant, or an enum.
 struct Data : Declaration {
   bool isEnum = false;
   Generics generics;
   std::span<const Variant> variants;
+  const Extension* extension = nullptr;
 };
 
 struct Parameter {
@@ -73,7 +84,7 @@ enum class FunctionKind : std::uint8_t {
   Closure,    // Lifted out of `parent`, whose generics it has; only a Closure node names it.
   Entry,      // Calls `main` and returns the exit status as an i64.
   Intrinsic,  // Calls of it are lowered to IntrinsicCall nodes.
-  Runtime,    // `#[runtime] fn name(…);` is the runtime's C function `sprout_name`.
+  Runtime,  // `#[runtime] fn name(…);` is the runtime's C function `sprout_name`; see `isForeign`.
 };
 
 struct Function : Declaration {
@@ -89,9 +100,17 @@ struct Function : Declaration {
   bool panicsAtCaller = false;
   // `#[in_bounds]` in the standard library: its author has ruled out a bad index.
   bool skipsBoundsChecks = false;
+  // `#[moves_by_hand]` in the standard library: the rules for move-only types are not applied.
+  bool movesByHand = false;
+  // `#[keeps_receiver]`, likewise: a call only looks at a move-only receiver.
+  bool keepsReceiver = false;
+  Symbol linkName;  // The C symbol behind a function of an `extern` block.
   Generics generics;
   std::span<const Parameter> parameters;
   TypeId result;
+
+  // A C function of the program's, not of the runtime's: see foreign/c_functions.h.
+  bool isForeign() const { return kind == FunctionKind::Runtime && linkName; }
 };
 
 struct Expr;

@@ -159,6 +159,7 @@ struct IntrinsicCall {
 struct Block {
   ExprList statements;
   Expr* result = nullptr;
+  bool isWritten = false;  // In the source, so a temporary ends with its statement here.
 };
 
 // The locals of a Let or a Match stay in scope to the end of the nearest Block around it.
@@ -203,6 +204,7 @@ struct Arm {
 struct Match {
   Expr* subject;
   std::span<Arm> arms;
+  bool declares = false;  // It is such a `let`.
 };
 
 // Its value is the body's, or that of a Break to the label. `break` leaves a Labelled around the

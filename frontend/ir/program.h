@@ -8,6 +8,7 @@
 #include "frontend/ir/body.h"
 #include "frontend/ir/definitions.h"
 #include "frontend/ir/known.h"
+#include "frontend/ir/move_only.h"
 #include "frontend/ir/types.h"
 #include "frontend/source/source_map.h"
 #include "frontend/support/arena.h"
@@ -46,11 +47,13 @@ class Program {
   DefinitionTable<TraitId, Trait> traits;
   DefinitionTable<ImplId, Impl> impls;
 
+  MoveOnlyTypes moveOnly{*this};
+
   DataId& known(KnownData name) { return knownData_[static_cast<std::size_t>(name)]; }
   TraitId& known(KnownTrait name) { return knownTraits_[static_cast<std::size_t>(name)]; }
   FunctionId& known(KnownFunction name) { return knownFunctions_[static_cast<std::size_t>(name)]; }
 
-  TypeId stringType() { return types.data(known(KnownData::String)); }
+  TypeId stringType() { return string_ ? string_ : string_ = types.data(known(KnownData::String)); }
   bool is(TypeId type, KnownData name) {
     return types.kind(type) == TypeKind::Data && types[type].data() == known(name);
   }
@@ -78,6 +81,7 @@ class Program {
   };
 
   Supplier& supplier_;
+  TypeId string_;
   DefinitionTable<FunctionId, StoredBody> bodies_;
   HashMap<std::pair<TypeId, std::uint32_t>, TypeList> fieldTypes_;
   std::array<DataId, static_cast<std::size_t>(KnownData::Count)> knownData_;

@@ -6,25 +6,26 @@
 
 namespace sprout::ir {
 
-std::size_t TypeTable::Key::hash() const {
+std::size_t TypeTable::ShapeHash::operator()(const Type& type) const {
   std::uint64_t hash = mixHash(static_cast<std::uint64_t>(type.kind) << 32, type.index);
   for (const TypeId argument : type.arguments) hash = mixHash(hash, argument.index);
   return mixHash(hash, type.name.index);
 }
 
-bool TypeTable::Key::operator==(const Key& other) const {
-  return type.kind == other.type.kind && type.index == other.type.index &&
-         type.name == other.type.name && std::ranges::equal(type.arguments, other.type.arguments);
+bool TypeTable::SameShape::operator()(TypeId id, const Type& type) const {
+  const Type& stored = (*types)[id];
+  return type.kind == stored.kind && type.index == stored.index && type.name == stored.name &&
+         std::ranges::equal(type.arguments, stored.arguments);
 }
 
-TypeTable::TypeTable() {
+TypeTable::TypeTable() : interned_(1024, ShapeHash{&types_}, SameShape{&types_}) {
   for (std::uint32_t kind = 0; kind <= kUnit.index; ++kind) {
     intern({.kind = static_cast<TypeKind>(kind)});
   }
 }
 
 TypeId TypeTable::intern(Type type) {
-  if (const auto found = interned_.find(Key{type}); found != interned_.end()) return found->second;
+  if (const auto found = interned_.find(type); found != interned_.end()) return *found;
   type.hasParameter = type.kind == TypeKind::Parameter;
   type.hasVariable = type.kind == TypeKind::Variable;
   type.hasError = type.kind == TypeKind::Error;
@@ -35,7 +36,7 @@ TypeId TypeTable::intern(Type type) {
   }
   type.arguments = lists_.copy(type.arguments);
   const TypeId id = types_.add(type);
-  interned_.emplace(Key{type}, id);
+  interned_.insert(id);
   return id;
 }
 
@@ -71,29 +72,27 @@ TypeId TypeTable::withArguments(TypeId type, TypeList arguments) {
   return intern(changed);
 }
 
-TypeId TypeTable::substitute(TypeId type, TypeList arguments) {
-  const Type& shape = types_[type];
-  if (!shape.hasParameter) return type;
-  if (shape.kind == TypeKind::Parameter) return arguments[shape.index];
-  return substituteInterned(type, list(arguments));
-}
-
 TypeList TypeTable::substitute(TypeList types, TypeList arguments) {
-  return types_[substitute(tuple(types), arguments)].arguments;
+  SmallVector<TypeId> result;
+  for (const TypeId type : types) result.add(substitute(type, arguments));
+  return list(result);
 }
 
-TypeId TypeTable::substituteInterned(TypeId type, TypeList arguments) {
+TypeId TypeTable::substituteParts(TypeId type, TypeList arguments, unsigned depth) {
   const Type shape = types_[type];
   if (!shape.hasParameter) return type;
   if (shape.kind == TypeKind::Parameter) return arguments[shape.index];
+  if (depth == kDepthWorthMemoising) arguments = list(arguments);
+  const bool isMemoised = depth >= kDepthWorthMemoising;
   const std::pair key(type, arguments.data());
-  if (const auto found = substitutions_.find(key); found != substitutions_.end()) {
+  if (const auto found = isMemoised ? substitutions_.find(key) : substitutions_.end();
+      found != substitutions_.end()) {
     return found->second;
   }
   SmallVector<TypeId> parts;
-  for (const TypeId part : shape.arguments) parts.add(substituteInterned(part, arguments));
+  for (const TypeId part : shape.arguments) parts.add(substituteParts(part, arguments, depth + 1));
   const TypeId result = withArguments(type, parts);
-  substitutions_.emplace(key, result);
+  if (isMemoised) substitutions_.emplace(key, result);
   return result;
 }
 

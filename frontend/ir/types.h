@@ -69,6 +69,9 @@ inline constexpr TypeId kUnit = simpleType(TypeKind::Tuple);
 
 using TypeList = std::span<const TypeId>;
 
+// Down to this depth, a type is quicker to walk as a tree than to memoise.
+inline constexpr unsigned kDepthWorthMemoising = 3;
+
 struct Type {
   TypeKind kind;
   // Whether such a type occurs anywhere in this one, so that most walks stop at once.
@@ -88,6 +91,8 @@ struct Type {
 class TypeTable {
  public:
   TypeTable();
+  TypeTable(const TypeTable&) = delete;
+  TypeTable& operator=(const TypeTable&) = delete;
 
   // By value: the table may grow at any time. The lists that it points to never move.
   Type operator[](TypeId id) const { return types_[id]; }
@@ -105,26 +110,39 @@ class TypeTable {
   TypeId withArguments(TypeId type, TypeList arguments);
 
   // Equal lists get the same address, which lasts as long as the table.
-  TypeList list(TypeList types) { return types_[tuple(types)].arguments; }
+  TypeList list(TypeList types) {
+    return types.empty() ? TypeList() : types_[tuple(types)].arguments;
+  }
 
   // Replaces every Parameter by its entry in `arguments`, all at once.
-  TypeId substitute(TypeId type, TypeList arguments);
+  TypeId substitute(TypeId type, TypeList arguments) {
+    return types_[type].hasParameter ? substituteParts(type, arguments, 0) : type;
+  }
   TypeList substitute(TypeList types, TypeList arguments);
 
  private:
-  struct Key {
-    Type type;
-    std::size_t hash() const;
-    bool operator==(const Key& other) const;
+  // The set of types holds only their ids, which keeps it small enough to stay in the cache.
+  struct ShapeHash {
+    const IdVector<TypeId, Type>* types;
+
+    std::size_t operator()(const Type& type) const;
+    std::size_t operator()(TypeId id) const { return (*this)((*types)[id]); }
+  };
+  struct SameShape {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming)
+    const IdVector<TypeId, Type>* types;
+
+    bool operator()(TypeId id, const Type& type) const;
+    bool operator()(TypeId left, TypeId right) const { return left == right; }
   };
 
   TypeId intern(Type type);
   TypeId wrap(TypeKind kind, TypeId argument);
-  TypeId substituteInterned(TypeId type, TypeList arguments);
+  TypeId substituteParts(TypeId type, TypeList arguments, unsigned depth);
 
   Arena lists_;
   IdVector<TypeId, Type> types_;
-  HashMap<Key, TypeId> interned_;
+  tsl::robin_set<TypeId, ShapeHash, SameShape, std::allocator<TypeId>, true> interned_;
   HashMap<std::pair<TypeId, const TypeId*>, TypeId> substitutions_;
   std::vector<TypeId> variables_;
 };

@@ -111,6 +111,8 @@ class Layouts::Calculator {
       while (numbersUsed != 0 && hasCell(data, numbersUsed - 1)) --numbersUsed;
       return wordLayout(Representation::Boxed, numbersUsed);
     }
+    if (data.extension != nullptr)
+      return record(program_.fieldTypes(type), data.extension->alignment);
     if (count <= 1) return record(count == 0 ? TypeList() : program_.fieldTypes(type));
     std::vector<Packing> variants = packAll(type, count, 0);
     if (const std::optional<Layout> layout = niche(variants)) return *layout;
@@ -123,9 +125,9 @@ class Layouts::Calculator {
     return layout;
   }
 
-  Layout record(TypeList fields) {
+  Layout record(TypeList fields, std::uint64_t leastAlignment = 1) {
     const Packing packing = pack(fields, 0);
-    Layout layout = overlay(Representation::Record, {&packing, 1});
+    Layout layout = overlay(Representation::Record, {&packing, 1}, leastAlignment);
     layout.spare = packing.spare;
     return layout;
   }

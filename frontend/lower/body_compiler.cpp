@@ -2,36 +2,91 @@
 
 #include "frontend/analysis/unseen_changes.h"
 #include "frontend/check/body_checker.h"
+#include "frontend/foreign/c_functions.h"
 #include "frontend/lower/coverage.h"
 #include "frontend/lower/lowering.h"
+#include "frontend/moves/destroy.h"
+#include "frontend/moves/move_checker.h"
 
 namespace sprout::sema {
 
 BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
-    : items_(items), tracing_(tracing),
+    : items_(items),
+      tracing_(tracing),
       unifier_(items.program),
       lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
 
 void BodyCompiler::compileFunction(ir::FunctionId id) {
+  if (functions_.grownTo(id) != Progress::Waiting) return;
+  functions_[id] = Progress::Running;
+  if (items_.program.functions[id].linkName) {
+    if (auto body = lowerExternFunction(items_, id)) items_.program.setBody(id, std::move(*body));
+  } else {
+    Bodies bodies = lower(id);
+    applyMoveRules(id, bodies);
+    for (auto& [each, body] : bodies) {
+      if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(body));
+    }
+  }
+  functions_[id] = Progress::Done;
+}
+
+BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   const ir::Function& function = items_.program.functions[id];
   const syntax::FunctionItem& written = *items_.functionSyntax[id];
-  if (written.body == nullptr || written.brokenSignature) return;
+  if (written.body == nullptr || written.brokenSignature) return {};
   const syntax::Body& body = syntax::parsedBody(items_.parseContext(), written);
-  if (body.hasErrors) return;
+  if (body.hasErrors) return {};
 
   const Typing typing = BodyChecker(items_, unifier_, items_.scopeOf(function), body)
                             .checkFunction(function, written);
   const bool isStandard = items_.isStandard(function.module);
   if (!isStandard && items_.observer != nullptr) items_.observer->checked(body, typing);
   checkCoverage(items_, typing, lookup_);
-  if (!typing.isSound) return;
+  if (!typing.isSound) return {};
 
   LoweringContext context{items_, typing, lookup_, isStandard ? Tracing::Off : tracing_};
   Lowering(context, id).lowerFunction(written.parameters, *body.value);
   for (auto& [each, lowered] : context.bodies) {
     if (!isStandard) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
-    if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(lowered));
   }
+  return std::move(context.bodies);
+}
+
+void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
+  ir::Program& program = items_.program;
+  const ir::Function& function = program.functions[id];
+  if (function.movesByHand) return;
+  const DefaultMethodTest suits = [&](ir::FunctionId callee) {
+    return callee == id || suitsMoveOnly(callee);
+  };
+  ir::Generics scope = function.generics;
+  if (program.moveOnly.strictest() != ir::Copying::Free || ir::hasMoveOnlyParameter(scope)) {
+    for (const auto& [each, body] : bodies)
+      checkMoves(program, body, scope, suits, items_.diagnostics);
+  }
+  if (function.trait) {
+    const auto relaxed = program.arena.copy(scope);
+    relaxed.front().mayBeMoveOnly = true;
+    Diagnostics objections;
+    for (const auto& [each, body] : bodies) checkMoves(program, body, relaxed, suits, objections);
+    if (objections.hasErrors()) {
+      copyingDefaults_.insert(id);
+    } else {
+      scope = relaxed;
+    }
+  }
+  const bool mayOwn = !items_.isStandard(function.module) || ir::hasMoveOnlyParameter(scope);
+  if (!mayOwn || program.moveOnly.strictest() != ir::Copying::MoveOnlyWithDrop ||
+      items_.diagnostics.hasErrors())
+    return;
+  for (auto& [each, body] : bodies) addDestroyCalls(program, body, scope);
+}
+
+// Of default methods that call each other, none counts as suitable.
+bool BodyCompiler::suitsMoveOnly(ir::FunctionId defaultMethod) {
+  compileFunction(defaultMethod);
+  return functions_[defaultMethod] == Progress::Done && !copyingDefaults_.contains(defaultMethod);
 }
 
 const ir::Expr* BodyCompiler::constantValue(ir::ConstantId id, Span use) {
@@ -58,7 +113,8 @@ const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
     return nullptr;
   const Typing typing =
       BodyChecker(items_, unifier_, items_.scopeOf(constant), *body).checkConstant(constant);
-  if (!items_.isStandard(constant.module) && items_.observer != nullptr) items_.observer->checked(*body, typing);
+  if (!items_.isStandard(constant.module) && items_.observer != nullptr)
+    items_.observer->checked(*body, typing);
   if (!typing.isSound) return nullptr;
   LoweringContext context{items_, typing, lookup_};
   const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);

@@ -14,7 +14,8 @@ class BodyCompiler {
   BodyCompiler(const BodyCompiler&) = delete;
   BodyCompiler& operator=(const BodyCompiler&) = delete;
 
-  // The program gets the body, and those of its closures, unless there has been an error.
+  // The program gets the body, and those of its closures, unless there has been an error. Asking
+  // again does nothing.
   void compileFunction(ir::FunctionId id);
   // Evaluates the constant on first use. Null after an error.
   const ir::Expr* constantValue(ir::ConstantId id, Span use);
@@ -22,12 +23,20 @@ class BodyCompiler {
  private:
   enum class Progress : std::uint8_t { Waiting, Running, Done };
 
+  using Bodies = std::vector<std::pair<ir::FunctionId, ir::Body>>;
+
+  // The function's closures, then the function; nothing after an error.
+  Bodies lower(ir::FunctionId id);
+  void applyMoveRules(ir::FunctionId id, Bodies& bodies);
+  bool suitsMoveOnly(ir::FunctionId defaultMethod);
   const ir::Expr* evaluate(ir::ConstantId id);
 
   Items& items_;
   Tracing tracing_;
   Unifier unifier_;
   const ConstantLookup lookup_;
+  IdVector<ir::FunctionId, Progress> functions_;
+  HashSet<ir::FunctionId> copyingDefaults_;
   IdVector<ir::ConstantId, Progress> constants_;
 };
 

@@ -80,6 +80,7 @@ ir::FunctionId Lowering::declareClosure(const Expr& expr) {
   closure.parent = id_;
   closure.panicsAtCaller = function_.panicsAtCaller;
   closure.skipsBoundsChecks = function_.skipsBoundsChecks;
+  closure.movesByHand = function_.movesByHand;
   closure.generics = function_.generics;
   closure.parameters = program_.arena.copy(parameters);
   closure.result = type.result();

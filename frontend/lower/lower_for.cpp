@@ -27,7 +27,15 @@ ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
       return step(build_.lend(build_.index(build_.read(array), position(), false)));
     });
   } else if (const auto* next = typing_[expr].as<ir::Instance>()) {
-    loop = walkWithNext(source, *next, step, statements);
+    loop = walkWithNext(lower(source), *next, step, statements);
+  } else if (!function_.movesByHand &&
+             program_.moveOnly.isMoveOnly(typeOf(source), function_.generics) &&
+             types_.kind(typeOf(source)) == ir::TypeKind::Array) {
+    ir::Expr* drain =
+        build_.construct(types_.data(program_.known(KnownData::Drain), argumentsOf(source)), 0,
+                         {lower(source), build_.integer(0)});
+    loop = walkWithNext(drain, {program_.known(KnownFunction::DrainNext), argumentsOf(source)},
+                        step, statements);
   } else {
     loop = walk(source, step, statements);
   }
@@ -171,9 +179,9 @@ ir::Expr* Lowering::walkCollection(const Expr& collection,
   });
 }
 
-ir::Expr* Lowering::walkWithNext(const Expr& source, ir::Instance next, const Step& step,
+ir::Expr* Lowering::walkWithNext(ir::Expr* source, ir::Instance next, const Step& step,
                                  Statements& out) {
-  const ir::LocalId held = hold(lower(source), out);
+  const ir::LocalId held = hold(source, out);
   const ir::LabelId done = build_.label();
   ir::Expr* item = build_.call(next.function, next.arguments, {build_.lend(build_.read(held))});
   const ir::LocalId element = build_.temporary(types_[item->type].element());

@@ -71,6 +71,7 @@ bool Lowering::isTraced(const Expr& expr) const {
   if (type == ir::kUnit || type == ir::kNever || expr.as<syntax::ParenExpr>() != nullptr ||
       expr.as<syntax::BlockExpr>() != nullptr)
     return false;
+  if (program_.moveOnly.isMoveOnly(type, function_.generics)) return false;
   if (context_.tracing == Tracing::All) return true;
   return ir::isScalar(types_.kind(type)) && expr.as<syntax::LiteralExpr>() == nullptr;
 }
@@ -112,6 +113,7 @@ ir::Expr* Lowering::lower(const syntax::BlockExpr& node, const Expr& expr) {
     result = build_.make(typeOf(expr), ir::Unreachable{});
   }
   ir::Expr* block = build_.block(statements, result);
+  if (!statements.empty()) block->as<ir::Block>()->isWritten = true;
   return node.label ? withLabel(expr, &Labels::leave, block) : block;
 }
 
@@ -126,6 +128,7 @@ void Lowering::lowerLet(const syntax::LetStmt& node, Statements& out) {
   out.push_back(
       build_.match(value, {{.pattern = pattern, .body = build_.unit()},
                            {.pattern = build_.wildcard(value->type), .body = otherwise}}));
+  out.back()->as<ir::Match>()->declares = true;
 }
 
 void Lowering::bind(ir::Pattern* pattern, ir::Expr* value, Statements& out) {
@@ -143,6 +146,7 @@ void Lowering::bind(ir::Pattern* pattern, ir::Expr* value, Statements& out) {
     }
   } else {
     out.push_back(build_.match(value, {{.pattern = pattern, .body = build_.unit()}}));
+    out.back()->as<ir::Match>()->declares = true;
   }
 }
 

@@ -158,7 +158,7 @@ class Lowering {
   ir::Expr* walkCharacters(const Expr& text, bool withOffsets, const Step& step, Statements& out);
   ir::Expr* walkCollection(const Expr& collection, std::initializer_list<ir::KnownFunction> parts,
                            const Step& step, Statements& out);
-  ir::Expr* walkWithNext(const Expr& source, ir::Instance next, const Step& step, Statements& out);
+  ir::Expr* walkWithNext(ir::Expr* source, ir::Instance next, const Step& step, Statements& out);
 
   // lower_macros.cpp
   ir::Expr* lower(const syntax::MacroExpr& node, const Expr& expr);

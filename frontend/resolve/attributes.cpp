@@ -59,6 +59,9 @@ bool applyStandardAttribute(Items& items, const syntax::Attribute& attribute,
     function.kind = ir::FunctionKind::Runtime;
   } else if (name == "in_bounds") {
     function.skipsBoundsChecks = true;
+  } else if (name == "moves_by_hand" || name == "keeps_receiver") {
+    function.movesByHand = true;
+    function.keepsReceiver = name == "keeps_receiver";
   } else {
     return false;
   }
@@ -77,6 +80,16 @@ void markTest(Items& items, const syntax::Item& item, const syntax::Attribute& a
                            "`#[test]` belongs on a free function without parameters");
 }
 
+void setLinkName(Items& items, const syntax::Attribute& attribute, const Meaning& meaning) {
+  const auto* id = std::get_if<ir::FunctionId>(&meaning);
+  if (id != nullptr && items.program.functions[*id].linkName && attribute.value != nullptr) {
+    items.program.functions[*id].linkName = items.program.symbols.intern(attribute.value->value);
+  } else {
+    items.diagnostics.report(Diag::MisplacedAttribute, attribute.span,
+                             "`#[link_name = \"…\"]` belongs on a function of an `extern` block");
+  }
+}
+
 }  // namespace
 
 void applyAttributes(Items& items, const syntax::Item& item, ir::ModuleId module,
@@ -87,10 +100,12 @@ void applyAttributes(Items& items, const syntax::Item& item, ir::ModuleId module
     const std::string_view name = items.text(attribute.name.symbol);
     if (name == "test" && attribute.value == nullptr) {
       markTest(items, item, attribute, meaning);
+    } else if (name == "link_name") {
+      setLinkName(items, attribute, meaning);
     } else {
       items.diagnostics
           .report(Diag::UnknownAttribute, attribute.span, "unknown attribute `{}`", name)
-          .note("the only attribute is `#[test]`");
+          .note("the attributes are `#[test]` and `#[link_name]`");
     }
   }
 }

@@ -8,8 +8,8 @@ namespace sprout::sema {
 namespace {
 
 // The library's other files are its own business; users reach their items through the prelude.
-constexpr std::string_view kPublicModules[] = {"prelude", "io",   "fs",  "env", "process",
-                                               "time",    "hint", "mem", "json"};
+constexpr std::string_view kPublicModules[] = {"prelude", "io",   "fs",  "env",  "process",
+                                               "time",    "hint", "mem", "json", "primitive"};
 
 }  // namespace
 
@@ -157,6 +157,7 @@ Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item
                                 node.generics, node.incomplete);
   for (std::uint32_t index = 0; index < node.variants.size(); ++index) {
     const syntax::Name name = node.variants[index].name;
+    items_.names.addPatternName(name.symbol);
     const std::uint32_t first = items_.members.addVariant({id, index}, name.symbol);
     if (first == index) continue;
     items_.names.reportDuplicate(name.symbol, node.variants[first].name.span, name.span);
@@ -313,9 +314,17 @@ void Declarer::addImports(const syntax::UseTree& tree, std::vector<syntax::PathS
   items_.names.addImport(import);
 }
 
-Meaning Declarer::declare(const syntax::ExternItem& /*node*/, const syntax::Item& item, Site site) {
-  items_.diagnostics.report(Diag::ExternBlock, item.span, "this version of Sprout cannot call C");
-  items_.names.markIncomplete(site.module);
+Meaning Declarer::declare(const syntax::ExternItem& node, const syntax::Item& /*item*/, Site site) {
+  for (const syntax::Item* member : node.members) {
+    const Meaning meaning =
+        std::visit([&](const auto& each) { return declare(each, *member, site); }, member->node);
+    if (const auto* id = std::get_if<ir::FunctionId>(&meaning)) {
+      ir::Function& function = program_.functions[*id];
+      function.kind = ir::FunctionKind::Written;
+      function.linkName = function.name;
+    }
+    applyAttributes(items_, *member, site.module, meaning);
+  }
   return Unresolved{};
 }
 

@@ -12,6 +12,7 @@ constexpr Namespace kNamespaces[] = {Namespace::Types, Namespace::Values};
 void NameTable::addImport(const Import& import) {
   const ImportId id = imports_.add({import});
   if (import.name) {
+    addPatternName(import.name.symbol);
     imports_[id].sameName =
         std::exchange(entries_[{import.module, import.name.symbol}].lastImport, id);
   } else {

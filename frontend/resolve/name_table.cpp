@@ -19,6 +19,9 @@ void NameTable::setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude) {
 
 void NameTable::define(ir::ModuleId module, Namespace space, Symbol name, const Binding& binding) {
   std::optional<Binding>& slot = entries_[{module, name}].definitions[static_cast<int>(space)];
+  if (std::holds_alternative<ir::ConstantId>(binding.meaning) ||
+      std::holds_alternative<VariantId>(binding.meaning))
+    addPatternName(name);
   const auto isLost = [](const Binding& each) { return each.meaning == Meaning(); };
   if (!slot || isLost(*slot)) {
     slot = binding;

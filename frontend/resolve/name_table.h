@@ -55,6 +55,7 @@ class NameTable {
   void addImport(const Import& import);
   // `std` and the prelude's names are in scope everywhere.
   void setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude);
+  void addBuiltIn(Symbol name, const Meaning& meaning) { builtIn_.emplace(name, meaning); }
   // Part of the module was lost to an error, so a missing name is no news.
   void markIncomplete(ir::ModuleId module) { modules_.grownTo(module).isIncomplete = true; }
 
@@ -72,6 +73,9 @@ class NameTable {
 
   // What a lone name means in `scope`. Reports nothing if there is no such name.
   std::optional<Meaning> findInScope(const Scope& scope, Namespace space, syntax::Name name);
+  // False for most names of variables: no constant, constructor or import anywhere has this name.
+  bool mayNamePattern(Symbol name) { return patternNames_.grownTo(name); }
+  void addPatternName(Symbol name) { patternNames_.grownTo(name) = true; }
   // `space` is that of the last segment. Reports what is unknown or private.
   PathPrefix resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
                            const LocalAdvice& locals = {});
@@ -127,6 +131,7 @@ class NameTable {
   ir::DefinitionTable<ImportId, ImportState> imports_;
   std::size_t checkedImports_ = 0;
   HashMap<Symbol, Meaning> builtIn_;
+  IdVector<Symbol, bool> patternNames_;
   ir::ModuleId prelude_;
 };
 

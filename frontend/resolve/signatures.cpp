@@ -26,8 +26,8 @@ class SignatureResolver {
   using TraitList = std::span<const ir::TraitId>;
 
   TraitList withBound(TraitList bounds, ir::TraitId trait);
-  TraitList withBounds(TraitList bounds, std::span<const syntax::Bound> written,
-                       const Scope& scope);
+  void addBounds(ir::TypeParameter& parameter, std::span<const syntax::Bound> written,
+                 const Scope& scope);
   ir::Generics resolveGenerics(const syntax::Generics& written, const Scope& outer);
   ir::Variant resolveVariant(VariantId id, syntax::Name name, const syntax::Fields& fields,
                              const Scope& scope);
@@ -52,15 +52,19 @@ SignatureResolver::TraitList SignatureResolver::withBound(TraitList bounds, ir::
   return program_.arena.copy(all);
 }
 
-SignatureResolver::TraitList SignatureResolver::withBounds(TraitList bounds,
-                                                           std::span<const syntax::Bound> written,
-                                                           const Scope& scope) {
+void SignatureResolver::addBounds(ir::TypeParameter& parameter,
+                                  std::span<const syntax::Bound> written, const Scope& scope) {
   for (const syntax::Bound& bound : written) {
-    if (const ir::TraitId trait = TypeResolver(items_, scope).resolveTrait(bound.trait)) {
-      bounds = withBound(bounds, trait);
+    const ir::TraitId trait = TypeResolver(items_, scope).resolveTrait(bound.trait);
+    if (trait == program_.known(ir::KnownTrait::Copy)) {
+      parameter.mayBeMoveOnly = bound.relaxed;
+    } else if (trait && bound.relaxed) {
+      items_.diagnostics.report(Diag::InvalidCopyBound, bound.trait.span,
+                                "only `Copy` can be relaxed with `?`");
+    } else if (trait) {
+      parameter.bounds = withBound(parameter.bounds, trait);
     }
   }
-  return bounds;
 }
 
 void SignatureResolver::resolveSupertraits(ir::TraitId id) {
@@ -71,7 +75,7 @@ void SignatureResolver::resolveSupertraits(ir::TraitId id) {
   TraitList supertraits;
   for (const syntax::Bound& bound : items_.traitSyntax[id]->supertraits) {
     const ir::TraitId parent = TypeResolver(items_, scope).resolveTrait(bound.trait);
-    if (!parent) continue;
+    if (!parent || parent == program_.known(ir::KnownTrait::Copy)) continue;
     if (unfinishedTraits_.contains(parent)) {
       items_.diagnostics.report(Diag::SupertraitCycle, bound.trait.span,
                                 "the trait `{}` is its own supertrait", items_.text(trait.name));
@@ -95,7 +99,8 @@ ir::Generics SignatureResolver::resolveGenerics(const syntax::Generics& written,
         std::ranges::find(generics.begin(), next, parameter.name.symbol, &ir::TypeParameter::name);
     if (earlier != next)
       items_.names.reportDuplicate(earlier->name, earlier->span, parameter.name.span);
-    *next++ = {parameter.name.symbol, parameter.name.span, withBounds({}, parameter.bounds, outer)};
+    *next = {parameter.name.symbol, parameter.name.span};
+    addBounds(*next++, parameter.bounds, outer);
   }
 
   const Scope scope{outer.module, generics, outer.self};
@@ -103,8 +108,7 @@ ir::Generics SignatureResolver::resolveGenerics(const syntax::Generics& written,
     const ir::Type subject =
         program_.types[TypeResolver(items_, scope).resolve(*predicate.subject)];
     if (subject.kind == ir::TypeKind::Parameter) {
-      generics[subject.index].bounds =
-          withBounds(generics[subject.index].bounds, predicate.bounds, scope);
+      addBounds(generics[subject.index], predicate.bounds, scope);
     } else if (!subject.hasError) {
       items_.diagnostics.report(Diag::BoundOnConcreteType, predicate.subject->span,
                                 "`where` can bound only a type parameter");

@@ -1,18 +1,24 @@
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <iterator>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace sprout {
 
 // Owns nodes and lists that never move and are all freed together, with no destructor run.
 class Arena {
  public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
   template <class T>
   T* make(T value) {
     return std::construct_at(allocate<T>(1), std::move(value));
@@ -44,15 +50,24 @@ class Arena {
   }
 
  private:
+  static constexpr std::size_t kAlignment = 8;
+
   template <class T>
   T* allocate(std::size_t count) {
-    static_assert(std::is_trivially_destructible_v<T>);
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kAlignment);
     if (count == 0) return nullptr;
     // NOLINTNEXTLINE(bugprone-sizeof-expression): lists of pointers are meant.
-    return static_cast<T*>(memory_.allocate(count * sizeof(T), alignof(T)));
+    const std::size_t size = (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
+    if (size > room_) addChunk(size);
+    room_ -= size;
+    next_ += size;
+    return reinterpret_cast<T*>(next_ - size);
   }
+  void addChunk(std::size_t least);
 
-  std::pmr::monotonic_buffer_resource memory_;
+  std::byte* next_ = nullptr;
+  std::size_t room_ = 0;
+  std::vector<void*> chunks_;
 };
 
 }  // namespace sprout

@@ -63,7 +63,13 @@ class CoherenceChecker {
     const auto isOwn = [&](const ir::Declaration& item) {
       return program_.modules[item.module].root == program_.modules[impl.module].root;
     };
-    const bool ownsType = self.kind == ir::TypeKind::Data && isOwn(program_.data[self.data()]);
+    if (impl.trait == program_.known(ir::KnownTrait::Copy)) {
+      diagnostics_.report(Diag::InvalidCopyBound, impl.span,
+                          "`Copy` takes no impl: every type has it unless it is move-only");
+      return false;
+    }
+    const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
+    const bool ownsType = data != nullptr && (isOwn(*data) || data->extension != nullptr);
     if (!ownsType && !(impl.trait && isOwn(program_.traits[impl.trait]))) {
       reportForeign(impl);
       return false;

@@ -78,6 +78,7 @@ class TraitSolver::Engine {
   Answer visit(TypeId type, TraitId trait, std::size_t& earliest) {
     const ir::Type shape = program_.types[type];
     if (shape.hasError || abandoned_ || isBoundInScope(shape, trait)) return {};
+    if (trait == program_.known(KnownTrait::Destroy)) return {};
     if (shape.kind == TypeKind::Variable) return {Proof::Unknown};
     const Requirement requirement{{type, trait}, shape.hasParameter ? scope_.data() : nullptr};
     const std::size_t position = open_.size();
@@ -113,6 +114,10 @@ class TraitSolver::Engine {
       const ir::Generics generics = program_.impls[written.impl].generics;
       for (std::size_t i = 0; i < generics.size(); ++i) {
         if (!written.arguments[i]) continue;
+        if (!generics[i].mayBeMoveOnly &&
+            program_.moveOnly.isMoveOnly(written.arguments[i], scope_)) {
+          return {Proof::Fails, {written.arguments[i], program_.known(KnownTrait::Copy)}};
+        }
         for (const TraitId bound : generics[i].bounds) require(written.arguments[i], bound);
       }
       return answer;
@@ -168,7 +173,7 @@ class TraitSolver::Engine {
 
   // Whether a type without a written impl has the trait if its parts do.
   bool derives(TypeId type, TraitId trait) {
-    if (!isDerivable(program_, trait)) return false;
+    if (!isDerivable(program_, trait) || program_.moveOnly.isMoveOnly(type, scope_)) return false;
     const ir::Type shape = program_.types[type];
     if (shape.kind != TypeKind::Data) return shape.kind == TypeKind::Tuple;
     const ir::Data& data = program_.data[shape.data()];

@@ -163,6 +163,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(replace_text),
     SPROUT_ROW(change_case),
     SPROUT_ROW(flush),
+    SPROUT_ROW(before_calling_c),
     SPROUT_ROW(panic_index),
     SPROUT_ROW(panic_overflow),
     SPROUT_ROW(panic_negative_length),

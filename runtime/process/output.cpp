@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <utility>
 
@@ -17,6 +18,7 @@ namespace {
 char outputBuffer[64 * 1024];
 std::size_t outputLength = 0;
 bool flushesEachLine = false;
+bool hasCalledC = false;
 
 void writeUnbuffered(std::string_view bytes) {
   if (writeFully(STDOUT_FILENO, bytes)) return;
@@ -63,6 +65,14 @@ void writeError(std::string_view bytes) {
   writeFully(STDERR_FILENO, bytes);  // There is nowhere left to report a failure.
 }
 
-void sprout_flush() { writeUnbuffered({outputBuffer, std::exchange(outputLength, 0)}); }
+void sprout_flush() {
+  if (hasCalledC) std::fflush(stdout);
+  writeUnbuffered({outputBuffer, std::exchange(outputLength, 0)});
+}
+
+void sprout_before_calling_c() {
+  if (outputLength != 0) sprout_flush();
+  hasCalledC = true;
+}
 
 }  // namespace sprout::runtime

@@ -16,5 +16,7 @@ bool writeFully(int descriptor, std::string_view bytes);
 
 // A failed write ends the program: quietly if the pipe was closed, else with `fatal:`.
 extern "C" void sprout_flush();
+// From now on a flush first empties C's own buffer, which holds only what is older than ours.
+extern "C" void sprout_before_calling_c();
 
 }  // namespace sprout::runtime

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+
+#include "frontend/ir/definitions.h"
+
+namespace sprout::ir {
+
+class Program;
+
+// In rising order: a type is as restricted as the most restricted of its parts.
+enum class Copying : std::uint8_t {
+  Free,
+  MoveOnly,
+  MoveOnlyWithDrop,  // It may hold an extension value whose `on_drop` must run.
+};
+
+// Which types are move-only: the extension types that say so, the `?Copy` parameters, and the
+// tuples, structs, enums and arrays that hold one.
+class MoveOnlyTypes {
+ public:
+  explicit MoveOnlyTypes(Program& program) : program_(program) {}
+
+  // Tells of an extension type. Until one is move-only, nothing needs to be looked at.
+  void admit(const Extension& extension);
+  // The most restricted that any type without parameters can be.
+  Copying strictest() const { return strictest_; }
+
+  Copying of(TypeId type, Generics scope);
+  bool isMoveOnly(TypeId type, Generics scope) { return of(type, scope) != Copying::Free; }
+
+ private:
+  Copying search(TypeId type, Generics scope, HashSet<TypeId>& seen);
+
+  Program& program_;
+  Copying strictest_ = Copying::Free;
+  HashMap<TypeId, Copying> concrete_;
+};
+
+bool hasMoveOnlyParameter(Generics generics);
+
+}  // namespace sprout::ir
