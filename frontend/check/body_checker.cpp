@@ -1,27 +1,28 @@
 #include "frontend/check/body_checker.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "frontend/check/mismatch.h"
+#include "frontend/support/visit.h"
 
 namespace sprout::sema {
 
 using ir::TypeId;
 
-BodyChecker::BodyChecker(Items& items, Unifier& unifier, const Scope& scope,
+BodyChecker::BodyChecker(Items& items, Workspace& workspace, const Scope& scope,
                          const syntax::Body& body)
     : items_(items),
       program_(items.program),
       types_(items.program.types),
-      unifier_(unifier),
+      unifier_(workspace.unifier),
       scope_(scope),
       body_(body),
       errorsBefore_(items.diagnostics.errorCount()),
       typing_{.exprs = decltype(Typing::exprs)(body.exprCount),
               .patterns = decltype(Typing::patterns)(body.patternCount)},
-      variables_(typing_),
-      requirements_(items, unifier, scope.generics) {
-  unifier.startBody(scope.generics);
+      variables_(typing_, workspace.variables, body), requirements_(items, unifier_, scope.generics) { unifier_.startBody(scope.generics);
+checked_.reserve(body.exprCount);
 }
 
 Typing BodyChecker::checkFunction(const ir::Function& function,
@@ -55,7 +56,7 @@ Typing BodyChecker::checkConstant(const ir::Constant& constant) && {
 TypeId BodyChecker::check(const Expr& expr, TypeId expected) {
   const bool divergedBefore = std::exchange(diverges_, false);
   const TypeId found =
-      std::visit([&](const auto& node) { return infer(node, {expr, expected}); }, expr.node);
+      visitInline([&](const auto& node) { return infer(node, {expr, expected}); }, expr.node);
   const TypeId type = typing_.exprs[expr.id].type = coerce(found, expected, expr.span);
   if (types_[found].hasVariable) checked_.push_back(&expr);
   diverges_ = diverges_ || divergedBefore;
@@ -136,13 +137,12 @@ void BodyChecker::reportUnknownTypes() {
   }
   for (const Expr* expr : checked_) {
     const auto* instance = typing_[*expr].as<ir::Instance>();
-    const TypeId arguments = instance != nullptr ? types_.tuple(instance->arguments) : ir::kUnit;
-    if (isOpen(arguments)) {
+    if (instance != nullptr && std::ranges::any_of(instance->arguments, isOpen)) {
       const std::string_view name = items_.text(program_.functions[instance->function].name);
       report(Diag::TypeNeeded, expr->span,
              "cannot infer the type arguments of `{}`: add a type annotation", name)
           .help("write them out: `{}::<…>`", name);
-      unifier_.unify(arguments, ir::kError);
+      unifier_.unify(types_.tuple(instance->arguments), ir::kError);
     } else if (const TypeId type = typing_[*expr].type; isOpen(type)) {
       report(Diag::TypeNeeded, expr->span, "cannot infer the type of this: add a type annotation")
           .note("all that is known is {}", unifier_.describe(type));

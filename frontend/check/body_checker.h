@@ -22,7 +22,13 @@ namespace sprout::sema {
 
 class BodyChecker {
  public:
-  BodyChecker(Items& items, Unifier& unifier, const Scope& scope, const syntax::Body& body);
+  // The tables that all bodies use in turn, which are too long to make for each.
+struct Workspace {
+Unifier unifier;
+Variables::ByName variables;
+};
+
+BodyChecker(Items& items, Workspace& workspace, const Scope& scope, const syntax::Body& body);
 
   Typing checkFunction(const ir::Function& function, const syntax::FunctionItem& written) &&;
   Typing checkConstant(const ir::Constant& constant) &&;
@@ -249,7 +255,7 @@ class BodyChecker {
   std::vector<TypeId> divergingTypes_;
   std::vector<VariableId> boundByPattern_;
   HashSet<syntax::PatternId> faultyPatterns_;
-  std::vector<const Expr*> discarded_;
+  SmallVector<const Expr*, 16> discarded_;
   std::vector<const Expr*> checked_;  // Those whose type was still open, to name in an error.
 };
 

@@ -36,7 +36,7 @@ TypeId BodyChecker::checkStatements(const syntax::BlockExpr& node, Site site) {
       if (const auto loan = checkLet(*let)) loans.push_back(*loan);
     } else if (const auto* plain = statement.as<syntax::ExprStmt>()) {
       check(*plain->expr, plain->hasSemicolon ? TypeId() : ir::kUnit);
-      if (plain->hasSemicolon) discarded_.push_back(plain->expr);
+      if (plain->hasSemicolon) discarded_.add(plain->expr);
     }
     if (!loans.empty()) statementEnds.push_back(variables_.nextUse());
   }

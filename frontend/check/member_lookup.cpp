@@ -69,10 +69,33 @@ void MemberLookup::addInherent(ir::TypeId filedUnder, bool weighBounds, Candidat
   }
 }
 
-MemberLookup::Candidates MemberLookup::traitCandidates() {
+// Many traits may share a member's name, so this starts from the type. It leaves out no member that
+// could be called here, only some that an error would mention.
+SmallVector<ir::FunctionId> MemberLookup::likelyTraitMembers() const {
+  SmallVector<ir::FunctionId> members;
+  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+    if (!items_.isStandard(program_.functions[id].module)) break;
+    members.add(id);
+  }
+  if (const ir::Type self = program_.types[self_]; self.kind == ir::TypeKind::Parameter) {
+    for (const ir::TraitId bound : scope_.generics[self.index].bounds) {
+      if (items_.isStandard(program_.traits[bound].module)) continue;
+      for (const ir::FunctionId id : program_.traits[bound].members) {
+        if (program_.functions[id].name == name_.symbol) members.add(id);
+      }
+    }
+    return members;
+  }
+  for (ir::ModuleId module = scope_.module;; module = program_.modules[module].parent) {
+    for (const ir::FunctionId id : items_.members.implementedMembers(self_, name_.symbol, module)) members.add(id);
+    if (!module) return members;
+  }
+}
+
+MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::FunctionId> members) {
   Candidates own;
   Candidates standard;
-  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+  for (const ir::FunctionId id : members) {
     const ir::Function& function = program_.functions[id];
     const bool isStandard = items_.isStandard(function.module);
     if (!isStandard && items_.isStandard(scope_.module)) continue;
@@ -97,7 +120,8 @@ MemberLookup::Candidates MemberLookup::candidates() {
   addInherent(self_, weighBounds, found);
   if (ir::isNumber(program_.types.kind(self_)))
     addInherent(program_.types.parameter(0, {}), weighBounds, found);
-  return found.empty() ? traitCandidates() : found;
+  if (found.empty() && weighBounds) found = traitCandidates(likelyTraitMembers());
+return found;
 }
 
 MemberLookup::Member MemberLookup::find() {
@@ -157,6 +181,8 @@ bool MemberLookup::reportNearMiss() {
 }
 
 void MemberLookup::reportMissing() {
+// Only an impl with an error of its own can give a member that the quick search has missed.
+if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
   const ir::Type self = program_.types[unifier_.resolve(self_)];
   const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
   if (wasAmbiguous_ || self.hasError || items_.lostMembers.contains(name_.symbol) ||

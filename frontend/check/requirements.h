@@ -5,10 +5,11 @@
 
 #include <string_view>
 #include <variant>
-#include <vector>
+
 
 #include "frontend/check/unifier.h"
 #include "frontend/resolve/items.h"
+#include "frontend/support/small_vector.h"
 
 namespace sprout::sema {
 
@@ -41,7 +42,7 @@ class Requirements {
   Requirements(Items& items, Unifier& unifier, ir::Generics scope)
       : items_(items), program_(items.program), unifier_(unifier), scope_(scope) {}
 
-  void add(ir::TypeId type, Span span, Need need) { pending_.push_back({type, span, need}); }
+  void add(ir::TypeId type, Span span, Need need) { pending_.add({type, span, need}); }
   void addTrait(ir::TypeId type, Span span, ir::KnownTrait trait, std::string_view user);
   void checkAll();
 
@@ -65,7 +66,7 @@ class Requirements {
   ir::Program& program_;
   Unifier& unifier_;
   ir::Generics scope_;
-  std::vector<Pending> pending_;
+  SmallVector<Pending, 16> pending_;
 };
 
 }  // namespace sprout::sema

@@ -5,29 +5,38 @@
 
 namespace sprout::sema {
 
+Variables::Variables(Typing& typing, ByName& byName, const syntax::Body& body) : typing_(typing), byName_(byName) {
+  const std::size_t most = body.patternCount + 1;
+  typing_.variables.reserve(most);
+  states_.reserve(most);
+  inScope_.reserve(most);
+  uses_.reserve(body.exprCount);
+}
+
+Variables::~Variables() { leaveScope(0); }
+
 VariableId Variables::declare(const Variable& variable) {
   const VariableId id = typing_.variables.add(variable);
-  states_.add({.shadowed = std::exchange(byName_[variable.name.symbol], id)});
-  inScope_.push_back(id);
+  states_.add({.shadowed = std::exchange(byName_.grownTo(variable.name.symbol), id)});
+  inScope_.emplace_back(variable.name.symbol, id);
   return id;
 }
 
 VariableId Variables::find(Symbol name) const {
-  const auto found = byName_.find(name);
-  return found == byName_.end() ? VariableId() : found->second;
+  return name.index < byName_.size() ? byName_[name] : VariableId();
 }
 
 void Variables::leaveScope(std::size_t mark) {
   for (; inScope_.size() > mark; inScope_.pop_back()) {
-    byName_[typing_.variables[inScope_.back()].name.symbol] = states_[inScope_.back()].shadowed;
+    const auto [name, id] = inScope_.back();
+    byName_[name] = states_[id].shadowed;
   }
 }
 
 std::vector<std::string_view> Variables::namesInScope(const SymbolTable& symbols) const {
   std::vector<std::string_view> names;
   names.reserve(inScope_.size());
-  for (const VariableId id : inScope_)
-    names.push_back(symbols.text(typing_.variables[id].name.symbol));
+  for (const auto& [name, id] : inScope_) names.push_back(symbols.text(name));
   return names;
 }
 

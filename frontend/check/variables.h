@@ -16,7 +16,10 @@ using UseId = Id<struct UseTag>;
 
 class Variables {
  public:
-  explicit Variables(Typing& typing) : typing_(typing) {}
+  // `byName` is shared by all bodies in turn, and is left as empty as it was found.
+using ByName = IdVector<Symbol, VariableId>;
+Variables(Typing& typing, ByName& byName, const syntax::Body& body);
+~Variables();
 
   struct State {
     VariableId shadowed;
@@ -59,8 +62,9 @@ class Variables {
 
   Typing& typing_;
   IdVector<VariableId, State> states_;
-  HashMap<Symbol, VariableId> byName_;
-  std::vector<VariableId> inScope_;
+  ByName& byName_;
+  // The names are here too, as the Typing has been handed on by the time that they are cleared.
+std::vector<std::pair<Symbol, VariableId>> inScope_;
   IdVector<UseId, Use> uses_;
 };
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "frontend/ir/expr.h"
+#include "frontend/support/visit.h"
 
 namespace sprout::ir {
 namespace walk_detail {
@@ -55,7 +56,7 @@ void each(Child& child, Visit& visit) {
 // Calls `visit(Expr*&)` on each child in the order of evaluation. Of a const Expr: `visit(Expr*)`.
 template <walk_detail::OneOf<Expr> Parent, class Visit>
 void forEachChild(Parent& expr, Visit&& visit) {
-  std::visit(
+  visitInline(
       [&](auto& node) {
         std::apply([&](auto&... child) { (walk_detail::each(child, visit), ...); },
                    walk_detail::children(node));

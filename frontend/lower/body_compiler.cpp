@@ -1,5 +1,7 @@
 #include "frontend/lower/body_compiler.h"
 
+#include <algorithm>
+
 #include "frontend/analysis/unseen_changes.h"
 #include "frontend/check/body_checker.h"
 #include "frontend/foreign/c_functions.h"
@@ -11,9 +13,8 @@
 namespace sprout::sema {
 
 BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
-    : items_(items),
-      tracing_(tracing),
-      unifier_(items.program),
+    : items_(items), tracing_(tracing),
+      workspace_{Unifier(items.program)},
       lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
 
 void BodyCompiler::compileFunction(ir::FunctionId id) {
@@ -38,7 +39,7 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   const syntax::Body& body = syntax::parsedBody(items_.parseContext(), written);
   if (body.hasErrors) return {};
 
-  const Typing typing = BodyChecker(items_, unifier_, items_.scopeOf(function), body)
+  const Typing typing = BodyChecker(items_, workspace_, items_.scopeOf(function), body)
                             .checkFunction(function, written);
   const bool isStandard = items_.isStandard(function.module);
   if (!isStandard && items_.observer != nullptr) items_.observer->checked(body, typing);
@@ -46,9 +47,11 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   if (!typing.isSound) return {};
 
   LoweringContext context{items_, typing, lookup_, isStandard ? Tracing::Off : tracing_};
-  Lowering(context, id).lowerFunction(written.parameters, *body.value);
-  for (auto& [each, lowered] : context.bodies) {
-    if (!isStandard) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
+  context.locals = decltype(context.locals)(typing.variables.size());
+Lowering(context, id).lowerFunction(written.parameters, *body.value);
+  const bool changesCopies = !isStandard && std::ranges::any_of(typing.variables, [](const Variable& each) { return each.isMutable && !each.isLent; });
+for (auto& [each, lowered] : context.bodies) {
+    if (changesCopies) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
   }
   return std::move(context.bodies);
 }
@@ -112,9 +115,8 @@ const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
   if (body == nullptr || body->hasErrors || items_.program.types[constant.type].hasError)
     return nullptr;
   const Typing typing =
-      BodyChecker(items_, unifier_, items_.scopeOf(constant), *body).checkConstant(constant);
-  if (!items_.isStandard(constant.module) && items_.observer != nullptr)
-    items_.observer->checked(*body, typing);
+      BodyChecker(items_, workspace_, items_.scopeOf(constant), *body).checkConstant(constant);
+  if (!items_.isStandard(constant.module) && items_.observer != nullptr) items_.observer->checked(*body, typing);
   if (!typing.isSound) return nullptr;
   LoweringContext context{items_, typing, lookup_};
   const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/analysis/constant_evaluator.h"
-#include "frontend/check/unifier.h"
+#include "frontend/check/body_checker.h"
 #include "frontend/lower/tracing.h"
 #include "frontend/resolve/items.h"
 
@@ -33,7 +33,7 @@ class BodyCompiler {
 
   Items& items_;
   Tracing tracing_;
-  Unifier unifier_;
+  BodyChecker::Workspace workspace_;
   const ConstantLookup lookup_;
   IdVector<ir::FunctionId, Progress> functions_;
   HashSet<ir::FunctionId> copyingDefaults_;

@@ -74,7 +74,7 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
 
   const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
   const auto push = [&](std::string_view literal) {
-    statements.push_back(build_.call(KnownFunction::PushText, {},
+    statements.add(build_.call(KnownFunction::PushText, {},
                                      {build_.lend(build_.read(text)), build_.text(literal)}));
   };
   for (const syntax::FormatPiece& piece : pieces) {
@@ -105,21 +105,21 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe>
   if (hole.kind > syntax::FormatKind::Debug) {
     ir::Expr* radix = build_.integer(hole.kind == syntax::FormatKind::Binary ? 2 : 16);
     ir::Expr* isUpper = build_.boolean(hole.kind == syntax::FormatKind::UpperHex);
-    out.push_back(build_.call(KnownFunction::WriteRadix, {type}, {value, lent(), radix, isUpper}));
+    out.add(build_.call(KnownFunction::WriteRadix, {type}, {value, lent(), radix, isUpper}));
   } else if (hole.precision.source != Source::None) {
-    out.push_back(build_.call(KnownFunction::WritePrecision, {type},
+    out.add(build_.call(KnownFunction::WritePrecision, {type},
                               {value, lent(), amount(hole.precision)}));
   } else {
     const bool isDebug = hole.kind == syntax::FormatKind::Debug;
-    out.push_back(build_.call(isDebug ? KnownFunction::Write : KnownFunction::Display, {type},
+    out.add(build_.call(isDebug ? KnownFunction::Write : KnownFunction::Display, {type},
                               {value, lent()}));
   }
 
   if (hole.plus)
-    out.push_back(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
+    out.add(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
   if (!hasWidth) return;
   if (hole.zero) {
-    out.push_back(
+    out.add(
         build_.call(KnownFunction::PadZeros, {}, {lent(), build_.read(start), amount(hole.width)}));
     return;
   }
@@ -132,7 +132,7 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe>
           : build_.branch(build_.call(KnownFunction::AlignsRight, {type}, {}),
                           side(syntax::FormatAlign::Right), side(syntax::FormatAlign::Left));
   ir::Expr* fill = build_.make(ir::kChar, ir::Scalar{hole.fill});
-  out.push_back(build_.call(KnownFunction::Pad, {},
+  out.add(build_.call(KnownFunction::Pad, {},
                             {lent(), build_.read(start), amount(hole.width), fill, align}));
 }
 

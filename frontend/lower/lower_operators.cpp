@@ -85,7 +85,7 @@ ir::Expr* Lowering::lower(const syntax::AssignExpr& node, const Expr& /*expr*/) 
 
 void Lowering::assign(const Expr& target, ir::Expr* value, Statements& out) {
   if (target.as<syntax::WildcardExpr>() != nullptr) {
-    out.push_back(value);
+    out.add(value);
   } else if (const auto* tuple = target.as<syntax::TupleExpr>()) {
     Operands parts;
     if (const auto* written = value->as<ir::Construct>()) {
@@ -102,7 +102,7 @@ void Lowering::assign(const Expr& target, ir::Expr* value, Statements& out) {
     for (std::size_t index = 0; index < parts.size(); ++index)
       assign(tuple->elements[index]->withoutParens(), parts[index], out);
   } else if (!passesThroughMap(target)) {
-    out.push_back(build_.assign(reach(target, out), value));
+    out.add(build_.assign(reach(target, out), value));
   } else {
     ir::Expr* held = build_.read(hold(value, out));
     holdIndices(target, out);
@@ -111,7 +111,7 @@ void Lowering::assign(const Expr& target, ir::Expr* value, Statements& out) {
             ? build_.call(ir::KnownFunction::MapInsert, argumentsOf(*stepBase(target)),
                           {build_.lend(reach(*stepBase(target), out)), indexOperand(target), held})
             : build_.assign(reach(target, out), held);
-    out.push_back(store);
+    out.add(store);
   }
 }
 
@@ -125,14 +125,14 @@ void Lowering::update(const Expr& target, syntax::BinaryOp op, ir::Expr* value, 
     value = build_.read(hold(value, out));
   ir::Expr* place = changedPlace(target, out);
   if (isBuiltIn) {
-    out.push_back(build_.make(ir::kUnit, ir::Update{builtInOperator(op), place, value}));
+    out.add(build_.make(ir::kUnit, ir::Update{builtInOperator(op), place, value}));
   } else if (isText) {
-    out.push_back(build_.call(ir::KnownFunction::PushText, {}, {build_.lend(place), value}));
+    out.add(build_.call(ir::KnownFunction::PushText, {}, {build_.lend(place), value}));
   } else if (isIndexed) {
     const ir::LocalId reached = hold(build_.lend(place), out);
-    out.push_back(build_.assign(build_.read(reached), binary(op, build_.read(reached), value)));
+    out.add(build_.assign(build_.read(reached), binary(op, build_.read(reached), value)));
   } else {
-    out.push_back(build_.assign(place, binary(op, lower(target), value)));
+    out.add(build_.assign(place, binary(op, lower(target), value)));
   }
 }
 

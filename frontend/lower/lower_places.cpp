@@ -99,7 +99,7 @@ ir::Expr* Lowering::reach(const Expr& place, Statements& out) {
   }
   ir::Expr* result = reach(*stepBase(step), out);
   const Span outerSpan =
-      std::exchange(build_.span, Span{placeRoot(step).span.begin, step.span.end});
+      std::exchange(build_.span, result->span.to(step.span));
   if (const auto* field = typing_[step].as<FieldPosition>()) {
     result = build_.field(result, field->index);
   } else if (isMapStep(step)) {

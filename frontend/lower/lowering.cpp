@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "frontend/support/internal_error.h"
+#include "frontend/support/visit.h"
 
 namespace sprout::sema {
 
@@ -22,7 +23,9 @@ Lowering::Lowering(LoweringContext& context, ir::FunctionId function, Lowering* 
 
 void Lowering::lowerFunction(std::span<const syntax::Parameter> parameters,
                              const syntax::Expr& value) {
-  if (function_.hasReceiver) body_.parameters.push_back(localOf(typing_.receiver));
+  body_.parameters.reserve(function_.parameters.size());
+if (outer_ == nullptr) body_.locals.reserve(typing_.variables.size());
+if (function_.hasReceiver) body_.parameters.push_back(localOf(typing_.receiver));
   Statements unpacking;
   for (const syntax::Parameter& parameter : parameters) {
     const auto* name = parameter.pattern->as<syntax::NamePattern>();
@@ -56,7 +59,7 @@ void Lowering::finish(ir::Expr* root) {
 
 ir::Expr* Lowering::lower(const Expr& expr) {
   const Span outerSpan = std::exchange(build_.span, expr.span);
-  ir::Expr* result = std::visit([&](const auto& node) { return lower(node, expr); }, expr.node);
+  ir::Expr* result = visitInline([&](const auto& node) { return lower(node, expr); }, expr.node);
   if (result->type == ir::kNever && typeOf(expr) != ir::kNever)
     result = build_.diverging(result, typeOf(expr));
   if (context_.tracing != Tracing::Off && isTraced(expr))
@@ -96,13 +99,13 @@ Lowering::Operands Lowering::lowerAll(syntax::ExprList exprs) {
 
 ir::Expr* Lowering::lower(const syntax::BlockExpr& node, const Expr& expr) {
   Statements statements;
-  statements.reserve(node.statements.size());
+  
   for (const syntax::Stmt& statement : node.statements) {
     if (const auto* let = statement.as<syntax::LetStmt>()) {
       build_.span = statement.span;
       lowerLet(*let, statements);
     } else if (const auto* plain = statement.as<syntax::ExprStmt>()) {
-      statements.push_back(lower(*plain->expr));
+      statements.add(lower(*plain->expr));
     }
   }
   build_.span = expr.span;
@@ -125,19 +128,19 @@ void Lowering::lowerLet(const syntax::LetStmt& node, Statements& out) {
     return;
   }
   ir::Expr* otherwise = build_.diverging(lower(*node.elseBlock), ir::kUnit);
-  out.push_back(
+  out.add(
       build_.match(value, {{.pattern = pattern, .body = build_.unit()},
                            {.pattern = build_.wildcard(value->type), .body = otherwise}}));
-  out.back()->as<ir::Match>()->declares = true;
+  out[out.size() - 1]->as<ir::Match>()->declares = true;
 }
 
 void Lowering::bind(ir::Pattern* pattern, ir::Expr* value, Statements& out) {
   const auto* binding = pattern->as<ir::BindingPattern>();
   const auto* parts = pattern->as<ir::VariantPattern>();
   if (binding != nullptr && binding->inner == nullptr) {
-    out.push_back(build_.let(binding->local, value));
+    out.add(build_.let(binding->local, value));
   } else if (pattern->as<ir::WildcardPattern>() != nullptr && !value->is<ir::Lend>()) {
-    if (!value->is<ir::Read>()) out.push_back(value);
+    if (!value->is<ir::Read>()) out.add(value);
   } else if (parts != nullptr && value->is<ir::Construct>() &&
              types_.kind(value->type) == ir::TypeKind::Tuple) {
     // `let (a, b) = (x, y)` builds no tuple.
@@ -145,8 +148,8 @@ void Lowering::bind(ir::Pattern* pattern, ir::Expr* value, Statements& out) {
       bind(parts->fields[index], value->as<ir::Construct>()->fields[index], out);
     }
   } else {
-    out.push_back(build_.match(value, {{.pattern = pattern, .body = build_.unit()}}));
-    out.back()->as<ir::Match>()->declares = true;
+    out.add(build_.match(value, {{.pattern = pattern, .body = build_.unit()}}));
+    out[out.size() - 1]->as<ir::Match>()->declares = true;
   }
 }
 
@@ -169,7 +172,7 @@ ir::LocalId Lowering::localOf(VariableId variable) {
 ir::LocalId Lowering::hold(ir::Expr* value, Statements& out) {
   const ir::LocalId local =
       build_.temporary(value->type, value->is<ir::Lend>() ? ir::Storage::Lent : ir::Storage::Owned);
-  out.push_back(build_.let(local, value));
+  out.add(build_.let(local, value));
   return local;
 }
 

@@ -40,7 +40,7 @@ class Lowering {
  private:
   using Expr = syntax::Expr;
   using TypeId = ir::TypeId;
-  using Statements = std::vector<ir::Expr*>;
+  using Statements = SmallVector<ir::Expr*, 16>;
   using Operands = SmallVector<ir::Expr*>;
   // Makes a fresh node for one value each time that it is called, as IR nodes are never shared.
   using Recipe = std::function<ir::Expr*()>;

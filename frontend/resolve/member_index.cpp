@@ -44,6 +44,15 @@ void MemberIndex::addTraitMember(ir::FunctionId member) {
   traitMembers_[program_.functions[member].name].push_back(member);
 }
 
+void MemberIndex::addImplementer(const ir::Impl& impl) {
+  const std::uint64_t type = outermost(impl.self);
+  if (!implementers_.emplace(type, impl.trait).second) return;
+  for (const ir::FunctionId id : program_.traits[impl.trait].members) {
+    const ir::Function& member = program_.functions[id];
+    implemented_[{Key(type, member.name), member.visibleIn}].push_back(id);
+  }
+}
+
 std::optional<std::uint32_t> MemberIndex::variant(ir::DataId data, Symbol name) const {
   return positionIn(variants_, Key(data.index, name));
 }
@@ -58,6 +67,10 @@ std::span<const InherentMember> MemberIndex::inherent(ir::TypeId type, Symbol na
 
 std::span<const ir::FunctionId> MemberIndex::traitMembers(Symbol name) const {
   return listIn(traitMembers_, name);
+}
+
+std::span<const ir::FunctionId> MemberIndex::implementedMembers(ir::TypeId type, Symbol name, ir::ModuleId visibleIn) const {
+  return listIn(implemented_, std::pair(Key(outermost(type), name), visibleIn));
 }
 
 std::vector<std::string_view> MemberIndex::memberNames(ir::TypeId type) const {

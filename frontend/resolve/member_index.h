@@ -28,6 +28,8 @@ class MemberIndex {
   std::uint32_t addField(VariantId owner, Symbol name, std::uint32_t index);
   void addInherent(Symbol name, InherentMember member);
   void addTraitMember(ir::FunctionId member);
+// For an impl of one of the program's own traits.
+void addImplementer(const ir::Impl& impl);
 
   std::optional<std::uint32_t> variant(ir::DataId data, Symbol name) const;
   std::optional<std::uint32_t> field(VariantId owner, Symbol name) const;
@@ -35,6 +37,8 @@ class MemberIndex {
   // Parameter type.
   std::span<const InherentMember> inherent(ir::TypeId type, Symbol name) const;
   std::span<const ir::FunctionId> traitMembers(Symbol name) const;
+// Those that are visible in just `visibleIn` and whose trait has an impl for this outermost type.
+std::span<const ir::FunctionId> implementedMembers(ir::TypeId type, Symbol name, ir::ModuleId visibleIn) const;
 
   // For spelling suggestions.
   std::vector<std::string_view> memberNames(ir::TypeId type) const;
@@ -49,6 +53,8 @@ class MemberIndex {
   HashMap<Key, std::uint32_t> fields_;
   HashMap<Key, std::vector<InherentMember>> inherent_;
   HashMap<Symbol, std::vector<ir::FunctionId>> traitMembers_;
+HashSet<std::pair<std::uint64_t, ir::TraitId>> implementers_;
+HashMap<std::pair<Key, ir::ModuleId>, std::vector<ir::FunctionId>> implemented_;
 };
 
 }  // namespace sprout::sema

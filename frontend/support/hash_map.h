@@ -7,6 +7,8 @@
 #include <tsl/robin_map.h>
 #include <tsl/robin_set.h>
 
+#include "frontend/support/large_pages.h"
+
 namespace sprout {
 
 constexpr std::uint64_t mixHash(std::uint64_t seed, std::uint64_t value) {
@@ -31,8 +33,8 @@ struct Hasher {
 
 // Inserting moves the entries, and their order is arbitrary: never let it reach the output.
 template <class Key, class Value>
-using HashMap = tsl::robin_map<Key, Value, Hasher>;
+using HashMap = tsl::robin_map<Key, Value, Hasher, std::equal_to<Key>, TableAllocator<std::pair<Key, Value>>>;
 template <class Key>
-using HashSet = tsl::robin_set<Key, Hasher>;
+using HashSet = tsl::robin_set<Key, Hasher, std::equal_to<Key>, TableAllocator<Key>>;
 
 }  // namespace sprout

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/support/large_pages.h"
+
 namespace sprout {
 
 // An index into one table. The tag keeps ids of different tables apart; the default is "none".
@@ -38,7 +40,7 @@ struct IdRange {
 };
 
 // A table indexed by `Key`. With a std::deque for `Storage`, references survive `add`.
-template <class Key, class Value, class Storage = std::vector<Value>>
+template <class Key, class Value, class Storage = std::vector<Value, TableAllocator<Value>>>
 class IdVector {
  public:
   IdVector() = default;
@@ -64,6 +66,7 @@ class IdVector {
 
   std::size_t size() const { return values_.size(); }
   void clear() { values_.clear(); }
+void reserve(std::size_t count) { values_.reserve(count); }
   IdRange<Key> ids() const { return {values_.size()}; }
   auto begin() { return values_.begin(); }
   auto end() { return values_.end(); }

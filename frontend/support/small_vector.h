@@ -18,13 +18,12 @@ class SmallVector {
   }
 
   void add(T item) {
-    if (size_ == kInline) spilled_.assign(inline_.begin(), inline_.end());
-    if (size_ < kInline) {
+    if (size_ < kInline) [[likely]] {
       inline_[size_] = item;
     } else {
-      spilled_.push_back(item);
+      spill(item);
     }
-    ++size_;
+++size_;
   }
 
   std::size_t size() const { return size_; }
@@ -37,6 +36,11 @@ class SmallVector {
   const T& operator[](std::size_t index) const { return begin()[index]; }
 
  private:
+  [[gnu::noinline]] void spill(const T& item) {
+    if (size_ == kInline) spilled_.assign(inline_.begin(), inline_.end());
+    spilled_.push_back(item);
+  }
+
   std::array<T, kInline> inline_;
   std::vector<T> spilled_;
   std::size_t size_ = 0;

@@ -8,7 +8,9 @@ namespace {
 constexpr std::uint64_t kAnyType = UINT64_MAX;
 constexpr std::uint64_t kNoType = UINT64_MAX - 1;
 
-// `path` has a digit for each step into a type argument.
+// Each has a digit for each step into a type argument.
+constexpr std::string_view kIndexedPaths[] = {"", "0", "1", "2", "00", "01", "10", "000"};
+
 std::uint64_t featureAt(const ir::TypeTable& types, ir::TypeId id, std::string_view path,
                         bool parametersVary) {
   const ir::Type type = types[id];
@@ -21,15 +23,6 @@ std::uint64_t featureAt(const ir::TypeTable& types, ir::TypeId id, std::string_v
 }
 
 }  // namespace
-
-ImplIndex::Fingerprint ImplIndex::fingerprint(ir::TypeId type, bool parametersVary) const {
-  constexpr std::string_view kPaths[kPositions] = {"", "0", "1", "2", "00", "01", "10", "000"};
-  Fingerprint features;
-  for (std::size_t i = 0; i < kPositions; ++i) {
-    features[i] = featureAt(types_, type, kPaths[i], parametersVary);
-  }
-  return features;
-}
 
 ImplIndex::NodeId ImplIndex::addChild(NodeId parent, ir::ImplId impl) {
   const NodeId child = nodes_.add({.nextSibling = nodes_[parent].firstChild, .impl = impl});
@@ -45,38 +38,43 @@ void ImplIndex::add(std::uint32_t group, ir::TypeId self, ir::ImplId impl) {
     node = child;
   };
   descend(group);
-  for (const Feature feature : fingerprint(self, true)) descend(feature);
+  for (const std::string_view path : kIndexedPaths) {
+descend(featureAt(types_, self, path, true));
+if (types_[self].arguments.empty()) break;
+}
   addChild(node, impl);
 }
 
 ImplIndex::Candidates ImplIndex::mayMatch(std::uint32_t group, ir::TypeId type) const {
-  return find(group, fingerprint(type, false));
+  return find(group, {type, false});
 }
 
 ImplIndex::Candidates ImplIndex::mayUnify(std::uint32_t group, ir::TypeId self) const {
-  return find(group, fingerprint(self, true));
+  return find(group, {self, true});
 }
 
-ImplIndex::Candidates ImplIndex::find(std::uint32_t group, const Fingerprint& features) const {
+ImplIndex::Candidates ImplIndex::find(std::uint32_t group, Query query) const {
   Candidates found;
   const auto start = edges_.find({NodeId(0), group});
-  if (start != edges_.end()) collect(start->second, features, found);
+  if (start != edges_.end()) collect(start->second, query, 0, found);
   return found;
 }
 
-void ImplIndex::collect(NodeId node, std::span<const Feature> features, Candidates& found) const {
-  if (!features.empty() && features.front() != kAnyType) {
-    for (const Feature feature : {features.front(), kAnyType}) {
+void ImplIndex::collect(NodeId node, Query query, std::size_t depth, Candidates& found) const {
+  const bool isLeaf = bool(nodes_[nodes_[node].firstChild].impl);
+  const Feature wanted = isLeaf ? kAnyType : featureAt(types_, query.type, kIndexedPaths[depth], query.parametersVary);
+  if (wanted != kAnyType) {
+    for (const Feature feature : {wanted, kAnyType}) {
       const auto edge = edges_.find({node, feature});
-      if (edge != edges_.end()) collect(edge->second, features.subspan(1), found);
+      if (edge != edges_.end()) collect(edge->second, query, depth + 1, found);
     }
     return;
   }
   for (NodeId child = nodes_[node].firstChild; child; child = nodes_[child].nextSibling) {
-    if (features.empty()) {
+    if (isLeaf) {
       found.add(nodes_[child].impl);
     } else {
-      collect(child, features.subspan(1), found);
+      collect(child, query, depth + 1, found);
     }
   }
 }

@@ -4,7 +4,7 @@
 // under the outermost types at some fixed positions of its self type, where a type parameter stands
 // for anything. The answer may hold impls that do not fit, but it leaves out none that does.
 
-#include <array>
+
 #include <cstdint>
 #include <vector>
 
@@ -30,20 +30,22 @@ class ImplIndex {
  private:
   using NodeId = Id<struct ImplIndexTag>;
   using Feature = std::uint64_t;
-  static constexpr std::size_t kPositions = 8;
-  using Fingerprint = std::array<Feature, kPositions>;
+  struct Query {
+    ir::TypeId type;
+    bool parametersVary;
+  };
 
-  // The children of a node at full depth each hold one impl.
+// The children of a leaf each hold one impl. A type without arguments has its leaf at once.
   struct Node {
     NodeId firstChild;
     NodeId nextSibling;
     ir::ImplId impl;
   };
 
-  Fingerprint fingerprint(ir::TypeId type, bool parametersVary) const;
+  
   NodeId addChild(NodeId parent, ir::ImplId impl = {});
-  Candidates find(std::uint32_t group, const Fingerprint& features) const;
-  void collect(NodeId node, std::span<const Feature> features, Candidates& found) const;
+  Candidates find(std::uint32_t group, Query query) const;
+  void collect(NodeId node, Query query, std::size_t depth, Candidates& found) const;
 
   const ir::TypeTable& types_;
   IdVector<NodeId, Node> nodes_{1};  // The root's children are the groups.
