@@ -37,7 +37,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   endPhase(options, "machine code");
   if (output != Output::Executable) return code;
 
-  std::string executable = linkExecutable(code);
+  std::string executable = linkExecutable(code, options.sharedLibraries);
   endPhase(options, "link");
   return executable;
 }

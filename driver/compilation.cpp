@@ -68,6 +68,7 @@ std::string Compilation::generate(codegen::Output output) {
   runDeferredConstructors();
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
   options.targetCpu = invocation_.targetCpu;
+  options.sharedLibraries = sharedLibraries_.paths();
   options.bisectLimit = invocation_.bisectLimit;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
 

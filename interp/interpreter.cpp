@@ -15,6 +15,8 @@ class Interpreter::State {
   State(ir::Program& program, ir::Layouts& layouts, Mode mode)
       : context_(program, layouts, mode), functions_(context_, stacks_) {}
 
+  void linkWith(SymbolFinder findSymbol) { context_.findSymbol = std::move(findSymbol); }
+
   int run(ir::FunctionId entry, std::span<const std::string> arguments) {
     std::vector<const char*> words{"sprout"};
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
@@ -59,6 +61,8 @@ Interpreter::Interpreter(ir::Program& program, ir::Layouts& layouts, Mode mode)
     : state_(std::make_unique<State>(program, layouts, mode)) {}
 
 Interpreter::~Interpreter() = default;
+
+void Interpreter::linkWith(SymbolFinder findSymbol) { state_->linkWith(std::move(findSymbol)); }
 
 int Interpreter::run(ir::FunctionId entry, std::span<const std::string> arguments) {
   return state_->run(entry, arguments);

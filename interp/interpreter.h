@@ -4,6 +4,7 @@
 // its first call at some type arguments, so a run pays only for what it reaches.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -19,11 +20,17 @@ enum class Mode : std::uint8_t {
   Plain,
 };
 
+// Gives the address of a C function.
+using SymbolFinder = std::function<void*(const std::string& symbol)>;
+
 // The program may gain definitions between runs; the trees built so far are kept.
 class Interpreter {
  public:
   Interpreter(ir::Program& program, ir::Layouts& layouts, Mode mode = Mode::Fast);
   ~Interpreter();
+
+  // Needed only by a program that calls C.
+  void linkWith(SymbolFinder findSymbol);
 
   // Runs `entry`, a `fn() -> i64`, as a native executable would: on the runtime's stack, with its
   // environment variables and its leak check. Flushes stdout and returns the exit status. A panic,

@@ -2,6 +2,8 @@
 
 #include <cerrno>
 #include <cstring>
+#include <deque>
+#include <vector>
 
 #include <fmt/core.h>
 #include <lld/Common/Driver.h>
@@ -66,12 +68,12 @@ class StdoutRedirection {
 
 }  // namespace
 
-std::string linkExecutable(std::string_view object) {
+std::string linkExecutable(std::string_view object, std::span<const std::string> sharedLibraries) {
   const MemoryFile output;
   const StdoutRedirection redirection(output.descriptor());
   const MemoryFile program(object);
   const MemoryFile runtime(runtime::runtimeObject());
-  const char* const arguments[] = {
+  std::vector<const char*> arguments = {
       "ld.lld",
       "--threads=1",
       "--gc-sections",
@@ -83,9 +85,14 @@ std::string linkExecutable(std::string_view object) {
       program.path(),
       runtime.path(),
       "-L" SPROUT_C_LIBRARY_DIR,
-      "-lm",
-      "-lc",
   };
+  std::deque<std::string> folders;
+  for (const std::string& library : sharedLibraries) {
+    // The executable finds each library where the build did.
+    folders.push_back("--rpath=" + library.substr(0, library.rfind('/')));
+    arguments.insert(arguments.end(), {library.c_str(), folders.back().c_str()});
+  }
+  arguments.insert(arguments.end(), {"-lm", "-lc"});
 
   std::string messages;
   llvm::raw_string_ostream stream(messages);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,6 @@ namespace sprout::codegen {
 
 // Links one object with the runtime and the C library, using lld in this process, and gives the
 // bytes of the executable. Throws a BuildError if that fails.
-std::string linkExecutable(std::string_view object);
+std::string linkExecutable(std::string_view object, std::span<const std::string> sharedLibraries);
 
 }  // namespace sprout::codegen

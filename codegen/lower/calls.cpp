@@ -3,6 +3,7 @@
 #include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
+#include "runtime/memory/array.h"
 
 namespace sprout::codegen {
 
@@ -75,7 +76,41 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
   return result;
 }
 
+// The symbol is declared as data, so that LLVM knows nothing about it and it may be called with
+// several signatures.
+Value FunctionLowering::callForeign(const ir::Expr& expr, const ir::Call& call,
+                                    std::string_view symbol) {
+  Temporaries temporaries;
+  const auto never = [](std::size_t /*position*/) { return false; };
+  Regs arguments = pack(call.arguments, emitOperands(call.arguments, never, temporaries));
+  Signature signature;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const ir::TypeKind kind = e_.type(call.arguments[i]->type).kind;
+    if (kind == ir::TypeKind::Array) {
+      arguments[i] = e_.offset(e_.load(Kind::Pointer, arguments[i]), sizeof(runtime::Array));
+    } else if (e_.kindOf(arguments[i]) < Kind::I32) {
+      arguments[i] = e_.resize(arguments[i], Kind::I32, ir::isSigned(kind));
+    }
+    signature.parameters.push_back(e_.kindOf(arguments[i]));
+  }
+  addKinds(e_.shape(expr.type), signature.results);
+
+  Module& module = e_.unit.module;
+  const std::string name =
+      fmt::format("\1{}", symbol);  // LLVM's mark for a name that it must leave alone.
+  Reg address = LLVMGetNamedGlobal(module.get(), name.c_str());
+  if (address == nullptr)
+    address = LLVMAddGlobal(module.get(), module.type(Kind::I8), name.c_str());
+  Value result = valueOf(expr.type, e_.call({address, module.type(signature)}, arguments));
+  if (expr.type == ir::kNever) e_.unreachable();
+  return result;
+}
+
 Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) {
+  if (const ir::Function& callee = e_.unit.mono.program.functions[call.function];
+      callee.isForeign()) {
+    return callForeign(expr, call, e_.unit.mono.program.symbols.text(callee.linkName));
+  }
   Temporaries temporaries;
   const auto always = [](std::size_t /*position*/) { return true; };
   Regs arguments = pack(call.arguments, emitOperands(call.arguments, always, temporaries));

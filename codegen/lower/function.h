@@ -97,6 +97,7 @@ class FunctionLowering {
   Regs emitArguments(const ir::Expr& expr, const MonoFunction& callee, Temporaries& temporaries);
   Regs pack(ir::ExprList list, std::span<const Value> operands);
   Value invoke(Callee callee, ir::TypeId result, Reg closure, const Regs& arguments);
+  Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
   bool loopsFrom(const ir::Expr& expr);

@@ -16,8 +16,10 @@ int runVerb(const Invocation& invocation) {
                  invocation.programArguments);
   }
   const interp::Mode mode = invocation.plain ? interp::Mode::Plain : interp::Mode::Fast;
-  return interp::Interpreter(checked->program, checked->layouts, mode)
-      .run(checked->entry, invocation.programArguments);
+  interp::Interpreter interpreter(checked->program, checked->layouts, mode);
+  interpreter.linkWith(
+      [&](const std::string& symbol) { return compilation.sharedLibraries().find(symbol); });
+  return interpreter.run(checked->entry, invocation.programArguments);
 }
 
 }  // namespace sprout::driver

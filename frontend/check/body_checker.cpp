@@ -21,8 +21,10 @@ BodyChecker::BodyChecker(Items& items, Workspace& workspace, const Scope& scope,
       errorsBefore_(items.diagnostics.errorCount()),
       typing_{.exprs = decltype(Typing::exprs)(body.exprCount),
               .patterns = decltype(Typing::patterns)(body.patternCount)},
-      variables_(typing_, workspace.variables, body), requirements_(items, unifier_, scope.generics) { unifier_.startBody(scope.generics);
-checked_.reserve(body.exprCount);
+      variables_(typing_, workspace.variables, body),
+      requirements_(items, unifier_, scope.generics) {
+  unifier_.startBody(scope.generics);
+  checked_.reserve(body.exprCount);
 }
 
 Typing BodyChecker::checkFunction(const ir::Function& function,

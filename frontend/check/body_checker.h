@@ -23,12 +23,12 @@ namespace sprout::sema {
 class BodyChecker {
  public:
   // The tables that all bodies use in turn, which are too long to make for each.
-struct Workspace {
-Unifier unifier;
-Variables::ByName variables;
-};
+  struct Workspace {
+    Unifier unifier;
+    Variables::ByName variables;
+  };
 
-BodyChecker(Items& items, Workspace& workspace, const Scope& scope, const syntax::Body& body);
+  BodyChecker(Items& items, Workspace& workspace, const Scope& scope, const syntax::Body& body);
 
   Typing checkFunction(const ir::Function& function, const syntax::FunctionItem& written) &&;
   Typing checkConstant(const ir::Constant& constant) &&;

@@ -87,7 +87,8 @@ SmallVector<ir::FunctionId> MemberLookup::likelyTraitMembers() const {
     return members;
   }
   for (ir::ModuleId module = scope_.module;; module = program_.modules[module].parent) {
-    for (const ir::FunctionId id : items_.members.implementedMembers(self_, name_.symbol, module)) members.add(id);
+    for (const ir::FunctionId id : items_.members.implementedMembers(self_, name_.symbol, module))
+      members.add(id);
     if (!module) return members;
   }
 }
@@ -121,7 +122,7 @@ MemberLookup::Candidates MemberLookup::candidates() {
   if (ir::isNumber(program_.types.kind(self_)))
     addInherent(program_.types.parameter(0, {}), weighBounds, found);
   if (found.empty() && weighBounds) found = traitCandidates(likelyTraitMembers());
-return found;
+  return found;
 }
 
 MemberLookup::Member MemberLookup::find() {
@@ -181,8 +182,8 @@ bool MemberLookup::reportNearMiss() {
 }
 
 void MemberLookup::reportMissing() {
-// Only an impl with an error of its own can give a member that the quick search has missed.
-if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
+  // Only an impl with an error of its own can give a member that the quick search has missed.
+  if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
   const ir::Type self = program_.types[unifier_.resolve(self_)];
   const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
   if (wasAmbiguous_ || self.hasError || items_.lostMembers.contains(name_.symbol) ||

@@ -39,7 +39,7 @@ class MemberLookup {
   Candidates candidates();
   void addInherent(ir::TypeId filedUnder, bool weighBounds, Candidates& found);
   SmallVector<ir::FunctionId> likelyTraitMembers() const;
-Candidates traitCandidates(std::span<const ir::FunctionId> members);
+  Candidates traitCandidates(std::span<const ir::FunctionId> members);
   Fit fit(const InherentMember& member, bool weighBounds);
   const ir::Declaration& declarationOf(const Member& member) const;
   bool has(ir::TypeId type, ir::TraitId trait);

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <variant>
 
-
 #include "frontend/check/unifier.h"
 #include "frontend/resolve/items.h"
 #include "frontend/support/small_vector.h"

@@ -67,10 +67,11 @@ ir::TypeId Unifier::resolve(ir::TypeId type) {
 }
 
 ir::TypeList Unifier::resolve(ir::TypeList types) {
-  if (std::ranges::none_of(types, [&](ir::TypeId type) { return types_[type].hasVariable; })) return types;
-SmallVector<ir::TypeId> resolved;
-for (const ir::TypeId type : types) resolved.add(resolve(type));
-return types_.list(resolved);
+  if (std::ranges::none_of(types, [&](ir::TypeId type) { return types_[type].hasVariable; }))
+    return types;
+  SmallVector<ir::TypeId> resolved;
+  for (const ir::TypeId type : types) resolved.add(resolve(type));
+  return types_.list(resolved);
 }
 
 template <class Visit>

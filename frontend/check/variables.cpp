@@ -5,7 +5,8 @@
 
 namespace sprout::sema {
 
-Variables::Variables(Typing& typing, ByName& byName, const syntax::Body& body) : typing_(typing), byName_(byName) {
+Variables::Variables(Typing& typing, ByName& byName, const syntax::Body& body)
+    : typing_(typing), byName_(byName) {
   const std::size_t most = body.patternCount + 1;
   typing_.variables.reserve(most);
   states_.reserve(most);

@@ -17,9 +17,9 @@ using UseId = Id<struct UseTag>;
 class Variables {
  public:
   // `byName` is shared by all bodies in turn, and is left as empty as it was found.
-using ByName = IdVector<Symbol, VariableId>;
-Variables(Typing& typing, ByName& byName, const syntax::Body& body);
-~Variables();
+  using ByName = IdVector<Symbol, VariableId>;
+  Variables(Typing& typing, ByName& byName, const syntax::Body& body);
+  ~Variables();
 
   struct State {
     VariableId shadowed;
@@ -64,7 +64,7 @@ Variables(Typing& typing, ByName& byName, const syntax::Body& body);
   IdVector<VariableId, State> states_;
   ByName& byName_;
   // The names are here too, as the Typing has been handed on by the time that they are cleared.
-std::vector<std::pair<Symbol, VariableId>> inScope_;
+  std::vector<std::pair<Symbol, VariableId>> inScope_;
   IdVector<UseId, Use> uses_;
 };
 

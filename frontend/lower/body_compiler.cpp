@@ -13,7 +13,8 @@
 namespace sprout::sema {
 
 BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
-    : items_(items), tracing_(tracing),
+    : items_(items),
+      tracing_(tracing),
       workspace_{Unifier(items.program)},
       lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
 
@@ -48,9 +49,12 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
 
   LoweringContext context{items_, typing, lookup_, isStandard ? Tracing::Off : tracing_};
   context.locals = decltype(context.locals)(typing.variables.size());
-Lowering(context, id).lowerFunction(written.parameters, *body.value);
-  const bool changesCopies = !isStandard && std::ranges::any_of(typing.variables, [](const Variable& each) { return each.isMutable && !each.isLent; });
-for (auto& [each, lowered] : context.bodies) {
+  Lowering(context, id).lowerFunction(written.parameters, *body.value);
+  const bool changesCopies =
+      !isStandard && std::ranges::any_of(typing.variables, [](const Variable& each) {
+        return each.isMutable && !each.isLent;
+      });
+  for (auto& [each, lowered] : context.bodies) {
     if (changesCopies) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
   }
   return std::move(context.bodies);
@@ -116,7 +120,8 @@ const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
     return nullptr;
   const Typing typing =
       BodyChecker(items_, workspace_, items_.scopeOf(constant), *body).checkConstant(constant);
-  if (!items_.isStandard(constant.module) && items_.observer != nullptr) items_.observer->checked(*body, typing);
+  if (!items_.isStandard(constant.module) && items_.observer != nullptr)
+    items_.observer->checked(*body, typing);
   if (!typing.isSound) return nullptr;
   LoweringContext context{items_, typing, lookup_};
   const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);

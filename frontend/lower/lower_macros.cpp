@@ -75,7 +75,7 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
   const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
   const auto push = [&](std::string_view literal) {
     statements.add(build_.call(KnownFunction::PushText, {},
-                                     {build_.lend(build_.read(text)), build_.text(literal)}));
+                               {build_.lend(build_.read(text)), build_.text(literal)}));
   };
   for (const syntax::FormatPiece& piece : pieces) {
     if (const auto* hole = std::get_if<syntax::FormatHole>(&piece)) {
@@ -108,15 +108,14 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe>
     out.add(build_.call(KnownFunction::WriteRadix, {type}, {value, lent(), radix, isUpper}));
   } else if (hole.precision.source != Source::None) {
     out.add(build_.call(KnownFunction::WritePrecision, {type},
-                              {value, lent(), amount(hole.precision)}));
+                        {value, lent(), amount(hole.precision)}));
   } else {
     const bool isDebug = hole.kind == syntax::FormatKind::Debug;
     out.add(build_.call(isDebug ? KnownFunction::Write : KnownFunction::Display, {type},
-                              {value, lent()}));
+                        {value, lent()}));
   }
 
-  if (hole.plus)
-    out.add(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
+  if (hole.plus) out.add(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
   if (!hasWidth) return;
   if (hole.zero) {
     out.add(
@@ -133,7 +132,7 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe>
                           side(syntax::FormatAlign::Right), side(syntax::FormatAlign::Left));
   ir::Expr* fill = build_.make(ir::kChar, ir::Scalar{hole.fill});
   out.add(build_.call(KnownFunction::Pad, {},
-                            {lent(), build_.read(start), amount(hole.width), fill, align}));
+                      {lent(), build_.read(start), amount(hole.width), fill, align}));
 }
 
 }  // namespace sprout::sema

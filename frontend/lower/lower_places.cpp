@@ -98,8 +98,7 @@ ir::Expr* Lowering::reach(const Expr& place, Statements& out) {
     return root;
   }
   ir::Expr* result = reach(*stepBase(step), out);
-  const Span outerSpan =
-      std::exchange(build_.span, result->span.to(step.span));
+  const Span outerSpan = std::exchange(build_.span, result->span.to(step.span));
   if (const auto* field = typing_[step].as<FieldPosition>()) {
     result = build_.field(result, field->index);
   } else if (isMapStep(step)) {

@@ -24,8 +24,8 @@ Lowering::Lowering(LoweringContext& context, ir::FunctionId function, Lowering* 
 void Lowering::lowerFunction(std::span<const syntax::Parameter> parameters,
                              const syntax::Expr& value) {
   body_.parameters.reserve(function_.parameters.size());
-if (outer_ == nullptr) body_.locals.reserve(typing_.variables.size());
-if (function_.hasReceiver) body_.parameters.push_back(localOf(typing_.receiver));
+  if (outer_ == nullptr) body_.locals.reserve(typing_.variables.size());
+  if (function_.hasReceiver) body_.parameters.push_back(localOf(typing_.receiver));
   Statements unpacking;
   for (const syntax::Parameter& parameter : parameters) {
     const auto* name = parameter.pattern->as<syntax::NamePattern>();
@@ -99,7 +99,7 @@ Lowering::Operands Lowering::lowerAll(syntax::ExprList exprs) {
 
 ir::Expr* Lowering::lower(const syntax::BlockExpr& node, const Expr& expr) {
   Statements statements;
-  
+
   for (const syntax::Stmt& statement : node.statements) {
     if (const auto* let = statement.as<syntax::LetStmt>()) {
       build_.span = statement.span;
@@ -128,9 +128,8 @@ void Lowering::lowerLet(const syntax::LetStmt& node, Statements& out) {
     return;
   }
   ir::Expr* otherwise = build_.diverging(lower(*node.elseBlock), ir::kUnit);
-  out.add(
-      build_.match(value, {{.pattern = pattern, .body = build_.unit()},
-                           {.pattern = build_.wildcard(value->type), .body = otherwise}}));
+  out.add(build_.match(value, {{.pattern = pattern, .body = build_.unit()},
+                               {.pattern = build_.wildcard(value->type), .body = otherwise}}));
   out[out.size() - 1]->as<ir::Match>()->declares = true;
 }
 

@@ -69,7 +69,8 @@ std::span<const ir::FunctionId> MemberIndex::traitMembers(Symbol name) const {
   return listIn(traitMembers_, name);
 }
 
-std::span<const ir::FunctionId> MemberIndex::implementedMembers(ir::TypeId type, Symbol name, ir::ModuleId visibleIn) const {
+std::span<const ir::FunctionId> MemberIndex::implementedMembers(ir::TypeId type, Symbol name,
+                                                                ir::ModuleId visibleIn) const {
   return listIn(implemented_, std::pair(Key(outermost(type), name), visibleIn));
 }
 

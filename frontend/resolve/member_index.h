@@ -28,8 +28,8 @@ class MemberIndex {
   std::uint32_t addField(VariantId owner, Symbol name, std::uint32_t index);
   void addInherent(Symbol name, InherentMember member);
   void addTraitMember(ir::FunctionId member);
-// For an impl of one of the program's own traits.
-void addImplementer(const ir::Impl& impl);
+  // For an impl of one of the program's own traits.
+  void addImplementer(const ir::Impl& impl);
 
   std::optional<std::uint32_t> variant(ir::DataId data, Symbol name) const;
   std::optional<std::uint32_t> field(VariantId owner, Symbol name) const;
@@ -37,8 +37,9 @@ void addImplementer(const ir::Impl& impl);
   // Parameter type.
   std::span<const InherentMember> inherent(ir::TypeId type, Symbol name) const;
   std::span<const ir::FunctionId> traitMembers(Symbol name) const;
-// Those that are visible in just `visibleIn` and whose trait has an impl for this outermost type.
-std::span<const ir::FunctionId> implementedMembers(ir::TypeId type, Symbol name, ir::ModuleId visibleIn) const;
+  // Those that are visible in just `visibleIn` and whose trait has an impl for this outermost type.
+  std::span<const ir::FunctionId> implementedMembers(ir::TypeId type, Symbol name,
+                                                     ir::ModuleId visibleIn) const;
 
   // For spelling suggestions.
   std::vector<std::string_view> memberNames(ir::TypeId type) const;
@@ -53,8 +54,8 @@ std::span<const ir::FunctionId> implementedMembers(ir::TypeId type, Symbol name,
   HashMap<Key, std::uint32_t> fields_;
   HashMap<Key, std::vector<InherentMember>> inherent_;
   HashMap<Symbol, std::vector<ir::FunctionId>> traitMembers_;
-HashSet<std::pair<std::uint64_t, ir::TraitId>> implementers_;
-HashMap<std::pair<Key, ir::ModuleId>, std::vector<ir::FunctionId>> implemented_;
+  HashSet<std::pair<std::uint64_t, ir::TraitId>> implementers_;
+  HashMap<std::pair<Key, ir::ModuleId>, std::vector<ir::FunctionId>> implemented_;
 };
 
 }  // namespace sprout::sema

@@ -177,7 +177,7 @@ void SignatureResolver::resolveImpl(DeclaredImpl& declared) {
   } else if (impl.trait) {
     attachToTrait(declared);
     items_.solver.addImpl(declared.id);
-if (!items_.isStandard(program_.traits[impl.trait].module)) items_.members.addImplementer(impl);
+    if (!items_.isStandard(program_.traits[impl.trait].module)) items_.members.addImplementer(impl);
   } else {
     impl.members = program_.arena.copy(declared.functions);
     for (const ir::FunctionId function : declared.functions) {

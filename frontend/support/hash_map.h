@@ -33,7 +33,8 @@ struct Hasher {
 
 // Inserting moves the entries, and their order is arbitrary: never let it reach the output.
 template <class Key, class Value>
-using HashMap = tsl::robin_map<Key, Value, Hasher, std::equal_to<Key>, TableAllocator<std::pair<Key, Value>>>;
+using HashMap =
+    tsl::robin_map<Key, Value, Hasher, std::equal_to<Key>, TableAllocator<std::pair<Key, Value>>>;
 template <class Key>
 using HashSet = tsl::robin_set<Key, Hasher, std::equal_to<Key>, TableAllocator<Key>>;
 

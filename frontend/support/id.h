@@ -66,7 +66,7 @@ class IdVector {
 
   std::size_t size() const { return values_.size(); }
   void clear() { values_.clear(); }
-void reserve(std::size_t count) { values_.reserve(count); }
+  void reserve(std::size_t count) { values_.reserve(count); }
   IdRange<Key> ids() const { return {values_.size()}; }
   auto begin() { return values_.begin(); }
   auto end() { return values_.end(); }

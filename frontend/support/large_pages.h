@@ -25,7 +25,8 @@ struct TableAllocator {
   T* allocate(std::size_t count) {
     T* items = std::allocator<T>().allocate(count);
     // NOLINTNEXTLINE(bugprone-sizeof-expression): tables of pointers are meant.
-    if (const std::size_t size = count * sizeof(T); size > kHugePageSize) preferHugePages(items, size);
+    if (const std::size_t size = count * sizeof(T); size > kHugePageSize)
+      preferHugePages(items, size);
     return items;
   }
   void deallocate(T* items, std::size_t count) { std::allocator<T>().deallocate(items, count); }

@@ -23,7 +23,7 @@ class SmallVector {
     } else {
       spill(item);
     }
-++size_;
+    ++size_;
   }
 
   std::size_t size() const { return size_; }

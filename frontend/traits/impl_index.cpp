@@ -39,9 +39,9 @@ void ImplIndex::add(std::uint32_t group, ir::TypeId self, ir::ImplId impl) {
   };
   descend(group);
   for (const std::string_view path : kIndexedPaths) {
-descend(featureAt(types_, self, path, true));
-if (types_[self].arguments.empty()) break;
-}
+    descend(featureAt(types_, self, path, true));
+    if (types_[self].arguments.empty()) break;
+  }
   addChild(node, impl);
 }
 
@@ -62,7 +62,8 @@ ImplIndex::Candidates ImplIndex::find(std::uint32_t group, Query query) const {
 
 void ImplIndex::collect(NodeId node, Query query, std::size_t depth, Candidates& found) const {
   const bool isLeaf = bool(nodes_[nodes_[node].firstChild].impl);
-  const Feature wanted = isLeaf ? kAnyType : featureAt(types_, query.type, kIndexedPaths[depth], query.parametersVary);
+  const Feature wanted =
+      isLeaf ? kAnyType : featureAt(types_, query.type, kIndexedPaths[depth], query.parametersVary);
   if (wanted != kAnyType) {
     for (const Feature feature : {wanted, kAnyType}) {
       const auto edge = edges_.find({node, feature});

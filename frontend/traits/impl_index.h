@@ -4,7 +4,6 @@
 // under the outermost types at some fixed positions of its self type, where a type parameter stands
 // for anything. The answer may hold impls that do not fit, but it leaves out none that does.
 
-
 #include <cstdint>
 #include <vector>
 
@@ -35,14 +34,13 @@ class ImplIndex {
     bool parametersVary;
   };
 
-// The children of a leaf each hold one impl. A type without arguments has its leaf at once.
+  // The children of a leaf each hold one impl. A type without arguments has its leaf at once.
   struct Node {
     NodeId firstChild;
     NodeId nextSibling;
     ir::ImplId impl;
   };
 
-  
   NodeId addChild(NodeId parent, ir::ImplId impl = {});
   Candidates find(std::uint32_t group, Query query) const;
   void collect(NodeId node, Query query, std::size_t depth, Candidates& found) const;

@@ -5,6 +5,7 @@
 #include "frontend/ir/walk.h"
 #include "frontend/support/internal_error.h"
 #include "interp/build/tree_builder.h"
+#include "interp/nodes/foreign_call.h"
 
 namespace sprout::interp {
 
@@ -178,7 +179,8 @@ Value TreeBuilder::callRuntime(const ir::Function& callee, ir::ExprList argument
                                const Target& target) {
   const std::string_view name = context_.program.symbols.text(callee.name);
   const runtime::RuntimeFunction* function = runtime::findRuntimeFunction(name);
-  if (function == nullptr) internalError("the runtime has no function `{}`", name);
+  if (function == nullptr && !callee.isForeign())
+    internalError("the runtime has no function `{}`", name);
 
   const std::size_t mark = temporaries_.size();
   const std::vector<Value> values = stableOperands(arguments, std::string(arguments.size(), 'r'));
@@ -187,7 +189,12 @@ Value TreeBuilder::callRuntime(const ir::Function& callee, ir::ExprList argument
     const bool isLent = arguments[i]->is<ir::Lend>();
     sources.push_back((isLent ? code_.stable(nodes_.addressOf(values[i])) : values[i]).source());
   }
-  return endBorrows(nodes_.callRuntime(function->thunk, sources), mark, target);
+  if (!callee.isForeign())
+    return endBorrows(nodes_.callRuntime(function->thunk, sources), mark, target);
+  void* address = context_.findSymbol ? context_.findSymbol(std::string(name)) : nullptr;
+  return endBorrows(
+      callForeign(nodes_, context_.program, context_.layouts, callee, address, sources), mark,
+      target);
 }
 
 }  // namespace sprout::interp

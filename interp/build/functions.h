@@ -48,6 +48,7 @@ struct Context {
   Witnesses witnesses;
   Statics statics;
   NodeFactory nodes;
+  SymbolFinder findSymbol;
 };
 
 class Stacks;

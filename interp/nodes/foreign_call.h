@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "frontend/ir/program.h"
+#include "frontend/layout/layout.h"
+#include "interp/nodes/factory.h"
+
+namespace sprout::interp {
+
+// A call, through libffi, of the C function at `address`. A lent argument is the place's address.
+Value callForeign(NodeFactory& nodes, ir::Program& program, ir::Layouts& layouts,
+                  const ir::Function& callee, void* address, std::span<const Source> arguments);
+
+}  // namespace sprout::interp
