@@ -20,11 +20,11 @@ struct Language {
   bool isSprout() const { return extension == ".spr"; }
 };
 
-enum class Severity { Error, Warning };
+enum class RemarkKind { Error, Warning };
 
 // A diagnostic on one line: one that a `//~` comment asks for, or one that a compiler gave.
 struct Remark {
-  Severity severity = Severity::Error;
+  RemarkKind kind = RemarkKind::Error;
   std::string file;  // From the case's folder.
   unsigned line = 0;
   std::string text;
@@ -55,7 +55,7 @@ struct Case {
   // Where its file with this extension is, or would be.
   std::string companionPath(std::string_view extension) const;
   bool allowsStatus(int status) const;
-  bool hasMarker(Severity severity) const;
+  bool hasMarker(RemarkKind kind) const;
 };
 
 // Reads the case at `path`: a source file, or a folder with a main file.

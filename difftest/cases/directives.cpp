@@ -100,7 +100,7 @@ std::optional<Remark> parseMarker(std::string_view marker) {
   const std::size_t colon = marker.find(':');
   const std::string_view word = trimmed(marker.substr(0, colon));
   if (word != "error" && word != "warning") return std::nullopt;
-  return Remark{.severity = word == "error" ? Severity::Error : Severity::Warning,
+  return Remark{.kind = word == "error" ? RemarkKind::Error : RemarkKind::Warning,
                 .text = std::string(
                     colon == std::string_view::npos ? "" : trimmed(marker.substr(colon + 1)))};
 }
@@ -148,7 +148,7 @@ void readMarkers(Case& target, const std::string& file, std::string_view source,
     const std::vector<std::string_view> parts = split(line, opener);
     for (std::size_t i = 1; i < parts.size(); ++i) {
       if (std::optional<Remark> marker = parseMarker(parts[i])) {
-        target.markers.push_back({marker->severity, file, number, marker->text});
+        target.markers.push_back({marker->kind, file, number, marker->text});
       } else if (language.isSprout() && !parts[i].starts_with('~')) {
         refuse("{}:{}: a marker is `{} error` or `{} warning`, and may go on with `: TEXT`",
                joinPath(target.folder, file), number, opener, opener);

@@ -88,7 +88,8 @@ Code dataLaw(Generator& g) {
   const Code first = isConstant ? "A" : "a";
   const Code lines =
       cat({isConstant ? "const " : "let ", first, ": ", type->name, " = ", a.source, ";\n"});
-  if (g.random.percent(50)) return lines + require(cat({first, ".show() == ", quoted(a.shown)}));
+  if (g.random.percent(50))
+    return lines + require(cat({first, ".show() == ", generate::quoted(a.shown)}));
   const char* relation = a.rank < b.rank ? " < " : a.rank == b.rank ? " == " : " > ";
   const bool comparesEquality = a.rank != b.rank && g.random.percent(30);
   return cat({lines, "let b: ", type->name, " = ", b.source, ";\n",

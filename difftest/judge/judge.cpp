@@ -115,13 +115,12 @@ std::optional<Judgement> judgeAcceptance(Outcomes outcomes) {
 }
 
 std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcome,
-                                      Severity severity) {
-  const Words complaints =
-      compareWithMarkers(remarksIn(outcome.process.err, severity), subject, severity);
+                                      RemarkKind kind) {
+  const Words complaints = compareWithMarkers(remarksIn(outcome.process.err, kind), subject, kind);
   if (complaints.empty()) return std::nullopt;
-  const std::string kind = severity == Severity::Error ? "errors" : "warnings";
-  return Judgement{Verdict::Wrong, kind,
-                   fmt::format("the {} of {} are not the marked ones", kind, outcome.engine),
+  const std::string plural = kind == RemarkKind::Error ? "errors" : "warnings";
+  return Judgement{Verdict::Wrong, plural,
+                   fmt::format("the {} of {} are not the marked ones", plural, outcome.engine),
                    joined(complaints, "\n")};
 }
 
@@ -129,7 +128,7 @@ std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcom
 bool rejectAlike(const Outcome& left, const Outcome& right) {
   if (!left.process.endedLike(right.process)) return false;
   const auto errorsOf = [&](const Outcome& outcome) {
-    std::vector<Remark> errors = remarksIn(outcome.process.err, Severity::Error);
+    std::vector<Remark> errors = remarksIn(outcome.process.err, RemarkKind::Error);
     if (left.isSprout && right.isSprout) return errors;
     for (Remark& error : errors) error.text.clear();
     errors.erase(std::unique(errors.begin(), errors.end()), errors.end());
@@ -154,7 +153,7 @@ Judgement judgeRejection(const Case& subject, Outcomes outcomes) {
             "the program must be rejected, but " + whatHappened(reference), lastWords(reference)};
   }
   for (const Outcome& outcome : outcomes) {
-    if (auto amiss = judgeMarkers(subject, outcome, Severity::Error)) return *amiss;
+    if (auto amiss = judgeMarkers(subject, outcome, RemarkKind::Error)) return *amiss;
   }
   return {};
 }
@@ -201,15 +200,15 @@ Judgement weigh(const Case& subject, Outcomes outcomes) {
   if (auto fault = judgeFaults(subject, outcomes)) return *fault;
   const bool checked = outcomes.front().stage == Stage::Check;
   Judgement judgement;
-  if (subject.hasMarker(Severity::Error)) {
+  if (subject.hasMarker(RemarkKind::Error)) {
     judgement = judgeRejection(subject, outcomes);
   } else if (auto rejection = judgeAcceptance(outcomes)) {
     return *rejection;
   } else {
     judgement = judgeRuns(subject, outcomes.subspan(checked ? 1 : 0));
   }
-  if (passes(judgement.verdict) && checked && subject.hasMarker(Severity::Warning)) {
-    if (auto amiss = judgeMarkers(subject, outcomes.front(), Severity::Warning)) return *amiss;
+  if (passes(judgement.verdict) && checked && subject.hasMarker(RemarkKind::Warning)) {
+    if (auto amiss = judgeMarkers(subject, outcomes.front(), RemarkKind::Warning)) return *amiss;
   }
   return judgement;
 }

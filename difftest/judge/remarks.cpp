@@ -7,8 +7,8 @@
 namespace sprout::difftest {
 namespace {
 
-std::string_view wordFor(Severity severity) {
-  return severity == Severity::Error ? "error" : "warning";
+std::string_view wordFor(RemarkKind kind) {
+  return kind == RemarkKind::Error ? "error" : "warning";
 }
 
 // Removes a final `:NUMBER` from `place`.
@@ -21,13 +21,13 @@ std::optional<unsigned> takeNumber(std::string_view& place) {
 }
 
 bool onSameLine(const Remark& left, const Remark& right) {
-  return left.severity == right.severity && left.line == right.line && left.file == right.file;
+  return left.kind == right.kind && left.line == right.line && left.file == right.file;
 }
 
 }  // namespace
 
-std::vector<Remark> remarksIn(const Output& diagnostics, Severity severity) {
-  const std::string label = fmt::format(": {}: ", wordFor(severity));
+std::vector<Remark> remarksIn(const Output& diagnostics, RemarkKind kind) {
+  const std::string label = fmt::format(": {}: ", wordFor(kind));
   std::vector<Remark> remarks;
   for (const std::string_view line : linesOf(diagnostics.start())) {
     const std::size_t labelStart = line.find(label);
@@ -36,17 +36,16 @@ std::vector<Remark> remarksIn(const Output& diagnostics, Severity severity) {
     const std::optional<unsigned> last = takeNumber(place);
     if (!last) continue;
     const unsigned number = takeNumber(place).value_or(*last);  // Some compilers give no column.
-    remarks.push_back({severity, normalPath(std::string(place)), number,
+    remarks.push_back({kind, normalPath(std::string(place)), number,
                        std::string(line.substr(labelStart + label.size()))});
   }
   return remarks;
 }
 
-Words compareWithMarkers(const std::vector<Remark>& remarks, const Case& subject,
-                         Severity severity) {
+Words compareWithMarkers(const std::vector<Remark>& remarks, const Case& subject, RemarkKind kind) {
   Words complaints;
   for (const Remark& marker : subject.markers) {
-    if (marker.severity != severity) continue;
+    if (marker.kind != kind) continue;
     Words found;
     for (const Remark& remark : remarks) {
       if (onSameLine(remark, marker)) found.push_back(remark.text);
@@ -57,15 +56,15 @@ Words compareWithMarkers(const std::vector<Remark>& remarks, const Case& subject
     if (std::ranges::any_of(found, meets)) continue;
     complaints.push_back(found.empty()
                              ? fmt::format("{}:{}: no {} on this marked line", marker.file,
-                                           marker.line, wordFor(severity))
+                                           marker.line, wordFor(kind))
                              : fmt::format("{}:{}: the {} lacks `{}`: {}", marker.file, marker.line,
-                                           wordFor(severity), marker.text, joined(found, "; ")));
+                                           wordFor(kind), marker.text, joined(found, "; ")));
   }
   for (const Remark& remark : remarks) {
     const auto covers = [&](const Remark& marker) { return onSameLine(marker, remark); };
     if (std::ranges::any_of(subject.markers, covers)) continue;
     complaints.push_back(fmt::format("{}:{}: unmarked {}: {}", remark.file, remark.line,
-                                     wordFor(severity), remark.text));
+                                     wordFor(kind), remark.text));
   }
   return complaints;
 }

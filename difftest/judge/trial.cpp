@@ -82,7 +82,7 @@ bool bless(Case& subject, Trial& trial) {
   const Verdict verdict = trial.judgement.verdict;
   const auto wasNotBuilt = [](const Outcome& outcome) { return outcome.stage == Stage::Build; };
   const bool agreed = verdict == Verdict::Pass || verdict == Verdict::Wrong;
-  if (!agreed || subject.hasMarker(Severity::Error) ||
+  if (!agreed || subject.hasMarker(RemarkKind::Error) ||
       std::ranges::any_of(trial.outcomes, wasNotBuilt)) {
     return false;
   }

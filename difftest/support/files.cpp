@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -150,7 +151,7 @@ void writeInChunks(const std::string& path,
     produce([&](std::string_view chunk) {
       if (!file.write(chunk)) refuseWithErrno(path);
     });
-    if (draft != path && rename(draft.c_str(), path.c_str()) != 0) refuseWithErrno(path);
+    if (draft != path && std::rename(draft.c_str(), path.c_str()) != 0) refuseWithErrno(path);
   } catch (...) {
     if (draft != path) unlink(draft.c_str());
     throw;

@@ -1,4 +1,4 @@
-// Both bisections, on the mock compiler. Scratch histories wrap it so that a commit can break it.
+// Both bisections. Scratch histories wrap the mock compiler, so that a commit can break it.
 
 #include <fmt/core.h>
 
@@ -104,6 +104,8 @@ TEST_F(BisectCommits, ChangesNoByteOfTheRepositoryEvenWhenInterrupted) {
 
 using BisectPasses = Sandbox;
 
+constexpr const char* kCallWork = R"(fn main() { println!("{}", work(std::hint::black_box(3))); })";
+
 TEST_F(BisectPasses, NamesEachStepWithItsFunctionBeforeAndAfter) {
   for (const int step : {1, 4, 5, 9}) {
     write("case.spr", fmt::format("echo $((STEPS >= {}))\n", step));
@@ -127,6 +129,38 @@ TEST_F(BisectPasses, SaysWhenNoStepIsAtFault) {
     EXPECT_EQ(ran.status, 1);
     EXPECT_THAT(ran.out, HasSubstr(words));
   }
+}
+
+TEST_F(BisectPasses, NamesEachPlantedFaultThatIsAnOptimisation) {
+  for (const auto& [fault, body] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"division-by-shift", "(-n) / 2"},
+           {"unsigned-difference-unchecked", "(0 - n as u8) as i64"},
+           {"store-unchecked", "let mut xs = [1, 2, 3]; xs[n] = 0; 0"},
+           {"float-comparison-inverted", "(0.0 / 0.0 >= n as f64) as i64"},
+           {"right-operand-first", R"(({ print!("a"); n }) + { print!("b"); n })"},
+           {"unused-closure-call-dropped", R"(let f = || print!("a"); f(); 0)"},
+           {"shared-array-changed-in-place",
+            "let xs = [n]; let mut ys = xs; ys[0] = 0; xs[0] + ys[0]"}}) {
+    write("case.spr", fmt::format("fn work(n: i64) -> i64 {{ {} }}\n{}", body, kCallWork));
+    const Ran ran = shell(fmt::format(
+        "SPROUT_FAULT={} {}/../faults/difftest bisect passes case.spr --engines interp,O2", fault,
+        SPROUT_BIN_DIR));
+    EXPECT_THAT(ran.out, AllOf(HasSubstr(fmt::format("O2: {} on work\n", fault)),
+                               HasSubstr("work after:\n  fn work(")))
+        << ran.err;
+  }
+}
+
+// Only LLVM turns this recursion into a loop, and so saves it from a stack overflow.
+TEST_F(BisectPasses, ReachesIntoLlvm) {
+  write("case.spr",
+        fmt::format(
+            "// env: SPROUT_STACK_SIZE=1048576\n"
+            "fn work(n: i64) -> i64 {{ if n == 9000000 {{ 0 }} else {{ n ^ work(n + 1) }} }}\n{}",
+            kCallWork));
+  EXPECT_THAT(shell("difftest bisect passes case.spr --engines interp,O2").out,
+              AllOf(HasSubstr("O2: TailCallElimPass on work"), HasSubstr(" after:\n"),
+                    HasSubstr("define internal")));
 }
 
 TEST(OptimiserLog, NamesTheFunctionOfALoopOrACycle) {

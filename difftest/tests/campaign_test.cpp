@@ -94,12 +94,12 @@ TEST_F(Campaigns, AnotherCampaignInTheSameFolderStartsAfreshAndOverwritesNothing
 }
 
 TEST_F(Campaigns, AnEndlessProgramIsAFindingUnlessTheConfigSaysOtherwise) {
-  EXPECT_THAT(fuzz("--seed 99 --count 2 --timeout 0.3").out,
+  EXPECT_THAT(fuzz("--seed 99 --count 2 --engines a --timeout 1").out,
               HasSubstr("timeout: findings/timeout-"));
   writeConfig(R"("discard_timeouts": true,)");
-  EXPECT_THAT(fuzz("--seed 99 --count 2 --timeout 0.3").out,
+  EXPECT_THAT(fuzz("--seed 99 --count 2 --engines a --timeout 1").out,
               EndsWith("1 more ran too long\n1 passed, 0 failed\n"));
-  EXPECT_EQ(fuzz("--seed 100 --count 1 --timeout 0.3").status, 2);
+  EXPECT_EQ(fuzz("--seed 100 --count 1 --engines a --timeout 1").status, 2);
 }
 
 TEST_F(Campaigns, ABrokenGeneratorIsAnError) {

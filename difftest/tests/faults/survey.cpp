@@ -39,9 +39,8 @@ bool corpusCatchesIt(const SurveyPlan& plan) {
   const Panel panel = assemblePanel({});
   return std::ranges::any_of(findCases({plan.corpus}, {}), [&](const std::string& path) {
     const Case subject = loadCase(path);
-    return !subject.hasMarker(difftest::Severity::Error) &&
-           path.find("/scale/") == std::string::npos && !subject.knownFailure &&
-           !passes(runOnce(subject, panel).judgement.verdict);
+    return !subject.hasMarker(RemarkKind::Error) && path.find("/scale/") == std::string::npos &&
+           !subject.knownFailure && !passes(runOnce(subject, panel).judgement.verdict);
   });
 }
 
