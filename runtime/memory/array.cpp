@@ -23,7 +23,8 @@ char* elementAt(const Array* array, const ElementType& type, std::int64_t positi
 
 std::size_t bytesFor(const ElementType& type, std::int64_t capacity) {
   std::size_t bytes = 0;
-  if (__builtin_mul_overflow(capacity, type.size, &bytes) || bytes > kMaxArrayBytes) {
+  if (__builtin_mul_overflow(static_cast<std::size_t>(capacity), type.size, &bytes) ||
+      bytes > kMaxArrayBytes) {
     sprout_out_of_memory();
   }
   return alignUp(elementsOffset(type.alignment) + bytes, kSizeStep);
@@ -54,20 +55,22 @@ void retainElements(const ElementType& type, char* first, std::int64_t count) {
   if (type.retain != nullptr && count > 0) type.retain(&type, first, count);
 }
 
-// The target has room.
-void appendCopies(Array* target, const ElementType& type, const Array* source, std::int64_t start,
-                  std::int64_t count) {
-  char* to = elementAt(target, type, target->length);
-  copyBytes(to, elementAt(source, type, start), count * type.size);
-  target->length += count;
+// A new array with room for `capacity` elements, which starts with copies of some of the source's.
+[[gnu::always_inline]] inline Array* copyOfRange(const Array* source, const ElementType& type,
+                                                 std::int64_t start, std::int64_t count,
+                                                 std::int64_t capacity) {
+  const ElementType layout = type;  // Unlike the original, this need not be read after each store.
+  Array* copy = newArray(layout, capacity);
+  copy->length = count;
+  char* to = elementAt(copy, layout, 0);
+  copyBytes(to, elementAt(source, layout, start), count * layout.size);
   retainElements(type, to, count);
+  return copy;
 }
 
 Array* copyOfShared(Array* array, const ElementType& type, std::int64_t capacity) {
-  Array* copy = newArray(type, capacity);
-  appendCopies(copy, type, array, 0, array->length);
   --array->count;
-  return copy;
+  return copyOfRange(array, type, 0, array->length, capacity);
 }
 
 Array* growUnshared(Array* array, const ElementType& type, std::int64_t capacity) {
@@ -104,8 +107,15 @@ Array* makeRoom(Array* array, const ElementType& type, std::int64_t more) {
   return copyOfShared(array, type, std::max(needed, more == 1 ? nextCapacity(type, 0) : 0));
 }
 
-// Doubles what has been written, up to a piece that stays in the cache.
-void fillWithCopies(char* first, std::size_t total, const void* value, std::size_t size) {
+// Words are stored one by one. Otherwise this doubles what has been written, up to a piece that
+// stays in the cache.
+void fillWithCopies(char* __restrict first, std::size_t total, const void* value,
+                    std::size_t size) {
+  if (size == sizeof(std::uint64_t)) {
+    for (std::size_t at = 0; at < total; at += size)
+      std::memcpy(first + at, value, sizeof(std::uint64_t));
+    return;
+  }
   std::memcpy(first, value, size);
   std::size_t piece = size;
   for (std::size_t done = size; done < total;) {
@@ -148,16 +158,17 @@ Array* sprout_array_repeat(const ElementType* type, const void* value, std::int6
 
 Array* sprout_array_copy_range(const Array* source, const ElementType* type, std::int64_t start,
                                std::int64_t end) {
-  Array* copy = newArray(*type, end - start);
-  appendCopies(copy, *type, source, start, end - start);
-  return copy;
+  return copyOfRange(source, *type, start, end - start, end - start);
 }
 
 Array* sprout_array_append_range(Array* array, const ElementType* type, const Array* source,
                                  std::int64_t start, std::int64_t end) {
   const bool isOwnSource = array == source;
   array = makeRoom(array, *type, end - start);
-  appendCopies(array, *type, isOwnSource ? array : source, start, end - start);
+  char* to = elementAt(array, *type, array->length);
+  copyBytes(to, elementAt(isOwnSource ? array : source, *type, start), (end - start) * type->size);
+  array->length += end - start;
+  retainElements(*type, to, end - start);
   return array;
 }
 
