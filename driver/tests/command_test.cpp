@@ -273,6 +273,13 @@ TEST_F(Command, FormatsFilesAndFolders) {
   EXPECT_EQ(succeeds("sprout fmt --check src/a.spr link.spr"), "");
 }
 
+// `fmt` itself compares the trees and the comments before and after, and exits 70 if they differ.
+TEST_F(Command, FormatsGeneratedProgramsForGood) {
+  EXPECT_EQ(succeeds("set -e; for n in $(seq 200); do difftest gen --seed $n > $n.spr; done\n"
+                     "sprout fmt . && sprout fmt --check ."),
+            "");
+}
+
 TEST_F(Command, FindsTheLibraryAndTheExamplesFormatted) {
   EXPECT_EQ(succeeds("cd '" SPROUT_SOURCE_DIR "' && sprout fmt --check runtime/std examples"), "");
 }

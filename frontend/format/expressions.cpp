@@ -131,7 +131,8 @@ Styler::Links Styler::readLinks(const Expr& last) {
   std::vector<const Expr*> pending{&last};
   while (const Expr* inner = chainedTo(*pending.back())) pending.push_back(inner);
   const Expr* root = pending.back();
-  Links links{node(root), endsInBracket(*root)};
+  const Expr& bare = root->withoutParens();
+  Links links{node(root), endsInBracket(bare) || bare.as<IfExpr>()};
   // `1 .0` must not become a float.
   if (root->as<LiteralExpr>() && (*(pending.end() - 2))->as<TupleFieldExpr>()) {
     links.root += Doc::space();
