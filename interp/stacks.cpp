@@ -6,6 +6,7 @@
 
 #include <sys/mman.h>
 
+#include "runtime/memory/system_memory.h"
 #include "runtime/process/stack.h"
 
 namespace sprout::interp {
@@ -29,10 +30,11 @@ Frame Stacks::start() {
   if (frames_ == nullptr) {
     // Offsets into a frame have 32 bits, which no frame that fits can outgrow.
     size_ = std::min<std::size_t>(size, std::numeric_limits<Offset>::max());
-    void* memory = mmap(nullptr, size_, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) runtime::sprout_out_of_memory();
-    frames_ = static_cast<std::byte*>(memory);
+    frames_ = static_cast<std::byte*>(runtime::orOutOfMemory(runtime::mapPages(size_)));
+    if (size_ > runtime::kShallowStackSize) {
+      madvise(frames_ + runtime::kShallowStackSize, size_ - runtime::kShallowStackSize,
+              MADV_HUGEPAGE);
+    }
   }
   nativeEnd_ = nativePosition() - size;
   reserveFrame(0);

@@ -28,16 +28,22 @@ class TreeBuilder::ArgumentList {
     }
     placeResult(builder.sizeOf(call.type), target);
     std::vector<Value> parameters;
-    for (const Expr* argument : arguments) {
-      parameters.push_back(
-          code_.allocate(argument->is<ir::Lend>() ? kWordSize : builder.sizeOf(argument->type)));
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const std::size_t size = builder.sizeOf(arguments[i]->type);
+      const bool isAddress =
+          arguments[i]->is<ir::Lend>() || (passing[i] == 'r' && isBorrowedByAddress(size));
+      parameters.push_back(code_.allocate(isAddress ? kWordSize : size));
     }
 
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i]->is<ir::Lend>()) continue;
-      pass(passing[i] == 'r' ? borrowed(*arguments[i], keepers[i])
-                             : builder.operand(*arguments[i], Target::fresh(parameters[i])),
-           parameters[i]);
+      if (passing[i] == 'r') {
+        const Value place = borrowed(*arguments[i], keepers[i]);
+        pass(isBorrowedByAddress(place.size) ? builder.nodes_.addressOf(place) : place,
+             parameters[i]);
+      } else {
+        pass(builder.operand(*arguments[i], Target::fresh(parameters[i])), parameters[i]);
+      }
     }
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i]->is<ir::Lend>()) pass(builder.operand(*arguments[i]), parameters[i]);
@@ -74,7 +80,7 @@ class TreeBuilder::ArgumentList {
 
  private:
   bool isTemporary(const Expr& argument) const {
-    if (builder_.layoutOf(argument.type).isTrivial || argument.is<ir::Read>()) return false;
+    if (argument.is<ir::Read>()) return false;
     const Expr& base = ir::baseOf(argument);
     const auto* read = base.as<ir::Read>();
     return read != nullptr ? read->moves : !base.is<ir::Text>() && !base.is<ir::ConstantUse>();
@@ -96,7 +102,6 @@ class TreeBuilder::ArgumentList {
       builder_.temporaries_.push_back({keeper, &builder_.witnessOf(argument.type)});
       return keeper;
     }
-    if (builder_.layoutOf(argument.type).isTrivial) return builder_.operand(argument);
     Value place = builder_.borrow(argument);
     place.changes = false;
     return place;

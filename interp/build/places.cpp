@@ -188,6 +188,10 @@ Value TreeBuilder::build(const ir::Let& node, const Expr& /*expr*/, const Target
   if (storage == ir::Storage::Borrowed && !changed_[node.local]) {
     const ir::LocalId source = ir::localOf(*node.value);
     settled_[node.local] = !source || settled_[source];
+    if (settled_[node.local] && isBorrowedByAddress(sizeOf(node.value->type))) {
+      bind(node.local, code_.pin(borrow(*node.value)));
+      return {};
+    }
   }
   const Value slot = code_.allocate(sizeOf(node.value->type));
   const std::size_t top = code_.top();

@@ -26,16 +26,7 @@ Tree TreeBuilder::build(ir::FunctionId function) {
                                  Value::slot(kCallerSiteSlot));
     bindCaptures(closure);
   }
-  for (const ir::LocalId parameter : body_.parameters) {
-    const ir::Local& local = body_.locals[parameter];
-    if (local.storage == ir::Storage::Lent) {
-      const Value pointer = code_.allocate(kWordSize);
-      bind(parameter, part(Value::pointee(pointer.operand.slot, 0, 0), 0, sizeOf(local.type)));
-    } else {
-      declare(parameter);
-      settled_[parameter] = local.storage == ir::Storage::Borrowed && !changed_[parameter];
-    }
-  }
+  bindParameters();
 
   caller_.target.kind = Target::Kind::Caller;
   if (const std::size_t size = sizeOf(body_.root->type); size > kWordSize) {
@@ -50,6 +41,24 @@ Tree TreeBuilder::build(ir::FunctionId function) {
     callee->link(&static_cast<CallNode*>(code_.finished(call))->body);
   }
   return {entry, code_.frameSize()};
+}
+
+void TreeBuilder::bindParameters() {
+  std::vector<ir::LocalId> cursors;
+  for (const ir::LocalId parameter : body_.parameters) {
+    const ir::Local& local = body_.locals[parameter];
+    const std::size_t size = sizeOf(local.type);
+    const bool isBorrowed = local.storage == ir::Storage::Borrowed;
+    settled_[parameter] = isBorrowed && !changed_[parameter];
+    if (local.storage == ir::Storage::Lent || (isBorrowed && isBorrowedByAddress(size))) {
+      bind(parameter, part(cellOf(code_.allocate(kWordSize)), 0, size));
+      if (isBorrowed && changed_[parameter]) cursors.push_back(parameter);
+    } else {
+      declare(parameter);
+    }
+  }
+  // Assigning to a borrowed parameter must not change the caller's value.
+  for (const ir::LocalId cursor : cursors) bind(cursor, code_.copyToNewSlot(locals_[cursor]));
 }
 
 void TreeBuilder::bindCaptures(const Value& closure) {

@@ -33,6 +33,10 @@ struct Target {
   static Target fresh(const Value& slot) { return {Kind::Slot, slot, true}; }
 };
 
+// A larger argument than a call can copy by itself stays where it is, if the callee only borrows
+// it.
+constexpr bool isBorrowedByAddress(std::size_t size) { return size > kMaxSources * kWordSize; }
+
 class TreeBuilder {
  public:
   TreeBuilder(Context& context, Functions& functions, const ir::Body& body);
@@ -65,6 +69,7 @@ class TreeBuilder {
   Value operand(const ir::Expr& expr, const Target& target = {});
   Value stableOperand(const ir::Expr& expr) { return code_.stable(operand(expr)); }
   std::pair<Value, Value> operands(const ir::Expr& left, const ir::Expr& right);
+  void bindParameters();
   void bindCaptures(const Value& closure);
   Site siteOf(const ir::Expr& expr);
   Value siteValue(const ir::Expr& expr);

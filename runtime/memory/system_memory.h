@@ -14,6 +14,9 @@ namespace sprout::runtime {
 
 inline constexpr std::size_t kHugePageSize = std::size_t{2} << 20;
 
+// A stack that grows past this gets huge pages, as deep recursion is otherwise mostly page faults.
+inline constexpr std::size_t kShallowStackSize = 2 * kHugePageSize;
+
 constexpr std::size_t alignUp(std::size_t size, std::size_t alignment) {
   return (size + alignment - 1) & ~(alignment - 1);
 }

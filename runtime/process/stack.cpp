@@ -66,7 +66,11 @@ void mapStack(GuardedStack& stack, std::size_t wanted) {
   for (std::size_t size = allowedStackSize(wanted); size >= kMinStackSize; size /= 2) {
     stack.size = alignUp(size, kMinStackSize);
     stack.guard = mapPages(kGuardSize + stack.size);
-    if (stack.guard != nullptr && mprotect(stack.guard, kGuardSize, PROT_NONE) == 0) return;
+    if (stack.guard == nullptr || mprotect(stack.guard, kGuardSize, PROT_NONE) != 0) continue;
+    if (stack.size > kShallowStackSize) {
+      madvise(stack.guard + kGuardSize, stack.size - kShallowStackSize, MADV_HUGEPAGE);
+    }
+    return;
   }
   sprout_out_of_memory();
 }
