@@ -16,7 +16,10 @@ std::uint64_t featureAt(const ir::TypeTable& types, ir::TypeId id, std::string_v
   const ir::Type type = types[id];
   if (type.kind == ir::TypeKind::Variable || type.kind == ir::TypeKind::Error) return kAnyType;
   if (type.kind == ir::TypeKind::Parameter && parametersVary) return kAnyType;
-  if (path.empty()) return static_cast<std::uint64_t>(type.kind) << 32 | type.index;
+  if (path.empty()) {
+    // With the number of arguments, since the index ends early at `()` and not at other tuples.
+    return static_cast<std::uint64_t>(type.kind) << 56 | type.arguments.size() << 32 | type.index;
+  }
   const std::size_t step = path.front() - '0';
   if (step >= type.arguments.size()) return kNoType;
   return featureAt(types, type.arguments[step], path.substr(1), parametersVary);
