@@ -71,7 +71,15 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
   if (const auto* tuple = bare.as<syntax::TupleExpr>()) {
     SmallVector<TypeId> fields;
     for (const Expr* element : tuple->elements) fields.add(checkAssignee(*element));
+    // A `..` among them would stand for any number of fields.
+    if (types_[types_.tuple(fields)].hasError) return type = ir::kError;
     return type = types_.tuple(fields);
+  }
+  if (bare.as<syntax::RangeExpr>() != nullptr || bare.as<syntax::ArrayExpr>() != nullptr ||
+      bare.as<syntax::StructExpr>() != nullptr) {
+    report(Diag::NotAPlace, bare.span, "the left of `=` must be a place, `_`, or a tuple of those")
+        .help("take other values apart with `let` or `match`");
+    return type = ir::kError;
   }
   if (check(bare) != ir::kError) checkChangeable(bare, "assign to");
   return type;

@@ -186,7 +186,8 @@ void MemberLookup::reportMissing() {
   if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
   const ir::Type self = program_.types[unifier_.resolve(self_)];
   const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
-  if (wasAmbiguous_ || self.hasError || items_.lostMembers.contains(name_.symbol) ||
+  if (wasAmbiguous_ || self.hasError || items_.mayHaveLostImpls ||
+      items_.lostMembers.contains(name_.symbol) ||
       (data != nullptr && items_.incompleteData.contains(self.data())) || reportNearMiss()) {
     return;
   }

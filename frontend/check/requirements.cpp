@@ -59,6 +59,7 @@ void Requirements::reportLack(ir::TypeId type, Span span, ir::TraitId trait,
     check(type, span, NeedsNumber{KnownTrait::Number, false, user});
     return;
   }
+  if (items_.mayHaveLostImpls) return;
   Diagnostic& error = items_.diagnostics.report(Diag::MissingTrait, span,
                                                 "`{}` needs `{}`, which {} does not implement",
                                                 user, nameOf(trait), unifier_.describe(type));

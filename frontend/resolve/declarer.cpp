@@ -63,7 +63,10 @@ void Declarer::declareFile(FileId file, Site site) {
   const auto bodies =
       items_.isStandard(site.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
   const syntax::ParsedFile parsed = syntax::parseFile(items_.parseContext(), file, bodies);
-  if (parsed.incomplete) items_.names.markIncomplete(site.module);
+  if (parsed.incomplete) {
+    items_.names.markIncomplete(site.module);
+    items_.mayHaveLostImpls = true;
+  }
   if (items_.observer != nullptr) items_.observer->parsed(file, parsed.items);
   declareItems(parsed.items, site);
 }
@@ -250,8 +253,10 @@ Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item
 
 void Declarer::noteLostMember(const syntax::Item& member) {
   const auto* function = member.as<syntax::FunctionItem>();
-  items_.lostMembers.insert(function != nullptr ? function->name.symbol
-                                                : member.as<syntax::ErrorItem>()->name.symbol);
+  const syntax::Name name =
+      function != nullptr ? function->name : member.as<syntax::ErrorItem>()->name;
+  items_.lostMembers.insert(name.symbol);
+  if (!name) items_.mayHaveLostImpls = true;
 }
 
 void Declarer::reportMemberVisibility(const syntax::Item& member) {

@@ -50,6 +50,7 @@ struct Items {
   // What syntax errors have damaged. Not finding something there is no news.
   HashSet<ir::DataId> incompleteData;
   HashSet<Symbol> lostMembers;
+  bool mayHaveLostImpls = false;  // Or a member whose name is not known.
 
   std::string_view text(Symbol symbol) const { return program.symbols.text(symbol); }
   bool isStandard(ir::ModuleId module) const { return program.modules[module].isStandard; }

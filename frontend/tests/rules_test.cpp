@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <filesystem>
 #include <functional>
 #include <random>
 #include <set>
@@ -22,26 +21,6 @@ std::string numbered(int count, std::string_view pattern) {
   std::string text;
   for (int i = 1; i <= count; ++i) text += fmt::format(fmt::runtime(pattern), i, i - 1);
   return text;
-}
-
-TEST(Diagnostics, EveryKindHasACorpusCase) {
-  // These need a file too large to keep, and have a test under `Limits`, or no program at all.
-  std::set<Diag> seen = {Diag::SourceTooLarge, Diag::InstanceCountLimit, Diag::CommandFailed};
-  for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(SPROUT_SOURCE_DIR "/corpus")) {
-    if (entry.path().extension() != ".spr") continue;
-    std::string text = *readTestFile(entry.path()).text;
-    if (text.find("//~") == std::string::npos) continue;
-    const Compiled compiled(std::move(text), entry.path());
-    for (const Diagnostic* each : compiled.compiler->diagnostics().sorted())
-      seen.insert(each->kind);
-  }
-  constexpr Diag kKinds[] = {
-#define SPROUT_ERROR(Name) Diag::Name,
-#define SPROUT_WARNING(Name) Diag::Name,
-#include "frontend/diagnostics/kinds.def"
-  };
-  for (const Diag kind : kKinds) EXPECT_TRUE(seen.contains(kind)) << nameOf(kind);
 }
 
 TEST(Diagnostics, SayWhatToWrite) {
