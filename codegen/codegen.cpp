@@ -31,13 +31,12 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   machine.optimise();
   endPhase(options, "llvm passes");
   if (output == Output::Llvm) return module.text();
+  if (output == Output::Assembly) return machine.generate(LLVMAssemblyFile);
+  if (output == Output::Object) return machine.generate(LLVMObjectFile);
 
-  std::string code =
-      machine.generate(output == Output::Assembly ? LLVMAssemblyFile : LLVMObjectFile);
+  const std::vector<std::string> objects = machine.generateObjects();
   endPhase(options, "machine code");
-  if (output != Output::Executable) return code;
-
-  std::string executable = linkExecutable(code, options.sharedLibraries);
+  std::string executable = linkExecutable(objects, options.sharedLibraries);
   endPhase(options, "link");
   return executable;
 }

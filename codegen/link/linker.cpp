@@ -68,24 +68,21 @@ class StdoutRedirection {
 
 }  // namespace
 
-std::string linkExecutable(std::string_view object, std::span<const std::string> sharedLibraries) {
+std::string linkExecutable(std::span<const std::string> objects,
+                           std::span<const std::string> sharedLibraries) {
   const MemoryFile output;
   const StdoutRedirection redirection(output.descriptor());
-  const MemoryFile program(object);
   const MemoryFile runtime(runtime::runtimeObject());
   std::vector<const char*> arguments = {
-      "ld.lld",
-      "--threads=1",
-      "--gc-sections",
-      "--as-needed",
-      "--hash-style=gnu",
-      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-      "--output=-",
-      SPROUT_C_LIBRARY_DIR "/crt1.o",
-      program.path(),
-      runtime.path(),
-      "-L" SPROUT_C_LIBRARY_DIR,
+      "ld.lld",           "--threads=1",
+      "--gc-sections",    "--as-needed",
+      "--hash-style=gnu", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+      "--output=-",       SPROUT_C_LIBRARY_DIR "/crt1.o",
+      runtime.path(),     "-L" SPROUT_C_LIBRARY_DIR,
   };
+  std::deque<MemoryFile> program;
+  for (const std::string& object : objects)
+    arguments.push_back(program.emplace_back(object).path());
   std::deque<std::string> folders;
   for (const std::string& library : sharedLibraries) {
     // The executable finds each library where the build did.

@@ -6,8 +6,9 @@
 
 namespace sprout::codegen {
 
-// Links one object with the runtime and the C library, using lld in this process, and gives the
+// Links objects with the runtime and the C library, using lld in this process, and gives the
 // bytes of the executable. Throws a BuildError if that fails.
-std::string linkExecutable(std::string_view object, std::span<const std::string> sharedLibraries);
+std::string linkExecutable(std::span<const std::string> objects,
+                           std::span<const std::string> sharedLibraries);
 
 }  // namespace sprout::codegen

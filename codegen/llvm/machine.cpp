@@ -9,6 +9,7 @@
 #include <llvm/TargetParser/X86TargetParser.h>
 
 #include "codegen/codegen.h"
+#include "codegen/llvm/partition.h"
 #include "codegen/llvm/pipeline.h"
 #include "frontend/support/internal_error.h"
 
@@ -54,13 +55,10 @@ LLVMTargetMachineRef createMachine(std::string cpu, unsigned level) {
 
 // The fast instruction selector deletes a call that writes no memory and whose result is unused,
 // even if it may panic.
-void forgetMemoryEffects(LLVMModuleRef module) {
-  constexpr std::string_view kName = "memory";
-  const unsigned memory = LLVMGetEnumAttributeKindForName(kName.data(), kName.size());
-  for (Reg function = LLVMGetFirstFunction(module); function != nullptr;
-       function = LLVMGetNextFunction(function)) {
+void forgetMemoryEffects(const Module& module) {
+  for (Reg function : module.functions()) {
     if (LLVMGetIntrinsicID(function) != 0) continue;
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, memory);
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attributeKind("memory"));
   }
 }
 
@@ -81,6 +79,7 @@ class Machine::Gate : public llvm::OptPassGate {
 
 Machine::Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect)
     : module_(module),
+      cpu_(cpu),
       level_(std::min(level, 3U)),
       machine_(createMachine(cpu, level_)),
       gate_(std::make_unique<Gate>(bisect)) {
@@ -104,7 +103,7 @@ void Machine::optimise() {
 }
 
 std::string Machine::generate(LLVMCodeGenFileType kind) {
-  forgetMemoryEffects(module_.get());
+  forgetMemoryEffects(module_);
   char* message = nullptr;
   LLVMMemoryBufferRef buffer = nullptr;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine_, module_.get(), kind, &message, &buffer) != 0) {
@@ -113,6 +112,16 @@ std::string Machine::generate(LLVMCodeGenFileType kind) {
   std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
   LLVMDisposeMemoryBuffer(buffer);
   return bytes;
+}
+
+std::vector<std::string> Machine::generateObjects() {
+  if (level_ == 0 || !isWorthPartitioning(module_)) return {generate(LLVMObjectFile)};
+  selectPartition(module_, Partition::Optimised);
+  std::vector<std::string> objects = {generate(LLVMObjectFile)};
+  selectPartition(module_, Partition::Unoptimised);
+  LLVMDisposeTargetMachine(std::exchange(machine_, createMachine(cpu_, 0)));
+  objects.push_back(generate(LLVMObjectFile));
+  return objects;
 }
 
 }  // namespace sprout::codegen

@@ -19,11 +19,14 @@ class Machine {
 
   void optimise();
   std::string generate(LLVMCodeGenFileType kind);
+  // One or two objects, whichever is faster to make.
+  std::vector<std::string> generateObjects();
 
  private:
   class Gate;
 
   Module& module_;
+  std::string cpu_;
   unsigned level_;
   LLVMTargetMachineRef machine_;
   std::unique_ptr<Gate> gate_;

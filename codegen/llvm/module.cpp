@@ -49,6 +49,14 @@ Reg Module::constant(Kind kind, std::uint64_t bits) const {
                                : LLVMConstBitCast(integer, type(kind));
 }
 
+std::vector<Reg> Module::functions() const {
+  std::vector<Reg> all;
+  for (Reg at = LLVMGetFirstFunction(module_); at != nullptr; at = LLVMGetNextFunction(at)) {
+    all.push_back(at);
+  }
+  return all;
+}
+
 Callee Module::addFunction(const std::string& name, const Signature& signature, Linkage linkage) {
   LLVMTypeRef functionType = type(signature);
   Reg function = LLVMAddFunction(module_, name.c_str(), functionType);
@@ -99,8 +107,7 @@ Reg Module::externalGlobal(const char* name, std::uint64_t size, Access access) 
 }
 
 LLVMAttributeRef Module::attribute(std::string_view name, std::uint64_t value) const {
-  const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
-  return LLVMCreateEnumAttribute(context_, kind, value);
+  return LLVMCreateEnumAttribute(context_, attributeKind(name), value);
 }
 
 void Module::addAttribute(Reg function, std::string_view name, std::uint64_t value) {
@@ -150,6 +157,24 @@ std::string Module::text() const { return takeMessage(LLVMPrintModuleToString(mo
 std::optional<std::int64_t> knownInteger(Reg value) {
   if (LLVMIsAConstantInt(value) == nullptr) return std::nullopt;
   return LLVMConstIntGetSExtValue(value);
+}
+
+unsigned attributeKind(std::string_view name) {
+  return LLVMGetEnumAttributeKindForName(name.data(), name.size());
+}
+
+bool isLeftUnoptimised(Reg function) {
+  static const unsigned kind = attributeKind("optnone");
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind) != nullptr;
+}
+
+bool servesOnlyUnoptimised(Reg function) {
+  for (LLVMUseRef use = LLVMGetFirstUse(function); use != nullptr; use = LLVMGetNextUse(use)) {
+    Reg user = LLVMGetUser(use);
+    if (LLVMIsACallInst(user) == nullptr) return false;
+    if (!isLeftUnoptimised(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)))) return false;
+  }
+  return true;
 }
 
 std::size_t instructionCount(Reg function) {

@@ -81,6 +81,7 @@ class Module {
   // The constant of any kind that has these bits.
   Reg constant(Kind kind, std::uint64_t bits) const;
 
+  std::vector<Reg> functions() const;
   Callee addFunction(const std::string& name, const Signature& signature, Linkage linkage);
   Callee intrinsic(std::string_view name, std::span<const Kind> overloads);
   Reg addGlobal(const char* name, Image image, std::uint64_t alignment, Access access);
@@ -110,6 +111,10 @@ class Module {
 // The value of an integer constant, sign-extended.
 std::optional<std::int64_t> knownInteger(Reg value);
 
+unsigned attributeKind(std::string_view name);
+bool isLeftUnoptimised(Reg function);
+// Whether each use of a function is a call from one that is left unoptimised.
+bool servesOnlyUnoptimised(Reg function);
 std::size_t instructionCount(Reg function);
 
 // Copies and frees a string that the C API has made.

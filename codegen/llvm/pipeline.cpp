@@ -12,14 +12,15 @@ namespace {
 // what is left after inlining is optimised once.
 constexpr std::string_view kInlining =
     "function(sroa,early-cse,simplifycfg),"
-    "cgscc(inline,function(sroa,simplifycfg),function-attrs),globalopt";
+    "cgscc(inline,function(sroa,simplifycfg),function-attrs),deadargelim,globalopt";
 
 constexpr std::string_view kScalar =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
     "simplifycfg,tailcallelim,loop-mssa(loop-rotate,licm),gvn";
 
 constexpr std::string_view kLoops =
-    "constraint-elimination,loop(indvars,loop-idiom,loop-deletion),dse,loop-mssa(licm),"
+    "constraint-elimination,loop(indvars,loop-idiom,loop-deletion,loop-unroll-full),memcpyopt,dse,"
+    "loop-mssa(licm),"
     "loop-vectorize,slp-vectorizer";
 
 constexpr std::string_view kTidying = "instcombine<no-verify-fixpoint>,simplifycfg";

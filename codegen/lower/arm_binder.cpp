@@ -234,7 +234,7 @@ void ArmBinder::consumeCell(const ir::Pattern& pattern, const Value& boxed, int 
       if (!isOpen) e_.store(allocate(e_, slot.size), slot.cell);
     }
   };
-  e_.either(isUnique(e_, boxed), Odds::Even, onUnique, onShared);
+  e_.either(isUnique(e_, boxed), before.empty() ? Odds::Even : Odds::Likely, onUnique, onShared);
 }
 
 std::vector<CellSize> ArmBinder::emptiedCells(const ir::Pattern& whole) {

@@ -21,6 +21,10 @@ bool isCountedWord(const ir::Layout& layout) {
          layout.representation == Representation::Boxed;
 }
 
+bool holdsTrivialElements(Emitter& e, ir::TypeId type) {
+  return e.type(type).kind == ir::TypeKind::Array && e.layout(e.type(type).element()).isTrivial;
+}
+
 Reg loadCount(Emitter& e, Reg object) {
   return e.load(Kind::I32, object, e.unit.shapes.aliases().count);
 }
@@ -59,8 +63,12 @@ void forCountedFields(Emitter& e, const Value& value, Visit visit) {
       });
 }
 
-// A String, say, is retained and dropped by the glue of its one field.
+// A String, say, is retained and dropped by the glue of its one field, which serves all arrays
+// of trivial elements.
 Value unwrapped(Emitter& e, const Value& value) {
+  if (holdsTrivialElements(e, value.type)) {
+    return valueOf(e.unit.mono.program.types.array(ir::kU8), {wordOf(e, value)});
+  }
   if (e.layout(value.type).representation != Representation::Record) return value;
   const SmallVector<std::size_t> fields = countedFields(e, value.type, 0);
   return fields.size() == 1 ? unwrapped(e, fieldOf(e, value, 0, fields[0])) : value;
@@ -126,7 +134,7 @@ void destroy(Emitter& e, const Value& counted, Reg depth) {
   const ir::TypeId type = counted.type;
   const Representation form = e.layout(type).representation;
   Reg object = wordOf(e, counted);
-  if (form == Representation::Array && e.layout(e.type(type).element()).isTrivial) {
+  if (holdsTrivialElements(e, type)) {
     e.callRuntime("array_free", {object});
     return;
   }

@@ -27,20 +27,27 @@ FunctionLowering::FunctionLowering(Emitter& e, const MonoFunction& function)
     : e_(e),
       function_(function),
       locals_(function.body.locals.size()),
-      isChanged_(function.body.locals.size()),
+      isOnStack_(function.body.locals.size()),
       labels_(function.body.labelCount),
       spares_(e) {}
 
 void FunctionLowering::run() {
-  findChangedLocals();
+  chooseStackLocals();
   bindParameters();
   emitTo(*function_.body.root, exit_);
 }
 
-void FunctionLowering::findChangedLocals() {
+// LLVM's register allocator takes quadratic time where thousands of values live long.
+void FunctionLowering::chooseStackLocals() {
+  constexpr std::size_t kMaxRegisterLocals = 600;
+  std::size_t lets = 0;
   forEachNode(*function_.body.root, [&](const ir::Expr& expr) {
-    if (const ir::Expr* place = changedPlace(expr)) isChanged_[ir::localOf(*place).index] = true;
+    if (const ir::Expr* place = changedPlace(expr)) isOnStack_[ir::localOf(*place).index] = true;
+    lets += expr.is<ir::Let>() ? 1 : 0;
   });
+  if (lets <= kMaxRegisterLocals) return;
+  isOnStack_.assign(isOnStack_.size(), true);
+  e_.module().leaveUnoptimised(e_.function());
 }
 
 void FunctionLowering::bindParameters() {
@@ -81,7 +88,7 @@ void FunctionLowering::bindParameters() {
 
 // A value in memory becomes the local's own slot.
 void FunctionLowering::define(ir::LocalId local, const Value& value) {
-  locals_[local] = isChanged_[local.index] ? inMemory(e_, value) : value;
+  locals_[local] = isOnStack_[local.index] ? inMemory(e_, value) : value;
 }
 
 void FunctionLowering::returnValue(const Value& value) {

@@ -8,7 +8,6 @@
 
 #include <vector>
 
-#include "codegen/lower/loop_guard.h"
 #include "codegen/lower/spare_cells.h"
 #include "codegen/lower/values.h"
 #include "frontend/ir/walk.h"
@@ -48,7 +47,7 @@ class FunctionLowering {
   using Temporaries = std::vector<Value>;
 
   // function.cpp
-  void findChangedLocals();
+  void chooseStackLocals();
   void bindParameters();
   void define(ir::LocalId local, const Value& value);
   void returnValue(const Value& value);
@@ -123,15 +122,15 @@ class FunctionLowering {
 
   // loops.cpp
   void emitRound(const ir::Expr& body);
-  void emitFastVersion(const ir::Expr& body, ir::LocalId counter, Interval values,
-                       const std::function<void()>& emitLoop);
+  const LoopPlan* planOf(const ir::Expr& body) const;
+  void emitFastVersion(const LoopPlan& plan, const std::function<void()>& emitLoop);
   void flow(const ir::Loop& loop, Destination& destination);
   Value lower(const ir::Expr& expr, const ir::CountedLoop& loop);
 
   Emitter& e_;
   const MonoFunction& function_;
   IdVector<ir::LocalId, Value> locals_;
-  std::vector<bool> isChanged_;
+  std::vector<bool> isOnStack_;
   IdVector<ir::LabelId, Destination*> labels_;
   SpareCells spares_;
   Destination exit_{Destination::Use::Return};

@@ -7,7 +7,9 @@
 
 namespace sprout::codegen {
 
-void LoopGuard::write() {
+Reg LoopGuard::staysInRange(ir::LocalId counter, Interval values) {
+  counter_ = counter;
+  counterValues_ = values;
   for (const ir::Expr* expr : plan_.inRange) {
     if (expr->is<ir::Index>()) {
       probe(*expr);
@@ -15,7 +17,21 @@ void LoopGuard::write() {
       intervalOf(*expr);
     }
   }
+  return verdict();
+}
+
+Reg LoopGuard::isUnshared() {
   for (const ir::Expr* array : plan_.unshared) failIf(e_.invert(isUnique(e_, probeArray(*array))));
+  return verdict();
+}
+
+Reg LoopGuard::verdict() {
+  Merge merge;
+  e_.jump(merge, {e_.constant(Kind::I1, 1)});
+  e_.enter(failure_);
+  e_.jump(merge, {e_.constant(Kind::I1, 0)});
+  const Regs holds = e_.enter(merge);
+  return holds.empty() ? e_.poison(Kind::I1) : holds[0];
 }
 
 void LoopGuard::failIf(Reg condition) {

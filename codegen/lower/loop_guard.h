@@ -15,18 +15,15 @@ struct Interval {
 
 class LoopGuard {
  public:
-  LoopGuard(Emitter& e, const LoopPlan& plan, const IdVector<ir::LocalId, Value>& locals,
-            ir::LocalId counter, Interval counterValues, BasicBlock failure)
-      : e_(e),
-        plan_(plan),
-        locals_(locals),
-        counter_(counter),
-        counterValues_(counterValues),
-        failure_(failure) {}
+  LoopGuard(Emitter& e, const LoopPlan& plan, const IdVector<ir::LocalId, Value>& locals)
+      : e_(e), plan_(plan), locals_(locals), failure_(e.newBlock()) {}
 
-  void write();
+  // Each guard answers one of these, as a condition.
+  Reg staysInRange(ir::LocalId counter, Interval values);
+  Reg isUnshared();
 
  private:
+  Reg verdict();
   void failIf(Reg condition);
   Value probe(const ir::Expr& place);
   Value probeArray(const ir::Expr& place);
@@ -37,9 +34,9 @@ class LoopGuard {
   Emitter& e_;
   const LoopPlan& plan_;
   const IdVector<ir::LocalId, Value>& locals_;
-  ir::LocalId counter_;
-  Interval counterValues_;
   BasicBlock failure_;
+  ir::LocalId counter_;
+  Interval counterValues_{};
   HashMap<const ir::Expr*, Interval> intervals_;
   HashMap<const ir::Expr*, Value> places_;
 };

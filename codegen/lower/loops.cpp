@@ -7,30 +7,32 @@ void FunctionLowering::emitRound(const ir::Expr& body) {
   spares_.inRegion(nullptr, [&] { drop(e_, emit(body)); });
 }
 
-// If the loop has a plan, guards `emitLoop`, which is told to leave out the planned checks. The
-// position is then where the guard fails.
-void FunctionLowering::emitFastVersion(const ir::Expr& body, ir::LocalId counter, Interval values,
-                                       const std::function<void()>& emitLoop) {
+const LoopPlan* FunctionLowering::planOf(const ir::Expr& body) const {
   const auto planned = function_.loopPlans.find(&body);
-  if (planned == function_.loopPlans.end()) return;
-  const LoopPlan& plan = planned->second;
-  BasicBlock failure = e_.newBlock();
-  LoopGuard(e_, plan, locals_, counter, values, failure).write();
-  unshared_.insert(plan.unshared.begin(), plan.unshared.end());
-  inRange_.insert(plan.inRange.begin(), plan.inRange.end());
-  emitLoop();
-  unshared_.clear();
-  inRange_.clear();
-  e_.enter(failure);
+  return planned != function_.loopPlans.end() ? &planned->second : nullptr;
+}
+
+// Runs `emitLoop`, without the planned checks, if the arrays are unshared by now.
+void FunctionLowering::emitFastVersion(const LoopPlan& plan,
+                                       const std::function<void()>& emitLoop) {
+  e_.when(LoopGuard(e_, plan, locals_).isUnshared(), Odds::Likely, [&] {
+    unshared_.insert(plan.unshared.begin(), plan.unshared.end());
+    inRange_.insert(plan.inRange.begin(), plan.inRange.end());
+    emitLoop();
+    unshared_.clear();
+    inRange_.clear();
+  });
 }
 
 void FunctionLowering::flow(const ir::Loop& loop, Destination& /*destination*/) {
   const Cycle checked = e_.beginCycle({});
-  emitFastVersion(*loop.body, {}, {}, [&] {
-    const Cycle fast = e_.beginCycle({});
-    emitRound(*loop.body);
-    e_.repeat(fast, {});
-  });
+  if (const LoopPlan* plan = planOf(*loop.body)) {
+    emitFastVersion(*plan, [&] {
+      const Cycle fast = e_.beginCycle({});
+      emitRound(*loop.body);
+      e_.repeat(fast, {});
+    });
+  }
   emitRound(*loop.body);
   e_.repeat(checked, {});
 }
@@ -44,11 +46,16 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::CountedLoop& loop)
   };
   BasicBlock done = e_.newBlock();
   e_.when(e_.compare(loop.inclusive ? LLVMIntSLE : LLVMIntSLT, start, end), Odds::Even, [&] {
+    const LoopPlan* plan = planOf(*loop.body);
+    if (plan == nullptr) return e_.countFrom(start, end, loop.inclusive, round);
     Reg last = loop.inclusive ? end : e_.exact(LLVMSub, end, e_.i64(1));
+    Reg staysInRange = LoopGuard(e_, *plan, locals_).staysInRange(loop.counter, {start, last});
     e_.countFrom(start, end, loop.inclusive, [&](Reg counter) {
-      emitFastVersion(*loop.body, loop.counter, {counter, last}, [&] {
-        e_.countFrom(counter, end, loop.inclusive, round);
-        e_.jump(done);
+      e_.when(staysInRange, Odds::Likely, [&] {
+        emitFastVersion(*plan, [&] {
+          e_.countFrom(counter, end, loop.inclusive, round);
+          e_.jump(done);
+        });
       });
       round(counter);
     });

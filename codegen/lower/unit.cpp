@@ -61,6 +61,9 @@ void Unit::lowerProgram() {
   writeAll();
   writeMain(entry);
   writeAll();
+  for (Reg function : inlinableGlue_) {
+    if (servesOnlyUnoptimised(function)) module.leaveUnoptimised(function);
+  }
 }
 
 void Unit::writeAll() {
@@ -142,6 +145,9 @@ Callee Unit::glue(const Glue& glue, const Writer& write) {
   if (isNew) {
     const std::string name = fmt::format("{}.{}", glue.role, mangler_.name(glue.type));
     entry.value() = declare(name, glue.signature, glue.inlining, write);
+    if (optimises_ && glue.inlining == Inlining::Allowed) {
+      inlinableGlue_.push_back(entry->second.function);
+    }
   }
   return entry->second;
 }

@@ -79,6 +79,7 @@ class Unit {
   IdVector<ir::InstanceId, Callee> functions_;
   HashMap<std::pair<std::string_view, ir::TypeId>, Callee> glue_;
   HashMap<std::string, Callee> named_;
+  std::vector<Reg> inlinableGlue_;
   std::deque<Unwritten> unwritten_;
   HashMap<SourceOffset, std::uint32_t> siteNumbers_;
   std::vector<SourceOffset> sites_;
