@@ -21,6 +21,11 @@ constexpr int kPanicStatus = 101;
 constexpr double kSecondsToRun = 1;
 constexpr double kSecondsForMutant = 0.02;
 constexpr double kSecondsForCandidate = 0.1;
+constexpr double kSecondsBetweenSaves = 3;
+
+WarmEngines enginesWith(WarmEngine optimised) {
+  return {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0, optimised};
+}
 
 class SproutSource : public ProgramSource {
  public:
@@ -34,9 +39,9 @@ class SproutSource : public ProgramSource {
     GeneratedProgram program{mutates ? mutant(seed) : ""};
     if (program.source.empty()) program.source = generateProgram(seed, settings_.lines);
     if (!settings_.screens) return program;
-    using enum WarmEngine;
-    const WarmEngine optimised = seed % kSeedsForEachOptimised == 0 ? O2 : Passes;
-    program.screening = screen(program.source, {Interp, Plain, O0, optimised}, kSecondsToRun);
+    const bool usesLlvmPasses = seed % kSeedsForEachOptimised == 0;
+    const WarmEngines engines = enginesWith(usesLlvmPasses ? WarmEngine::O2 : WarmEngine::Passes);
+    program.screening = screen(program.source, engines, kSecondsToRun);
     return program;
   }
 
@@ -48,13 +53,17 @@ class SproutSource : public ProgramSource {
 
   void reduce(const FindingToReduce& finding) override {
     const Stopwatch stopwatch;
-    std::string best = finding.source;
-    if (settings_.screens) best = reduceWarm(finding);
-    if (best != finding.source) return;
+    const auto secondsLeft = [&] { return finding.seconds - stopwatch.seconds(); };
+    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2}) {
+      if (!settings_.screens || secondsLeft() <= 0) break;
+      if (reduceWarm(finding, enginesWith(optimised), secondsLeft())) return;
+    }
+    if (secondsLeft() <= 0) return;
     FailureTest test(finding.subject, panel_, std::nullopt);
     finding.offer(reduceProgram(
-        best, {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
-               .seconds = finding.seconds - stopwatch.seconds()}));
+        finding.source,
+        {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
+         .seconds = secondsLeft()}));
   }
 
  private:
@@ -76,28 +85,37 @@ class SproutSource : public ProgramSource {
     return {};
   }
 
-  // Tries the cheapest engines that show the failure first. Gives the original back if the real
-  // commands do not agree with the result.
-  std::string reduceWarm(const FindingToReduce& finding) {
-    using enum WarmEngine;
-    const Stopwatch stopwatch;
-    const std::vector<WarmEngines> choices = {{Interp},     {Interp, Plain},
-                                              {Interp, O0}, {Interp, Passes},
-                                              {Interp, O2}, {Interp, Plain, O0, O2}};
-    for (const WarmEngines& engines : choices) {
-      const Judgement failure = screen(finding.source, engines, kSecondsForCandidate);
-      if (failure.verdict != finding.trial.judgement.verdict) continue;
-      std::vector<std::string> steps;
-      const auto stillFails = [&](const std::string& source) {
-        return screen(source, engines, kSecondsForCandidate).signature == failure.signature;
-      };
-      reduceProgram(finding.source,
-                    {.stillFails = stillFails,
-                     .onProgress = [&](const std::string& source) { steps.push_back(source); },
-                     .seconds = finding.seconds - stopwatch.seconds()});
-      if (!steps.empty() && finding.offer(steps.back())) return steps.back();
+  // The fewest and cheapest engines that give the program that verdict.
+  WarmEngines cheapestWitnesses(const std::string& source, Verdict verdict,
+                                const WarmEngines& all) {
+    for (const bool needsReference : {false, true}) {
+      for (const WarmEngine engine : all) {
+        WarmEngines engines = {engine};
+        if (needsReference) engines.insert(engines.begin(), all.front());
+        if (screen(source, engines, kSecondsForCandidate).verdict == verdict) return engines;
+      }
     }
-    return finding.source;
+    return all;
+  }
+
+  // Most candidates do not fail, which the witnesses alone can tell. False if the real commands
+  // do not agree with the result.
+  bool reduceWarm(const FindingToReduce& finding, const WarmEngines& all, double seconds) {
+    const Judgement failure = screen(finding.source, all, kSecondsForCandidate);
+    if (failure.verdict != finding.trial.judgement.verdict) return false;
+    const WarmEngines witnesses = cheapestWitnesses(finding.source, failure.verdict, all);
+    const auto stillFails = [&](const std::string& source) {
+      return screen(source, witnesses, kSecondsForCandidate).verdict == failure.verdict &&
+             screen(source, all, kSecondsForCandidate).signature == failure.signature;
+    };
+    Stopwatch sinceSaved;
+    const auto save = [&](const std::string& source) {
+      if (sinceSaved.seconds() < kSecondsBetweenSaves) return;
+      finding.offer(source);
+      sinceSaved = {};
+    };
+    return finding.offer(reduceProgram(
+        finding.source, {.stillFails = stillFails, .onProgress = save, .seconds = seconds}));
   }
 
   const FuzzSettings& settings_;

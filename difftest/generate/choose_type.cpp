@@ -53,7 +53,8 @@ Type functionValueType(Generator& g, int depth) {
     const Type type = chooseType(g, kNoFunction, depth - 1);
     parameters.push_back(g.sometimes(Feature::Lending, 15) ? lentType(type) : type);
   }
-  return functionType(std::move(parameters), chooseType(g, 0, depth - 1));
+  return functionType(std::move(parameters),
+                      g.random.percent(15) ? kUnit : chooseType(g, 0, depth - 1));
 }
 
 constexpr Production<Type, int> kTypeProductions[] = {

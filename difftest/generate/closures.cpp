@@ -50,6 +50,8 @@ Code closureBody(Generator& g, const Type& type) {
   if (!isLong) {
     const Scoped depth(g.frame.depth,
                        g.frame.depth == 0 && g.frame.nesting < 4 ? 1 : g.frame.depth);
+    const Scoped notes(g.frame.notesOperands,
+                       g.frame.notesOperands || g.sometimes(Feature::SideEffects, 30));
     return expression(g, {result});
   }
   g.frame.result = result;

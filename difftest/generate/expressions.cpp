@@ -122,9 +122,16 @@ Code expression(Generator& g, const Want& want) {
 }
 
 Code leaf(Generator& g, const Want& want) {
+  if (g.frame.notesOperands && has(want.type, kShow) && g.random.percent(70)) {
+    const Scoped once(g.frame.notesOperands, false);
+    return cat({"noted(", leaf(g, {want.type}), ")"});
+  }
   const Scoped depth(g.frame.depth, std::min(g.frame.depth, -1));
   Code code = g.random.percent(want.type->kind <= Kind::String ? 70 : 85) ? readPlace(g, want) : "";
   if (!code.empty()) return code;
+  // A literal lies in static memory, where a wrong count does no harm.
+  if (want.type == kString && g.random.percent(45))
+    return cat({"fresh(", scalarLiteral(g, want), ")"});
   // Hidden from the optimiser, or most of a program would be folded away.
   if (want.type->kind <= Kind::Char && g.random.percent(10)) {
     return cat({"black_box(", scalarLiteral(g, {want.type}), ")"});

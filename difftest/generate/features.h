@@ -69,7 +69,7 @@ class Features {
       case Feature::Library:
       case Feature::Extremes: return 25;
       case Feature::Cells: return 15;
-      case Feature::Panics: return 12;
+      case Feature::Panics: return 8;
       case Feature::Collections: return 6;
       case Feature::Json: return 2;
       default: return 55;

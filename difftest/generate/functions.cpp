@@ -53,9 +53,12 @@ Signature chooseSignature(Generator& g, const Type& wanted) {
   for (const Variable& variable : g.frame.variables) {
     if (!variable.type->hasParameter) inside.variables.push_back(variable);
   }
-  const bool canLend = !usableVariables(g, Access::Write).empty();
-  const auto lendable = [](const Type& type) { return !type->hasParameter; };
-  const auto lent = canLend && g.sometimes(Feature::Lending, wanted ? 30 : 60)
+
+  const bool wantsCounted = g.random.percent(50);
+  const auto lendable = [&](const Type& type) {
+    return !type->hasParameter && (!wantsCounted || !has(type, kFixedSize));
+  };
+  const auto lent = g.sometimes(Feature::Lending, wanted ? 40 : 75)
                         ? findPlace(g, Access::Write, lendable)
                         : std::nullopt;
   const Scoped frame(g.frame, std::move(inside));

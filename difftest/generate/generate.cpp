@@ -14,7 +14,7 @@ constexpr int kLinesOfAPart = 150;
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
 constexpr int kMultiplicationsOfAPart = 5;
-constexpr int kChanceOfFinalPanic = 9;
+constexpr int kChanceOfFinalPanic = 13;
 
 // Inputs, hidden from the optimiser, for the rest to work on.
 Code firstVariables(Generator& g) {
@@ -38,6 +38,7 @@ Code partBody(Generator& g, int size) {
   const int ownLines = size * kShareOfStatements / 100;
   g.frame.linesLeft = ownLines;
   Code lines = firstVariables(g);
+  if (g.sometimes(Feature::Arithmetic, 35)) lines += operatorSweep(g);
   for (int written = 0; written < 2 || g.frame.linesLeft > 0; ++written) {
     lines += statement(g);
     // Most variables will take a line to show.
@@ -48,6 +49,9 @@ Code partBody(Generator& g, int size) {
 }
 
 Code finalPanic(Generator& g) {
+  if (g.random.percent(50)) return certainOverflow(g);
+  if (g.random.percent(35)) return gridKernel(g, Overrun::Yes);
+  if (g.random.percent(35)) return riskyChain(g);
   const std::size_t scope = g.frame.variables.size();
   const Code attempt = followAsStatement(g, draw(g, panicRecipes()));
   return g.random.percent(70) ? attempt + showVariables(g, scope) : attempt;

@@ -64,6 +64,7 @@ struct Frame {
   int repeats = 1;
   bool isWalking = false;  // Inside a loop over data, or code that such a loop may call.
   bool runsOnce = false;
+  bool notesOperands = false;  // They print themselves, which shows their order.
   Effort effort;
 };
 
@@ -313,6 +314,15 @@ Code jump(Generator& g);
 bool mayRepeat(const Generator& g, const Effort& effort);
 // Notes that code with that effort runs here.
 void spend(Generator& g, const Effort& effort);
+
+// chains.cpp, kernels.cpp and sweeps.cpp
+Code chainStatement(Generator& g);
+// Several of its stages may panic, and only the right one must.
+Code riskyChain(Generator& g);
+enum class Overrun : bool { No, Yes };
+Code gridKernel(Generator& g, Overrun overrun);
+Code operatorSweep(Generator& g);
+Code certainOverflow(Generator& g);
 
 // printing.cpp
 // Prints the variables from `firstVariable` on, but for some whose values went elsewhere.

@@ -103,6 +103,55 @@ require xs.sorted() == ys && ys.len() == xs.len() && ys.windows(2).all(|w| w[0] 
 let cut = (n & 7).min(xs.len());
 require xs[..cut].concat(xs[cut..]) == xs && xs.rev().rev() == xs && xs.take(cut) == xs[0..cut]
 })"},
+    {"law_array_edits(", R"(fn law_array_edits<T: Eq>(source: [T], x: T) {
+let mut xs = [x].concat(source);
+xs.insert(1, x);
+xs.extend(source);
+let tail = xs.split_off(source.len() + 2);
+require tail == source && xs.remove(0) == x && xs[1..] == source && xs.swap_remove(0) == x
+})"},
+    {"law_array_walks(", R"(fn law_array_walks<T: Eq>(xs: [T], x: T) {
+let same = xs.filter(|y| y == x);
+require same == [x; xs.count(|y| y == x)] && xs.contains(x) == xs.position(|y| y == x).is_some()
+require xs.flat_map(|y| [y]) == xs.fold(xs[..0], |ys, y| ys.concat([y])) && xs.chunks(2).flatten() == xs
+})"},
+    {"law_text(", R"(fn law_text(a: String, b: String) {
+let both = a + "|" + b;
+require both.split("|") == [a, b] && both.find("|") == Some(a.len()) && both.ends_with(b)
+require String::from_chars(a.chars()) == a && both.replace("|", "") == [a, b].join("")
+})"},
+    {"law_padding(", R"(fn law_padding(text: String, n: i64) {
+let (width, size) = (n & 15, text.chars().len());
+require format!("{text:*>width$}") == "*".repeat((width - size).max(0)) + text
+require i64::from_str_radix(format!("{:x}", n & 0xfff), 16) == Ok(n & 4095)
+})"},
+    {"law_division(", R"(fn law_division(n: i64, by: i64) {
+let d = by % 100 | 1;
+let a = n / 2;
+require a / d * d + a % d == a && a.div_euclid(d) * d + a.rem_euclid(d) == a && a.rem_euclid(d) >= 0
+})"},
+    {"law_bits(", R"(fn law_bits(n: u32, by: i64) {
+require n.rotate_left(by).rotate_right(by % 32) == n && n.count_ones() + (!n).count_ones() == 32
+require n.saturating_add(!n).checked_add(1) == None && n.wrapping_sub(7).wrapping_add(7) == n
+})"},
+    {"law_float_text(", R"(fn law_float_text(x: f64) {
+require x.show().parse::<f64>().map(|back| back.to_bits()) == Ok(x.to_bits())
+})"},
+    {"law_cell(", R"(fn law_cell<T: Eq>(a: T, b: T) {
+let cell = Cell::new(a);
+let (copy, before) = (cell, cell.get());
+require copy.replace(b) == a && cell.get() == b && before == a
+})"},
+    {"law_deque(", R"(fn law_deque<T: Eq>(xs: [T], x: T) {
+let mut queue = Deque::from([x]);
+for y in xs { queue.push_front(y); queue.push_back(y); }
+require queue.to_array() == xs.rev().concat([x]).concat(xs) && queue.back() == queue.pop_front()
+})"},
+    {"law_heap(", R"(fn law_heap<T: Ord>(xs: [T], x: T) {
+let mut heap = BinaryHeap::new();
+for y in xs.concat([x]) { heap.push(y); }
+require xs.concat([x]).sorted().rev().all({ let rest = Cell::new(heap); |y| rest.update(|h| h.pop()) == Some(y) })
+})"},
     {"law_map(", R"(fn law_map<T: Hash>(keys: [T]) {
 let mut map = Map::new();
 for (i, key) in keys.enumerate() { map[key] = i; }
@@ -114,10 +163,9 @@ require std::json::decode::<T>(text).map(|back| std::json::encode(back)) == Ok(t
 })"},
 };
 
-}  // namespace
-
-void addLawRecipes(Recipes& recipes) {
-  addRecipes(recipes, Feature::Laws,
+Recipes makeLawRecipes() {
+  Recipes recipes;
+  addRecipes(recipes, Feature::Core,
              {
                  {1, "()", "law_copy($v(P), $v(P))"},
                  {1, "()", "law_text_copy($v(String), $v(char))"},
@@ -134,15 +182,33 @@ void addLawRecipes(Recipes& recipes) {
                  {1, "()", "law_short_circuit($v(bool), $v(bool))"},
                  {1, "()", "law_question($v(Option<P>), $v(P))"},
                  {1, "()", "law_twin($v(i64), $v(u8))"},
-             });
-  addRecipes(recipes, Feature::Library,
-             {
                  {1, "()", "law_digits($v(I))"},
                  {1, "()", "law_sort($v([P]), $v([P]))"},
                  {1, "()", "law_slices($v([P]), $v(i64))"},
+                 {1, "()", "law_array_edits($v([P]), $v(P))"},
+                 {1, "()", "law_array_walks($v([P]), $v(P))"},
+                 {1, "()", "law_text($v(String), $v(String))"},
+                 {1, "()", "law_padding($v(String), $v(i64))"},
+                 {1, "()", "law_division($e(i64), $v(i64))"},
+                 {1, "()", "law_bits($e(u32), $v(i64))"},
+                 {1, "()", "law_float_text($v(f64))"},
+                 {1, "()", "law_cell($v(P), $v(P))"},
              });
-  addRecipes(recipes, Feature::Collections, {{3, "()", "law_map($v([P]))"}});
-  addRecipes(recipes, Feature::Json, {{15, "()", "law_json($v(P))"}});
+  addRecipes(recipes, Feature::Collections,
+             {
+                 {10, "()", "law_map($v([P]))"},
+                 {5, "()", "law_deque($v([P]), $v(P))"},
+                 {5, "()", "law_heap($v([P]), $v(P))"},
+             });
+  addRecipes(recipes, Feature::Json, {{40, "()", "law_json($v(P))"}});
+  return recipes;
+}
+
+}  // namespace
+
+const Recipes& lawRecipes() {
+  static const Recipes kRecipes = makeLawRecipes();
+  return kRecipes;
 }
 
 std::span<const Helper> lawHelpers() { return kLaws; }

@@ -134,6 +134,28 @@ Code loopOverPlace(Generator& g) {
   return checked(g, place->checks, repetition.loop(head, scope));
 }
 
+// `while let Cons(x, rest) = list { list = rest; }`, where the cursor may need no count of its own.
+Code cursorLoop(Generator& g) {
+  const auto place = findPlace(g, Access::Read, [](const Type& type) {
+    return type->kind == Kind::Data && type->data->isEnum && !has(type, kNoRecursion);
+  });
+  if (!place || !place->checks.empty()) return {};
+  const std::vector<Variant> variants = variantsOf(place->type);
+  const Variant& node = chooseVariant(g, variants);
+  const auto link = std::ranges::find(node.fields, place->type);
+  if (link == node.fields.end()) return {};
+  Variable& cursor = declare(g, place->type);
+  cursor.isKept = true;
+  const std::size_t scope = g.frame.variables.size();
+  std::vector<Code> parts;
+  for (const Type& field : node.fields) parts.push_back(declare(g, field).name);
+  const Repetition repetition(g, kEffortOfWalk);
+  return cat({"let mut ", cursor.name, " = ", place->code, ";\n",
+              repetition.loop(
+                  cat({"while let ", withFields(node, node.path, parts), " = ", cursor.name}),
+                  scope, cat({cursor.name, " = ", parts[link - node.fields.begin()], ";\n"}))});
+}
+
 constexpr Production<Code> kCountedLoops[] = {
     {Feature::Core, 3, countedFor},
     {Feature::Core, 2, countedWhile},
@@ -143,6 +165,7 @@ constexpr Production<Code> kWalkingLoops[] = {
     {Feature::Core, 4, walkingFor},
     {Feature::Core, 4, indexingFor},
     {Feature::Core, 3, loopOverPlace},
+    {Feature::RecursiveTypes, 4, cursorLoop},
 };
 
 }  // namespace

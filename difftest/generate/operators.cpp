@@ -164,19 +164,16 @@ const Recipes& panicRecipes() {
     Recipes recipes;
     addRecipes(recipes, Feature::Core,
                {
-                   {8, "I", "$e(I) + $e(I)"},
-                   {8, "I", "$e(I) - $e(I)"},
-                   {6, "I", "$e(I) * $e(I)"},
-                   {2, "Z", "-black_box($t(Z)::MIN)"},
-                   {2, "Z", "black_box($t(Z)::MIN) / ($s(Z) % 2 - 1)"},
-                   {2, "Z", "black_box($t(Z)::MIN) % ($s(Z) % 2 - 1)"},
+                   {2, "I", "$e(I) + $e(I)"},
+                   {2, "I", "$e(I) - $e(I)"},
+                   {2, "I", "$e(I) * $e(I)"},
                    {2, "I", "$r(I) / ($s(I) / 7)"},
                    {1, "I", "$r(I) % ($s(I) / 7)"},
                    {2, "I", "$r(I) << $e(X)"},
                    {2, "I", "$r(I) >> ($s(X) * 8 + 8)"},
-                   {4, "()", "$m(I) += $e(I)"},
-                   {3, "()", "$m(I) -= $e(I)"},
-                   {3, "()", "$m(I) *= $e(I)"},
+                   {1, "()", "$m(I) += $e(I)"},
+                   {1, "()", "$m(I) -= $e(I)"},
+                   {1, "()", "$m(I) *= $e(I)"},
                    {4, "T", "$r([T])[$s(i64) - 1]"},
                    {3, "()", "$m([T])[$s(i64)] = $v(T)"},
                    {1, "[T]", "$r([T])[$s(i64)..$s(i64)]"},
@@ -199,6 +196,7 @@ const Recipes& panicRecipes() {
 std::span<const Helper> commonHelpers() {
   static constexpr Helper kHelpers[] = {
       {"noted(", "fn noted<T: Show>(value: T) -> T {\nprintln!(\"noted {value:?}\");\nvalue\n}"},
+      {"fresh(", "fn fresh(text: String) -> String { text + \".\" }"},
       {"same", "fn same<T>(value: T) -> T { value }"},
       {"none_of::", "fn none_of<T>() -> [T] { [] }"},
       {"clipped(",

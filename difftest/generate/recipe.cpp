@@ -181,7 +181,7 @@ struct RecipeIndex {
     Recipes all;
     addOperatorRecipes(all);
     addLibraryRecipes(all);
-    addLawRecipes(all);
+
     for (const Recipe& recipe : all) {
       const Type& result = recipe.result;
       if (result == kUnit || std::ranges::count(recipe.holes, HoleKind::Place, &Hole::kind) > 0) {
@@ -229,7 +229,8 @@ Code followAsStatement(Generator& g, const Recipe& recipe) {
   if (!follower.prepare({})) return {};
   const Code code = follower.fill();
   const Type& result = follower.result();
-  if (result == kUnit) return checked(g, follower.checks(), code + ";\n");
+  if (result == kUnit || (code.ends_with(')') && !code.starts_with('(') && g.random.percent(15)))
+    return checked(g, follower.checks(), code + ";\n");
   if (follower.checks().empty()) return letStatement(g, {code, result});
   return checked(g, follower.checks(),
                  has(result, kShow) ? cat({"println!(\"{:?}\", ", code, ");\n"})

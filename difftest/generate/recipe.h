@@ -80,10 +80,10 @@ struct RecipeRow {
 using Recipes = std::vector<Recipe>;
 void addRecipes(Recipes& recipes, Feature feature, std::initializer_list<RecipeRow> rows);
 
-// Values and statements: operators.cpp, library.cpp and laws.cpp.
+// Values and statements.
 void addOperatorRecipes(Recipes& recipes);
 void addLibraryRecipes(Recipes& recipes);
-void addLawRecipes(Recipes& recipes);
+const Recipes& lawRecipes();
 // What may follow `for x in`; the result is the type of `x`.
 const Recipes& loopSources();
 // Statements that are likely to panic.

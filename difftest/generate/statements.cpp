@@ -97,6 +97,28 @@ Code callOfVariable(Generator& g) {
   return {};
 }
 
+// A closure that gives back what it has captured, for later statements to call and to undermine.
+Code letCapturingClosure(Generator& g) {
+  Types types;
+  std::vector<Code> names;
+  for (const std::size_t index : usableVariables(g, Access::Read)) {
+    const Variable& variable = g.frame.variables[index];
+    if (names.size() == 3 || !has(variable.type, kShow)) continue;
+    types.push_back(variable.type);
+    names.push_back(variable.name);
+  }
+  if (names.size() < 2) return {};
+  return letStatement(g, {"|| " + tupleOf(names), functionType({}, tupleType(types))});
+}
+
+// For a plain `&mut` binding this is the only way to drop a value that another function owns.
+Code overwrite(Generator& g) {
+  const auto place =
+      findPlace(g, Access::Write, [](const Type& type) { return !has(type, kFixedSize); });
+  if (!place || !place->checks.empty()) return {};
+  return cat({place->code, " = ", limitedValue(g, expected(place->type)), ";\n"});
+}
+
 Code printStatement(Generator& g) {
   return cat({g.random.percent(92) ? "println!(" : "eprintln!(", formatArguments(g), ");\n"});
 }
@@ -140,7 +162,13 @@ constexpr Production<Code> kSimpleStatements[] = {
     {Feature::Patterns, 3, letPattern},
     {Feature::Jumps, 2, conditionalJump},
     {Feature::Formats, 4, printStatement},
-    {Feature::Laws, 1, knownAnswerLaw},
+    {Feature::Laws, 5, knownAnswerLaw},
+    {Feature::Laws, 9, [](Generator& g) { return followAsStatement(g, draw(g, lawRecipes())); }},
+    {Feature::Closures, 2, letCapturingClosure},
+    {Feature::Closures, 2, chainStatement},
+    {Feature::Arithmetic, 2, operatorSweep},
+    {Feature::Loops, 1, [](Generator& g) { return gridKernel(g, Overrun::No); }},
+    {Feature::Lending, 3, overwrite},
     {Feature::Panics, 1,
      [](Generator& g) { return followAsStatement(g, draw(g, panicRecipes())); }},
 };
@@ -161,6 +189,7 @@ Code statement(Generator& g) {
   --g.frame.linesLeft;
   spend(g, {.steps = 1});
   const Scoped depth(g.frame.depth, std::max(g.expressionDepth - g.frame.nesting / 2, 1));
+  const Scoped notes(g.frame.notesOperands, g.sometimes(Feature::SideEffects, 15));
   const bool mayNest =
       g.frame.nesting < kDeepestBlock && g.frame.linesLeft > 0 && g.frame.variables.size() > 1;
   return mayNest && g.random.percent(24) ? produce(g, kNestedStatements)
