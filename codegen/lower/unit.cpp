@@ -110,7 +110,8 @@ Callee Unit::declare(const std::string& name, const Signature& signature, Inlini
 Callee Unit::function(const MonoFunction& function) {
   Callee& callee = functions_[function.id];
   if (callee.function != nullptr) return callee;
-  callee = declare(symbolFor(function.name), signatureOf(*this, function), Inlining::Allowed,
+  callee = declare(symbolFor(function.name), signatureOf(*this, function),
+                   function.staysApart ? Inlining::Never : Inlining::Allowed,
                    [&function](Emitter& e) { FunctionLowering(e, function).run(); });
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_) describeParameters(function, callee.function);

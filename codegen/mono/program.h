@@ -38,6 +38,7 @@ struct MonoFunction {
 
   // What passes have decided, and lowering carries out.
   bool isWorthOptimising = true;
+  bool staysApart = false;  // LLVM may not inline it.
   bool reusesCells = false;
   bool callsClosuresDirectly = false;
   HashMap<const ir::Expr*, LoopPlan> loopPlans;  // By the loop's body.

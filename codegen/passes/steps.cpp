@@ -8,6 +8,7 @@
 #include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
 #include "codegen/passes/loop_plans.h"
+#include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
 #include "codegen/passes/tail_calls.h"
 #include "frontend/passes/borrowing.h"
@@ -80,6 +81,7 @@ std::vector<Pass> standardPasses(unsigned level) {
   if (level < 3) {
     passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = studyCalls});
   }
+  passes.push_back({.name = "limit-size", .run = limitSize});
   return passes;
 }
 

@@ -1,0 +1,44 @@
+#include "codegen/passes/size_limits.h"
+
+#include <algorithm>
+
+#include "frontend/passes/inline.h"
+#include "frontend/passes/usage.h"
+
+namespace sprout::codegen {
+namespace {
+
+constexpr std::size_t kMostLiveLocals = 300;
+// In nodes. LLVM inlines a function into its only caller whatever their sizes.
+constexpr std::size_t kLargestMerger = 600;
+constexpr std::size_t kAlwaysMerged = 30;
+
+bool hasCrowdOfLocals(const ir::Program& program, const ir::Body& body) {
+  if (body.locals.size() <= kMostLiveLocals) return false;
+  ir::Usage usage(program, body);
+  std::vector<std::pair<ir::Time, int>> events;
+  for (const ir::LocalId local : body.locals.ids()) {
+    if (usage[local].reads == 0) continue;
+    events.emplace_back(usage[local].definedAt, 1);
+    events.emplace_back(usage[local].lastUsedAt, -1);
+  }
+  std::ranges::sort(events);
+  std::size_t live = 0;
+  return std::ranges::any_of(events,
+                             [&](auto event) { return (live += event.second) > kMostLiveLocals; });
+}
+
+}  // namespace
+
+void limitSize(MonoProgram& mono, MonoFunction& function) {
+  if (hasCrowdOfLocals(mono.program, function.body)) function.isWorthOptimising = false;
+  function.size = ir::countNodes(*function.body.root);
+  for (MonoFunction* callee : mono.calleesOf(function)) {
+    if (callee == &function || callee->calls.otherCalls != 1 || callee->isClosure) continue;
+    callee->staysApart =
+        callee->size > kAlwaysMerged && function.size + callee->size > kLargestMerger;
+    if (!callee->staysApart) function.size += callee->size;
+  }
+}
+
+}  // namespace sprout::codegen
