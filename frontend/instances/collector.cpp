@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/ir/walk.h"
+#include "frontend/support/prefetch.h"
 
 namespace sprout::ir {
 namespace {
@@ -25,6 +26,7 @@ class NeedFinder {
 
   Needs find(FunctionId function) {
     const Body& body = program_.anyBody(function);
+    prefetchTree(body.root, body.root->span.end - body.root->span.begin);
     function_ = function;
     for (const Local& local : body.locals) note(local.type, local.span);
     visit(*body.root);

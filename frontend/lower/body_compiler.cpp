@@ -9,6 +9,7 @@
 #include "frontend/lower/lowering.h"
 #include "frontend/moves/destroy.h"
 #include "frontend/moves/move_checker.h"
+#include "frontend/support/prefetch.h"
 
 namespace sprout::sema {
 
@@ -39,6 +40,7 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   if (written.body == nullptr || written.brokenSignature) return {};
   const syntax::Body& body = syntax::parsedBody(items_.parseContext(), written);
   if (body.hasErrors) return {};
+  prefetchTree(body.value, body.span.end - body.span.begin);
 
   const Typing typing = BodyChecker(items_, workspace_, items_.scopeOf(function), body)
                             .checkFunction(function, written);

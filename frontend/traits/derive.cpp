@@ -9,7 +9,7 @@
 namespace sprout::sema {
 namespace {
 
-using MemberWriter = ir::Expr* (*)(DerivedWriter&);
+using DerivedMember = ir::Expr* (*)(DerivedWriter&);
 
 template <ir::BinaryOp kOp>
 ir::Expr* deriveOperator(DerivedWriter& writer) {
@@ -17,17 +17,17 @@ ir::Expr* deriveOperator(DerivedWriter& writer) {
 }
 
 // Null for a member that keeps its default.
-MemberWriter writerOfMember(ir::Program& program, Symbol name) {
+DerivedMember writerOfMember(ir::Program& program, Symbol name) {
   using ir::BinaryOp;
   using ir::KnownFunction;
-  constexpr std::pair<KnownFunction, MemberWriter> kKnown[] = {
+  constexpr std::pair<KnownFunction, DerivedMember> kKnown[] = {
       {KnownFunction::Write, deriveWrite},
       {KnownFunction::Equal, deriveEq},
       {KnownFunction::Less, deriveOperator<BinaryOp::Less>},
       {KnownFunction::LessEqual, deriveOperator<BinaryOp::LessEqual>},
       {KnownFunction::Greater, deriveOperator<BinaryOp::Greater>},
       {KnownFunction::GreaterEqual, deriveOperator<BinaryOp::GreaterEqual>}};
-  constexpr std::pair<std::string_view, MemberWriter> kNamed[] = {
+  constexpr std::pair<std::string_view, DerivedMember> kNamed[] = {
       {"show", deriveShow},         {"cmp", deriveCmp},
       {"has_rank", deriveHasRank},  {"rank", deriveRank},
       {"hash", deriveHash},         {"write_json", deriveWriteJson},
