@@ -171,6 +171,7 @@ void TreeBuilder::Matcher::dispatch() {
   const std::optional<Table> table = tabulate(kMinJumpCases);
   if (!table) return;
   std::vector<Junction*> targets;
+  targets.reserve(table->cases.size());
   for (const Case* attempt : table->cases) targets.push_back(attempt->keyHolds);
   Junction* otherwise = targets.back();
   targets.pop_back();

@@ -63,6 +63,7 @@ void TreeBuilder::bindParameters() {
 
 void TreeBuilder::bindCaptures(const Value& closure) {
   std::vector<ir::TypeId> types;
+  types.reserve(body_.captures.size());
   for (const ir::LocalId capture : body_.captures) types.push_back(body_.locals[capture].type);
   const std::vector<ir::FieldLayout> fields = layOutCaptures(types);
   for (std::size_t i = 0; i < fields.size(); ++i) {
