@@ -18,6 +18,8 @@ int runReportingFailures(const Words& arguments) {
     return verb != nullptr ? verb->run(invocation) : kSuccess;
   } catch (const Failure& failure) {
     return complain(failure, invocation.style);
+  } catch (const BadLibrary& error) {
+    return complain({kBadInput, error.what()}, invocation.style);
   } catch (const std::bad_alloc&) {
     return complain({kBadInput, "the compiler ran out of memory"}, invocation.style);
   } catch (const std::exception& error) {

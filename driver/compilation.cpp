@@ -25,6 +25,7 @@ Compilation::Compilation(const Invocation& invocation, Warnings warnings)
       compiler_(makeLastingCompiler(compilerOptions())) {
   inputs_.insert(inputs_.end(), sharedLibraries_.paths().begin(), sharedLibraries_.paths().end());
   for (const std::string& path : invocation.primitiveFiles) registerPrimitives(path);
+  compiler_.addLibraries(invocation.libraries);
 }
 
 void Compilation::registerPrimitives(const std::string& path) {
@@ -50,6 +51,7 @@ CompilerOptions Compilation::compilerOptions() {
     return sharedLibraries_.find(symbol) != nullptr;
   };
   options.depthLimit = invocation_.depthLimit.value_or(options.depthLimit);
+  options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
   options.tracing = invocation_.tracing;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
   return options;
@@ -62,6 +64,13 @@ CheckedProgram* Compilation::check() {
   }
   writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
   return program_ ? &*program_ : nullptr;
+}
+
+bool Compilation::checkLibrary() {
+  const std::string& path = invocation_.paths.front();
+  const bool isSound = compiler_.check(path, readSource(path));
+  writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+  return isSound;
 }
 
 std::string Compilation::generate(codegen::Output output) {

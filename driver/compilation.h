@@ -20,7 +20,10 @@ class Compilation {
 
   // Checks the program and prints its diagnostics. Null if there were errors.
   CheckedProgram* check();
-  // These two follow a successful `check`.
+  // The same for a library, which needs no `main`.
+  bool checkLibrary();
+  // These follow a check without errors.
+  std::string writeLibrary(const std::string& path) { return compiler_.writeLibrary(path); }
   std::string printIr() { return compiler_.printIr(); }
   std::string generate(codegen::Output output);
 

@@ -6,6 +6,9 @@ sprout_component(frontend
   LINKS nlohmann_json::nlohmann_json tsl::robin_map ${UTF8PROC}
   TEST_LINKS sprout_runtime)
 
+set_source_files_properties(library/library_file.cpp PROPERTIES
+  COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
+
 if(SPROUT_SANITIZE)
   target_compile_options(sprout_frontend PRIVATE -fsanitize=fuzzer-no-link)
   add_executable(fuzz_frontend EXCLUDE_FROM_ALL tests/fuzz/fuzz_frontend.cpp)

@@ -6,6 +6,7 @@
 #include "frontend/instances/mangler.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/printer.h"
+#include "frontend/library/libraries.h"
 #include "frontend/lower/body_compiler.h"
 #include "frontend/lower/entry.h"
 #include "frontend/moves/destroy.h"
@@ -25,13 +26,14 @@ class Compiler::State : public ir::Program::Supplier {
     requireSoundLibrary(0);
     sema::markStandardExtensions(program);
     items.observer = options.observer;
+    if (options.makesLibrary) bodies.keepBodiesForLibrary();
     endPhase("library");
   }
 
   sema::Declared resolveDeclared() {
-    sema::Declared declared = std::exchange(declarer.declared(), {});
-    sema::resolveSignatures(items, declared);
-    return declared;
+    sema::Declared added = std::exchange(declarer.declared(), {});
+    sema::resolveSignatures(items, added);
+    return added;
   }
 
   void compileBodies(const sema::Declared& declared) {
@@ -99,7 +101,10 @@ class Compiler::State : public ir::Program::Supplier {
   IdVector<ir::TypeId, ir::ImplId> tracedImpls;
   IdVector<ir::TypeId, ir::ImplId> destroyImpls;
   sema::Declared library;
+  sema::Libraries libraries{items, bodies, options.readFile};
   FileId rootFile;
+  ir::ModuleId root;
+  sema::Declared declared;
   ir::FunctionId main;
 };
 
@@ -113,16 +118,24 @@ ir::TypeId Compiler::register_primitive(const PrimitiveExtension& primitive) {
   return program().types.data(sema::registerExtension(state_->items, primitive));
 }
 
+void Compiler::addLibraries(std::span<const ExternLibrary> libraries) {
+  sema::loadLibraries(state_->libraries, libraries);
+}
+
+std::string Compiler::writeLibrary(const std::string& path) {
+  return sema::writeLibrary(state_->libraries, state_->root, state_->declared, path);
+}
+
 bool Compiler::check(std::string path, std::string text) {
   State& state = *state_;
   state.rootFile = state.program.sources.add(std::move(path), std::move(text));
-  const ir::ModuleId root = state.declarer.declareProgram(state.rootFile);
+  state.root = state.declarer.declareProgram(state.rootFile);
   state.endPhase("parse");
-  const sema::Declared declared = state.resolveDeclared();
-  sema::checkDefinitions(state.items, declared);
-  state.main = sema::findMain(state.items, root);
+  state.declared = state.resolveDeclared();
+  sema::checkDefinitions(state.items, state.declared, sema::implsForExtensions(state.libraries));
+  if (!state.options.makesLibrary) state.main = sema::findMain(state.items, state.root);
   state.endPhase("resolve");
-  state.compileBodies(declared);
+  state.compileBodies(state.declared);
   // A body with an error is not looked at whole, and may be what uses an import.
   if (!state.diagnostics.hasErrors()) state.items.names.warnOfUnusedImports();
   state.endPhase("check");

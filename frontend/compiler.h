@@ -17,6 +17,7 @@
 #include "frontend/instances/collector.h"
 #include "frontend/ir/program.h"
 #include "frontend/layout/layout.h"
+#include "frontend/library/library_file.h"
 #include "frontend/lower/tracing.h"
 #include "frontend/resolve/observer.h"
 #include "frontend/source/module_files.h"
@@ -29,6 +30,7 @@ struct CompilerOptions {
   // Whether the C function will be there to call. Optional, for programs that call none.
   std::function<bool(const std::string& symbol)> hasSymbol;
   std::uint32_t depthLimit = ir::kDefaultDepthLimit;
+  bool makesLibrary = false;
   sema::Tracing tracing = sema::Tracing::Off;
   sema::Observer* observer = nullptr;  // Optional.
   // Told of each phase as it ends. Optional.
@@ -52,10 +54,15 @@ class Compiler {
   // NOLINTNEXTLINE(readability-identifier-naming): the documented name.
   ir::TypeId register_primitive(const PrimitiveExtension& primitive);
 
+  // Also before `check`. It reads them through `readFile`, and throws BadLibrary.
+  void addLibraries(std::span<const ExternLibrary> libraries);
+
   // Parses and checks the root file and its modules. False if there were errors.
   bool check(std::string path, std::string text);
   // After a `check` without errors: finds `main` and collects what it reaches.
   std::optional<CheckedProgram> prepareMain();
+  // Likewise, with `makesLibrary`: the bytes of the `.sprlib` that is to be stored at `path`.
+  std::string writeLibrary(const std::string& path);
   // Checks the bodies of the standard library that nothing has asked for yet. False on errors.
   bool checkStandardLibrary();
 

@@ -39,6 +39,8 @@ struct Case {
 
   Words arguments;
   Words flags;
+  Words libraries;   // Root files of Sprout libraries, each after those that it uses.
+  Words cLibraries;  // C files, each of which becomes a shared library.
   Words environment;
   double seconds = 10;
   bool checkLeaks = true;
@@ -54,6 +56,7 @@ struct Case {
   std::string sourcePath() const;
   // Where its file with this extension is, or would be.
   std::string companionPath(std::string_view extension) const;
+  bool hasLibraries() const { return !libraries.empty() || !cLibraries.empty(); }
   bool allowsStatus(int status) const;
   bool hasMarker(RemarkKind kind) const;
 };

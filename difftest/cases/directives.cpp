@@ -38,6 +38,12 @@ constexpr std::array kDirectives = {
     Directive{
         "flags", "words whose quotes are closed",
         [](Case& target, std::string_view value) { return appendWords(target.flags, value); }},
+    Directive{
+        "library", "the root files of libraries",
+        [](Case& target, std::string_view value) { return appendWords(target.libraries, value); }},
+    Directive{
+        "clibrary", "the names of C files",
+        [](Case& target, std::string_view value) { return appendWords(target.cLibraries, value); }},
     Directive{"env", "words of the form NAME=VALUE",
               [](Case& target, std::string_view value) {
                 return appendWords(target.environment, value) &&

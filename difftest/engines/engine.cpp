@@ -29,6 +29,27 @@ Words flagsFor(const Engine& engine, const Case& subject) {
   return flags;
 }
 
+// The commands that build the case's libraries in `folder`. The case's flags come to name them.
+std::vector<Command> prepareLibraries(const Engine& engine, Case& subject,
+                                      const std::string& folder) {
+  std::vector<Command> steps;
+  for (const std::string& file : subject.cLibraries) {
+    const std::string name = withoutExtension(fileNameOf(file));
+    steps.push_back({{"cc", "-shared", "-fPIC", "-O1", "./" + file, "-o",
+                      joinPath(folder, "lib" + name + ".so"), "-lm"},
+                     subject.folder});
+    extend(subject.flags, {"-L", folder, "-l", name});
+  }
+  for (const std::string& file : subject.libraries) {
+    const std::string library = joinPath(folder, withoutExtension(fileNameOf(file)) + ".sprlib");
+    const std::string& sprout = (engine.build.empty() ? engine.run : engine.build).front();
+    steps.push_back({{sprout, "build", "--lib", file, "-o", library}, subject.folder});
+    extend(steps.back().arguments, flagsFor(engine, subject));
+    extend(subject.flags, {"--extern", library});
+  }
+  return steps;
+}
+
 std::string shellLine(const Command& command) {
   Words words;
   for (const std::string& variable : command.environment) {
@@ -91,9 +112,17 @@ Command runCommand(const Engine& engine, const Case& subject, const RunSettings&
   return command;
 }
 
-Outcome runOn(const Engine& engine, const Case& subject, const RunSettings& settings) {
+Outcome runOn(const Engine& engine, const Case& original, const RunSettings& settings) {
+  Case subject = original;
   const Limits limits = settings.limitsFor(subject);
-  Outcome outcome{.engine = engine.name, .isSprout = engine.isSprout};
+  Outcome outcome{.engine = engine.name, .stage = Stage::Build, .isSprout = engine.isSprout};
+  std::optional<TemporaryFolder> libraries;
+  if (subject.hasLibraries()) {
+    for (const Command& step : prepareLibraries(engine, subject, libraries.emplace().path())) {
+      outcome.process = runProcess(step, limits);
+      if (!outcome.process.succeeded()) return outcome;
+    }
+  }
   std::optional<TemporaryFolder> scratch;
   std::string binary;
   if (!engine.build.empty()) {
@@ -109,10 +138,13 @@ Outcome runOn(const Engine& engine, const Case& subject, const RunSettings& sett
   return outcome;
 }
 
-std::string repeatCommand(const Engine& engine, const Case& subject, const RunSettings& settings) {
+std::string repeatCommand(const Engine& engine, const Case& original, const RunSettings& settings) {
+  Case subject = original;
   const std::string binary = fmt::format("/tmp/{}.{}", withoutExtension(subject.file), engine.name);
   Words steps;
   if (subject.folder != ".") steps.push_back("cd " + shellQuoted(subject.folder));
+  for (const Command& step : prepareLibraries(engine, subject, "/tmp"))
+    steps.push_back(shellLine(step));
   if (!engine.build.empty()) steps.push_back(shellLine(buildCommand(engine, subject, binary)));
   if (!engine.run.empty())
     steps.push_back(shellLine(runCommand(engine, subject, settings, binary)));

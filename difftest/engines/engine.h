@@ -47,7 +47,7 @@ struct Outcome {
 };
 
 // Building and running each get the whole time limit.
-Outcome runOn(const Engine& engine, const Case& subject, const RunSettings& settings);
+Outcome runOn(const Engine& engine, const Case& original, const RunSettings& settings);
 
 // The steps of `runOn`, for callers that need one alone.
 Command buildCommand(const Engine& engine, const Case& subject, const std::string& binary);
@@ -55,7 +55,7 @@ Command runCommand(const Engine& engine, const Case& subject, const RunSettings&
                    const std::string& binary);
 
 // A shell line that does what `runOn` does.
-std::string repeatCommand(const Engine& engine, const Case& subject, const RunSettings& settings);
+std::string repeatCommand(const Engine& engine, const Case& original, const RunSettings& settings);
 
 // Puts `value` wherever a word holds `placeholder`.
 Words substituted(Words words, std::string_view placeholder, std::string_view value);

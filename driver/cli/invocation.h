@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "frontend/diagnostics/render.h"
+#include "frontend/library/library_file.h"
 #include "frontend/lower/tracing.h"
 
 namespace sprout::driver {
@@ -13,7 +14,7 @@ namespace sprout::driver {
 using Words = std::vector<std::string>;
 
 // What `build --emit` prints.
-enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Llvm, Asm, Obj };
+enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Llvm, Asm, Obj, Metadata };
 
 // Whether stderr is a terminal and the user has not asked for no colour.
 bool colorByDefault();
@@ -29,6 +30,8 @@ struct Invocation {
   unsigned optimisationLevel = 2;
   std::optional<std::uint32_t> bisectLimit;
   std::string targetCpu;
+  bool makesLibrary = false;
+  std::vector<ExternLibrary> libraries;
   Words primitiveFiles;
   Words sharedLibraries;
   Words libraryFolders;

@@ -36,6 +36,13 @@ std::string nonEmpty(const std::string& text) {
   return text;
 }
 
+ExternLibrary parseExtern(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals < text.find('/')) return {text.substr(0, equals), text.substr(equals + 1)};
+  const std::string file = text.substr(text.rfind('/') + 1);
+  return {file.substr(0, file.rfind('.')), text};
+}
+
 using Text = const std::string&;
 
 constexpr Option kOptions[] = {
@@ -47,10 +54,11 @@ constexpr Option kOptions[] = {
     {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
      [](Invocation& it, Text value) { it.output = nonEmpty(value); }},
     {"--emit", "KIND", BuildOptions,
-     "Print a stage instead of linking: ast, ir, instances, layout, mono, llvm, asm or obj",
+     "Print a stage instead of linking: ast, ir, instances, layout, mono, llvm, asm, obj or "
+     "metadata",
      [](Invocation& it, Text value) {
        it.emit = parseChoice<Stage>(
-           value, {"ast", "ir", "instances", "layout", "mono", "llvm", "asm", "obj"});
+           value, {"ast", "ir", "instances", "layout", "mono", "llvm", "asm", "obj", "metadata"});
      }},
 
     {"--check", "", FmtOptions, "Change nothing; list the files that would change, and fail if any",
@@ -65,6 +73,11 @@ constexpr Option kOptions[] = {
     {"--mono-depth-limit", "N", CompilerFlags,
      "The most instances of one function in a chain of instantiations (default: 64)",
      [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},
+    {"--extern", "[NAME=]FILE", CompilerFlags,
+     "Use this .sprlib, as NAME or else by the file's name",
+     [](Invocation& it, Text value) { it.libraries.push_back(parseExtern(nonEmpty(value))); }},
+    {"--lib", "", LibraryOptions, "The file is the root of a library, with no `main`",
+     [](Invocation& it, Text) { it.makesLibrary = true; }},
     {"--primitives", "FILE", CompilerFlags, "Register the extension types in this JSON file",
      [](Invocation& it, Text value) { it.primitiveFiles.push_back(nonEmpty(value)); }},
     {"-l", "NAME", CompilerFlags, "Take C functions from the shared library libNAME.so too",

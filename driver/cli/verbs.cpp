@@ -10,13 +10,13 @@ std::span<const Verb> verbs() {
        "  sprout run --interp hello.spr\n"
        "  sprout run -O3 sort.spr -- 1000000\n",
        runVerb},
-      {"build", Operands::File, MessageOptions | CompilerFlags | BuildOptions,
+      {"build", Operands::File, MessageOptions | CompilerFlags | BuildOptions | LibraryOptions,
        "Write an executable, or print a stage of its compilation",
        "  sprout build hello.spr\n"
        "  sprout build --target-cpu native sort.spr -o bin/sort\n"
        "  sprout build --emit instances heap.spr\n",
        buildVerb},
-      {"check", Operands::File, MessageOptions | CompilerFlags,
+      {"check", Operands::File, MessageOptions | CompilerFlags | LibraryOptions,
        "Report the errors and warnings of a program, and write nothing",
        "  sprout check hello.spr\n"
        "  sprout check --error-format json hello.spr\n",

@@ -17,6 +17,7 @@ enum OptionGroup : std::uint8_t {
   RunOptions = 1 << 2,
   BuildOptions = 1 << 3,
   FmtOptions = 1 << 4,
+  LibraryOptions = 1 << 5,
 };
 
 enum class Operands : std::uint8_t { File, FileAndArguments, Paths };

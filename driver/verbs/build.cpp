@@ -12,10 +12,18 @@
 namespace sprout::driver {
 namespace {
 
+constexpr std::string_view kLibraryExtension = ".sprlib";
+
+std::string defaultOutput(const Invocation& invocation, bool isLibrary) {
+  return std::filesystem::path(invocation.paths.front())
+      .stem()
+      .concat(isLibrary ? kLibraryExtension : "");
+}
+
 // Unset for stdout.
 std::optional<std::string> destinationOf(const Invocation& invocation) {
   if (invocation.output) return invocation.output;
-  if (!invocation.emit) return std::filesystem::path(invocation.paths.front()).stem();
+  if (!invocation.emit) return defaultOutput(invocation, invocation.makesLibrary);
   if (invocation.emit == Stage::Obj && isatty(STDOUT_FILENO) != 0) {
     throw Failure{kBadUsage, "an object file is not for a terminal", "name a file with `-o`"};
   }
@@ -45,13 +53,30 @@ std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
   return syntax::printTree(parsed.items, symbols);
 }
 
+std::optional<std::string> produceLibrary(const Invocation& invocation, Compilation& compilation) {
+  const std::string& input = invocation.paths.front();
+  if (invocation.emit && invocation.emit != Stage::Metadata && invocation.emit != Stage::Ir) {
+    throw Failure{kBadUsage, "a library has no instances or machine code",
+                  "`--emit` takes ast, ir or metadata for it"};
+  }
+  if (invocation.emit == Stage::Metadata && input.ends_with(kLibraryExtension))
+    return describeLibrary(input, readSource(input));
+  if (!compilation.checkLibrary()) return std::nullopt;
+  if (invocation.emit == Stage::Ir) return compilation.printIr();
+  if (!invocation.emit) return compilation.writeLibrary(*destinationOf(invocation));
+  return describeLibrary(input, compilation.writeLibrary(defaultOutput(invocation, true)));
+}
+
 std::optional<std::string> produce(const Invocation& invocation, Compilation& compilation) {
   if (invocation.emit == Stage::Ast) return syntaxTreeText(invocation);
+  if (invocation.makesLibrary || invocation.emit == Stage::Metadata)
+    return produceLibrary(invocation, compilation);
   const CheckedProgram* checked = compilation.check();
   if (checked == nullptr) return std::nullopt;
   if (!invocation.emit) return compilation.generate(codegen::Output::Executable);
   switch (*invocation.emit) {
     case Stage::Ast:
+    case Stage::Metadata:
     case Stage::Ir: return compilation.printIr();
     case Stage::Instances: return ir::listInstances(checked->program, checked->instances);
     case Stage::Layout:
@@ -73,8 +98,10 @@ int buildVerb(const Invocation& invocation) {
   if (!bytes) return kBadInput;
   refuseToOverwrite(destination, compilation.inputs());
   if (destination) {
-    replaceFile(*destination, *bytes,
-                newFilePermissions(invocation.emit ? kTextPermissions : kProgramPermissions));
+    replaceFile(
+        *destination, *bytes,
+        newFilePermissions(invocation.emit || invocation.makesLibrary ? kTextPermissions
+                                                                      : kProgramPermissions));
   } else {
     writeStdout(*bytes);
   }

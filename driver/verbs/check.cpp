@@ -6,7 +6,9 @@ namespace sprout::driver {
 
 int checkVerb(const Invocation& invocation) {
   Compilation compilation(invocation, Compilation::Warnings::Show);
-  return compilation.check() != nullptr ? kSuccess : kBadInput;
+  const bool isSound =
+      invocation.makesLibrary ? compilation.checkLibrary() : compilation.check() != nullptr;
+  return isSound ? kSuccess : kBadInput;
 }
 
 }  // namespace sprout::driver

@@ -95,6 +95,7 @@ SmallVector<ir::FunctionId> MemberLookup::likelyTraitMembers() const {
 
 MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::FunctionId> members) {
   Candidates own;
+  Candidates ofLibraries;
   Candidates standard;
   for (const ir::FunctionId id : members) {
     const ir::Function& function = program_.functions[id];
@@ -106,12 +107,14 @@ MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::Funct
       continue;
     if (!has(self_, function.trait)) continue;
     if (isVisible(id) && isCallable(id)) {
-      (isStandard ? standard : own).add(id);
+      const bool isOwn =
+          program_.modules[function.module].root == program_.modules[scope_.module].root;
+      (isStandard ? standard : isOwn ? own : ofLibraries).add(id);
     } else if (isVisible(id) || !isStandard) {
       denied_ = id;
     }
   }
-  return own.empty() ? standard : own;
+  return !own.empty() ? own : !ofLibraries.empty() ? ofLibraries : standard;
 }
 
 MemberLookup::Candidates MemberLookup::candidates() {

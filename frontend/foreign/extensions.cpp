@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "frontend/foreign/c_functions.h"
-#include "frontend/syntax/lex/lexer.h"
+#include "frontend/syntax/lex/identifier.h"
 
 namespace sprout::sema {
 namespace {
@@ -13,13 +13,6 @@ constexpr std::uint64_t kHandleSize = 8;
 constexpr std::uint64_t kMostAlignment = 4096;
 constexpr std::uint64_t kMostSize = 65536;
 
-bool isIdentifier(const std::string& name) {
-  Diagnostics diagnostics;
-  const std::vector<syntax::Token> tokens = syntax::lex({"", name, 1}, diagnostics).tokens;
-  return !diagnostics.hasErrors() && tokens.front().kind == syntax::TokenKind::Identifier &&
-         tokens.front().span == Span(1, 1 + name.size()) && !name.starts_with("r#");
-}
-
 void require(const PrimitiveExtension& primitive, bool holds, std::string_view complaint) {
   if (!holds) throw BadPrimitive(fmt::format("`{}`: {}", primitive.name, complaint));
 }
@@ -27,7 +20,7 @@ void require(const PrimitiveExtension& primitive, bool holds, std::string_view c
 ir::Extension validated(const PrimitiveExtension& primitive) {
   const std::uint64_t size = primitive.size.value_or(kHandleSize);
   const std::uint64_t alignment = primitive.align.value_or(primitive.size ? 1 : kHandleSize);
-  require(primitive, isIdentifier(primitive.name),
+  require(primitive, syntax::isIdentifier(primitive.name),
           "the `name` must be an identifier, and no keyword");
   require(primitive, std::has_single_bit(alignment) && alignment <= kMostAlignment,
           "`align` must be a power of two up to 4096");

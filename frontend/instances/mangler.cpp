@@ -150,7 +150,7 @@ class Mangler::Names {
 
   void appendPath(ModuleId id, std::string& path) const {
     const Module& module = program_.modules[id];
-    if (!module.parent && !module.isStandard) return;
+    if (!module.parent && program_.symbols.text(module.name) == "crate") return;
     if (module.parent) appendPath(module.parent, path);
     path += module.name ? program_.symbols.text(module.name) : "_";
     path += "::";

@@ -22,20 +22,20 @@ BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
 void BodyCompiler::compileFunction(ir::FunctionId id) {
   if (functions_.grownTo(id) != Progress::Waiting) return;
   functions_[id] = Progress::Running;
-  if (items_.program.functions[id].linkName) {
-    if (auto body = lowerExternFunction(items_, id)) items_.program.setBody(id, std::move(*body));
-  } else {
-    Bodies bodies = lower(id);
-    applyMoveRules(id, bodies);
-    for (auto& [each, body] : bodies) {
-      if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(body));
-    }
+  Bodies bodies = adopted_.contains(id) ? std::move(adopted_[id]) : lower(id);
+  applyMoveRules(id, bodies);
+  for (auto& [each, body] : bodies) {
+    if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(body));
   }
   functions_[id] = Progress::Done;
 }
 
 BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   const ir::Function& function = items_.program.functions[id];
+  if (function.linkName) {
+    const std::optional<ir::Body> body = lowerExternFunction(items_, id);
+    return body ? Bodies{{id, *body}} : Bodies();
+  }
   const syntax::FunctionItem& written = *items_.functionSyntax[id];
   if (written.body == nullptr || written.brokenSignature) return {};
   const syntax::Body& body = syntax::parsedBody(items_.parseContext(), written);
@@ -65,7 +65,7 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
 void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
   ir::Program& program = items_.program;
   const ir::Function& function = program.functions[id];
-  if (function.movesByHand) return;
+  if (function.movesByHand || function.linkName) return;
   const DefaultMethodTest suits = [&](ir::FunctionId callee) {
     return callee == id || suitsMoveOnly(callee);
   };
@@ -86,7 +86,7 @@ void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
     }
   }
   const bool mayOwn = !items_.isStandard(function.module) || ir::hasMoveOnlyParameter(scope);
-  if (!mayOwn || program.moveOnly.strictest() != ir::Copying::MoveOnlyWithDrop ||
+  if (!mayOwn || keepsBodies_ || program.moveOnly.strictest() != ir::Copying::MoveOnlyWithDrop ||
       items_.diagnostics.hasErrors())
     return;
   for (auto& [each, body] : bodies) addDestroyCalls(program, body, scope);
@@ -100,6 +100,7 @@ bool BodyCompiler::suitsMoveOnly(ir::FunctionId defaultMethod) {
 
 const ir::Expr* BodyCompiler::constantValue(ir::ConstantId id, Span use) {
   ir::Constant& constant = items_.program.constants[id];
+  if (constant.value != nullptr) return constant.value;
   if (constants_.grownTo(id) == Progress::Running) {
     items_.diagnostics
         .report(Diag::ConstantCycle, use, "the constant `{}` depends on itself",

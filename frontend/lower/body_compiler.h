@@ -17,6 +17,12 @@ class BodyCompiler {
   // The program gets the body, and those of its closures, unless there has been an error. Asking
   // again does nothing.
   void compileFunction(ir::FunctionId id);
+  // Takes a library's lowered body: of `owner` or of one of its closures.
+  void adopt(ir::FunctionId owner, ir::FunctionId function, ir::Body body) {
+    adopted_[owner].emplace_back(function, std::move(body));
+  }
+  // A library stores bodies without calls of `on_drop`, as its users may bring more such types.
+  void keepBodiesForLibrary() { keepsBodies_ = true; }
   // Evaluates the constant on first use. Null after an error.
   const ir::Expr* constantValue(ir::ConstantId id, Span use);
 
@@ -37,6 +43,8 @@ class BodyCompiler {
   const ConstantLookup lookup_;
   IdVector<ir::FunctionId, Progress> functions_;
   HashSet<ir::FunctionId> copyingDefaults_;
+  HashMap<ir::FunctionId, Bodies> adopted_;
+  bool keepsBodies_ = false;
   IdVector<ir::ConstantId, Progress> constants_;
 };
 

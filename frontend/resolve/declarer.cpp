@@ -170,7 +170,9 @@ Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item
 }
 
 Meaning Declarer::declare(const syntax::AliasItem& node, const syntax::Item& item, Site site) {
-  const AliasId id = items_.aliases.add({declaration(item, node.name, site.module), &node});
+  const AliasId id =
+      items_.aliases.add({declaration(item, node.name, site.module), &node,
+                          static_cast<std::uint32_t>(node.generics.parameters.size())});
   declared_.aliases.push_back(id);
   define(items_.aliases[id], Namespace::Types, id);
   return id;

@@ -18,7 +18,8 @@
 namespace sprout::sema {
 
 struct Alias : ir::Declaration {
-  const syntax::AliasItem* syntax;
+  const syntax::AliasItem* syntax;  // Null for a library's.
+  std::uint32_t parameterCount;
   ir::TypeId type;  // Unset until first needed.
   bool isBeingResolved = false;
 };
@@ -56,6 +57,12 @@ struct Items {
   bool isStandard(ir::ModuleId module) const { return program.modules[module].isStandard; }
   syntax::ParseContext parseContext() {
     return {program.sources, program.symbols, program.arena, diagnostics};
+  }
+
+  void addTraitImpl(ir::ImplId id) {
+    const ir::Impl& impl = program.impls[id];
+    solver.addImpl(id);
+    if (!isStandard(program.traits[impl.trait].module)) members.addImplementer(impl);
   }
 
   Scope scopeOf(const ir::Function& function) {

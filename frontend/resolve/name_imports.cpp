@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "frontend/resolve/name_table.h"
@@ -168,6 +169,19 @@ void NameTable::resolveImports() {
     const ImportId id(checkedImports_);
     if (program_.modules[imports_[id].module].isStandard) continue;
     if (resolved(id).name) reportClashes(id);
+  }
+}
+
+void NameTable::forEachName(ir::ModuleId module,
+                            const std::function<void(Namespace, Symbol, const Binding&)>& visit) {
+  const bool hasPublicGlob = std::ranges::any_of(
+      modules_.grownTo(module).globs, [&](ImportId id) { return !imports_[id].visibleIn; });
+  for (Symbol name(0); name.index < program_.symbols.size(); ++name.index) {
+    for (const Namespace space : kNamespaces) {
+      const auto binding =
+          hasPublicGlob ? findInModule(module, space, {name}) : findExplicit(module, space, name);
+      if (binding && binding->meaning != Meaning()) visit(space, name, *binding);
+    }
   }
 }
 

@@ -55,7 +55,10 @@ class NameTable {
   void addImport(const Import& import);
   // `std` and the prelude's names are in scope everywhere.
   void setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude);
-  void addBuiltIn(Symbol name, const Meaning& meaning) { builtIn_.emplace(name, meaning); }
+  // Gives the earlier meaning instead, if the name has one.
+  Meaning addBuiltIn(Symbol name, const Meaning& meaning) {
+    return builtIn_.emplace(name, meaning).first->second;
+  }
   // Part of the module was lost to an error, so a missing name is no news.
   void markIncomplete(ir::ModuleId module) { modules_.grownTo(module).isIncomplete = true; }
 
@@ -83,6 +86,9 @@ class NameTable {
   std::optional<Binding> findDefinition(ir::ModuleId module, Namespace space, Symbol name) const;
   // What a module itself defines or imports under a name.
   std::optional<Binding> findInModule(ir::ModuleId module, Namespace space, syntax::Name name);
+  // Every name that `findInModule` knows, in a fixed order.
+  void forEachName(ir::ModuleId module,
+                   const std::function<void(Namespace, Symbol, const Binding&)>& visit);
 
  private:
   using ImportId = Id<struct ImportTag>;

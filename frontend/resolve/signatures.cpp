@@ -176,8 +176,7 @@ void SignatureResolver::resolveImpl(DeclaredImpl& declared) {
       items_.lostMembers.insert(program_.functions[function].name);
   } else if (impl.trait) {
     attachToTrait(declared);
-    items_.solver.addImpl(declared.id);
-    if (!items_.isStandard(program_.traits[impl.trait].module)) items_.members.addImplementer(impl);
+    items_.addTraitImpl(declared.id);
   } else {
     impl.members = program_.arena.copy(declared.functions);
     for (const ir::FunctionId function : declared.functions) {
@@ -291,9 +290,9 @@ void resolveSignatures(Items& items, Declared& declared) {
   for (const ir::ConstantId constant : declared.constants) resolver.resolveConstant(constant);
 }
 
-void checkDefinitions(Items& items, const Declared& declared) {
+void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::ImplId> earlier) {
   ir::checkRecursion(items.program, declared.data, items.diagnostics);
-  std::vector<ir::ImplId> impls;
+  std::vector<ir::ImplId> impls = std::move(earlier);
   for (const DeclaredImpl& impl : declared.impls) {
     if (!impl.isDamaged) impls.push_back(impl.id);
   }

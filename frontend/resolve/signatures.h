@@ -8,6 +8,7 @@ namespace sprout::sema {
 void resolveSignatures(Items& items, Declared& declared);
 
 // Holds resolved items to the rules on recursive types and on impls.
-void checkDefinitions(Items& items, const Declared& declared);
+// `earlier` are impls from elsewhere that theirs must not overlap.
+void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::ImplId> earlier = {});
 
 }  // namespace sprout::sema

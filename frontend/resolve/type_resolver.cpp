@@ -85,7 +85,7 @@ ir::TypeId TypeResolver::apply(const Meaning& meaning, const syntax::PathSegment
                        arguments(segment, items_.program.data[*data].generics.size(), mayOmit));
   }
   if (const auto* alias = std::get_if<AliasId>(&meaning)) {
-    const std::size_t count = items_.aliases[*alias].syntax->generics.parameters.size();
+    const std::size_t count = items_.aliases[*alias].parameterCount;
     const ir::TypeList written = arguments(segment, count, mayOmit);
     return types_.substitute(expand(*alias), written);
   }
