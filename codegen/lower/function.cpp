@@ -37,17 +37,10 @@ void FunctionLowering::run() {
   emitTo(*function_.body.root, exit_);
 }
 
-// LLVM's register allocator takes quadratic time where thousands of values live long.
 void FunctionLowering::chooseStackLocals() {
-  constexpr std::size_t kMaxRegisterLocals = 600;
-  std::size_t lets = 0;
   forEachNode(*function_.body.root, [&](const ir::Expr& expr) {
     if (const ir::Expr* place = changedPlace(expr)) isOnStack_[ir::localOf(*place).index] = true;
-    lets += expr.is<ir::Let>() ? 1 : 0;
   });
-  if (lets <= kMaxRegisterLocals) return;
-  isOnStack_.assign(isOnStack_.size(), true);
-  e_.module().leaveUnoptimised(e_.function());
 }
 
 void FunctionLowering::bindParameters() {

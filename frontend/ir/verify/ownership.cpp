@@ -16,11 +16,7 @@ namespace {
 class OwnershipChecker {
  public:
   OwnershipChecker(Program& program, const Body& body)
-      : program_(program),
-        body_(body),
-        lenders_(body),
-        holds_(body.locals.size()),
-        arrivals_(body.labelCount) {
+      : program_(program), body_(body), lenders_(body), arrivals_(body.labelCount) {
     for (const LocalId id : body.locals.ids()) {
       const Local& local = body.locals[id];
       const TypeKind kind = program.types.kind(local.type);
@@ -73,7 +69,7 @@ class OwnershipChecker {
   void empty(const Expr& where, LocalId local) {
     use(where, local);
     if (!full_) return;
-    if (holds_[local] != 0) fail(where, local, "ends while an operand points into it");
+    if (aliases_.contains(local.index)) fail(where, local, "ends in the guard of its own arm");
     full_->erase(local.index);
   }
 
@@ -102,21 +98,16 @@ class OwnershipChecker {
   // Any node that evaluates all its children, from left to right.
   template <class Node>
   void check(const Expr& expr, const Node& /*node*/) {
-    SmallVector<LocalId> held;
+    forEachChild(expr, [this](const Expr* child) {
+      if (!child->is<Lend>()) visit(*child);
+    });
+    // Only now are the Lends reached, and the borrowed operands done with.
     std::size_t position = 0;
     forEachChild(expr, [&](const Expr* child) {
-      if (!child->is<Lend>()) visit(*child);
+      if (child->is<Lend>()) visit(*child);
       if (!borrowsOperand(program_, expr, position++)) return;
       const auto* read = baseOf(*child).template as<Read>();
-      if (read == nullptr || read->moves) return;
-      lenders_.forEachSource(read->local, [&](LocalId source) {
-        ++holds_[source];
-        held.add(source);
-      });
-    });
-    for (const LocalId local : held) --holds_[local];
-    forEachChild(expr, [this](const Expr* child) {
-      if (child->is<Lend>()) visit(*child);
+      if (read != nullptr && !read->moves) use(*child, read->local);
     });
   }
 
@@ -167,18 +158,18 @@ class OwnershipChecker {
   }
 
   void checkGuard(const Arm& arm) {
-    SmallVector<LocalId> aliases;
+    SmallVector<LocalId> suspended;
     forEachBinding(*arm.pattern, [&](LocalId local) {
-      if (followed_.erase(local.index)) aliases.add(local);
-      ++holds_[local];
+      if (followed_.erase(local.index)) suspended.add(local);
+      aliases_.insert(local.index);
     });
     State before = full_;
     visit(*arm.guard);
     const bool finishes = full_.has_value();
     join(*arm.guard, before);
     if (finishes) full_ = std::move(before);
-    forEachBinding(*arm.pattern, [this](LocalId local) { --holds_[local]; });
-    for (const LocalId local : aliases) followed_.insert(local.index);
+    forEachBinding(*arm.pattern, [this](LocalId local) { aliases_.erase(local.index); });
+    for (const LocalId local : suspended) followed_.insert(local.index);
   }
 
   void check(const Expr& expr, const Labelled& node) {
@@ -218,7 +209,7 @@ class OwnershipChecker {
   const Body& body_;
   Lenders lenders_;
   BitSet followed_;
-  IdVector<LocalId, int> holds_;
+  BitSet aliases_;  // The bindings of the guards that are running.
   IdVector<LabelId, State> arrivals_;
   State full_ = BitSet();
 };
