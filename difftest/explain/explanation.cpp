@@ -23,7 +23,9 @@ struct TraceStep {
   std::string instance;
   std::string value;
 
-  bool isSameExpression(const TraceStep& other) const { return file == other.file && begin == other.begin && end == other.end; }
+  bool isSameExpression(const TraceStep& other) const {
+    return file == other.file && begin == other.begin && end == other.end;
+  }
 };
 
 std::optional<TraceStep> parseStep(std::string_view line) {
@@ -35,7 +37,8 @@ std::optional<TraceStep> parseStep(std::string_view line) {
   const auto begin = parseNumber<std::uint32_t>(fields[1]);
   const auto end = parseNumber<std::uint32_t>(fields[2]);
   if (!begin || !end) return std::nullopt;
-  return TraceStep{std::string(fields[0]), *begin, *end, std::string(fields[3]), std::string(fields[4].begin(), line.end())};
+  return TraceStep{std::string(fields[0]), *begin, *end, std::string(fields[3]),
+                   std::string(fields[4].begin(), line.end())};
 }
 
 std::string lineAt(const Output& output, std::uint64_t offset) {
@@ -55,7 +58,8 @@ std::string excerpt(std::string_view value, std::string_view other) {
   if (value.size() <= kLongestValue) return std::string(value);
   const std::size_t parting = std::ranges::mismatch(value, other).in1 - value.begin();
   const std::size_t start = parting - std::min(parting, kLongestValue / 2);
-  return fmt::format("{}{}{}", start > 0 ? "…" : "", value.substr(start, kLongestValue), start + kLongestValue < value.size() ? "…" : "");
+  return fmt::format("{}{}{}", start > 0 ? "…" : "", value.substr(start, kLongestValue),
+                     start + kLongestValue < value.size() ? "…" : "");
 }
 
 std::string showSource(const Case& subject, const TraceStep& step) {
@@ -68,8 +72,10 @@ std::string showSource(const Case& subject, const TraceStep& step) {
   std::string text(sources.text(line));
   std::ranges::replace(text, '\t', ' ');
   const std::string margin(std::to_string(at.line).size(), ' ');
-  return fmt::format("{0}--> {1}:{2}:{3}, in {4}\n{0} |\n{2} | {5}\n{0} | {6}{7}\n", margin, step.file, at.line, at.column,
-                     step.instance, text, std::string(at.column - 1, ' '), std::string(std::max(endColumn - at.column, 1U), '^'));
+  return fmt::format("{0}--> {1}:{2}:{3}, in {4}\n{0} |\n{2} | {5}\n{0} | {6}{7}\n", margin,
+                     step.file, at.line, at.column, step.instance, text,
+                     std::string(at.column - 1, ' '),
+                     std::string(std::max(endColumn - at.column, 1U), '^'));
 }
 
 // What one engine did where the traces part.
@@ -81,33 +87,42 @@ struct Side {
 
 std::string describeNext(const Case& subject, const Side& side) {
   if (side.step) {
-    return fmt::format("{} goes on to this, which is {}\n{}", side.outcome.engine, excerpt(side.step->value, ""), showSource(subject, *side.step));
+    return fmt::format("{} goes on to this, which is {}\n{}", side.outcome.engine,
+                       excerpt(side.step->value, ""), showSource(subject, *side.step));
   }
-  if (side.line.empty()) return fmt::format("{} {}\n", side.outcome.engine, describeEnding(side.outcome.process));
+  if (side.line.empty())
+    return fmt::format("{} {}\n", side.outcome.engine, describeEnding(side.outcome.process));
   return fmt::format("{} writes: {}\n", side.outcome.engine, excerpt(side.line, ""));
 }
 
-std::string describeParting(const Case& subject, const Outcome& first, const Outcome& second, std::uint64_t offset) {
+std::string describeParting(const Case& subject, const Outcome& first, const Outcome& second,
+                            std::uint64_t offset) {
   const Side left{first, lineAt(first.process.err, offset)};
   const Side right{second, lineAt(second.process.err, offset)};
   if (left.step && right.step && left.step->isSameExpression(*right.step)) {
     const std::size_t width = std::max(first.engine.size(), second.engine.size()) + 1;
     const auto value = [&](const Side& side, const Side& rival) {
       const bool isOtherInstance = side.step->instance != left.step->instance;
-      return fmt::format("  {:<{}} {}{}\n", side.outcome.engine + ":", width, excerpt(side.step->value, rival.step->value),
+      return fmt::format("  {:<{}} {}{}\n", side.outcome.engine + ":", width,
+                         excerpt(side.step->value, rival.step->value),
                          isOtherInstance ? ", but in " + side.step->instance : "");
     };
-    return "The values first differ here:\n" + showSource(subject, *left.step) + value(left, right) + value(right, left);
+    return "The values first differ here:\n" + showSource(subject, *left.step) +
+           value(left, right) + value(right, left);
   }
   const std::optional<TraceStep> last = lastStepBefore(first.process.err, offset);
-  const std::string agreed = last ? fmt::format("The engines agree up to this, which is {}\n{}", excerpt(last->value, ""), showSource(subject, *last))
-                                  : "The engines differ from the start.\n";
-  return fmt::format("{}\nThen {}\nBut {}", agreed, describeNext(subject, left), describeNext(subject, right));
+  const std::string agreed = last
+                                 ? fmt::format("The engines agree up to this, which is {}\n{}",
+                                               excerpt(last->value, ""), showSource(subject, *last))
+                                 : "The engines differ from the start.\n";
+  return fmt::format("{}\nThen {}\nBut {}", agreed, describeNext(subject, left),
+                     describeNext(subject, right));
 }
 
 }  // namespace
 
-Explanation explainDifference(const Case& subject, const Engine& reference, const Engine& other, const RunSettings& settings) {
+Explanation explainDifference(const Case& subject, const Engine& reference, const Engine& other,
+                              const RunSettings& settings) {
   std::string unexplained = "Tracing hides the difference: with `--trace` the engines agree.\n";
   for (const std::string level : {"all", "scalars"}) {
     Case traced = subject;
@@ -117,11 +132,13 @@ Explanation explainDifference(const Case& subject, const Engine& reference, cons
     if (sameOutcome(first, second)) continue;
     const Outcome& failed = first.stage != Stage::Run ? first : second;
     if (failed.stage != Stage::Run) {
-      unexplained = fmt::format("There is no trace, as the build for {} {}:\n{}", failed.engine, describeEnding(failed.process), failed.process.err.start());
+      unexplained = fmt::format("There is no trace, as the build for {} {}:\n{}", failed.engine,
+                                describeEnding(failed.process), failed.process.err.start());
     } else if (const auto parting = findDivergence(first.process.err, second.process.err)) {
       return {true, describeParting(subject, first, second, parting->lineOffset)};
     } else {
-      unexplained = fmt::format("Every traced value is the same, and yet {}.\n", contrast(first, second).reason);
+      unexplained = fmt::format("Every traced value is the same, and yet {}.\n",
+                                contrast(first, second).reason);
     }
   }
   return {false, unexplained + "`difftest reduce` and `difftest bisect passes` need no trace.\n"};

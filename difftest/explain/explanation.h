@@ -12,6 +12,7 @@ struct Explanation {
 };
 
 // Runs a case with `--trace` on two engines that differ on it, and says where their traces part.
-Explanation explainDifference(const Case& subject, const Engine& reference, const Engine& other, const RunSettings& settings);
+Explanation explainDifference(const Case& subject, const Engine& reference, const Engine& other,
+                              const RunSettings& settings);
 
 }  // namespace sprout::difftest

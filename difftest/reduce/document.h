@@ -36,7 +36,8 @@ class Document : sema::Observer {
   void forEach(const Visit& visit) {
     for (const syntax::Node node : nodes()) {
       const auto* member = std::get_if<const Family*>(&node);
-      if (const Kind* parts = member != nullptr ? (*member)->template as<Kind>() : nullptr) visit(**member, *parts);
+      if (const Kind* parts = member != nullptr ? (*member)->template as<Kind>() : nullptr)
+        visit(**member, *parts);
     }
   }
 

@@ -8,8 +8,10 @@ namespace {
 // The edits that share a byte with `span`.
 template <class Edits>
 auto touching(Edits& edits, Span span) {
-  const auto first = std::ranges::partition_point(edits, [&](const Edit& edit) { return edit.span.end <= span.begin; });
-  const auto last = std::partition_point(first, edits.end(), [&](const Edit& edit) { return edit.span.begin < span.end; });
+  const auto first = std::ranges::partition_point(
+      edits, [&](const Edit& edit) { return edit.span.end <= span.begin; });
+  const auto last = std::partition_point(
+      first, edits.end(), [&](const Edit& edit) { return edit.span.begin < span.end; });
   return std::pair(first, last);
 }
 
@@ -23,7 +25,9 @@ bool EditSet::covers(Span span) const {
 bool EditSet::add(const Cut& cut) {
   const auto swallowsWhatItTouches = [&](const Edit& edit) {
     const auto [first, last] = touching(edits_, edit.span);
-    return std::all_of(first, last, [&](const Edit& old) { return edit.span.contains(old.span) && edit.span != old.span; });
+    return std::all_of(first, last, [&](const Edit& old) {
+      return edit.span.contains(old.span) && edit.span != old.span;
+    });
   };
   if (cut.empty() || !std::ranges::all_of(cut, swallowsWhatItTouches)) return false;
   for (const Edit& edit : cut) {

@@ -12,8 +12,10 @@ constexpr int kHoistingDepth = 3;
 
 Cut keepOnly(Span whole, Span part, std::string before = "", std::string after = "") {
   Cut cut;
-  if (whole.begin != part.begin || !before.empty()) cut.push_back({{whole.begin, part.begin}, std::move(before)});
-  if (whole.end != part.end || !after.empty()) cut.push_back({{part.end, whole.end}, std::move(after)});
+  if (whole.begin != part.begin || !before.empty())
+    cut.push_back({{whole.begin, part.begin}, std::move(before)});
+  if (whole.end != part.end || !after.empty())
+    cut.push_back({{part.end, whole.end}, std::move(after)});
   return cut;
 }
 
@@ -41,13 +43,15 @@ void addStatementHoists(Document& document, Span whole, syntax::Node node, std::
     if (part.as<syntax::BlockExpr>() != nullptr && type == ir::kUnit) {
       cuts.push_back(keepOnly(whole, {part.span.begin + 1, part.span.end - 1}));
     } else if (part.span.begin != whole.begin || part.span.end + 1 < whole.end) {
-      if (part.as<syntax::PathExpr>() == nullptr) cuts.push_back(keepOnly(whole, part.span, "", ";"));
+      if (part.as<syntax::PathExpr>() == nullptr)
+        cuts.push_back(keepOnly(whole, part.span, "", ";"));
       if (type != ir::kUnit) cuts.push_back(keepOnly(whole, part.span, "println!(\"{}\", ", ");"));
     }
   });
 }
 
-void addFormatTrims(const Document& document, const syntax::FormatString& format, std::vector<Cut>& cuts) {
+void addFormatTrims(const Document& document, const syntax::FormatString& format,
+                    std::vector<Cut>& cuts) {
   SourceOffset textStart = format.span.begin + 1;
   const auto dropTextUpTo = [&](SourceOffset end) {
     if (textStart < end) cuts.push_back({{{textStart, end}, ""}});
@@ -59,12 +63,15 @@ void addFormatTrims(const Document& document, const syntax::FormatString& format
     textStart = hole->span.end;
     Cut cut = {{hole->span, ""}};
     if (hole->argument < format.writtenCount) {
-      const Span before = hole->argument == 0 ? format.span : format.arguments[hole->argument - 1]->span;
+      const Span before =
+          hole->argument == 0 ? format.span : format.arguments[hole->argument - 1]->span;
       cut.push_back({{before.end, format.arguments[hole->argument]->span.end}, ""});
     }
     cuts.push_back(cut);
-    if (const std::size_t colon = document.text(hole->span).find(':'); colon != std::string_view::npos) {
-      cuts.push_back({{{static_cast<SourceOffset>(hole->span.begin + colon), hole->span.end - 1}, ""}});
+    if (const std::size_t colon = document.text(hole->span).find(':');
+        colon != std::string_view::npos) {
+      cuts.push_back(
+          {{{static_cast<SourceOffset>(hole->span.begin + colon), hole->span.end - 1}, ""}});
     }
   }
   dropTextUpTo(format.span.end - 1);
@@ -75,28 +82,33 @@ void addExprTrims(Document& document, const Expr& expr, std::vector<Cut>& cuts) 
   const auto dropTypeArguments = [&](syntax::TypeList written) {
     if (!written.empty()) drop(document.withBrackets(written.front()->span, written.back()->span));
   };
-  if (const auto* branch = expr.as<syntax::IfExpr>(); branch != nullptr && branch->elseBranch != nullptr) {
+  if (const auto* branch = expr.as<syntax::IfExpr>();
+      branch != nullptr && branch->elseBranch != nullptr) {
     drop({branch->thenBlock->span.end, expr.span.end});
   } else if (const auto* match = expr.as<syntax::MatchExpr>()) {
     for (const syntax::MatchArm& arm : match->arms) {
       if (arm.guard != nullptr) drop({arm.pattern->span.end, arm.guard->span.end});
     }
-  } else if (const auto* macro = expr.as<syntax::MacroExpr>(); macro != nullptr && macro->format != nullptr) {
+  } else if (const auto* macro = expr.as<syntax::MacroExpr>();
+             macro != nullptr && macro->format != nullptr) {
     addFormatTrims(document, *macro->format, cuts);
   } else if (const auto* path = expr.as<syntax::PathExpr>()) {
-    for (const syntax::PathSegment& segment : path->path.segments) dropTypeArguments(segment.arguments);
+    for (const syntax::PathSegment& segment : path->path.segments)
+      dropTypeArguments(segment.arguments);
   } else if (const auto* call = expr.as<syntax::MethodCallExpr>()) {
     dropTypeArguments(call->typeArguments);
   } else if (const auto* closure = expr.as<syntax::ClosureExpr>()) {
     for (const syntax::Parameter& parameter : closure->parameters) {
       if (parameter.type != nullptr) drop({parameter.pattern->span.end, parameter.span.end});
     }
-  } else if (const auto* block = expr.as<syntax::BlockExpr>(); block != nullptr && block->tail != nullptr) {
+  } else if (const auto* block = expr.as<syntax::BlockExpr>();
+             block != nullptr && block->tail != nullptr) {
     if (document.typed(expr).type == ir::kUnit) drop(block->tail->span);
   }
   const ir::TypeId type = document.typed(expr).type;
   const auto shortest = simplestValue(document.program(), type, Plainness::Shortest);
-  if (shortest && shortest != simplestValue(document.program(), type, Plainness::ShowsItsType)) cuts.push_back({{expr.span, *shortest}});
+  if (shortest && shortest != simplestValue(document.program(), type, Plainness::ShowsItsType))
+    cuts.push_back({{expr.span, *shortest}});
 }
 
 }  // namespace
@@ -104,7 +116,8 @@ void addExprTrims(Document& document, const Expr& expr, std::vector<Cut>& cuts) 
 std::vector<Cut> hoistingCuts(Document& document) {
   std::vector<Cut> cuts;
   for (const syntax::Node node : document.nodes()) {
-    if (std::holds_alternative<const syntax::Stmt*>(node)) addStatementHoists(document, syntax::spanOf(node), node, cuts);
+    if (std::holds_alternative<const syntax::Stmt*>(node))
+      addStatementHoists(document, syntax::spanOf(node), node, cuts);
     const auto* whole = std::get_if<const Expr*>(&node);
     const ir::TypeId type = whole != nullptr ? document.typed(**whole).type : ir::TypeId();
     if (!type) continue;
@@ -112,7 +125,8 @@ std::vector<Cut> hoistingCuts(Document& document) {
     if (block != nullptr && block->tail != nullptr) {
       const Span tail = block->tail->span;
       if (type == ir::kUnit) addStatementHoists(document, tail, block->tail, cuts);
-      if (block->tail->as<syntax::BlockExpr>() != nullptr) cuts.push_back(keepOnly(tail, {tail.begin + 1, tail.end - 1}));
+      if (block->tail->as<syntax::BlockExpr>() != nullptr)
+        cuts.push_back(keepOnly(tail, {tail.begin + 1, tail.end - 1}));
     }
     forEachExprBelow(document, node, block != nullptr ? 1 : kHoistingDepth, [&](const Expr& part) {
       if (document.typed(part).type == type) cuts.push_back(keepOnly((*whole)->span, part.span));
@@ -123,17 +137,20 @@ std::vector<Cut> hoistingCuts(Document& document) {
 
 std::vector<Cut> variableCuts(Document& document) {
   std::vector<Cut> cuts;
-  document.forEach<syntax::Stmt, syntax::LetStmt>([&](const syntax::Stmt& statement, const syntax::LetStmt& let) {
-    const auto* name = let.pattern->as<syntax::NamePattern>();
-    if (name == nullptr) return;
-    const std::vector<const Expr*> uses = document.usesOf(*name);
-    const std::string value = fmt::format(fmt::runtime(bindsTightly(*let.value) ? "{}" : "({})"), document.text(let.value->span));
-    Cut cut = {{statement.span, ""}};
-    for (const Expr* use : uses) cut.push_back({use->span, value});
-    const bool isRenaming = let.value->as<syntax::PathExpr>() != nullptr;
-    const bool areEditable = std::ranges::all_of(uses, [&](const Expr* use) { return document.isEditable(*use); });
-    if (isRenaming || (areEditable && !uses.empty() && uses.size() <= 2)) cuts.push_back(cut);
-  });
+  document.forEach<syntax::Stmt, syntax::LetStmt>(
+      [&](const syntax::Stmt& statement, const syntax::LetStmt& let) {
+        const auto* name = let.pattern->as<syntax::NamePattern>();
+        if (name == nullptr) return;
+        const std::vector<const Expr*> uses = document.usesOf(*name);
+        const std::string value = fmt::format(
+            fmt::runtime(bindsTightly(*let.value) ? "{}" : "({})"), document.text(let.value->span));
+        Cut cut = {{statement.span, ""}};
+        for (const Expr* use : uses) cut.push_back({use->span, value});
+        const bool isRenaming = let.value->as<syntax::PathExpr>() != nullptr;
+        const bool areEditable =
+            std::ranges::all_of(uses, [&](const Expr* use) { return document.isEditable(*use); });
+        if (isRenaming || (areEditable && !uses.empty() && uses.size() <= 2)) cuts.push_back(cut);
+      });
   return cuts;
 }
 
@@ -142,13 +159,17 @@ std::vector<Cut> trimmingCuts(Document& document) {
   for (const syntax::Node node : document.nodes()) {
     if (const auto* expr = std::get_if<const Expr*>(&node)) addExprTrims(document, **expr, cuts);
   }
-  document.forEach<syntax::Stmt, syntax::LetStmt>([&](const syntax::Stmt&, const syntax::LetStmt& let) {
-    if (let.type != nullptr) cuts.push_back({{{let.pattern->span.end, let.type->span.end}, ""}});
-  });
-  document.forEach<syntax::Pattern, syntax::NamePattern>([&](const syntax::Pattern& pattern, const syntax::NamePattern& name) {
-    if (name.isMut) cuts.push_back({{{pattern.span.begin, name.name.span.begin}, ""}});
-    if (name.subpattern != nullptr) cuts.push_back({{{name.name.span.end, pattern.span.end}, ""}});
-  });
+  document.forEach<syntax::Stmt, syntax::LetStmt>(
+      [&](const syntax::Stmt&, const syntax::LetStmt& let) {
+        if (let.type != nullptr)
+          cuts.push_back({{{let.pattern->span.end, let.type->span.end}, ""}});
+      });
+  document.forEach<syntax::Pattern, syntax::NamePattern>(
+      [&](const syntax::Pattern& pattern, const syntax::NamePattern& name) {
+        if (name.isMut) cuts.push_back({{{pattern.span.begin, name.name.span.begin}, ""}});
+        if (name.subpattern != nullptr)
+          cuts.push_back({{{name.name.span.end, pattern.span.end}, ""}});
+      });
   return cuts;
 }
 

@@ -26,13 +26,15 @@ FailureTest::FailureTest(const Case& original, Panel panel, std::optional<std::s
 
   const Stopwatch watch;
   if (command_) {
-    if (!runCommand()) refuse("nothing to reduce: `{}` does not exit 0 for {} itself", *command_, original.name);
+    if (!runCommand())
+      refuse("nothing to reduce: `{}` does not exit 0 for {} itself", *command_, original.name);
     commandLimits_.seconds = 1 + patienceAfter(watch.seconds());
     return;
   }
   failure_ = runOnce(copy_, panel_).judgement;
   if (passes(failure_->verdict)) {
-    refuse("nothing to reduce: the engines agree on {}; to keep some other property, give --test", original.name);
+    refuse("nothing to reduce: the engines agree on {}; to keep some other property, give --test",
+           original.name);
   }
   narrowPanel();
 }
@@ -51,19 +53,23 @@ void FailureTest::narrowPanel() {
     const Judgement judgement = runOnce(copy_, panel_).judgement;
     if (judgement.verdict != failure_->verdict) continue;
     failure_ = judgement;
-    if (judgement.verdict != Verdict::Timeout) panel_.settings.seconds = patienceAfter(watch.seconds());
+    if (judgement.verdict != Verdict::Timeout)
+      panel_.settings.seconds = patienceAfter(watch.seconds());
     return;
   }
   refuse("nothing to reduce: {} is flaky, as it failed in another way when run again", copy_.name);
 }
 
 bool FailureTest::runCommand() const {
-  return runProcess({.arguments = {"sh", "-c", *command_ + " \"$1\"", "sh", copy_.sourcePath()}}, commandLimits_).succeeded();
+  return runProcess({.arguments = {"sh", "-c", *command_ + " \"$1\"", "sh", copy_.sourcePath()}},
+                    commandLimits_)
+      .succeeded();
 }
 
 bool FailureTest::stillFails(const std::string& source) {
   writeFile(copy_.sourcePath(), source);
-  return command_ ? runCommand() : runOnce(copy_, panel_).judgement.signature == failure_->signature;
+  return command_ ? runCommand()
+                  : runOnce(copy_, panel_).judgement.signature == failure_->signature;
 }
 
 }  // namespace sprout::difftest

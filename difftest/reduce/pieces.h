@@ -29,7 +29,9 @@ class Pieces {
     std::size_t depth = 0;
   };
 
-  void add(Span span, std::string replacement = "") { pieces_.push_back({{span, std::move(replacement)}}); }
+  void add(Span span, std::string replacement = "") {
+    pieces_.push_back({{span, std::move(replacement)}});
+  }
   void addParts(const syntax::Type& type);
   void addParts(const syntax::Pattern& pattern);
   void addParts(const syntax::Expr& expr);

@@ -26,16 +26,22 @@ std::string withoutBlanks(std::string text) {
 }
 
 std::ptrdiff_t gainOf(const Cut& cut) {
-  return std::accumulate(cut.begin(), cut.end(), std::ptrdiff_t{0}, [](std::ptrdiff_t sum, const Edit& edit) {
-    return sum + (edit.span.end - edit.span.begin) - std::ssize(edit.text);
-  });
+  return std::accumulate(cut.begin(), cut.end(), std::ptrdiff_t{0},
+                         [](std::ptrdiff_t sum, const Edit& edit) {
+                           return sum + (edit.span.end - edit.span.begin) - std::ssize(edit.text);
+                         });
 }
 
 class Reducer {
  public:
-  Reducer(std::string source, const ReduceOptions& options) : options_(options), best_(std::move(source)) {
-    if (!options_.readModule) options_.readModule = [](const std::string&) { return FileContents{.failure = "no such file"}; };
-    for (const Document::Error& error : Document(best_, options_.readModule).errors()) tolerated_.insert(error.kind);
+  Reducer(std::string source, const ReduceOptions& options)
+      : options_(options), best_(std::move(source)) {
+    if (!options_.readModule)
+      options_.readModule = [](const std::string&) {
+        return FileContents{.failure = "no such file"};
+      };
+    for (const Document::Error& error : Document(best_, options_.readModule).errors())
+      tolerated_.insert(error.kind);
   }
 
   std::string run() {
@@ -44,7 +50,8 @@ class Reducer {
       before = size();
       removeUnusedItems();
       removePieces();
-      for (const auto cuts : {hoistingCuts, inliningCuts, variableCuts, parameterCuts}) tryEach(cuts);
+      for (const auto cuts : {hoistingCuts, inliningCuts, variableCuts, parameterCuts})
+        tryEach(cuts);
       // The small cuts wait until the large ones have dried up, as there are many of them.
       if (size() < before - before / 10) continue;
       for (const auto cuts : {typeCuts, genericCuts, trimmingCuts}) tryEach(cuts);
@@ -57,7 +64,9 @@ class Reducer {
   // One pass works on one document, and the cuts that it keeps add up as edits to that.
   struct Pass {
     explicit Pass(const Reducer& reducer)
-        : document(reducer.best_, reducer.options_.readModule), pieces(document), kept(document.file().text, document.file().start) {}
+        : document(reducer.best_, reducer.options_.readModule),
+          pieces(document),
+          kept(document.file().text, document.file().start) {}
 
     Document document;
     Pieces pieces;
@@ -78,7 +87,8 @@ class Reducer {
   void takeInModules() {
     for (bool hasGrown = true; hasGrown;) {
       Pass pass(*this);
-      hasGrown = pass.kept.add(moduleFileCuts(pass.document, options_.readModule).front()) && tryWhole(pass.kept.apply());
+      hasGrown = pass.kept.add(moduleFileCuts(pass.document, options_.readModule).front()) &&
+                 tryWhole(pass.kept.apply());
     }
   }
 
@@ -123,12 +133,15 @@ class Reducer {
   // True also if there was nothing left to try.
   bool tryTogether(Pass& pass, std::span<const Cut> cuts) {
     EditSet edits = pass.kept;
-    if (!hasTime() || std::ranges::count_if(cuts, [&](const Cut& cut) { return edits.add(cut); }) == 0) return true;
+    if (!hasTime() ||
+        std::ranges::count_if(cuts, [&](const Cut& cut) { return edits.add(cut); }) == 0)
+      return true;
     for (int round = 0; round < kMostRepairs; ++round) {
       throwIfInterrupted();
       const std::string candidate = edits.apply();
       const std::string essence = withoutBlanks(candidate);
-      if (essence.size() >= size() || !tried_.insert(std::hash<std::string>()(essence)).second) return false;
+      if (essence.size() >= size() || !tried_.insert(std::hash<std::string>()(essence)).second)
+        return false;
 
       std::vector<Cut> repairs;
       for (const Document::Error& error : Document(candidate, options_.readModule).errors()) {

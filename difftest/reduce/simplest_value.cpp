@@ -9,7 +9,8 @@ namespace {
 
 class ValueWriter {
  public:
-  ValueWriter(ir::Program& program, Plainness plainness) : program_(program), plainness_(plainness) {}
+  ValueWriter(ir::Program& program, Plainness plainness)
+      : program_(program), plainness_(plainness) {}
 
   using Text = std::optional<std::string>;
 
@@ -24,27 +25,37 @@ class ValueWriter {
 
  private:
   Text writeShape(ir::TypeId type, const ir::Type& shape) {
-    const bool isDefault = type == ir::kI64 || type == ir::kF64 || plainness_ == Plainness::Shortest;
+    const bool isDefault =
+        type == ir::kI64 || type == ir::kF64 || plainness_ == Plainness::Shortest;
     if (ir::isNumber(shape.kind)) {
-      return (ir::isFloat(shape.kind) ? "0.0" : "0") + (isDefault ? "" : ir::typeName(program_, type));
+      return (ir::isFloat(shape.kind) ? "0.0" : "0") +
+             (isDefault ? "" : ir::typeName(program_, type));
     }
     switch (shape.kind) {
       case ir::TypeKind::Bool: return "false";
       case ir::TypeKind::Char: return "'a'";
-      case ir::TypeKind::Array: return fmt::format("[{}]", plainness_ == Plainness::Shortest ? "" : write(shape.element()).value_or(""));
-      case ir::TypeKind::Tuple: return around("(", shape.arguments, shape.arguments.size() == 1 ? ",)" : ")");
-      case ir::TypeKind::Function: return around(fmt::format("|{}| ", joined(Words(shape.parameters().size(), "_"), ", ")), shape.arguments.last(1), "");
+      case ir::TypeKind::Array:
+        return fmt::format(
+            "[{}]", plainness_ == Plainness::Shortest ? "" : write(shape.element()).value_or(""));
+      case ir::TypeKind::Tuple:
+        return around("(", shape.arguments, shape.arguments.size() == 1 ? ",)" : ")");
+      case ir::TypeKind::Function:
+        return around(fmt::format("|{}| ", joined(Words(shape.parameters().size(), "_"), ", ")),
+                      shape.arguments.last(1), "");
       case ir::TypeKind::Data: return writeData(type, program_.data[shape.data()]);
       default: return std::nullopt;
     }
   }
 
-  Text around(std::string_view open, ir::TypeList types, std::string_view close, const ir::Variant* names = nullptr) {
+  Text around(std::string_view open, ir::TypeList types, std::string_view close,
+              const ir::Variant* names = nullptr) {
     Words parts;
     for (const ir::TypeId type : types) {
       const Text part = write(type);
       if (!part) return std::nullopt;
-      parts.push_back(names != nullptr ? fmt::format("{}: {}", text(names->fields[parts.size()].name), *part) : *part);
+      parts.push_back(names != nullptr
+                          ? fmt::format("{}: {}", text(names->fields[parts.size()].name), *part)
+                          : *part);
     }
     return fmt::format("{}{}{}", open, joined(parts, ", "), close);
   }
@@ -57,13 +68,17 @@ class ValueWriter {
       if (text(data.name) == "Cell") return around("Cell::new(", arguments, ")");
       Words names;
       for (const ir::TypeId argument : arguments) names.push_back(ir::typeName(program_, argument));
-      return fmt::format("{}{}::new()", text(data.name), plainness_ == Plainness::Shortest ? "" : "::<" + joined(names, ", ") + ">");
+      return fmt::format(
+          "{}{}::new()", text(data.name),
+          plainness_ == Plainness::Shortest ? "" : "::<" + joined(names, ", ") + ">");
     }
     Text best;
     for (std::uint32_t index = 0; index < data.variants.size(); ++index) {
       const Text candidate = writeVariant(type, data, index);
       const bool wantsFields = plainness_ == Plainness::ShowsItsType && !arguments.empty();
-      if (candidate && (!best || (wantsFields ? candidate->size() > best->size() : candidate->size() < best->size()))) best = candidate;
+      if (candidate && (!best || (wantsFields ? candidate->size() > best->size()
+                                              : candidate->size() < best->size())))
+        best = candidate;
     }
     return best;
   }
@@ -71,16 +86,19 @@ class ValueWriter {
   Text writeVariant(ir::TypeId type, const ir::Data& data, std::uint32_t index) {
     const ir::Variant& variant = data.variants[index];
     std::string path(text(variant.name));
-    if (data.isEnum && !program_.is(type, ir::KnownData::Option) && !program_.is(type, ir::KnownData::Result)) {
+    if (data.isEnum && !program_.is(type, ir::KnownData::Option) &&
+        !program_.is(type, ir::KnownData::Result)) {
       path = fmt::format("{}::{}", text(data.name), path);
     }
-    for (const ir::Module* module = &program_.modules[data.module]; module->parent && !module->isStandard && !module->isBlock;
+    for (const ir::Module* module = &program_.modules[data.module];
+         module->parent && !module->isStandard && !module->isBlock;
          module = &program_.modules[module->parent]) {
       path = fmt::format("{}::{}", text(module->name), path);
     }
     const ir::TypeList fields = program_.fieldTypes(type, index);
     if (variant.style == ir::FieldStyle::None) return path;
-    return variant.style == ir::FieldStyle::Named ? around(path + " { ", fields, " }", &variant) : around(path + "(", fields, ")");
+    return variant.style == ir::FieldStyle::Named ? around(path + " { ", fields, " }", &variant)
+                                                  : around(path + "(", fields, ")");
   }
 
   std::string_view text(Symbol symbol) const { return program_.symbols.text(symbol); }
@@ -93,7 +111,8 @@ class ValueWriter {
 
 }  // namespace
 
-std::optional<std::string> simplestValue(ir::Program& program, ir::TypeId type, Plainness plainness) {
+std::optional<std::string> simplestValue(ir::Program& program, ir::TypeId type,
+                                         Plainness plainness) {
   return ValueWriter(program, plainness).write(type);
 }
 

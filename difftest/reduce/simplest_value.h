@@ -11,6 +11,7 @@ namespace sprout::difftest {
 enum class Plainness : std::uint8_t { Shortest, ShowsItsType };
 
 // A constant of the type, as source text. A type parameter has none.
-std::optional<std::string> simplestValue(ir::Program& program, ir::TypeId type, Plainness plainness);
+std::optional<std::string> simplestValue(ir::Program& program, ir::TypeId type,
+                                         Plainness plainness);
 
 }  // namespace sprout::difftest

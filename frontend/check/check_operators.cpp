@@ -4,7 +4,6 @@ namespace sprout::sema {
 
 using ir::KnownTrait;
 using ir::TypeId;
-using syntax::BinaryOp;
 
 TypeId BodyChecker::infer(const syntax::UnaryExpr& node, Site site) {
   if (node.op == syntax::UnaryOp::Not) {
@@ -22,28 +21,30 @@ TypeId BodyChecker::infer(const syntax::UnaryExpr& node, Site site) {
 }
 
 TypeId BodyChecker::infer(const syntax::BinaryExpr& node, Site /*site*/) {
-  if (node.op == BinaryOp::And || node.op == BinaryOp::Or) {
+  if (node.op == syntax::BinaryOp::And || node.op == syntax::BinaryOp::Or) {
     check(*node.left, ir::kBool);
     checkBranch(*node.right, ir::kBool);
     return ir::kBool;
   }
   const TypeId operands = checkRightOperand(node.op, node.opSpan, check(*node.left), *node.right);
-  return node.op >= BinaryOp::Equal ? ir::kBool : operands;
+  return node.op >= syntax::BinaryOp::Equal ? ir::kBool : operands;
 }
 
-TypeId BodyChecker::checkRightOperand(BinaryOp op, Span opSpan, TypeId left, const Expr& right) {
+TypeId BodyChecker::checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left,
+                                      const Expr& right) {
   const std::string_view spelling = syntax::spelling(op);
-  if (op == BinaryOp::ShiftLeft || op == BinaryOp::ShiftRight) {
+  if (op == syntax::BinaryOp::ShiftLeft || op == syntax::BinaryOp::ShiftRight) {
     requirements_.add(left, opSpan, NeedsNumber{KnownTrait::Integer, false, spelling});
     requirements_.add(check(right), right.span, NeedsNumber{KnownTrait::Integer, false, spelling});
     return left;
   }
   if (check(right, left) == ir::kError) return ir::kError;
   const TypeId type = unifier_.outermost(left);
-  if (op == BinaryOp::BitAnd || op == BinaryOp::BitOr || op == BinaryOp::BitXor) {
+  if (op == syntax::BinaryOp::BitAnd || op == syntax::BinaryOp::BitOr ||
+      op == syntax::BinaryOp::BitXor) {
     requirements_.add(type, opSpan, NeedsNumber{KnownTrait::Integer, true, spelling});
   } else if (!ir::isNumber(types_.kind(type))) {
-    const bool isEquality = op == BinaryOp::Equal || op == BinaryOp::NotEqual;
+    const bool isEquality = op == syntax::BinaryOp::Equal || op == syntax::BinaryOp::NotEqual;
     requirements_.addTrait(
         type, opSpan, operatorTrait(op).value_or(isEquality ? KnownTrait::Eq : KnownTrait::Ord),
         spelling);

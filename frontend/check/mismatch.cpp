@@ -5,15 +5,13 @@
 namespace sprout::sema {
 namespace {
 
-using syntax::Expr;
-
-const Expr* exprIn(syntax::Node node) {
-  const auto* expr = std::get_if<const Expr*>(&node);
+const syntax::Expr* exprIn(syntax::Node node) {
+  const auto* expr = std::get_if<const syntax::Expr*>(&node);
   return expr != nullptr ? *expr : nullptr;
 }
 
 // If the value of `child` becomes that of `parent`: the first child of which that is true.
-const Expr* firstGiverOfValue(const Expr& parent, const Expr* child) {
+const syntax::Expr* firstGiverOfValue(const syntax::Expr& parent, const syntax::Expr* child) {
   if (parent.as<syntax::ParenExpr>() != nullptr) return child;
   if (const auto* block = parent.as<syntax::BlockExpr>()) return block->tail;
   if (const auto* choice = parent.as<syntax::IfExpr>()) {
@@ -26,7 +24,7 @@ const Expr* firstGiverOfValue(const Expr& parent, const Expr* child) {
   return isArm ? match->arms.front().value : nullptr;
 }
 
-const Expr& tailOf(const Expr& expr) {
+const syntax::Expr& tailOf(const syntax::Expr& expr) {
   const auto* block = expr.as<syntax::BlockExpr>();
   return block != nullptr && block->tail != nullptr ? tailOf(*block->tail) : expr;
 }
@@ -51,12 +49,12 @@ void Mismatch::report(Span span, const Surroundings& around) {
                           unifier_.describe(expected_), unifier_.describe(found_));
   if (!diagnostics.isWorthAdvice()) return;
   findAncestors(around.body, span);
-  const Expr* value = exprIn(ancestors_.back());
+  const syntax::Expr* value = exprIn(ancestors_.back());
   const bool isWhole = value != nullptr && value->span == span;
   if (!isWhole || (!explainPosition(around) && !adviseOnForm(*value))) adviseOnTypes(span);
 }
 
-void Mismatch::findAncestors(const Expr& body, Span span) {
+void Mismatch::findAncestors(const syntax::Expr& body, Span span) {
   ancestors_ = {&body};
   for (std::size_t next = 0; next < ancestors_.size(); ++next) {
     syntax::forEachChild(ancestors_[next], [&](syntax::Node child) {
@@ -68,12 +66,12 @@ void Mismatch::findAncestors(const Expr& body, Span span) {
 }
 
 bool Mismatch::explainPosition(const Surroundings& around) {
-  const Expr* value = exprIn(ancestors_.back());
-  const Expr* earlierBranch = nullptr;
+  const syntax::Expr* value = exprIn(ancestors_.back());
+  const syntax::Expr* earlierBranch = nullptr;
   std::size_t depth = ancestors_.size() - 1;
   for (; depth > 0; --depth) {
-    const Expr* parent = exprIn(ancestors_[depth - 1]);
-    const Expr* first = parent != nullptr ? firstGiverOfValue(*parent, value) : nullptr;
+    const syntax::Expr* parent = exprIn(ancestors_[depth - 1]);
+    const syntax::Expr* first = parent != nullptr ? firstGiverOfValue(*parent, value) : nullptr;
     if (first == nullptr) break;
     if (first != value) earlierBranch = first;
     value = parent;
@@ -81,7 +79,7 @@ bool Mismatch::explainPosition(const Surroundings& around) {
   bool isAdvised = false;
   if (depth == 0) {
     isAdvised = explainResult(around);
-  } else if (const Expr* parent = exprIn(ancestors_[depth - 1])) {
+  } else if (const syntax::Expr* parent = exprIn(ancestors_[depth - 1])) {
     isAdvised = explainOperand(*parent, *value, around);
   } else if (const auto* statement = std::get_if<const syntax::Stmt*>(&ancestors_[depth - 1])) {
     isAdvised = explainStatement(**statement, around);
@@ -123,8 +121,9 @@ bool Mismatch::explainStatement(const syntax::Stmt& statement, const Surrounding
   return true;
 }
 
-bool Mismatch::explainOperand(const Expr& parent, const Expr& operand, const Surroundings& around) {
-  const auto labelSource = [&](const Expr& source) {
+bool Mismatch::explainOperand(const syntax::Expr& parent, const syntax::Expr& operand,
+                              const Surroundings& around) {
+  const auto labelSource = [&](const syntax::Expr& source) {
     if (&source != &operand) error_->label(source.span, "this is {}", unifier_.describe(expected_));
   };
   if (parent.as<syntax::ReturnExpr>() != nullptr) return explainResult(around);
@@ -145,8 +144,8 @@ bool Mismatch::explainOperand(const Expr& parent, const Expr& operand, const Sur
   return false;
 }
 
-void Mismatch::labelParameter(const Expr& callee, syntax::ExprList arguments,
-                              const Expr& argument) {
+void Mismatch::labelParameter(const syntax::Expr& callee, syntax::ExprList arguments,
+                              const syntax::Expr& argument) {
   const auto* instance = typing_[callee].as<ir::Instance>();
   if (instance == nullptr || items_.isStandard(program_.functions[instance->function].module)) {
     return;
@@ -158,7 +157,7 @@ void Mismatch::labelParameter(const Expr& callee, syntax::ExprList arguments,
   error_->label(parameters[parameters.size() - fromEnd].span, "the parameter is declared here");
 }
 
-bool Mismatch::adviseOnForm(const Expr& value) {
+bool Mismatch::adviseOnForm(const syntax::Expr& value) {
   const auto* assign = value.as<syntax::AssignExpr>();
   if (assign != nullptr && !assign->op && expected_ == ir::kBool) {
     error_->suggest("to compare, write `==`", assign->opSpan, "==");

@@ -27,16 +27,20 @@ std::size_t positionOf(const Names& names, const Json& name) {
 
 class MetadataReader {
  public:
-  MetadataReader(Items& items, std::span<const Library* const> dependencies) : items_(items), program_(items.program), dependencies_(dependencies) {}
+  MetadataReader(Items& items, std::span<const Library* const> dependencies)
+      : items_(items), program_(items.program), dependencies_(dependencies) {}
 
   ReadMetadata read(const Json& metadata) {
     for (const Json& file : metadata.at("files")) addFile(file);
     indexStandardLibrary();
-    schema::forEachList(result_.definitions, [&]<class Key>(std::string_view key, std::vector<Key>& list) {
-      while (list.size() < metadata.at(key).size()) list.push_back(tableOf<Key>(items_).add({}));
-    });
+    schema::forEachList(result_.definitions,
+                        [&]<class Key>(std::string_view key, std::vector<Key>& list) {
+                          while (list.size() < metadata.at(key).size())
+                            list.push_back(tableOf<Key>(items_).add({}));
+                        });
     for (const Json& type : metadata.at("types")) addType(type);
-    schema::forEachList(result_.definitions, [&]<class Key>(std::string_view key, std::vector<Key>& list) {
+    schema::forEachList(result_.definitions, [&]<class Key>(std::string_view key,
+                                                            std::vector<Key>& list) {
       for (std::size_t index = 0; index < list.size(); ++index) {
         auto& definition = tableOf<Key>(items_)[list[index]];
         parametersUsed_ = 0;
@@ -46,7 +50,9 @@ class MetadataReader {
     });
     for (const ir::TypeId id : types_) {
       const ir::Type type = program_.types[id];
-      expect(type.kind != ir::TypeKind::Data || type.arguments.size() == program_.data[type.data()].generics.size(), "a type has the wrong number of arguments");
+      expect(type.kind != ir::TypeKind::Data ||
+                 type.arguments.size() == program_.data[type.data()].generics.size(),
+             "a type has the wrong number of arguments");
     }
     get(metadata.at("exports"), result_.exports);
     readBodies(metadata.at("bodies"));
@@ -69,7 +75,8 @@ class MetadataReader {
       localCount_ = stored.at("locals").size();
       labelCount_ = stored.at("label_count").get<std::uint32_t>();
       get(stored, bodies[index]);
-      expect(parametersUsed_ <= program_.functions[bodies[index].function].generics.size(), "a type parameter is out of scope");
+      expect(parametersUsed_ <= program_.functions[bodies[index].function].generics.size(),
+             "a type parameter is out of scope");
     }
     result_.bodies = bodies;
   }
@@ -77,7 +84,8 @@ class MetadataReader {
   void indexStandardLibrary() {
     schema::forEachList(result_.definitions, [&]<class Key>(std::string_view, std::vector<Key>&) {
       for (const Key id : tableOf<Key>(items_).ids()) {
-        if (items_.isStandard(moduleOf(items_, id))) standard_.emplace(std::pair(&tableOf<Key>(items_), standardKey(items_, id)), id.index);
+        if (items_.isStandard(moduleOf(items_, id)))
+          standard_.emplace(std::pair(&tableOf<Key>(items_), standardKey(items_, id)), id.index);
       }
     });
   }
@@ -86,10 +94,12 @@ class MetadataReader {
   void addFile(const Json& file) {
     std::string text;
     for (const Json& length : file.at("line_lengths")) {
-      expect(length.get<std::size_t>() < kMostSourceBytes - text.size(), "a source file is too long");
+      expect(length.get<std::size_t>() < kMostSourceBytes - text.size(),
+             "a source file is too long");
       text.append(length.get<std::size_t>(), ' ').push_back('\n');
     }
-    files_.push_back({program_.sources.add(bytesOf(file.at("path")), std::move(text)), file.at("line_lengths").size()});
+    files_.push_back({program_.sources.add(bytesOf(file.at("path")), std::move(text)),
+                      file.at("line_lengths").size()});
   }
 
   void addType(const Json& stored) {
@@ -107,7 +117,9 @@ class MetadataReader {
     if (kind == ir::TypeKind::Tuple) type = table.tuple(parts);
     if (kind == ir::TypeKind::Array) type = table.array(oneArgument());
     if (kind == ir::TypeKind::Lent) type = table.lent(oneArgument());
-    if (kind == ir::TypeKind::Function) type = parts.empty() ? oneArgument() : table.function(parts.first(parts.size() - 1), parts.back());
+    if (kind == ir::TypeKind::Function)
+      type = parts.empty() ? oneArgument()
+                           : table.function(parts.first(parts.size() - 1), parts.back());
     if (kind == ir::TypeKind::Data) type = table.data(as<ir::DataId>(stored.at("data")), parts);
     if (kind == ir::TypeKind::Parameter) {
       parametersUsed_ = std::size_t{as<std::uint32_t>(stored.at("index"))} + 1;
@@ -127,8 +139,12 @@ class MetadataReader {
   void get(const Json& stored, bool& value) { value = stored; }
   void get(const Json& stored, std::uint32_t& value) { value = stored; }
   void get(const Json& stored, std::uint64_t& value) { value = stored; }
-  void get(const Json& stored, std::string_view& bytes) { bytes = program_.arena.text(bytesOf(stored)); }
-  void get(const Json& stored, Symbol& symbol) { symbol = program_.symbols.intern(bytesOf(stored)); }
+  void get(const Json& stored, std::string_view& bytes) {
+    bytes = program_.arena.text(bytesOf(stored));
+  }
+  void get(const Json& stored, Symbol& symbol) {
+    symbol = program_.symbols.intern(bytesOf(stored));
+  }
   void get(const Json& stored, ir::LocalId& local) {
     local.index = stored;
     expect(local.index < localCount_, "a local does not exist");
@@ -138,7 +154,8 @@ class MetadataReader {
     expect(label.index < labelCount_, "a label does not exist");
   }
   void get(const Json& stored, ir::Intrinsic& intrinsic) {
-    const auto* found = std::ranges::find(ir::kIntrinsics, stored.get_ref<const std::string&>(), &ir::IntrinsicInfo::name);
+    const auto* found = std::ranges::find(ir::kIntrinsics, stored.get_ref<const std::string&>(),
+                                          &ir::IntrinsicInfo::name);
     expect(found != std::end(ir::kIntrinsics), "an intrinsic is unknown");
     intrinsic = static_cast<ir::Intrinsic>(found - ir::kIntrinsics);
   }
@@ -164,7 +181,8 @@ class MetadataReader {
   void get(const Json& stored, Key& id) {
     if (stored.is_string()) {
       const auto found = standard_.find({&tableOf<Key>(items_), stored});
-      expect(found != standard_.end(), fmt::format("the standard library has no `{}`", stored.get<std::string>()));
+      expect(found != standard_.end(),
+             fmt::format("the standard library has no `{}`", stored.get<std::string>()));
       id = Key(found->second);
     } else if (stored.is_array()) {
       expect(stored.at(0).get<std::size_t>() < dependencies_.size(), "a dependency does not exist");
@@ -234,13 +252,15 @@ std::string bytesOf(const Json& text) {
   std::string bytes;
   for (std::size_t index = 0; index < characters.size(); ++index) {
     const bool isPair = (characters[index] & 0x80) != 0;
-    bytes += isPair ? static_cast<char>(characters[index] << 6 | (characters[index + 1] & 0x3F)) : characters[index];
+    bytes += isPair ? static_cast<char>(characters[index] << 6 | (characters[index + 1] & 0x3F))
+                    : characters[index];
     if (isPair) ++index;
   }
   return bytes;
 }
 
-ReadMetadata readMetadata(Items& items, const Json& metadata, std::span<const Library* const> dependencies) {
+ReadMetadata readMetadata(Items& items, const Json& metadata,
+                          std::span<const Library* const> dependencies) {
   return MetadataReader(items, dependencies).read(metadata);
 }
 

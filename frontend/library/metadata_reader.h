@@ -17,7 +17,8 @@ struct ReadMetadata {
 };
 
 // Throws some std::exception at anything that is not of the schema, or refers to nothing.
-ReadMetadata readMetadata(Items& items, const nlohmann::json& metadata, std::span<const Library* const> dependencies);
+ReadMetadata readMetadata(Items& items, const nlohmann::json& metadata,
+                          std::span<const Library* const> dependencies);
 
 // A stored text as the bytes that it stands for.
 std::string bytesOf(const nlohmann::json& text);

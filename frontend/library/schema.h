@@ -1,8 +1,8 @@
 #pragma once
 
 // The metadata of format 1, written once for both directions: `describe(value, field)` calls
-// `field(key, member)` for each stored member. Kinds and operators are stored by these names, so the
-// enums may change. The keys and names may not.
+// `field(key, member)` for each stored member. Kinds and operators are stored by these names, so
+// the enums may change. The keys and names may not.
 
 #include <array>
 #include <string_view>
@@ -179,11 +179,13 @@ SPROUT_DESCRIBE(Unresolved) {}
 // clang-format on
 
 // The keys of the lists of definitions, in the order of DefinitionLists.
-inline constexpr auto kListKeys = names("modules", "data", "traits", "impls", "functions", "constants", "aliases");
+inline constexpr auto kListKeys =
+    names("modules", "data", "traits", "impls", "functions", "constants", "aliases");
 
 template <class Key>
-concept DefinitionId = std::is_same_v<Key, ir::ModuleId> || std::is_same_v<Key, ir::DataId> || std::is_same_v<Key, ir::TraitId> ||
-                       std::is_same_v<Key, ir::ImplId> || std::is_same_v<Key, ir::FunctionId> || std::is_same_v<Key, ir::ConstantId> ||
+concept DefinitionId = std::is_same_v<Key, ir::ModuleId> || std::is_same_v<Key, ir::DataId> ||
+                       std::is_same_v<Key, ir::TraitId> || std::is_same_v<Key, ir::ImplId> ||
+                       std::is_same_v<Key, ir::FunctionId> || std::is_same_v<Key, ir::ConstantId> ||
                        std::is_same_v<Key, AliasId>;
 
 // Calls `visit(key, list)` for each list of a DefinitionLists.

@@ -6,9 +6,9 @@
 namespace sprout {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-Json spanToJson(Span span, const SourceMap& sources) {
+OrderedJson spanToJson(Span span, const SourceMap& sources) {
   if (!span) return nullptr;
   const Position begin = sources.position(span.begin);
   const Position end = sources.position(span.end);
@@ -25,24 +25,24 @@ Json spanToJson(Span span, const SourceMap& sources) {
 }  // namespace
 
 std::string renderJson(const Diagnostic& diagnostic, const SourceMap& sources) {
-  Json labels = Json::array();
+  OrderedJson labels = OrderedJson::array();
   for (const auto& [span, text] : diagnostic.labels) {
     labels.push_back({{"text", text}, {"span", spanToJson(span, sources)}});
   }
-  Json suggestions = Json::array();
+  OrderedJson suggestions = OrderedJson::array();
   for (const auto& [text, span, replacement] : diagnostic.suggestions) {
     suggestions.push_back({{"text", text},
                            {"span", spanToJson(span, sources)},
-                           {"replacement", span ? Json(replacement) : Json()}});
+                           {"replacement", span ? OrderedJson(replacement) : OrderedJson()}});
   }
-  const Json object = {{"severity", severityWord(diagnostic.kind)},
-                       {"kind", nameOf(diagnostic.kind)},
-                       {"message", diagnostic.message},
-                       {"span", spanToJson(diagnostic.span, sources)},
-                       {"labels", labels},
-                       {"notes", diagnostic.notes},
-                       {"suggestions", suggestions}};
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  const OrderedJson object = {{"severity", severityWord(diagnostic.kind)},
+                              {"kind", nameOf(diagnostic.kind)},
+                              {"message", diagnostic.message},
+                              {"span", spanToJson(diagnostic.span, sources)},
+                              {"labels", labels},
+                              {"notes", diagnostic.notes},
+                              {"suggestions", suggestions}};
+  return object.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) + '\n';
 }
 
 }  // namespace sprout
