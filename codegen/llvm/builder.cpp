@@ -125,6 +125,13 @@ void Builder::copyBytes(Reg target, Reg source, Reg size, std::uint64_t alignmen
   LLVMBuildMemCpy(builder_, target, alignment, source, alignment, size);
 }
 
+void Builder::prefetch(Reg address) {
+  Reg forReading = constant(Kind::I32, 0);
+  Reg intoEveryCache = constant(Kind::I32, 3);
+  Reg asData = constant(Kind::I32, 1);
+  intrinsic("llvm.prefetch", {Kind::Pointer}, {address, forReading, intoEveryCache, asData});
+}
+
 void Builder::annotate(Reg instruction, unsigned kind, ListOf<LLVMMetadataRef> operands) {
   LLVMContextRef context = module_.context();
   LLVMMetadataRef node = LLVMMDNodeInContext2(context, mutableData(operands), operands.size());

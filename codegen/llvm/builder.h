@@ -86,6 +86,8 @@ class Builder {
   Reg load(Kind kind, Reg address, AliasClass alias = {});
   void store(Reg value, Reg address, AliasClass alias = {});
   void copyBytes(Reg target, Reg source, Reg size, std::uint64_t alignment);
+  // Harmless for any word, also one that is no address.
+  void prefetch(Reg address);
   // Promises that a loaded integer is at least `low` and below `end`.
   void limitRange(Reg load, std::uint64_t low, std::uint64_t end);
   // Makes LLVM assume that anything may have read and written the memory at `address`.

@@ -58,6 +58,7 @@ void ArmBinder::choose(const ir::Pattern& pattern,
 }
 
 void ArmBinder::bind(ir::LocalId local, const Value& value) {
+  if (function_.function_.prefetched.contains(local)) e_.prefetch(wordOf(e_, value));
   if (inVariables_.contains(local)) {
     store(e_, value, function_.locals_[local].address);
   } else if (function_.storageOf(local) == ir::Storage::Lent) {
@@ -188,13 +189,12 @@ void ArmBinder::consume(const ir::Pattern& pattern, const Value& value, int dept
     if (binding->inner != nullptr) retainBindings(*binding->inner);
     return;
   }
-  const bool binds = match::bindsAnything(pattern);
   if (const auto* variant = pattern.as<ir::VariantPattern>()) {
     if (cellSizeOf(e_.layout(value.type), variant->variant).bytes == 0) {
       return consumeFields(*variant, value, depth);
     }
-    if (binds && depth < kMaxEmptiedDepth) return consumeCell(pattern, snapshot(e_, value), depth);
-  } else if (binds && pattern.as<ir::OrPattern>() != nullptr) {
+    if (empties(pattern, depth)) return consumeCell(pattern, snapshot(e_, value), depth);
+  } else if (pattern.as<ir::OrPattern>() != nullptr && match::bindsAnything(pattern)) {
     const std::vector<Spare> open = std::exchange(openSlots_, {});
     choose(pattern, [&](const ir::Pattern& chosen) { consume(chosen, value, depth); });
     openSlots_ = open;
@@ -202,6 +202,15 @@ void ArmBinder::consume(const ir::Pattern& pattern, const Value& value, int dept
   }
   retainBindings(pattern);
   drop(e_, value);
+}
+
+// Whether a variant is taken apart here. The type's glue serves as well for one that binds nothing,
+// unless all there is to do is to free it.
+bool ArmBinder::empties(const ir::Pattern& variant, int depth) {
+  const auto isTrivial = [&](const ir::Pattern* field) { return e_.layout(field->type).isTrivial; };
+  return depth < kMaxEmptiedDepth &&
+         (std::ranges::all_of(variant.as<ir::VariantPattern>()->fields, isTrivial) ||
+          match::bindsAnything(variant));
 }
 
 void ArmBinder::consumeFields(const ir::VariantPattern& pattern, const Value& value, int depth) {
@@ -255,7 +264,7 @@ std::vector<CellSize> ArmBinder::emptiedCells(const ir::Pattern& whole) {
 void ArmBinder::addEmptiedCells(const ir::Pattern& pattern, int depth,
                                 std::vector<CellSize>& sizes) {
   const auto* variant = pattern.as<ir::VariantPattern>();
-  if (variant == nullptr || depth == kMaxEmptiedDepth || !match::bindsAnything(pattern)) return;
+  if (variant == nullptr || !empties(pattern, depth)) return;
   const CellSize size = cellSizeOf(e_.layout(pattern.type), variant->variant);
   if (size.bytes != 0) sizes.push_back(size);
   for (const ir::Pattern* field : variant->fields) {

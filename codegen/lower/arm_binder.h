@@ -33,6 +33,7 @@ class ArmBinder {
   const ir::Pattern& patternOfView(const ir::Pattern& whole, std::size_t view) const;
   void takeOwnership(const ir::Pattern& whole);
   void consume(const ir::Pattern& pattern, const Value& value, int depth);
+  bool empties(const ir::Pattern& variant, int depth);
   void consumeFields(const ir::VariantPattern& pattern, const Value& value, int depth);
   void consumeCell(const ir::Pattern& pattern, const Value& boxed, int depth);
 

@@ -3,6 +3,7 @@
 #include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
+#include "frontend/support/internal_error.h"
 #include "runtime/memory/array.h"
 
 namespace sprout::codegen {
@@ -45,6 +46,8 @@ Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands) 
 Regs FunctionLowering::emitArguments(const ir::Expr& expr, const MonoFunction& callee,
                                      Temporaries& temporaries) {
   const ir::ExprList list = expr.as<ir::Call>()->arguments;
+  if (callee.result() != expr.type)
+    internalError("{} is bound to a call of another type", callee.name);
   const auto borrows = [&](std::size_t i) {
     return callee.parameter(i).storage == ir::Storage::Borrowed;
   };

@@ -40,6 +40,7 @@ struct MonoFunction {
   bool isWorthOptimising = true;
   bool staysApart = false;  // LLVM may not inline it.
   bool reusesCells = false;
+  HashSet<ir::LocalId> prefetched;  // Bindings whose cell is asked for at once.
   bool callsClosuresDirectly = false;
   HashMap<const ir::Expr*, LoopPlan> loopPlans;  // By the loop's body.
   HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.

@@ -8,6 +8,7 @@
 #include "codegen/passes/inlining.h"
 #include "frontend/ir/builder.h"
 #include "frontend/ir/clone.h"
+#include "frontend/passes/simplify.h"
 #include "frontend/passes/usage.h"
 
 namespace sprout::codegen {
@@ -146,7 +147,10 @@ class Specialiser {
 }  // namespace
 
 void specialiseOnClosures(MonoProgram& mono, MonoFunction& function) {
-  if (Specialiser(mono, function).run()) inlineCallees(mono, function);
+  if (!Specialiser(mono, function).run()) return;
+  // Removes the closures that no call takes any more, so that those they captured can go too.
+  ir::simplify(mono.program, mono.layouts, function.body);
+  inlineCallees(mono, function);
 }
 
 }  // namespace sprout::codegen

@@ -8,6 +8,7 @@
 #include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
 #include "codegen/passes/loop_plans.h"
+#include "codegen/passes/prefetching.h"
 #include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
 #include "codegen/passes/tail_calls.h"
@@ -74,6 +75,7 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "move-fields", .run = moveFields},
       ownership,
       {.name = "reuse-cells", .run = reuseCells},
+      {.name = "prefetch-children", .run = prefetchChildren},
       {.name = "tail-calls", .run = findTailCalls},
       {.name = "version-loops", .run = planLoops},
       {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = studyCalls},
