@@ -17,6 +17,27 @@ Compiler& makeLastingCompiler(CompilerOptions options) {
 
 }  // namespace
 
+CompilerOptions basicOptions(const Invocation& invocation) {
+  CompilerOptions options;
+  for (const auto& [name, text] : runtime::standardModules()) {
+    options.standardLibrary.push_back({name, text});
+  }
+  options.depthLimit = invocation.depthLimit.value_or(options.depthLimit);
+  return options;
+}
+
+void addImports(Compiler& compiler, const Invocation& invocation) {
+  for (const std::string& path : invocation.primitiveFiles) {
+    try {
+      for (const PrimitiveExtension& primitive : parsePrimitives(readSource(path)))
+        compiler.register_primitive(primitive);
+    } catch (const BadPrimitive& error) {
+      fail(kBadInput, "{}: {}", path, error.what());
+    }
+  }
+  compiler.addLibraries(invocation.libraries);
+}
+
 Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
@@ -24,25 +45,12 @@ Compilation::Compilation(const Invocation& invocation, Warnings warnings)
       sharedLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
       compiler_(makeLastingCompiler(compilerOptions())) {
   inputs_.insert(inputs_.end(), sharedLibraries_.paths().begin(), sharedLibraries_.paths().end());
-  for (const std::string& path : invocation.primitiveFiles) registerPrimitives(path);
-  compiler_.addLibraries(invocation.libraries);
-}
-
-void Compilation::registerPrimitives(const std::string& path) {
-  inputs_.push_back(path);
-  try {
-    for (const PrimitiveExtension& primitive : parsePrimitives(readSource(path)))
-      compiler_.register_primitive(primitive);
-  } catch (const BadPrimitive& error) {
-    fail(kBadInput, "{}: {}", path, error.what());
-  }
+  inputs_.insert(inputs_.end(), invocation.primitiveFiles.begin(), invocation.primitiveFiles.end());
+  addImports(compiler_, invocation);
 }
 
 CompilerOptions Compilation::compilerOptions() {
-  CompilerOptions options;
-  for (const auto& [name, text] : runtime::standardModules()) {
-    options.standardLibrary.push_back({name, text});
-  }
+  CompilerOptions options = basicOptions(invocation_);
   options.readFile = [this](const std::string& path) {
     inputs_.push_back(path);
     return tryReadSource(path);
@@ -50,7 +58,6 @@ CompilerOptions Compilation::compilerOptions() {
   options.hasSymbol = [this](const std::string& symbol) {
     return sharedLibraries_.find(symbol) != nullptr;
   };
-  options.depthLimit = invocation_.depthLimit.value_or(options.depthLimit);
   options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
   options.tracing = invocation_.tracing;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };

@@ -11,6 +11,11 @@
 
 namespace sprout::driver {
 
+// The standard library and the limits, but no way yet to read a file.
+CompilerOptions basicOptions(const Invocation& invocation);
+// The extension types and libraries that the invocation names.
+void addImports(Compiler& compiler, const Invocation& invocation);
+
 // Takes the file that an invocation names through the compiler, with its options.
 class Compilation {
  public:
@@ -35,7 +40,7 @@ class Compilation {
   using Clock = std::chrono::steady_clock;
 
   CompilerOptions compilerOptions();
-  void registerPrimitives(const std::string& path);
+
   void endPhase(std::string_view phase);
 
   const Invocation& invocation_;

@@ -25,8 +25,8 @@ const Verb* findVerb(std::string_view name) {
 }
 
 std::string usageOf(const Verb& verb) {
-  constexpr std::string_view kOperands[] = {"FILE", "FILE [-- ARGS]", "PATH..."};
-  return fmt::format("sprout {} [OPTIONS] {}", verb.name,
+  constexpr std::string_view kOperands[] = {" FILE", " FILE [-- ARGS]", " PATH...", ""};
+  return fmt::format("sprout {} [OPTIONS]{}", verb.name,
                      kOperands[static_cast<int>(verb.operands)]);
 }
 
@@ -129,6 +129,10 @@ void applyOption(const Verb& verb, const po::option& given, Invocation& invocati
 }
 
 void checkOperands(const Verb& verb, const Words& paths) {
+  if (verb.operands == Operands::None) {
+    if (!paths.empty()) failUsage(verb, fmt::format("unexpected argument `{}`", paths.front()));
+    return;
+  }
   if (paths.empty()) {
     failUsage(verb, fmt::format("`sprout {}` needs a file", verb.name), "usage: " + usageOf(verb));
   }

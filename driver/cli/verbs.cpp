@@ -26,6 +26,11 @@ std::span<const Verb> verbs() {
        "  sprout fmt hello.spr\n"
        "  sprout fmt --check src\n",
        fmtVerb},
+      {"lsp", Operands::None, CompilerFlags,
+       "Serve an editor on stdin and stdout, by the Language Server Protocol",
+       "  sprout lsp\n"
+       "  sprout lsp --extern heap.sprlib\n",
+       lspVerb},
   };
   return kVerbs;
 }

@@ -20,7 +20,7 @@ enum OptionGroup : std::uint8_t {
   LibraryOptions = 1 << 5,
 };
 
-enum class Operands : std::uint8_t { File, FileAndArguments, Paths };
+enum class Operands : std::uint8_t { File, FileAndArguments, Paths, None };
 
 struct Verb {
   std::string_view name;
@@ -37,5 +37,6 @@ int runVerb(const Invocation& invocation);
 int buildVerb(const Invocation& invocation);
 int checkVerb(const Invocation& invocation);
 int fmtVerb(const Invocation& invocation);
+int lspVerb(const Invocation& invocation);
 
 }  // namespace sprout::driver

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.spr set filetype=sprout
