@@ -3,6 +3,7 @@
 #include "codegen/link/linker.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/lower/unit.h"
+#include "codegen/mono/listing.h"
 #include "codegen/passes/steps.h"
 
 namespace sprout::codegen {
@@ -21,7 +22,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   endPhase(options, "monomorphize");
   runPasses(mono, options.passes, bisect, verifies);
   endPhase(options, "passes");
-  if (output == Output::Mono) return mono.text();
+  if (output == Output::Mono) return listFunctions(mono);
 
   Module module;
   Machine machine(module, options.targetCpu, options.llvmLevel, bisect);

@@ -89,7 +89,7 @@ std::string linkExecutable(std::span<const std::string> objects,
     folders.push_back("--rpath=" + library.substr(0, library.rfind('/')));
     arguments.insert(arguments.end(), {library.c_str(), folders.back().c_str()});
   }
-  arguments.insert(arguments.end(), {"-lm", "-lc"});
+  arguments.insert(arguments.end(), {"-l:libm.so.6", "-l:libc.so.6"});
 
   std::string messages;
   llvm::raw_string_ostream stream(messages);

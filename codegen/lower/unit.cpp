@@ -17,6 +17,7 @@ constexpr std::uint64_t kInaccessibleMemoryOnly = 0b1100;
 
 // Several of LLVM's passes take time that grows faster than the function, in instructions.
 constexpr std::size_t kMaxOptimisedSize = 12000;
+constexpr std::size_t kMaxOptimisedSizeWithLoop = 40000;
 
 // A name that C could also have would capture LLVM's own calls of `memcpy`, `floor` and the like.
 std::string symbolFor(const std::string& name) {
@@ -68,12 +69,13 @@ void Unit::lowerProgram() {
 
 void Unit::writeAll() {
   for (; !unwritten_.empty(); unwritten_.pop_front()) {
-    const auto& [function, write] = unwritten_.front();
+    const auto& [function, write, hasLoop] = unwritten_.front();
     {
       Emitter emitter(*this, function);
       write(emitter);
     }
-    if (optimises_ && instructionCount(function) > kMaxOptimisedSize) {
+    const std::size_t limit = hasLoop ? kMaxOptimisedSizeWithLoop : kMaxOptimisedSize;
+    if (optimises_ && instructionCount(function) > limit) {
       module.leaveUnoptimised(function);
     }
   }
@@ -113,6 +115,7 @@ Callee Unit::function(const MonoFunction& function) {
   callee = declare(symbolFor(function.name), signatureOf(*this, function),
                    function.staysApart ? Inlining::Never : Inlining::Allowed,
                    [&function](Emitter& e) { FunctionLowering(e, function).run(); });
+  unwritten_.back().hasLoop = function.calls.hasLoop;
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);

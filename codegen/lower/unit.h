@@ -66,6 +66,7 @@ class Unit {
   struct Unwritten {
     Reg function;
     Writer write;
+    bool hasLoop = false;
   };
 
   Callee declare(const std::string& name, const Signature& signature, Inlining inlining,

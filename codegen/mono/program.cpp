@@ -2,7 +2,6 @@
 
 #include "frontend/instances/mangler.h"
 #include "frontend/ir/clone.h"
-#include "frontend/ir/printer.h"
 #include "frontend/ir/walk.h"
 #include "frontend/support/internal_error.h"
 
@@ -67,14 +66,6 @@ std::vector<MonoFunction*> MonoProgram::reachable() {
   std::vector<MonoFunction*> order;
   addInPostOrder(*this, functions[entry], seen, order);
   return order;
-}
-
-std::string MonoProgram::text() {
-  std::string out;
-  for (const MonoFunction* function : reachable()) {
-    ir::printFunction(program, function->name, function->body, out);
-  }
-  return out;
 }
 
 MonoProgram monomorphize(CheckedProgram& checked) {

@@ -76,8 +76,6 @@ struct MonoProgram {
   std::vector<MonoFunction*> calleesOf(const MonoFunction& function);
   // The functions that the entry still reaches, callees before their callers.
   std::vector<MonoFunction*> reachable();
-  // The text of `--emit mono`.
-  std::string text();
 };
 
 MonoProgram monomorphize(CheckedProgram& checked);

@@ -135,6 +135,7 @@ TEST(Counting, OnlyCountedTypesGetGlue) {
   const std::string mono = emitted(source, Output::Mono, Options::atLevel(0));
   EXPECT_THAT(between(mono, "fn identity$i64", "\n}"),
               Not(testing::ContainsRegex("retain|release|move")));
+  EXPECT_THAT(between(mono, "fn twice$String", "\n}"), HasSubstr("(retain x%0, move x%0)"));
   const std::string llvm = emitted(source, Output::Llvm, Options::atLevel(0));
   for (const char* name : {"identity$i64", "identity$String", "twice$i64"}) {
     EXPECT_THAT(definitionIn(llvm, name), Not(HasSubstr("call"))) << name;

@@ -21,8 +21,8 @@ std::string_view spellingOf(BinaryOp op) {
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(Program& program, const Body& body, std::string& out)
-      : program_(program), body_(body), out_(out) {}
+  FunctionPrinter(Program& program, const Body& body, std::string& out, const Retains& retains)
+      : program_(program), body_(body), out_(out), retains_(retains) {}
 
   void function(std::string_view name) {
     put("fn ", name, "(");
@@ -63,6 +63,7 @@ class FunctionPrinter {
   void print(LabelId label) { put("'", label.index); }
   void print(LocalId local) { put(body_.locals[local].name, "%", local.index); }
   void print(const Expr* expr) {
+    if (retains_.values.contains(expr)) put("retain ");
     std::visit([&](const auto& node) { write(*expr, node); }, expr->node);
   }
   void print(const Pattern* pattern) {
@@ -79,6 +80,7 @@ class FunctionPrinter {
 
   void declare(LocalId id) {
     const Local& local = body_.locals[id];
+    if (retains_.bindings.contains(id)) put("retain ");
     put(local.storage == Storage::Borrowed ? "borrowed " : "", id, ": ");
     put(local.storage == Storage::Lent ? "&mut " : "", local.type);
   }
@@ -311,13 +313,15 @@ class FunctionPrinter {
   Program& program_;
   const Body& body_;
   std::string& out_;
+  const Retains& retains_;
   std::size_t indent_ = 0;
 };
 
 }  // namespace
 
-void printFunction(Program& program, std::string_view name, const Body& body, std::string& out) {
-  FunctionPrinter(program, body, out).function(name);
+void printFunction(Program& program, std::string_view name, const Body& body, std::string& out,
+                   const Retains& retains) {
+  FunctionPrinter(program, body, out, retains).function(name);
 }
 
 }  // namespace sprout::ir

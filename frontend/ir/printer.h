@@ -8,7 +8,14 @@
 
 namespace sprout::ir {
 
+// The copies that an engine counts, for a listing that shows them.
+struct Retains {
+  HashSet<const Expr*> values;
+  HashSet<LocalId> bindings;
+};
+
 // Appends one function, generic or instantiated, in a Sprout-like form that shows types and marks.
-void printFunction(Program& program, std::string_view name, const Body& body, std::string& out);
+void printFunction(Program& program, std::string_view name, const Body& body, std::string& out,
+                   const Retains& retains = {});
 
 }  // namespace sprout::ir
