@@ -1,7 +1,7 @@
 #include "codegen/passes/inlining.h"
 
 #include "frontend/ir/clone.h"
-#include "frontend/passes/inline.h"
+#include "frontend/optimise/inline.h"
 
 namespace sprout::codegen {
 namespace {

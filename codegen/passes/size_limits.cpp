@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "frontend/passes/inline.h"
-#include "frontend/passes/usage.h"
+#include "frontend/optimise/inline.h"
+#include "frontend/optimise/usage.h"
 
 namespace sprout::codegen {
 namespace {

@@ -6,6 +6,7 @@
 #include "frontend/ir/verifier.h"
 #include "frontend/ir/walk.h"
 #include "frontend/passes/normalise.h"
+#include "frontend/passes/taking.h"
 #include "frontend/support/internal_error.h"
 #include "frontend/support/small_vector.h"
 
@@ -78,6 +79,7 @@ const Body& Program::body(FunctionId function) {
   StoredBody& stored = bodies_[function];
   if (!std::exchange(stored.isNormal, true)) {
     if (functions[function].panicsAtCaller) clearSpans(*stored.body->root);
+    takeAssignedPlaces(*this, *stored.body);
     normalise(*this, *stored.body);
     if (verificationEnabled()) verifyFunction(*this, function, *stored.body, Stage::Normal);
   }

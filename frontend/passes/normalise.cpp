@@ -10,7 +10,6 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
 #include "frontend/passes/hoist.h"
-#include "frontend/passes/taking.h"
 
 namespace sprout::ir {
 namespace {
@@ -35,12 +34,11 @@ class Normaliser {
  public:
   Normaliser(Program& program, Body& body)
       : program_(program),
-        body_(body),
         builder_(program, body),
         changedAt_(body.locals.size()),
         labelDepths_(body.labelCount) {}
 
-  void run() { enclose(body_.root); }
+  void run(Expr*& root) { enclose(root); }
 
  private:
   struct Pending {
@@ -138,10 +136,7 @@ class Normaliser {
     return kNoExit;
   }
 
-  Exit rewrite(Expr& /*expr*/, Assign& assign) {
-    takeAssignedPlace(program_, body_, assign);
-    return store(*assign.place, assign.value);
-  }
+  Exit rewrite(Expr& /*expr*/, Assign& assign) { return store(*assign.place, assign.value); }
   Exit rewrite(Expr& /*expr*/, Update& update) { return store(*update.place, update.value); }
 
   Exit store(Expr& place, Expr*& value) {
@@ -329,7 +324,6 @@ class Normaliser {
   }
 
   Program& program_;
-  Body& body_;
   Builder builder_;
   IdVector<LocalId, std::uint32_t> changedAt_;
   IdVector<LabelId, Exit> labelDepths_;
@@ -341,6 +335,6 @@ class Normaliser {
 
 }  // namespace
 
-void normalise(Program& program, Body& body) { Normaliser(program, body).run(); }
+void normalise(Program& program, Body& body) { Normaliser(program, body).run(body.root); }
 
 }  // namespace sprout::ir

@@ -15,9 +15,6 @@
 // 4. The subject of a Match is a Lend or a *view*: a place, or a tuple Construct of views, which is
 //    never built and which no pattern binds as a whole. No guard changes a local that it mentions,
 //    nor does the index in one view change the local of another.
-//
-// The same pass keeps the language's promise that `place = f(place)` copies nothing, where the
-// place is a field or a lent local, by turning that one use into a Take.
 
 #include "frontend/ir/body.h"
 #include "frontend/ir/program.h"

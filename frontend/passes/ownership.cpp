@@ -7,10 +7,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
 #include "frontend/ir/verifier.h"
+#include "frontend/passes/drop_writer.h"
 #include "frontend/passes/lenders.h"
+#include "frontend/passes/local_bits.h"
 #include "frontend/support/bit_set.h"
 
 namespace sprout::ir {
@@ -24,8 +25,9 @@ class OwnershipMarker {
       : program_(program),
         body_(body),
         rules_(rules),
-        builder_(program, body),
+        drops_(program, body, rules.needsDrop),
         lenders_(body),
+        bits_(body.locals.size()),
         labels_(body.labelCount) {
     for (const Local& local : body.locals) {
       states_.add({.isTracked = local.storage == Storage::Owned && rules.needsDrop(local.type)});
@@ -38,16 +40,12 @@ class OwnershipMarker {
     for (const LocalId parameter : body_.parameters) {
       if (states_[parameter].isTracked && !isLive(parameter)) unused.push_back(parameter);
     }
-    dropBefore(body_.root, unused);
+    drops_.before(body_.root, unused);
   }
 
  private:
-  static constexpr std::uint32_t kNoBit = UINT32_MAX;
-
   struct LocalState {
     bool isTracked = false;
-    // Bits are handed out again, so sets grow only with what is alive at once.
-    std::uint32_t bit = kNoBit;
     std::uint32_t uses = 0;
   };
 
@@ -90,7 +88,7 @@ class OwnershipMarker {
   void mark(Expr& /*expr*/, Read& read) {
     if (!states_[read.local].isTracked) return keep(read.local);
     ++states_[read.local].uses;
-    read.moves = live_.insert(bitOf(read.local));
+    read.moves = live_.insert(bits_.of(read.local));
   }
 
   void mark(Expr& expr, Field& /*field*/) { markPath(expr); }
@@ -151,7 +149,7 @@ class OwnershipMarker {
       keep(read->local);
       return {.read = read, .wasNeeded = true};
     }
-    const bool wasNeeded = !live_.insert(bitOf(read->local));
+    const bool wasNeeded = !live_.insert(bits_.of(read->local));
     return {read, wasNeeded, ++states_[read->local].uses};
   }
 
@@ -194,7 +192,7 @@ class OwnershipMarker {
     if (body_.locals[local].storage != Storage::Owned) ++states_[local].uses;
     lenders_.forEachSource(local, [this](LocalId source) {
       ++states_[source].uses;
-      if (states_[source].isTracked && live_.insert(bitOf(source))) ending_.push_back(source);
+      if (states_[source].isTracked && live_.insert(bits_.of(source))) ending_.push_back(source);
     });
   }
 
@@ -208,7 +206,7 @@ class OwnershipMarker {
   void mark(Expr& /*expr*/, Assign& assign) {
     const LocalId local = localOf(*assign.place);
     assign.initialises = assign.place->is<Read>() && states_[local].isTracked &&
-                         !isSurveyingGuard_ && !guarded_.contains(bitOf(local));
+                         !isSurveyingGuard_ && !guarded_.contains(bits_.of(local));
     if (assign.initialises) {
       ++states_[local].uses;
       isDoomed_ = false;
@@ -250,7 +248,7 @@ class OwnershipMarker {
     const std::size_t start = ending_.size();
     visit(*statement);
     if (isMarking_ && ending_.size() != start && statement->type != kNever) {
-      reversed_.push_back(makeDrop(std::span(ending_).subspan(start), statement->span));
+      reversed_.push_back(drops_.make(std::span(ending_).subspan(start), statement->span));
     }
     ending_.resize(start);
     reversed_.push_back(statement);
@@ -271,7 +269,8 @@ class OwnershipMarker {
     live_ = target.live;
     isDoomed_ = false;
     if (target.guardDepth != guardDepth_) {
-      guarded_.forEachNotIn(live_, [this](std::uint32_t bit) { ending_.push_back(holders_[bit]); });
+      guarded_.forEachNotIn(live_,
+                            [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
       live_.insertAll(guarded_);
     }
     visit(*value);
@@ -285,8 +284,8 @@ class OwnershipMarker {
     const Branch otherwise = visitBranch(choice.otherwise);
     live_.insertAll(then.live);
     if (isMarking_) {
-      if (!then.isDoomed) dropBefore(choice.then, endingAt(then.live));
-      if (!otherwise.isDoomed) dropBefore(choice.otherwise, endingAt(otherwise.live));
+      if (!then.isDoomed) drops_.before(choice.then, endingAt(then.live));
+      if (!otherwise.isDoomed) drops_.before(choice.otherwise, endingAt(otherwise.live));
     }
     isDoomed_ = then.isDoomed && otherwise.isDoomed;
     visitValue(choice.condition);
@@ -313,8 +312,9 @@ class OwnershipMarker {
       BitSet throughout = live_;
       const Branch round = visitBranch(loop.body);
       live_ = std::move(throughout);
-      dropBefore(loop.body, endingAt(round.live));
-      live_.forEachNotIn(after, [this](std::uint32_t bit) { ending_.push_back(holders_[bit]); });
+      drops_.before(loop.body, endingAt(round.live));
+      live_.forEachNotIn(after,
+                         [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
     }
     isDoomed_ = false;
     visitValue(loop.end);
@@ -368,7 +368,7 @@ class OwnershipMarker {
         unneeded.push_back(local);
       }
     });
-    if (isMarking_) dropBefore(arm.body, unneeded);
+    if (isMarking_) drops_.before(arm.body, unneeded);
     return {live_, isDoomed_};
   }
 
@@ -415,81 +415,32 @@ class OwnershipMarker {
   // The live locals that a branch, which needs only `needed`, must drop.
   Locals endingAt(const BitSet& needed) const {
     Locals locals;
-    live_.forEachNotIn(needed, [&](std::uint32_t bit) { locals.push_back(holders_[bit]); });
+    live_.forEachNotIn(needed, [&](std::uint32_t bit) { locals.push_back(bits_.holderOf(bit)); });
     return locals;
-  }
-
-  Expr* makeDrop(std::span<const LocalId> locals, Span span) {
-    return program_.arena.make(Expr{kUnit, span, Drop{program_.arena.copy(locals)}});
-  }
-
-  void dropBefore(Expr*& slot, const Locals& locals) {
-    if (locals.empty()) return;
-    if (isUnit(*slot)) {
-      slot = makeDrop(locals, slot->span);
-      return;
-    }
-    if (!slot->is<Block>()) {
-      slot = program_.arena.make(Expr{slot->type, slot->span, Block{.result = slot}});
-    }
-    ExprList& statements = slot->as<Block>()->statements;
-    const ExprList longer = program_.arena.list<Expr*>(statements.size() + 1);
-    longer.front() = makeDrop(locals, slot->span);
-    std::ranges::copy(statements, longer.begin() + 1);
-    statements = longer;
   }
 
   // Drops the locals that `ending_` has from `start` on, once the expression has its value.
   void dropAfter(Expr*& slot, std::size_t start) {
     if (ending_.size() == start) return;
-    if (isMarking_ && slot->type != kNever) {
-      Expr* drop = makeDrop(std::span(ending_).subspan(start), slot->span);
-      builder_.span = slot->span;
-      if (slot->type == kUnit) {
-        slot = builder_.block({slot, drop});
-      } else {
-        const LocalId value = builder_.temporary(slot->type);
-        states_.add({});
-        Expr* result = builder_.make(slot->type, Read{value, rules_.needsDrop(slot->type)});
-        slot = builder_.block({builder_.let(value, slot), drop}, result);
-      }
-    }
+    if (isMarking_) drops_.after(slot, std::span(ending_).subspan(start));
     ending_.resize(start);
   }
 
-  bool isLive(LocalId local) { return live_.contains(bitOf(local)); }
+  bool isLive(LocalId local) { return live_.contains(bits_.of(local)); }
   // Whether the value that the local gets here is needed.
-  bool undefine(LocalId local) { return live_.erase(bitOf(local)); }
-
-  std::uint32_t bitOf(LocalId local) {
-    std::uint32_t& bit = states_[local].bit;
-    if (bit != kNoBit) return bit;
-    if (freeBits_.empty()) {
-      bit = holders_.size();
-      holders_.push_back(local);
-    } else {
-      bit = freeBits_.back();
-      freeBits_.pop_back();
-      holders_[bit] = local;
-    }
-    return bit;
-  }
+  bool undefine(LocalId local) { return live_.erase(bits_.of(local)); }
 
   void releaseBit(LocalId local) {
-    const std::uint32_t bit = std::exchange(states_[local].bit, kNoBit);
-    if (bit == kNoBit) return;
-    live_.erase(bit);
-    freeBits_.push_back(bit);
+    if (const std::optional<std::uint32_t> bit = bits_.release(local)) live_.erase(*bit);
   }
 
   Program& program_;
   Body& body_;
   const OwnershipRules& rules_;
-  Builder builder_;
+  DropWriter drops_;
   Lenders lenders_;
   IdVector<LocalId, LocalState> states_;
-  Locals holders_;  // By bit.
-  std::vector<std::uint32_t> freeBits_;
+  LocalBits bits_;
   IdVector<LabelId, Target> labels_;
 
   BitSet live_;

@@ -5,10 +5,30 @@
 namespace sprout::ir {
 namespace {
 
+// Whether two places, or two indices, are the same as long as the locals in them do not change.
+bool isSame(const Expr& left, const Expr& right) {
+  if (left.node.index() != right.node.index() || left.type != right.type) return false;
+  if (const auto* read = left.as<Read>()) return read->local == right.as<Read>()->local;
+  if (const auto* scalar = left.as<Scalar>()) return scalar->bits == right.as<Scalar>()->bits;
+  if (const auto* field = left.as<Field>()) {
+    const Field& other = *right.as<Field>();
+    return field->index == other.index && isSame(*field->base, *other.base);
+  }
+  if (const auto* index = left.as<Index>()) {
+    const Index& other = *right.as<Index>();
+    return isSame(*index->base, *other.base) && isSame(*index->index, *other.index);
+  }
+  const auto* binary = left.as<Binary>();
+  const auto* other = right.as<Binary>();
+  return binary != nullptr && binary->op == other->op && isSame(*binary->left, *other->left) &&
+         isSame(*binary->right, *other->right);
+}
+
 // Looks through an assigned value for the only use of anything that overlaps the place.
 class SoleUseFinder {
  public:
-  SoleUseFinder(const Program& program, const Expr& place) : program_(program), place_(place) {}
+  SoleUseFinder(const Program& program, const Expr& place)
+      : program_(program), place_(place), path_(place) {}
 
   Expr** find(Expr*& value) {
     visit(value, true);
@@ -24,12 +44,25 @@ class SoleUseFinder {
     if (const auto* labelled = expr.as<Labelled>()) innerLabels_.insert(labelled->label);
     const auto* jump = expr.as<Break>();
     isSpoiled_ = expr.is<Return>() || (jump != nullptr && !innerLabels_.contains(jump->label));
+    std::visit(
+        [this](const auto& node) {
+          if constexpr (requires { node.place; }) isSpoiled_ |= isInAnIndex(localOf(*node.place));
+        },
+        expr.node);
 
     const bool repeats = expr.is<Loop>() || expr.is<CountedLoop>();
     repetitions_ += repeats;
     std::size_t position = 0;
     forEachChild(expr, [&](Expr*& child) { visit(child, consumes(expr, position++)); });
     repetitions_ -= repeats;
+  }
+
+  bool isInAnIndex(LocalId local) const {
+    bool found = false;
+    forEachIndex(place_, [&](const Expr* index) {
+      found = found || mentions(*index, [&](LocalId id) { return id == local; });
+    });
+    return found;
   }
 
   bool consumes(const Expr& parent, std::size_t position) const {
@@ -41,8 +74,8 @@ class SoleUseFinder {
     Expr* base = &baseOf(*slot);
     if (!base->is<Read>()) {
       visit(base, false);
-    } else if (const FieldPath path(*slot); path.overlaps(place_)) {
-      isSpoiled_ = use_ != nullptr || !isConsumed || repetitions_ != 0 || !path.isSamePlace(place_);
+    } else if (FieldPath(*slot).overlaps(path_)) {
+      isSpoiled_ = use_ != nullptr || !isConsumed || repetitions_ != 0 || !isSame(*slot, place_);
       use_ = &slot;
     }
     forEachIndex(*slot, [this](Expr*& index) { visit(index, true); });
@@ -60,22 +93,28 @@ class SoleUseFinder {
   }
 
   const Program& program_;
-  FieldPath place_;
+  const Expr& place_;
+  FieldPath path_;
   HashSet<LabelId> innerLabels_;
   Expr** use_ = nullptr;
   int repetitions_ = 0;
   bool isSpoiled_ = false;
 };
 
-}  // namespace
-
-void takeAssignedPlace(Program& program, const Body& body, Assign& assign) {
-  const Expr& place = *assign.place;
-  if (isScalar(program.types.kind(place.type)) || place.type == kUnit || hasIndex(place)) return;
+void takeIn(Program& program, const Body& body, Expr& expr) {
+  forEachChild(expr, [&](Expr* child) { takeIn(program, body, *child); });
+  auto* assign = expr.as<Assign>();
+  if (assign == nullptr) return;
+  const Expr& place = *assign->place;
+  if (isScalar(program.types.kind(place.type)) || place.type == kUnit) return;
   if (place.is<Read>() && body.locals[localOf(place)].storage != Storage::Lent) return;
-  if (Expr** use = SoleUseFinder(program, place).find(assign.value)) {
+  if (Expr** use = SoleUseFinder(program, place).find(assign->value)) {
     *use = program.arena.make(Expr{place.type, (*use)->span, Take{*use}});
   }
 }
+
+}  // namespace
+
+void takeAssignedPlaces(Program& program, Body& body) { takeIn(program, body, *body.root); }
 
 }  // namespace sprout::ir

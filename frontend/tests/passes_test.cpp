@@ -8,7 +8,7 @@
 #include "frontend/ir/printer.h"
 #include "frontend/ir/verifier.h"
 #include "frontend/ir/walk.h"
-#include "frontend/passes/optimiser.h"
+#include "frontend/optimise/optimiser.h"
 #include "frontend/passes/ownership.h"
 #include "frontend/support/internal_error.h"
 #include "frontend/tests/compiled.h"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/passes/optimiser.h"
+#include "frontend/optimise/optimiser.h"
 #include "interp/interpreter.h"
 #include "interp/nodes/factory.h"
 #include "interp/values/statics.h"

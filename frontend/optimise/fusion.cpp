@@ -1,12 +1,12 @@
-#include "frontend/passes/fusion.h"
+#include "frontend/optimise/fusion.h"
 
 #include <optional>
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
-#include "frontend/passes/conduct.h"
+#include "frontend/optimise/conduct.h"
+#include "frontend/optimise/simplify.h"
 #include "frontend/passes/hoist.h"
-#include "frontend/passes/simplify.h"
 
 namespace sprout::ir {
 namespace {

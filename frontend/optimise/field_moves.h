@@ -8,8 +8,9 @@
 
 namespace sprout::ir {
 
-// Turns the last use of a field of an Owned local into a Take, where other fields are still needed
-// and the value goes on to be changed. So `S { items: append(s.items, x), ..s }` copies nothing.
+// Turns a read of a field, or of a lent local, into a Take if the value goes on to be changed and
+// the place is not read again before it is overwritten or its local ends. So
+// `S { items: append(s.items, x), ..s }` copies nothing.
 //
 // The body is in normal form and stays so. Its locals have their final storage.
 void moveDeadFields(Program& program, Layouts& layouts, Body& body,

@@ -3,8 +3,8 @@
 #include <functional>
 #include <memory>
 
-#include "frontend/passes/borrowing.h"
-#include "frontend/passes/inline.h"
+#include "frontend/optimise/borrowing.h"
+#include "frontend/optimise/inline.h"
 
 namespace sprout::ir {
 

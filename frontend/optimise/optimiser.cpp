@@ -1,8 +1,8 @@
-#include "frontend/passes/optimiser.h"
+#include "frontend/optimise/optimiser.h"
 
 #include "frontend/ir/clone.h"
-#include "frontend/passes/field_moves.h"
-#include "frontend/passes/fusion.h"
+#include "frontend/optimise/field_moves.h"
+#include "frontend/optimise/fusion.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::ir {

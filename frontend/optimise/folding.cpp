@@ -1,10 +1,10 @@
-#include "frontend/passes/folding.h"
+#include "frontend/optimise/folding.h"
 
 #include <algorithm>
 
 #include "frontend/ir/places.h"
 #include "frontend/ir/scalar_arithmetic.h"
-#include "frontend/passes/tails.h"
+#include "frontend/optimise/tails.h"
 
 namespace sprout::ir {
 namespace {

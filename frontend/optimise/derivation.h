@@ -8,7 +8,7 @@
 
 #include "frontend/ir/body.h"
 #include "frontend/layout/layout.h"
-#include "frontend/passes/usage.h"
+#include "frontend/optimise/usage.h"
 
 namespace sprout::ir {
 

@@ -7,8 +7,8 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/layout/layout.h"
-#include "frontend/passes/conduct.h"
-#include "frontend/passes/usage.h"
+#include "frontend/optimise/conduct.h"
+#include "frontend/optimise/usage.h"
 
 namespace sprout::ir {
 

@@ -37,7 +37,7 @@ std::size_t countNodes(const Expr& expr);
 // being changed, has no type parameters and no ownership marks, and borrows only what it is given.
 using InlinePolicy = std::function<const Body*(const CallSite&)>;
 
-// Inlines what the policy allows, and then simplifies (passes/simplify.h). Calls on the way to a
+// Inlines what the policy allows, and then simplifies (optimise/simplify.h). Calls on the way to a
 // panic are not offered. Those inside an inlined body are offered only if they involve a closure,
 // so work on callees before their callers.
 void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy);

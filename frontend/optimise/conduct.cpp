@@ -1,4 +1,4 @@
-#include "frontend/passes/conduct.h"
+#include "frontend/optimise/conduct.h"
 
 #include <algorithm>
 

@@ -2,15 +2,16 @@
 // on a stack, so nested Blocks merge and a Let can still be taken back into the statement after it.
 // Between rounds the body has the meaning that lowering gives it, but need not be in normal form.
 
-#include "frontend/passes/simplify.h"
+#include "frontend/optimise/simplify.h"
 
 #include <algorithm>
 
 #include "frontend/ir/places.h"
-#include "frontend/passes/folding.h"
+#include "frontend/optimise/cells.h"
+#include "frontend/optimise/folding.h"
+#include "frontend/optimise/tails.h"
 #include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
-#include "frontend/passes/tails.h"
 
 namespace sprout::ir {
 namespace {
@@ -163,7 +164,7 @@ class Simplifier {
     const LocalUsage usage = usage_[local];
     if (const auto* lend = value->as<Lend>()) {
       value = lend->place;
-      if (hasIndex(*value) || (usage.reads > 1 && entersCell(*value))) return false;
+      if (hasIndex(*value) || (usage.reads > 1 && entersCell(layouts_, *value))) return false;
     } else if (usage.isChanged) {
       return false;
     } else if (auto* construct = value->as<Construct>(); construct && !isConstant(*value)) {
@@ -182,7 +183,7 @@ class Simplifier {
   bool split(Expr& value, std::uint32_t uses) {
     constexpr std::size_t kMostFields = 16;
     const ExprList fields = value.as<Construct>()->fields;
-    if (fields.size() > kMostFields || isBoxed(value.type) ||
+    if (fields.size() > kMostFields || isBoxed(layouts_, value.type) ||
         (uses > 1 && layouts_.of(value.type).representation != Representation::Record)) {
       return false;
     }
@@ -203,19 +204,13 @@ class Simplifier {
 
     const Local& root = body_.locals[source];
     const bool isRepeated = usage.reads > 1 || usage.isUsedInLoop;
-    const bool isIndirect = root.storage == Storage::Lent || entersCell(place);
+    const bool isIndirect = root.storage == Storage::Lent || entersCell(layouts_, place);
     if (isRepeated && isIndirect && isScalar(program_.types.kind(place.type))) return false;
     return place.is<Read>() || root.storage != Storage::Owned || layouts_.of(root.type).isTrivial ||
            usage_.mayKeepAlive(source, copy);
   }
 
   bool isInnerAlias(LocalId local) { return usage_[local].region.root != local; }
-
-  bool isBoxed(TypeId type) { return layouts_.of(type).representation == Representation::Boxed; }
-  bool entersCell(const Expr& place) {
-    const auto* field = place.as<Field>();
-    return field != nullptr && (isBoxed(field->base->type) || entersCell(*field->base));
-  }
 
   // Moves the values of the Lets just before an expression to their only uses inside it.
   void sinkLetsInto(Expr*& expr) {
@@ -224,7 +219,9 @@ class Simplifier {
       auto* let = previous.expr->as<Let>();
       if (let == nullptr) return;
       Sinking sinking{*let, previous.changesBefore != openedAt_, isSmallAndPure(*let->value)};
-      if (!maySink(*let, *expr) || sink(sinking, expr) != Search::Found) {
+      if (let->value->is<Lend>()) {
+        if (!sinkLend(*let, *expr)) return;
+      } else if (!maySink(*let, *expr) || sink(sinking, expr) != Search::Found) {
         Expr* spread = folder_.spread(*let, *expr);
         if (spread == nullptr) return;
         expr = spread;
@@ -235,9 +232,23 @@ class Simplifier {
     }
   }
 
+  // `let n = &mut xs[i]; n += 1` is `xs[i] += 1`.
+  bool sinkLend(const Let& let, Expr& user) {
+    if (usage_[let.local].reads != 1 || (!user.is<Assign>() && !user.is<Update>())) return false;
+    const auto [place, value] = user.is<Assign>()
+                                    ? std::pair(user.as<Assign>()->place, user.as<Assign>()->value)
+                                    : std::pair(user.as<Update>()->place, user.as<Update>()->value);
+    const Expr& lent = *let.value->as<Lend>()->place;
+    bool keepsOrder = isConstant(*value) || (isPlace(*value) && !hasIndex(*value));
+    forEachIndex(lent, [&](const Expr* index) { keepsOrder &= isSmallAndPure(*index); });
+    if (!keepsOrder || localOf(*place) != let.local || hasIndex(*place)) return false;
+    baseOf(*place) = lent;
+    return true;
+  }
+
   bool maySink(const Let& let, const Expr& user) {
     const LocalUsage usage = usage_[let.local];
-    if (usage.reads != 1 || usage.isChanged || let.value->is<Lend>()) return false;
+    if (usage.reads != 1 || usage.isChanged) return false;
     const LocalId source = localOf(*let.value);
     const std::uint32_t finalChanges = user.is<Assign>() || user.is<Update>() ? 1 : 0;
     return !source || !isInnerAlias(source) || changes_ - openedAt_ <= finalChanges;

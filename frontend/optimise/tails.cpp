@@ -1,4 +1,4 @@
-#include "frontend/passes/tails.h"
+#include "frontend/optimise/tails.h"
 
 #include "frontend/ir/places.h"
 

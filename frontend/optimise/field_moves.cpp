@@ -1,11 +1,12 @@
-#include "frontend/passes/field_moves.h"
+#include "frontend/optimise/field_moves.h"
 
 #include <optional>
 #include <vector>
 
 #include "frontend/ir/places.h"
+#include "frontend/optimise/cells.h"
+#include "frontend/optimise/usage.h"
 #include "frontend/passes/normalise.h"
-#include "frontend/passes/usage.h"
 #include "frontend/support/bit_set.h"
 
 namespace sprout::ir {
@@ -23,6 +24,7 @@ class FieldMover {
   bool run() {
     findCandidates(*body_.root);
     if (candidates_.empty()) return false;
+    needed_ = lent_;
     visit(*body_.root);
     for (const Expr* place : aliased_) {
       const FieldPath path(*place);
@@ -64,14 +66,13 @@ class FieldMover {
     if (const auto* let = expr.as<Let>()) noteAlias(let->local, let->value);
     if (const auto* call = expr.as<Call>()) {
       for (std::size_t i = 0; i < call->arguments.size(); ++i) {
-        if (isOwnedField(*call->arguments[i]) && !borrowsArgument_(*call, i))
-          add(*call->arguments[i]);
+        if (isMovable(*call->arguments[i]) && !borrowsArgument_(*call, i)) add(*call->arguments[i]);
       }
     } else if (const auto* valueCall = expr.as<ValueCall>()) {
       for (Expr* argument : valueCall->arguments) {
-        if (isOwnedField(*argument)) add(*argument);
+        if (isMovable(*argument)) add(*argument);
       }
-    } else if (const auto* let = expr.as<Let>(); let && isOwnedField(*let->value)) {
+    } else if (const auto* let = expr.as<Let>(); let && isMovable(*let->value)) {
       if (!usage_) usage_.emplace(program_, body_);
       if ((*usage_)[let->local].isChangedInPlace) add(*let->value);
     }
@@ -85,21 +86,21 @@ class FieldMover {
     });
   }
 
-  // Not inside a cell, which a Take would have to unshare.
-  bool isOwnedField(const Expr& expr) {
-    if (!expr.is<Field>() || layouts_.of(expr.type).isTrivial) return false;
-    const Expr* base = &expr;
-    while (const auto* field = base->as<Field>()) {
-      base = field->base;
-      if (layouts_.of(base->type).representation != Representation::Record) return false;
-    }
-    return base->is<Read>() && body_.locals[localOf(*base)].storage == Storage::Owned;
+  // A Take unshares each cell on its way, which does not pay for a link of a recursive structure.
+  bool isMovable(const Expr& expr) {
+    if (!isPlace(expr) || hasIndex(expr)) return false;
+    const Layout& layout = layouts_.of(expr.type);
+    const Storage storage = body_.locals[localOf(expr)].storage;
+    if (layout.isTrivial || storage == Storage::Borrowed) return false;
+    if (expr.is<Read>()) return storage == Storage::Lent;
+    return !layout.mayNestDeeply || !entersCell(layouts_, expr);
   }
 
   void add(Expr& use) {
     std::vector<std::uint32_t>& siblings = byLocal_.grownTo(localOf(use));
     // In a guard, bindings own nothing.
     if (guardDepth_ != 0 || siblings.size() == kMostPerLocal) return;
+    if (body_.locals[localOf(use)].storage == Storage::Lent) lent_.insert(candidates_.size());
     siblings.push_back(candidates_.size());
     candidates_.push_back({&use, FieldPath(use)});
   }
@@ -125,6 +126,7 @@ class FieldMover {
   }
 
   void define(LocalId local) {
+    if (body_.locals[local].storage == Storage::Lent) return;
     for (const std::uint32_t bit : byLocal_.grownTo(local)) needed_.erase(bit);
   }
 
@@ -144,8 +146,19 @@ class FieldMover {
   }
 
   void visitNode(const Expr& /*expr*/, const Assign& assign) {
-    assign.place->is<Read>() ? define(localOf(*assign.place)) : visit(*assign.place);
+    const FieldPath target(*assign.place);
+    SmallVector<std::uint32_t> overwritten;
+    for (const std::uint32_t bit : byLocal_.grownTo(target.local())) {
+      const FieldPath& path = candidates_[bit].path;
+      const bool isInside = path.overlaps(target) && path.fields().size() >= target.fields().size();
+      if (target.isExact() && isInside) overwritten.add(bit);
+    }
+    visit(*assign.place);
+    for (const std::uint32_t bit : overwritten) needed_.erase(bit);
     visit(*assign.value);
+    for (const std::uint32_t bit : overwritten) {
+      if (lent_.contains(bit)) needed_.insert(bit);
+    }
   }
 
   void visitNode(const Expr& /*expr*/, const If& choice) {
@@ -186,7 +199,7 @@ class FieldMover {
   }
 
   void visitNode(const Expr& /*expr*/, const Return& jump) {
-    needed_ = {};
+    needed_ = lent_;
     visit(*jump.value);
   }
 
@@ -220,6 +233,7 @@ class FieldMover {
   IdVector<LabelId, BitSet> labels_;
   std::vector<const Expr*> aliased_;  // The places that Lent and Borrowed locals point into.
   BitSet needed_;
+  BitSet lent_;  // Others can see these, so they are needed except inside what overwrites them.
   int guardDepth_ = 0;
   bool isSurveying_ = false;
 };

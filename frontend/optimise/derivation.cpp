@@ -1,9 +1,9 @@
-#include "frontend/passes/derivation.h"
+#include "frontend/optimise/derivation.h"
 
 #include <algorithm>
 
 #include "frontend/ir/places.h"
-#include "frontend/passes/tails.h"
+#include "frontend/optimise/tails.h"
 
 namespace sprout::ir {
 

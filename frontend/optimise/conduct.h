@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "frontend/ir/body.h"
-#include "frontend/passes/usage.h"
+#include "frontend/optimise/usage.h"
 #include "frontend/support/hash_map.h"
 
 namespace sprout::ir {

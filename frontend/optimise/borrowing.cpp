@@ -1,11 +1,11 @@
-#include "frontend/passes/borrowing.h"
+#include "frontend/optimise/borrowing.h"
 
 #include <algorithm>
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
-#include "frontend/passes/derivation.h"
-#include "frontend/passes/tails.h"
+#include "frontend/optimise/derivation.h"
+#include "frontend/optimise/tails.h"
 
 namespace sprout::ir {
 namespace {

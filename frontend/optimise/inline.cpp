@@ -1,4 +1,4 @@
-#include "frontend/passes/inline.h"
+#include "frontend/optimise/inline.h"
 
 #include <optional>
 #include <vector>
@@ -7,11 +7,11 @@
 #include "frontend/ir/clone.h"
 #include "frontend/ir/places.h"
 #include "frontend/ir/verifier.h"
+#include "frontend/optimise/simplify.h"
+#include "frontend/optimise/tails.h"
+#include "frontend/optimise/usage.h"
 #include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
-#include "frontend/passes/simplify.h"
-#include "frontend/passes/tails.h"
-#include "frontend/passes/usage.h"
 
 namespace sprout::ir {
 namespace {

@@ -1,9 +1,10 @@
 #include <algorithm>
 
 #include "frontend/ir/places.h"
-#include "frontend/passes/borrowing.h"
-#include "frontend/passes/derivation.h"
-#include "frontend/passes/tails.h"
+#include "frontend/optimise/borrowing.h"
+#include "frontend/optimise/cells.h"
+#include "frontend/optimise/derivation.h"
+#include "frontend/optimise/tails.h"
 
 namespace sprout::ir {
 namespace {
@@ -158,7 +159,7 @@ class ParameterNeeds {
     const auto* variant = pattern.as<VariantPattern>();
     const auto* views = variant != nullptr ? subject.as<Construct>() : nullptr;
     if (variant != nullptr && !variant->fields.empty() && originOf(subject).matters() &&
-        layouts_.of(pattern.type).representation == Representation::Boxed) {
+        isBoxed(layouts_, pattern.type)) {
       takenApart_.emplace_back(originOf(subject).parameter, pattern.type);
     }
     std::size_t position = 0;

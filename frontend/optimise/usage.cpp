@@ -1,4 +1,4 @@
-#include "frontend/passes/usage.h"
+#include "frontend/optimise/usage.h"
 
 #include <algorithm>
 
