@@ -24,6 +24,8 @@ class Cursor {
 
   const Token& current() const { return *next_; }
   const Token& previous() const { return next_[-1]; }
+  // Whether the bracket just taken follows a comma, which tells `(a,)` from `(a)`.
+  bool closedAfterComma() const { return next_[-2].kind == TokenKind::Comma; }
   TokenKind kind() const { return next_->kind; }
   TokenKind kindAhead(std::size_t distance) const {
     return distance < static_cast<std::size_t>(last_ - next_) ? next_[distance].kind

@@ -92,13 +92,10 @@ FieldInit Parser::parseFieldInit() {
 
 const Expr* Parser::parseTupleExpr() {
   const Span first = advance().span;
-  bool comma = false;
-  const ExprList elements = parseList(Tok::CloseParen, [&] {
-    const Expr* element = parseExpr();
-    comma |= at(Tok::Comma);
-    return element;
-  });
-  if (elements.size() == 1 && !comma) return makeExpr(first, ParenExpr{elements.front()});
+  const ExprList elements = parseList(Tok::CloseParen, [&] { return parseExpr(); });
+  if (elements.size() == 1 && !closedAfterComma()) {
+    return makeExpr(first, ParenExpr{elements.front()});
+  }
   return makeExpr(first, TupleExpr{elements});
 }
 

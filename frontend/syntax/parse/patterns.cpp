@@ -134,8 +134,7 @@ FieldPattern Parser::parseFieldPattern() {
 const Pattern* Parser::parseTuplePattern() {
   const Span first = advance().span;
   const PatternList elements = parseElementPatterns(Tok::CloseParen);
-  const bool endsInComma = (&previous())[-1].kind == Tok::Comma;
-  if (elements.size() == 1 && !endsInComma && !isRest(*elements.front())) {
+  if (elements.size() == 1 && !closedAfterComma() && !isRest(*elements.front())) {
     return makePattern(first, ParenPattern{elements.front()});
   }
   return makePattern(first, TuplePattern{elements});

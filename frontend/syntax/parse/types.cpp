@@ -34,13 +34,10 @@ const Type* Parser::parseResultType() {
 
 const Type* Parser::parseTupleType() {
   const Span first = advance().span;
-  bool comma = false;
-  const TypeList elements = parseList(Tok::CloseParen, [&] {
-    const Type* element = parseType();
-    comma |= at(Tok::Comma);
-    return element;
-  });
-  if (elements.size() == 1 && !comma) return makeType(first, ParenType{elements.front()});
+  const TypeList elements = parseList(Tok::CloseParen, [&] { return parseType(); });
+  if (elements.size() == 1 && !closedAfterComma()) {
+    return makeType(first, ParenType{elements.front()});
+  }
   return makeType(first, TupleType{elements});
 }
 
