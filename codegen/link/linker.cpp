@@ -66,6 +66,8 @@ class StdoutRedirection {
   int saved_;
 };
 
+constexpr const char* kStartFile = SPROUT_C_LIBRARY_DIR "/crt1.o";
+
 }  // namespace
 
 std::string linkExecutable(std::span<const std::string> objects,
@@ -74,11 +76,10 @@ std::string linkExecutable(std::span<const std::string> objects,
   const StdoutRedirection redirection(output.descriptor());
   const MemoryFile runtime(runtime::runtimeObject());
   std::vector<const char*> arguments = {
-      "ld.lld",           "--threads=1",
-      "--gc-sections",    "--as-needed",
-      "--hash-style=gnu", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-      "--output=-",       SPROUT_C_LIBRARY_DIR "/crt1.o",
-      runtime.path(),     "-L" SPROUT_C_LIBRARY_DIR,
+      "ld.lld",      "--threads=1",        "--gc-sections",
+      "--as-needed", "--hash-style=gnu",   "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+      "--output=-",  kStartFile,           runtime.path(),
+      "-L",          SPROUT_C_LIBRARY_DIR,
   };
   std::deque<MemoryFile> program;
   for (const std::string& object : objects)

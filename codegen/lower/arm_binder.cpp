@@ -48,6 +48,7 @@ void ArmBinder::choose(const ir::Pattern& pattern,
   const auto* choice = pattern.as<ir::OrPattern>();
   if (choice == nullptr || !match::bindsAnything(pattern)) return visit(pattern);
   std::vector<Case> cases;
+  cases.reserve(choice->alternatives.size());
   for (std::size_t i = 0; i < choice->alternatives.size(); ++i) cases.push_back({i, e_.newBlock()});
   BasicBlock done = e_.newBlock();
   e_.dispatch(e_.load(Kind::I32, match_.selectorOf(pattern)), cases, nullptr);

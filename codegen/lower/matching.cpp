@@ -132,6 +132,7 @@ void MatchLowering::write(const match::Choose& node) {
 
 void MatchLowering::write(const match::Resume& node) {
   std::vector<Case> cases;
+  cases.reserve(node.targets.size());
   for (const NodeId target : node.targets) cases.push_back({cases.size(), blockOf(target)});
   e_.dispatch(e_.load(Kind::I32, selectorOf(*node.choice)), cases, nullptr);
 }
@@ -153,6 +154,7 @@ void MatchLowering::write(const match::Test& test) {
   switch (test.of) {
     case match::Test::Of::Variant: {
       std::vector<Case> cases;
+      cases.reserve(test.outcomes.size());
       for (const Outcome& one : test.outcomes) cases.push_back({one.low, blockOf(one.next)});
       return dispatchOnVariant(e_, value, cases, otherwise);
     }
@@ -201,6 +203,7 @@ void MatchLowering::testText(const Value& text, std::span<const Outcome> outcome
   std::map<std::size_t, std::vector<const Outcome*>> byLength;
   for (const Outcome& one : outcomes) byLength[one.text.size()].push_back(&one);
   std::vector<Case> lengths;
+  lengths.reserve(byLength.size());
   for (const auto& [length, group] : byLength) lengths.push_back({length, e_.newBlock()});
   Reg first = bytes.element(e_.i64(0)).address;
   e_.dispatch(bytes.length(), lengths, otherwise);

@@ -12,6 +12,8 @@
 namespace sprout::difftest {
 namespace {
 
+constexpr const char* kSprout = SPROUT_BIN_DIR "/sprout";
+
 struct FencedBlock {
   std::string language;
   std::size_t line;
@@ -66,7 +68,7 @@ TEST_F(Coverage, EveryKindOfDiagnosticHasACorpusCase) {
   for (const std::string& name : findCases({SPROUT_SOURCE_DIR "/corpus"}, {})) {
     const Case marked = loadCase(name);
     if (marked.markers.empty()) continue;
-    Words command = {SPROUT_BIN_DIR "/sprout", "check", "--error-format", "json", marked.file};
+    Words command = {kSprout, "check", "--error-format", "json", marked.file};
     command.insert(command.end(), marked.flags.begin(), marked.flags.end());
     reported += runProcess({command, marked.folder}, {.seconds = marked.seconds}).err.all();
   }

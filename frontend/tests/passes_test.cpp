@@ -76,7 +76,8 @@ class Finished : public Compiled {
       const bool startsNumber = letter == '%' && !line.empty() && std::isalpha(line.back()) != 0;
       isInNumber = startsNumber || (isInNumber && std::isdigit(letter) != 0);
       const char plain = letter == '\n' ? ' ' : letter;
-      if (!isInNumber && !(plain == ' ' && line.ends_with(' '))) line += plain;
+      const bool repeatsSpace = plain == ' ' && line.ends_with(' ');
+      if (!isInNumber && !repeatsSpace) line += plain;
     }
     return line;
   }

@@ -1,6 +1,7 @@
 #include "interp/build/matcher.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "frontend/ir/places.h"
@@ -156,9 +157,7 @@ std::optional<TreeBuilder::Matcher::Table> TreeBuilder::Matcher::tabulate(
   }
   if (last >= kMaxTableSpread * keyed.size()) return std::nullopt;
   std::vector<const Case*> cases(last + 2, &cases_[std::min(keyed.size(), cases_.size() - 1)]);
-  for (auto attempt = keyed.rbegin(); attempt != keyed.rend(); ++attempt) {
-    cases[*attempt->key - lowest] = &*attempt;
-  }
+  for (const Case& attempt : std::views::reverse(keyed)) cases[*attempt.key - lowest] = &attempt;
 
   const Value& value = keyView().value;
   if (isNumber || isBoxed(layout)) return Table{value.part(0, layout.size), lowest, cases};

@@ -30,15 +30,15 @@ template <std::size_t kChunk>
 }
 
 template <class Word>
-[[gnu::always_inline]] inline bool equalBothEnds(const char* a, const char* b, std::size_t size) {
+[[gnu::always_inline]] inline bool equalBothEnds(std::string_view a, std::string_view b) {
   const auto differing = [&](std::size_t at) {
     Word left = 0;
     Word right = 0;
-    std::memcpy(&left, a + at, sizeof(Word));
-    std::memcpy(&right, b + at, sizeof(Word));
+    std::memcpy(&left, a.data() + at, sizeof(Word));
+    std::memcpy(&right, b.data() + at, sizeof(Word));
     return left ^ right;
   };
-  return (differing(0) | differing(size - sizeof(Word))) == 0;
+  return (differing(0) | differing(a.size() - sizeof(Word))) == 0;
 }
 
 // `==`, likewise.
@@ -46,8 +46,8 @@ template <class Word>
   const std::size_t size = a.size();
   if (size != b.size()) return false;
   if (size > 16) return a == b;
-  if (size >= 8) return equalBothEnds<std::uint64_t>(a.data(), b.data(), size);
-  if (size >= 4) return equalBothEnds<std::uint32_t>(a.data(), b.data(), size);
+  if (size >= 8) return equalBothEnds<std::uint64_t>(a, b);
+  if (size >= 4) return equalBothEnds<std::uint32_t>(a, b);
   return size == 0 || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
 }
 

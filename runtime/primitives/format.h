@@ -37,7 +37,7 @@ void appendQuoted(Text*& out, std::string_view text, char quote, Escape escape) 
   std::size_t start = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const unsigned char byte = text[at];
-    if (byte >= ' ' && byte != quote && byte != '\\' && byte != 0x7F) continue;
+    if (byte >= ' ' && text[at] != quote && byte != '\\' && byte != 0x7F) continue;
     append(out, between(text, start, at));
     escape(text[at]);
     start = at + 1;

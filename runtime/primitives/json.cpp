@@ -174,7 +174,7 @@ Array* sprout_json_scan(const Text* document, Text** problem) {
   bool isGood = false;
   Array* nodes = parser.parse(isGood);
   if (isGood) return nodes;
-  const std::string_view before(view(document).data(), parser.position());
+  const std::string_view before(spanOf<char>(document).data(), parser.position());
   const Decimal line(std::ranges::count(before, '\n') + 1);
   const Decimal column(countCharacters(between(before, before.rfind('\n') + 1, before.size())) + 1);
   appendPieces(*problem, {parser.problem(), " at line ", line, " column ", column});

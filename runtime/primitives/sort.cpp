@@ -154,7 +154,8 @@ std::uint64_t sprout_rank_float(double value) {
 
 std::uint64_t sprout_rank_text(const Array* text) {
   char bytes[sizeof(std::uint64_t)] = {};
-  copyBytes(bytes, view(text).data(), std::min(view(text).size(), sizeof bytes));
+  const auto all = spanOf<char>(text);
+  copyBytes(bytes, all.data(), std::min(all.size(), sizeof bytes));
   static_assert(std::endian::native == std::endian::little);
   return __builtin_bswap64(std::bit_cast<std::uint64_t>(bytes));
 }

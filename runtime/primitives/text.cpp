@@ -162,7 +162,7 @@ std::uint64_t sprout_hash_text(const Text* text) { return sprout_hash_elements(t
 
 bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t size) {
   const std::size_t bytes = prefix->length * size;
-  return equalBytes({view(array).data(), bytes}, {view(prefix).data(), bytes});
+  return equalBytes(between(view(array), 0, bytes), between(view(prefix), 0, bytes));
 }
 
 std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size) {
