@@ -1,5 +1,6 @@
 #include "codegen/codegen.h"
 
+#include "codegen/debug/debug_info.h"
 #include "codegen/link/linker.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/lower/unit.h"
@@ -13,12 +14,22 @@ void endPhase(const Options& options, std::string_view phase) {
   if (options.onPhaseEnd) options.onPhaseEnd(phase);
 }
 
+void lower(MonoProgram& mono, Module& module, const Options& options) {
+  const bool optimises = options.llvmLevel > 0;
+  const auto debug =
+      options.describesSource ? std::make_unique<DebugInfo>(mono, module, optimises) : nullptr;
+  Unit unit(mono, module, optimises);
+  unit.debug = debug.get();
+  unit.lowerProgram();
+}
+
 }  // namespace
 
 std::string emit(CheckedProgram& program, const Options& options, Output output) {
   const bool verifies = options.verifies || ir::verificationEnabled();
   Bisect bisect(options.bisectLimit);
   MonoProgram mono = monomorphize(program);
+  mono.keepsFrames = options.describesSource;
   endPhase(options, "monomorphize");
   runPasses(mono, options.passes, bisect, verifies);
   endPhase(options, "passes");
@@ -26,7 +37,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
 
   Module module;
   Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
-  Unit(mono, module, options.llvmLevel > 0).lowerProgram();
+  lower(mono, module, options);
   if (verifies) module.verify();
   endPhase(options, "lower");
   machine.optimise();

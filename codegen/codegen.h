@@ -40,6 +40,7 @@ struct Options {
   unsigned llvmLevel = 2;
   std::string targetCpu;  // Empty for any processor of the architecture; `native` for this one.
   std::vector<std::string> sharedLibraries;  // By their absolute paths.
+  bool describesSource = false;              // `-g`
   // Runs only that many optimisation steps, Sprout's and then LLVM's, and lists all on stderr.
   std::optional<std::uint32_t> bisectLimit;
   // Checks the IR after each step, and LLVM's module. SPROUT_VERIFY=1 also turns this on.

@@ -85,6 +85,7 @@ std::string Compilation::generate(codegen::Output output) {
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
   options.targetCpu = invocation_.targetCpu;
   options.sharedLibraries = sharedLibraries_.paths();
+  options.describesSource = invocation_.describesSource;
   options.bisectLimit = invocation_.bisectLimit;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
 

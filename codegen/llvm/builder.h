@@ -64,6 +64,10 @@ class Builder {
   Reg i64(std::uint64_t bits) { return constant(Kind::I64, bits); }
   Reg poison(Kind kind) { return LLVMGetPoison(module_.type(kind)); }
 
+  // For debug information.
+  BasicBlock block() const { return current_; }
+  void setLocation(LLVMMetadataRef location) { LLVMSetCurrentDebugLocation2(builder_, location); }
+
   // Arithmetic.
   Reg binary(LLVMOpcode op, Reg left, Reg right);
   // For a result that is known to fit as a signed number.

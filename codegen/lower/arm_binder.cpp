@@ -151,7 +151,9 @@ void ArmBinder::bindForBody() {
   }
   for (const ir::LocalId local : arm_.dying) {
     if (std::ranges::find(consumed_, local) == consumed_.end()) drop(e_, function_.locals_[local]);
+    function_.hideFromDebugger(local);
   }
+  ir::forEachBinding(*arm_.pattern, [&](ir::LocalId local) { function_.showToDebugger(local); });
 }
 
 void ArmBinder::findConsumedViews() {

@@ -9,6 +9,7 @@ using Use = Destination::Use;
 
 void FunctionLowering::emitTo(const ir::Expr& expr, Destination& destination) {
   if (e_.isDead()) return;
+  const FunctionDebugInfo::Visit visit(debug_.get(), expr);
   const auto emitNode = [&]<class Node>(const Node& node) {
     if constexpr (ControlNode<Node> || std::is_same_v<Node, ir::Block>) {
       flow(node, destination);

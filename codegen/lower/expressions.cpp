@@ -7,6 +7,7 @@ namespace sprout::codegen {
 
 Value FunctionLowering::emit(const ir::Expr& expr) {
   if (e_.isDead()) return poisonValue(e_, expr.type);
+  const FunctionDebugInfo::Visit visit(debug_.get(), expr);
   Value value = std::visit([&](const auto& node) { return lower(expr, node); }, expr.node);
   return e_.isDead() ? poisonValue(e_, expr.type) : value;
 }

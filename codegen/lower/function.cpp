@@ -34,6 +34,12 @@ FunctionLowering::FunctionLowering(Emitter& e, const MonoFunction& function)
 void FunctionLowering::run() {
   chooseStackLocals();
   bindParameters();
+  if (DebugInfo* info = e_.unit.debug; info != nullptr && info->describes(function_)) {
+    debug_ = std::make_unique<FunctionDebugInfo>(*info, e_, function_);
+    for (const ir::LocalId local : function_.body.parameters) showToDebugger(local);
+    for (const ir::LocalId local : function_.body.captures) showToDebugger(local);
+    debug_->moveTo(function_.body.root->span);
+  }
   emitTo(*function_.body.root, exit_);
 }
 
@@ -82,6 +88,14 @@ void FunctionLowering::bindParameters() {
 // A value in memory becomes the local's own slot.
 void FunctionLowering::define(ir::LocalId local, const Value& value) {
   locals_[local] = isOnStack_[local.index] ? inMemory(e_, value) : value;
+}
+
+void FunctionLowering::showToDebugger(ir::LocalId local) {
+  if (debug_) debug_->declare(local, locals_[local], isOnStack_[local.index]);
+}
+
+void FunctionLowering::hideFromDebugger(ir::LocalId local) {
+  if (debug_) debug_->forget(local);
 }
 
 void FunctionLowering::returnValue(const Value& value) {

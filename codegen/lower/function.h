@@ -8,6 +8,7 @@
 
 #include <vector>
 
+#include "codegen/debug/debug_info.h"
 #include "codegen/lower/spare_cells.h"
 #include "codegen/lower/values.h"
 #include "frontend/ir/walk.h"
@@ -50,6 +51,8 @@ class FunctionLowering {
   void chooseStackLocals();
   void bindParameters();
   void define(ir::LocalId local, const Value& value);
+  void showToDebugger(ir::LocalId local);
+  void hideFromDebugger(ir::LocalId local);
   void returnValue(const Value& value);
   ir::Storage storageOf(ir::LocalId local) const { return function_.body.locals[local].storage; }
 
@@ -133,6 +136,7 @@ class FunctionLowering {
   std::vector<bool> isOnStack_;
   IdVector<ir::LabelId, Destination*> labels_;
   SpareCells spares_;
+  std::unique_ptr<FunctionDebugInfo> debug_;
   Destination exit_{Destination::Use::Return};
   Reg resultAddress_ = nullptr;
 

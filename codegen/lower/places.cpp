@@ -68,7 +68,10 @@ void FunctionLowering::dropAll(const Temporaries& temporaries) {
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Read& read) {
-  return read.moves ? snapshot(e_, locals_[read.local]) : copyOut(expr);
+  if (!read.moves) return copyOut(expr);
+  Value moved = snapshot(e_, locals_[read.local]);
+  hideFromDebugger(read.local);
+  return moved;
 }
 
 // A field moves out of a temporary record, whose other fields are dropped.
@@ -112,6 +115,7 @@ Value FunctionLowering::emitFor(ir::LocalId local, const ir::Expr& value) {
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Let& let) {
   define(let.local, emitFor(let.local, *let.value));
+  showToDebugger(let.local);
   return {expr.type};
 }
 
@@ -134,7 +138,10 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Update& update) {
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Drop& node) {
-  for (const ir::LocalId local : node.locals) drop(e_, locals_[local]);
+  for (const ir::LocalId local : node.locals) {
+    drop(e_, locals_[local]);
+    hideFromDebugger(local);
+  }
   return {expr.type};
 }
 

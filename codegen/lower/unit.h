@@ -15,6 +15,7 @@
 
 namespace sprout::codegen {
 
+class DebugInfo;
 class Emitter;
 
 enum class Inlining : std::uint8_t { Allowed, Never };
@@ -61,6 +62,7 @@ class Unit {
   Module& module;
   Shapes shapes;
   Constants constants;
+  DebugInfo* debug = nullptr;  // For `-g`.
 
  private:
   struct Unwritten {

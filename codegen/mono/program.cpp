@@ -78,6 +78,7 @@ MonoProgram monomorphize(CheckedProgram& checked) {
     mono.functions.add({
         .id = id,
         .name = mangler.name(instance),
+        .definition = instance.function,
         .body = ir::cloneBody(program, program.body(instance.function), instance.arguments),
         .isClosure = definition.kind == ir::FunctionKind::Closure,
         .takesSite = definition.panicsAtCaller,

@@ -28,6 +28,7 @@ struct CallFacts {
 struct MonoFunction {
   ir::InstanceId id;
   std::string name;
+  ir::FunctionId definition;  // Unset for a copy that a pass has made.
   ir::Body body;
   ir::Stage stage = ir::Stage::Normal;
   bool isClosure = false;
@@ -64,6 +65,8 @@ struct MonoProgram {
   HashMap<std::pair<std::pair<ir::InstanceId, std::size_t>, ir::InstanceId>, ir::FunctionId>
       specialised;
   HashMap<ir::FunctionId, ir::InstanceId> copies;
+
+  bool keepsFrames = false;  // For a debugger: only LLVM may inline the program's own functions.
 
   MonoFunction& bound(ir::Instance callee);
   // Null for a function of the runtime.

@@ -30,6 +30,7 @@ std::size_t limitAt(const ir::CallSite& site, const MonoFunction& caller,
 void inlineCallees(MonoProgram& mono, MonoFunction& function) {
   const auto policy = [&](const ir::CallSite& site) -> const ir::Body* {
     const MonoFunction& callee = mono.bound(site.callee);
+    if (mono.keepsFrames && !callee.takesSite) return nullptr;
     const bool fits = callee.size != 0 && callee.size <= limitAt(site, function, callee);
     return fits && &callee != &function ? &callee.body : nullptr;
   };
@@ -38,7 +39,8 @@ void inlineCallees(MonoProgram& mono, MonoFunction& function) {
 }
 
 void unrollRecursion(MonoProgram& mono, MonoFunction& function) {
-  if (function.calls.selfCalls < 2 || ir::countNodes(*function.body.root) > kMaxUnrolledSize)
+  if (mono.keepsFrames || function.calls.selfCalls < 2 ||
+      ir::countNodes(*function.body.root) > kMaxUnrolledSize)
     return;
   const ir::Body original = ir::cloneBody(mono.program, function.body, {});
   ir::inlineCalls(mono.program, mono.layouts, function.body, [&](const ir::CallSite& site) {

@@ -29,6 +29,7 @@ struct Invocation {
   std::optional<std::uint32_t> depthLimit;
   unsigned optimisationLevel = 2;
   std::optional<std::uint32_t> bisectLimit;
+  bool describesSource = false;
   std::string targetCpu;
   bool makesLibrary = false;
   std::vector<ExternLibrary> libraries;

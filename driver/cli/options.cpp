@@ -68,6 +68,8 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text value) {
        it.optimisationLevel = parseChoice<unsigned>(value, {"0", "1", "2", "3"});
      }},
+    {"-g", "", CompilerFlags, "Describe lines, functions and locals to a debugger",
+     [](Invocation& it, Text) { it.describesSource = true; }},
     {"--target-cpu", "NAME", CompilerFlags, "The processor to build for; `native` is this one",
      [](Invocation& it, Text value) { it.targetCpu = nonEmpty(value); }},
     {"--mono-depth-limit", "N", CompilerFlags,

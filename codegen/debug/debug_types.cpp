@@ -1,0 +1,229 @@
+#include "codegen/debug/debug_types.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Module.h>
+
+#include "runtime/memory/array.h"
+
+namespace sprout::codegen {
+namespace {
+
+using ir::Representation;
+using namespace llvm::dwarf;
+
+constexpr std::uint64_t kBits = 8;
+constexpr std::uint64_t kWord = 8;
+constexpr std::uint64_t kMostShown = 16;
+
+}  // namespace
+
+DebugTypes::DebugTypes(MonoProgram& mono, Module& module, bool optimises)
+    : program(mono.program),
+      builder(*llvm::unwrap(module.get())),
+      isOptimised(optimises),
+      layouts_(mono.layouts),
+      context_(*llvm::unwrap(module.context())) {
+  llvm::Module& whole = *llvm::unwrap(module.get());
+  whole.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  whole.addModuleFlag(llvm::Module::Max, "Dwarf Version", 4);
+  const Span main = program.functions[mono.table.instances[mono.entry].function].span;
+  builder.createCompileUnit(DW_LANG_C99, fileAt(main.begin), "sprout", optimises, "", 0);
+}
+
+llvm::DIFile* DebugTypes::fileAt(SourceOffset offset) {
+  const FileId id = program.sources.fileAt(offset);
+  llvm::DIFile*& file = files_[id];
+  if (file == nullptr)
+    file =
+        builder.createFile(program.sources.file(id).path, std::filesystem::current_path().native());
+  return file;
+}
+
+llvm::DIType* DebugTypes::of(ir::TypeId type) {
+  if (const auto found = types_.find(type); found != types_.end()) return found->second;
+  llvm::DIType* described = describe(type, layouts_.of(type), ir::typeName(program, type));
+  return types_[type] = described;
+}
+
+llvm::DIType* DebugTypes::scalar(ir::TypeKind kind, const std::string& name) {
+  const unsigned encoding = kind == ir::TypeKind::Bool   ? DW_ATE_boolean
+                            : kind == ir::TypeKind::Char ? DW_ATE_UTF
+                            : ir::isFloat(kind)          ? DW_ATE_float
+                            : ir::isSigned(kind)         ? DW_ATE_signed
+                                                         : DW_ATE_unsigned;
+  // gdb knows a wide character by this name.
+  return builder.createBasicType(kind == ir::TypeKind::Char ? "char32_t" : name, ir::bitWidth(kind), encoding);
+}
+
+llvm::DIType* DebugTypes::openArray(llvm::DIType* element, std::uint64_t start) {
+  const auto fromObject = [&](std::initializer_list<std::uint64_t> steps) {
+    llvm::SmallVector<std::uint64_t> all = {DW_OP_push_object_address, DW_OP_deref};
+    all.append(steps);
+    return builder.createExpression(all);
+  };
+  llvm::Metadata* length =
+      fromObject({DW_OP_plus_uconst, offsetof(runtime::Array, length), DW_OP_deref});
+  llvm::DISubrange* bounds = builder.getOrCreateSubrange(length, nullptr, nullptr, nullptr);
+  return builder.createArrayType(kWord * kBits, 0, element, builder.getOrCreateArray({bounds}),
+                                 fromObject({DW_OP_plus_uconst, start}), nullptr, fromObject({}));
+}
+
+bool DebugTypes::isFixed(ir::TypeId type) {
+  of(type);
+  return !varying_.contains(type);
+}
+
+llvm::DIType* DebugTypes::array(ir::TypeId type, const std::string& name) {
+  const ir::TypeId element = program.types[type].element();
+  const ir::Layout& layout = layouts_.of(element);
+  const std::uint64_t start = runtime::elementsOffset(layout.alignment);
+  if (!layouts_.of(type).mayNestDeeply && isFixed(element)) {
+    varying_.insert(type);
+    return openArray(of(element), start);
+  }
+
+  // gdb cannot print an array whose elements vary in form. So this is a reference to an enum with
+  // a variant for each short length, and one that shows the start of any longer array.
+  llvm::DICompositeType* object = structure(nullptr, name, start + kMostShown * layout.size);
+  llvm::DIType* reference = types_[type] =
+      builder.createReferenceType(DW_TAG_reference_type, object, kWord * kBits);
+  std::vector<Case> cases;
+  for (std::uint64_t length = 0; length <= kMostShown + 1; ++length) {
+    const std::uint64_t shown = std::min(length, kMostShown);
+    llvm::DICompositeType* items =
+        structure(object, length > shown ? "First" : "All", start + shown * layout.size);
+    llvm::SmallVector<llvm::Metadata*> members;
+    for (std::uint64_t index = 0; index < shown; ++index)
+      members.push_back(
+          member(items, fmt::format("_{}", index), of(element), start + index * layout.size));
+    items->replaceElements(builder.getOrCreateArray(members));
+    cases.push_back({items, length > shown ? std::nullopt : std::optional(length)});
+  }
+  addVariants(object, {offsetof(runtime::Array, length), kWord}, cases);
+  return reference;
+}
+
+llvm::DICompositeType* DebugTypes::structure(llvm::DIScope* scope, llvm::StringRef name,
+                                             std::uint64_t size) {
+  return llvm::DICompositeType::getDistinct(context_, DW_TAG_structure_type, name, nullptr, 0,
+                                            scope, nullptr, size * kBits, 0, 0,
+                                            llvm::DINode::FlagZero, nullptr, 0, nullptr);
+}
+
+llvm::DIType* DebugTypes::member(llvm::DIScope* owner, llvm::StringRef name, llvm::DIType* type,
+                                 std::uint64_t offset) {
+  return builder.createMemberType(owner, name, nullptr, 0, type->getSizeInBits(), 0, offset * kBits,
+                                  llvm::DINode::FlagZero, type);
+}
+
+void DebugTypes::addFields(llvm::DICompositeType* owner, ir::TypeId type, std::uint32_t variant) {
+  const ir::Type shape = program.types[type];
+  llvm::SmallVector<llvm::Metadata*> members;
+  for (const ir::FieldLayout& field : layouts_.of(type).variants[variant].fields) {
+    const Symbol name =
+        shape.kind == ir::TypeKind::Data
+            ? program.data[shape.data()].variants[variant].fields[members.size()].name
+            : Symbol();
+    members.push_back(member(
+        owner, name ? std::string(program.symbols.text(name)) : fmt::format("_{}", members.size()),
+        of(field.type), field.offset));
+  }
+  owner->replaceElements(builder.getOrCreateArray(members));
+}
+
+llvm::DIType* DebugTypes::variantType(llvm::DIScope* owner, ir::TypeId type, std::uint32_t variant,
+                                      std::uint64_t size) {
+  llvm::DICompositeType* described = structure(
+      owner, program.symbols.text(program.data[program.types[type].data()].variants[variant].name),
+      size);
+  addFields(described, type, variant);
+  return described;
+}
+
+void DebugTypes::addVariants(llvm::DICompositeType* owner, ir::TagSlot tag,
+                             std::span<const Case> cases) {
+  llvm::DIType* integer = builder.createBasicType(fmt::format("u{}", tag.width * kBits),
+                                                  tag.width * kBits, DW_ATE_unsigned);
+  auto* discriminant =
+      builder.createMemberType(owner, "tag", nullptr, 0, tag.width * kBits, 0, tag.offset * kBits,
+                               llvm::DINode::FlagArtificial, integer);
+  llvm::SmallVector<llvm::Metadata*> members;
+  for (const auto& [type, value] : cases) {
+    llvm::Constant* number =
+        value ? llvm::ConstantInt::get(llvm::Type::getInt64Ty(context_), *value) : nullptr;
+    members.push_back(builder.createVariantMemberType(owner, type->getName(), nullptr, 0,
+                                                      owner->getSizeInBits(), 0, 0, number,
+                                                      llvm::DINode::FlagZero, type));
+  }
+  owner->replaceElements(builder.getOrCreateArray({builder.createVariantPart(
+      owner, "", nullptr, 0, owner->getSizeInBits(), 0, llvm::DINode::FlagZero, discriminant,
+      builder.getOrCreateArray(members))}));
+}
+
+// What a boxed value points to.
+llvm::DIType* DebugTypes::cellOf(llvm::DIScope* owner, ir::TypeId type, const ir::Layout& layout) {
+  if (layout.tag.width == 0)
+    return variantType(nullptr, type, layout.payloadVariant,
+                       layout.variants[layout.payloadVariant].cellSize);
+  const std::uint64_t size =
+      std::ranges::max(layout.variants, {}, &ir::VariantLayout::cellSize).cellSize;
+  llvm::DICompositeType* cell = structure(nullptr, owner->getName(), size);
+  std::vector<Case> cases;
+  for (std::uint32_t variant = 0; variant < layout.variants.size(); ++variant) {
+    if (layout.variants[variant].cellSize != 0)
+      cases.push_back({variantType(cell, type, variant, size), variant});
+  }
+  addVariants(cell, layout.tag, cases);
+  return cell;
+}
+
+llvm::DIType* DebugTypes::describe(ir::TypeId type, const ir::Layout& layout,
+                                   const std::string& name) {
+  const ir::Type shape = program.types[type];
+  if (layout.representation == Representation::Scalar) return scalar(shape.kind, name);
+  if (layout.representation == Representation::Function)
+    return builder.createPointerType(nullptr, kWord * kBits, 0, std::nullopt, name);
+  if (layout.representation == Representation::Array) return array(type, name);
+  if (program.is(type, ir::KnownData::String)) {
+    varying_.insert(type);
+    return openArray(builder.createBasicType("char", kBits, DW_ATE_unsigned_char),
+                     sizeof(runtime::Array));
+  }
+
+  // Entered before its parts are described, as they may hold it.
+  llvm::DICompositeType* whole = structure(nullptr, name, layout.size);
+  types_[type] = whole;
+  const bool isEnum = shape.kind == ir::TypeKind::Data && program.data[shape.data()].isEnum;
+  if (layout.representation == Representation::Record) {
+    if (!isEnum || !program.data[shape.data()].variants.empty()) addFields(whole, type, 0);
+    if (!std::ranges::all_of(layout.variants.front().fields,
+                             [&](const ir::FieldLayout& field) { return isFixed(field.type); }))
+      varying_.insert(type);
+    return whole;
+  }
+  varying_.insert(type);
+
+  const bool isBoxed = layout.representation == Representation::Boxed;
+  std::vector<Case> cases;
+  for (std::uint32_t variant = 0; variant < layout.variants.size(); ++variant) {
+    if (layout.variants[variant].cellSize != 0) continue;
+    const bool isPayload =
+        layout.representation == Representation::Niche && variant == layout.payloadVariant;
+    cases.push_back({variantType(whole, type, variant, layout.size),
+                     isPayload ? std::nullopt : std::optional(layout.firstValue + variant)});
+  }
+  if (isBoxed) {
+    llvm::DICompositeType* link = isEnum ? structure(whole, "Cell", kWord) : whole;
+    link->replaceElements(builder.getOrCreateArray({member(
+        link, "_0", builder.createPointerType(cellOf(whole, type, layout), kWord * kBits), 0)}));
+    cases.push_back({link});
+  }
+  if (isEnum) addVariants(whole, isBoxed ? ir::TagSlot{0, kWord} : layout.tag, cases);
+  return whole;
+}
+
+}  // namespace sprout::codegen
