@@ -1,12 +1,9 @@
-// The real `sprout` command, run from a shell as a user would.
-
-#include "difftest/tests/sandbox.h"
+#include "driver/tests/command.h"
 #include "driver/cli/options.h"
 
 namespace sprout::driver {
 namespace {
 
-using difftest::Ran;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -16,23 +13,6 @@ constexpr std::string_view kGreeting = "fn main() { println!(\"hello\"); }\n";
 constexpr std::string_view kEcho =
     "use std::env;\nfn main() -> i64 { let unused = 0; println!(\"{}\", env::args()); 7 }\n";
 const std::string kEveryWayToCompile[] = {"check", "run --interp", "run", "build"};
-
-class Command : public difftest::Sandbox {
- protected:
-  // Returns stdout.
-  std::string succeeds(const std::string& script) const {
-    const Ran ran = shell(script);
-    EXPECT_EQ(ran.status, 0) << script << '\n' << ran.err;
-    return ran.out;
-  }
-  // Returns stderr.
-  std::string fails(int status, const std::string& script) const {
-    const Ran ran = shell(script);
-    EXPECT_EQ(ran.status, status) << script << '\n' << ran.err;
-    EXPECT_EQ(ran.out, "") << script;
-    return ran.err;
-  }
-};
 
 TEST_F(Command, RunsOnEitherEngineAndLeavesNothingBehind) {
   write("echo.spr", kEcho);

@@ -1,0 +1,50 @@
+#include "driver/tests/command.h"
+
+namespace sprout::driver {
+namespace {
+
+using testing::ContainsRegex;
+
+constexpr std::string_view kDebugged = R"(struct Point { x: i64, y: f64 }
+enum Shape { Dot, Circle(f64) }
+enum List { Nil, Cons(i64, List) }
+
+fn describe<T: Show>(item: T, count: &mut i64) -> String {
+    count += 1;
+    let text = format!("<{item}>");
+    text
+}
+
+fn main() {
+    let name = "ab".repeat(2);
+    let mut numbers = [1, 2];
+    numbers.push(3);
+    let words = "a bb".split(" ");
+    let (shape, list) = (Shape::Circle(1.5), List::Cons(7, List::Nil));
+    let gone = name + "!";
+    let mut count = gone.len();
+    let shown = describe(Point { x: 1, y: 2.5 }, &mut count);
+    println!("{name} {numbers} {words} {shape} {list} {shown}");
+}
+)";
+
+TEST_F(Command, GdbStepsThroughLinesAndPrintsLocals) {
+  write("a.spr", kDebugged);
+  const std::string session = succeeds(
+      "SPROUT_VERIFY=1 sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:19' -ex run -ex step -ex next -ex next "
+      "-ex backtrace -ex 'info args' -ex 'info locals' -ex up -ex 'info locals' -ex 'print *list.Cell._0' ./a");
+  for (const char* shown : {R"(#0 +describe\$Point .* at a.spr:8)", R"(#1 .* in main \(\) at a.spr:19)", R"(item = \{x = 1, y = 2.5\})",
+                            "count = 6", R"(text = "<Point \{ x: 1, y: 2.5 \}>")", R"(name = "abab")", R"(numbers = \{1, 2, 3\})",
+                            R"(_0 = "a", _1 = "bb")", R"(Circle = \{_0 = 1.5\})", "gone = <not allocated>", R"(\$1 = \{_0 = 7, .*Nil)"}) {
+    EXPECT_THAT(session, ContainsRegex(shown));
+  }
+}
+
+TEST_F(Command, GdbSeesEveryFrameOfOptimisedCode) {
+  write("a.spr", kDebugged);
+  EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break a.spr:7' -ex run -ex backtrace ./a"),
+              ContainsRegex(R"(#0 .*describe\$Point .*#1 .*main \(\) at a.spr:19)"));
+}
+
+}  // namespace
+}  // namespace sprout::driver
