@@ -37,6 +37,8 @@ FunctionDebugInfo::FunctionDebugInfo(DebugInfo& info, Emitter& e, const MonoFunc
       llvm::DINode::FlagPrototyped, llvm::DISubprogram::toSPFlags(true, true, types_.isOptimised));
   llvm::unwrap<llvm::Function>(e.function())->setSubprogram(described);
   scope_ = llvm::wrap(described);
+  // gdb knows a prologue by its frame pointer, and `perf` follows them.
+  e.module().addAttribute(e.function(), "frame-pointer", "all");
 }
 
 void FunctionDebugInfo::Visit::enter(const ir::Expr& expr) {

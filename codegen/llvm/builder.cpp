@@ -86,9 +86,12 @@ Reg Builder::reinterpret(Reg value, Kind kind) {
 }
 
 Reg Builder::inEntryBlock(LLVMTypeRef slotType) {
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(builder_);
   LLVMPositionBuilder(builder_, entry_, LLVMGetFirstInstruction(entry_));
+  setLocation(nullptr);
   Reg slot = LLVMBuildAlloca(builder_, slotType, "");
   moveTo(current_);
+  setLocation(location);
   return slot;
 }
 

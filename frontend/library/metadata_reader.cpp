@@ -223,7 +223,41 @@ class MetadataReader {
         }
       };
       schema::describe(value, field);
+      if constexpr (std::is_same_v<T, ir::Expr> || std::is_same_v<T, ir::Pattern>)
+        checkPositions(value);
     }
+  }
+
+  // The verifier, which sees to the rest, takes these to be in range.
+  void checkPositions(const ir::Expr& expr) {
+    if (const auto* record = expr.as<ir::Construct>())
+      expect(record->fields.size() == fieldCount(expr.type, record->variant),
+             "a value has the wrong number of fields");
+    if (const auto* field = expr.as<ir::Field>())
+      expect(field->index < fieldCount(field->base->type, 0), "a field does not exist");
+    const auto checkCallee = [&](const auto* call) {
+      expect(call == nullptr ||
+                 call->typeArguments.size() == program_.functions[call->function].generics.size(),
+             "a call has the wrong number of type arguments");
+    };
+    checkCallee(expr.as<ir::Call>());
+    checkCallee(expr.as<ir::Closure>());
+  }
+
+  void checkPositions(const ir::Pattern& pattern) {
+    if (const auto* record = pattern.as<ir::VariantPattern>())
+      expect(record->fields.size() == fieldCount(pattern.type, record->variant),
+             "a pattern has the wrong number of fields");
+    if (const auto* array = pattern.as<ir::ArrayPattern>())
+      expect(array->frontCount <= array->elements.size(), "a pattern has too few elements");
+  }
+
+  std::size_t fieldCount(ir::TypeId id, std::uint32_t variant) const {
+    const ir::Type type = program_.types[id];
+    if (type.kind == ir::TypeKind::Tuple && variant == 0) return type.arguments.size();
+    expect(type.kind == ir::TypeKind::Data && variant < program_.data[type.data()].variants.size(),
+           "a variant does not exist");
+    return program_.data[type.data()].variants[variant].fields.size();
   }
 
   struct File {
