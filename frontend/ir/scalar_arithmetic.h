@@ -26,7 +26,7 @@ constexpr WideInteger lowestValue(TypeKind kind) {
 constexpr WideInteger highestValue(TypeKind kind) {
   if (kind == TypeKind::Bool) return 1;
   if (kind == TypeKind::Char) return 0x10ffff;
-  return lowestValue(kind) + (WideInteger{1} << bitWidth(kind)) - 1;
+  return greatestValue(kind);
 }
 
 struct ScalarResult {
