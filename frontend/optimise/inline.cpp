@@ -73,14 +73,27 @@ class Inliner {
     return read != nullptr && closures_.contains(read->local) ? &closures_[read->local] : nullptr;
   }
 
-  void inlineCall(Expr*& slot, const Call& call) {
-    const bool involvesClosure = std::ranges::any_of(call.arguments, [this](const Expr* argument) {
+  void inlineCall(Expr*& slot, const Call& call, bool startsChain = false) {
+    const bool takesClosure = std::ranges::any_of(call.arguments, [this](const Expr* argument) {
       return argument->is<Closure>() || closureIn(*argument) != nullptr;
     });
-    if (!offersAllCalls_ && !involvesClosure) return;
+    const CallSite site{
+        {call.function, call.typeArguments}, loopDepth_ != 0, takesClosure || startsChain};
+    if (!offersAllCalls_ && !site.involvesClosure) return;
     if (program_.functions[call.function].kind == FunctionKind::Runtime) return;
-    const CallSite site{{call.function, call.typeArguments}, loopDepth_ != 0, involvesClosure};
-    if (const Body* callee = policy_(site)) slot = splice(*callee, slot->span, {}, call.arguments);
+    const Body* callee = policy_(site);
+    if (callee == nullptr) return;
+    if (takesClosure && makesPairs(*call.arguments.front())) {
+      inlineCall(call.arguments.front(), *call.arguments.front()->as<Call>(), true);
+    }
+    slot = splice(*callee, slot->span, {}, call.arguments);
+  }
+
+  // Once inlined, these fuse with the loop that takes their array.
+  bool makesPairs(const Expr& expr) {
+    const auto* call = expr.as<Call>();
+    return call != nullptr && (call->function == program_.known(KnownFunction::Zip) ||
+                               call->function == program_.known(KnownFunction::Enumerate));
   }
 
   void inlineValueCall(Expr*& slot, const ValueCall& call) {

@@ -15,7 +15,8 @@ namespace sprout::ir {
 struct CallSite {
   Instance callee;  // As the Call or Closure node names it, so perhaps a trait's member.
   bool isInLoop;
-  // The callee is a known closure or is given one, so inlining may save making it at all.
+  // The callee is a known closure, is given one, or makes an array for such a call, so inlining may
+  // save making those at all.
   bool involvesClosure;
 };
 

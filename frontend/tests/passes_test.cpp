@@ -170,6 +170,11 @@ TEST(Optimiser, FusesAChainUnlessBothSidesHaveEffects) {
               HasSubstr("push"));
 }
 
+TEST(Optimiser, MakesNoPairsForADotProduct) {
+  EXPECT_THAT(optimised("fn f(a: [f64], b: [f64]) -> f64 { a.zip(b).map(|(x, y)| x * y).sum() }"),
+              AllOf(Not(HasSubstr("zip")), Not(HasSubstr("push"))));
+}
+
 TEST(Optimiser, MovesAFieldAtItsLastUse) {
   EXPECT_THAT(optimised("fn f(s: S) -> S { if s.n > 0 { S { a: grow(s.a), ..s } } else { s } }"),
               HasSubstr("grow(take s.a)"));
