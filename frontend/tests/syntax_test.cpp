@@ -127,6 +127,7 @@ TEST(Lexer, NamesOtherEncodings) {
                   .errors(),
               HasSubstr("is UTF-16"));
   EXPECT_THAT(Parsed("\0f\0n"s).errors(), HasSubstr("is UTF-16"));
+  EXPECT_THAT(Parsed("// a\rfn main() {}\r").errors(), HasSubstr("end in CR alone"));
   EXPECT_THAT(Parsed("\xFF\xFE\0\0f\0\0\0"s).errors(), HasSubstr("is UTF-32"));
   EXPECT_THAT(Parsed("\x7F"
                      "ELF\x02\0\0"s)

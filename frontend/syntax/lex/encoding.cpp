@@ -99,6 +99,11 @@ bool checkEncoding(const SourceFile& file, Diagnostics& diagnostics) {
                 "this file is not UTF-8: the byte 0x{:02X} suggests Latin-1 or a similar encoding",
                 static_cast<unsigned char>(file.text[invalid]))
         .help("save it as UTF-8");
+  } else if (const std::size_t lineEnd = file.text.find_first_of("\r\n");
+             lineEnd < file.text.size() - 1 && file.text.find('\n', lineEnd) == kNowhere) {
+    // The first comment would silently swallow the rest of the file.
+    diagnostics.report(Diag::SourceEncoding, byteAt(lineEnd), "this file's lines end in CR alone")
+        .help("save it with LF or CRLF line ends");
   } else {
     return true;
   }
