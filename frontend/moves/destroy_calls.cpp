@@ -169,6 +169,8 @@ class DestroyWriter {
     } else if (auto* index = expr->as<ir::Index>()) {
       look(index->base);
       index->index = rewrite(index->index);
+    } else if (auto* lend = expr->as<ir::Lend>()) {
+      look(lend->place);
     } else if (!expr->is<ir::Read>()) {
       expr = rewrite(expr);
       if (!needsDestroy(expr->type)) return;

@@ -81,7 +81,7 @@ class OwnershipMarker {
   void mark(Expr& /*expr*/, Leaf& /*leaf*/) {}
 
   void mark(Expr& /*expr*/, Unreachable& /*node*/) {
-    live_ = guarded_;
+    forgetWhatFollows();
     isDoomed_ = true;
   }
 
@@ -145,6 +145,7 @@ class OwnershipMarker {
   Loan beginLoan(Expr& operand) {
     auto* read = baseOf(operand).as<Read>();
     if (read == nullptr) return {};
+    onLoan_.push_back(read->local);
     if (!states_[read->local].isTracked) {
       keep(read->local);
       return {.read = read, .wasNeeded = true};
@@ -156,8 +157,19 @@ class OwnershipMarker {
   // The operand takes the value with it, unless another use has relied on its staying.
   void endLoan(const Loan& loan) {
     if (loan.read == nullptr) return;
+    onLoan_.pop_back();
     loan.read->moves = !loan.wasNeeded && states_[loan.read->local].uses == loan.uses;
     if (!loan.wasNeeded && !loan.read->moves) ending_.push_back(loan.read->local);
+  }
+
+  // At a point that is never passed. What earlier operands hold by then is still theirs.
+  void forgetWhatFollows() {
+    live_ = guarded_;
+    for (const LocalId local : onLoan_) {
+      lenders_.forEachSource(local, [this](LocalId source) {
+        if (states_[source].isTracked) live_.insert(bits_.of(source));
+      });
+    }
   }
 
   // Visits all of a path but the Read at its start.
@@ -298,7 +310,7 @@ class OwnershipMarker {
   }
 
   void mark(Expr& /*expr*/, Loop& loop) {
-    live_ = guarded_;
+    forgetWhatFollows();
     survey(loop.body);
     if (isMarking_) visitBranch(loop.body);
     isDoomed_ = false;
@@ -445,6 +457,7 @@ class OwnershipMarker {
 
   BitSet live_;
   BitSet guarded_;  // What the guard being walked must leave alone.
+  Locals onLoan_;
   Locals ending_;
   std::vector<Expr*> reversed_;
   int guardDepth_ = 0;
