@@ -17,3 +17,12 @@ add_subdirectory(codegen)
 add_subdirectory(driver)
 add_subdirectory(difftest)
 add_subdirectory(corpus)
+
+option(SPROUT_COVERAGE "Count the lines that the engines execute (scripts/fuzz-coverage)" OFF)
+if(SPROUT_COVERAGE)
+  foreach(engine sprout_interp sprout_codegen)
+    target_compile_options(${engine} PRIVATE
+      -O0 -fprofile-instr-generate -fcoverage-mapping "SHELL:-mllvm -runtime-counter-relocation")
+    target_link_options(${engine} INTERFACE -fprofile-instr-generate)
+  endforeach()
+endif()

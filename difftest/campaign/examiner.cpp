@@ -85,6 +85,7 @@ bool Examiner::belongsToAnotherSeed(const std::string& key, std::uint64_t seed) 
 Case Examiner::caseFor(const std::string& source) const {
   const std::string path = scratch_ / ("program" + panel_.language.extension);
   writeFile(path, source);
+  source_.furnish(scratch_.path());
   Case subject = loadCase(path, panel_.language);
   source_.prepare(subject);
   return subject;
@@ -111,6 +112,7 @@ void Examiner::save(const std::string& key, const std::string& source, const Tri
       plan_.folder.empty() ? std::string(CampaignPlan::kDefaultFolder) : plan_.folder;
   const std::string path = joinPath(folder, key + panel_.language.extension);
   makeFolders(folder);
+  source_.furnish(folder);
   writeFile(path, exitDirective(caseFor(source), trial, panel_.language) + source);
   CaseReport finding = reportOn(loadCase(path, panel_.language), panel_, trial);
   finding.discovery = discovery;

@@ -8,13 +8,14 @@
 namespace sprout::difftest {
 namespace {
 
-void checkSettings(const Panel& panel, const Words& corpus, const std::optional<unsigned>& lines) {
-  if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
+void checkGenerator(const Panel& panel, bool hasOptionsForOurs) {
   if (panel.language.generate.empty()) {
     if (!panel.language.isSprout())
       refuse("`fuzz` needs a `generate` command in the --config file");
-  } else if (lines || !corpus.empty()) {
-    refuse("--lines and cases to mutate do not go with the `generate` command of a --config file");
+  } else if (hasOptionsForOurs) {
+    refuse(
+        "--lines, --interop and cases to mutate do not go with the `generate` command of a "
+        "--config file");
   }
 }
 
@@ -36,6 +37,7 @@ int fuzzVerb(Options& options) {
   PanelChoice choice{.defaultEngines = "interp,plain,O0,O2", .checkedHeap = true};
   ReportFiles reports;
   std::optional<unsigned> lines;
+  bool interop = false;
   options.value("seed", "S", plan.firstSeed, "the first seed (default: 1)");
   options.value("count", "N", plan.count, "stop after N seeds, in all shards together");
   options.value("seconds", "T", plan.seconds,
@@ -43,6 +45,8 @@ int fuzzVerb(Options& options) {
   options.flag("fail-fast", plan.stopsAtFirstFinding, "stop after the first finding");
   options.value("lines", "N", lines,
                 fmt::format("about how long each program is (default: {})", kDefaultProgramLines));
+  options.flag("interop", interop,
+               "use move-only types, and split each program into a library and its user");
   options.value("out", "DIR", plan.folder,
                 "keep findings and progress here, and resume from them (default: findings/, with "
                 "no resuming)");
@@ -56,10 +60,15 @@ int fuzzVerb(Options& options) {
   if (plan.count == 0) refuse("--count 0 would test nothing");
   reports.requireWritable();
 
+  if (interop) choice.defaultEngines += ",library";
   const Panel panel = assemblePanel(choice);
-  checkSettings(panel, corpus, lines);
-  const FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
-  plan.generatorOptions = {std::to_string(settings.lines), fingerprint(settings.casesToMutate)};
+  if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
+  checkGenerator(panel, lines || interop || !corpus.empty());
+  if (interop && !corpus.empty()) refuse("--interop does not go with cases to mutate");
+  FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
+  if (interop) settings.dialect = Dialect::Interop;
+  plan.generatorOptions = {std::to_string(settings.lines), interop ? "interop" : "",
+                           fingerprint(settings.casesToMutate)};
   const SourceFactory makeSource = [&] {
     return panel.language.generate.empty() ? makeSproutSource(settings, panel)
                                            : makeCommandSource(panel);

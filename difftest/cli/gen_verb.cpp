@@ -11,11 +11,15 @@ int genVerb(Options& options) {
   unsigned lines = kDefaultProgramLines;
   options.value("seed", "S", seed, "the same seed gives the same program on any machine");
   options.value("lines", "N", lines, fmt::format("about how long (default {})", lines));
+  bool interop = false;
+  options.flag("interop", interop,
+               "as `fuzz --interop` does; that writes the primitives.json it needs");
   const Words operands = options.parse();
   if (!operands.empty()) refuse("`gen` takes no `{}`; see --help", operands.front());
   if (!seed) refuse("say which program to print, with --seed S");
   if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
-  fmt::print("{}", generateProgram(*seed, static_cast<int>(lines)));
+  fmt::print("{}", generateProgram(*seed, static_cast<int>(lines),
+                                   interop ? Dialect::Interop : Dialect::Standalone));
   return kAllPassed;
 }
 

@@ -5,6 +5,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 
+#include "difftest/engines/library_split.h"
+
 namespace sprout::difftest {
 namespace {
 
@@ -47,6 +49,9 @@ std::vector<Command> prepareLibraries(const Engine& engine, Case& subject,
     extend(steps.back().arguments, flagsFor(engine, subject));
     extend(subject.flags, {"--extern", library});
   }
+  if (engine.splitsOffLibrary) {
+    if (auto step = prepareSplit(engine.build.front(), subject, folder)) steps.push_back(*step);
+  }
   return steps;
 }
 
@@ -78,13 +83,16 @@ std::vector<Engine> sproutEngines(const std::string& sprout) {
     extend(engine.build, {"{flags}", "{source}", "-o", "{binary}"});
     return engine;
   };
+  Engine library = native("library", {"-O0"});
+  library.splitsOffLibrary = true;
   return {interpreted("interp", {}),
           interpreted("plain", {"--plain"}),
           native("O0", {"-O0"}),
           native("O1", {"-O1"}),
           native("O2", {"-O2"}),
           native("O3", {"-O3"}),
-          native("shared", {"--generics", "shared"})};
+          native("shared", {"--generics", "shared"}),
+          library};
 }
 
 Engine sproutChecker(const std::string& sprout) {
@@ -117,7 +125,7 @@ Outcome runOn(const Engine& engine, const Case& original, const RunSettings& set
   const Limits limits = settings.limitsFor(subject);
   Outcome outcome{.engine = engine.name, .stage = Stage::Build, .isSprout = engine.isSprout};
   std::optional<TemporaryFolder> libraries;
-  if (subject.hasLibraries()) {
+  if (subject.hasLibraries() || engine.splitsOffLibrary) {
     for (const Command& step : prepareLibraries(engine, subject, libraries.emplace().path())) {
       outcome.process = runProcess(step, limits);
       if (!outcome.process.succeeded()) return outcome;
@@ -139,6 +147,8 @@ Outcome runOn(const Engine& engine, const Case& original, const RunSettings& set
 }
 
 std::string repeatCommand(const Engine& engine, const Case& original, const RunSettings& settings) {
+  if (engine.splitsOffLibrary)
+    return shellQuoted(Words{"difftest", "--engines", engine.name, original.name});
   Case subject = original;
   const std::string binary = fmt::format("/tmp/{}.{}", withoutExtension(subject.file), engine.name);
   Words steps;

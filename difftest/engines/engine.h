@@ -18,10 +18,11 @@ struct Engine {
   std::string name;
   Words build;
   Words run;
-  bool isSprout = false;  // It is the `sprout` command, with its options and diagnostics.
+  bool isSprout = false;          // It is the `sprout` command, with its options and diagnostics.
+  bool splitsOffLibrary = false;  // See library_split.h.
 };
 
-// interp, plain, O0 to O3 and shared, on the `sprout` at this path.
+// interp, plain, O0 to O3, shared and library, on the `sprout` at this path.
 std::vector<Engine> sproutEngines(const std::string& sprout);
 // `sprout check`: it builds nothing and runs nothing, but must give the same diagnostics.
 Engine sproutChecker(const std::string& sprout);

@@ -23,21 +23,18 @@ constexpr double kSecondsForMutant = 0.02;
 constexpr double kSecondsForCandidate = 0.1;
 constexpr double kSecondsBetweenSaves = 3;
 
-WarmEngines enginesWith(WarmEngine optimised) {
-  return {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0, optimised};
-}
-
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const Panel& panel)
-      : settings_(settings), panel_(panel) {
+      : settings_(settings), panel_(panel), warm_(settings.dialect) {
     SproutSource::prepare(expectations_);
   }
 
   GeneratedProgram generate(std::uint64_t seed) override {
     const bool mutates = !settings_.casesToMutate.empty() && seed % kSeedsForEachMutant == 0;
     GeneratedProgram program{mutates ? mutant(seed) : ""};
-    if (program.source.empty()) program.source = generateProgram(seed, settings_.lines);
+    if (program.source.empty())
+      program.source = generateProgram(seed, settings_.lines, settings_.dialect);
     if (!settings_.screens) return program;
     const bool usesLlvmPasses = seed % kSeedsForEachOptimised == 0;
     const WarmEngines engines = enginesWith(usesLlvmPasses ? WarmEngine::O2 : WarmEngine::Passes);
@@ -49,6 +46,11 @@ class SproutSource : public ProgramSource {
   void prepare(Case& subject) const override {
     subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus};
     subject.seconds = 3;
+  }
+
+  void furnish(const std::string& folder) const override {
+    if (settings_.dialect == Dialect::Interop)
+      writeFile(joinPath(folder, kPrimitivesFile), kPrimitivesJson);
   }
 
   void reduce(const FindingToReduce& finding) override {
@@ -67,6 +69,12 @@ class SproutSource : public ProgramSource {
   }
 
  private:
+  WarmEngines enginesWith(WarmEngine optimised) const {
+    WarmEngines engines = {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0, optimised};
+    if (settings_.dialect == Dialect::Interop) engines.push_back(WarmEngine::Library);
+    return engines;
+  }
+
   Judgement screen(const std::string& source, const WarmEngines& engines, double seconds) {
     return judge(expectations_, warm_.run(source, engines, seconds));
   }

@@ -11,6 +11,7 @@ namespace sprout::difftest {
 
 struct FuzzSettings {
   int lines = kDefaultProgramLines;
+  Dialect dialect = Dialect::Standalone;
   std::vector<std::string> casesToMutate;
   // False if the engines under test are not those inside difftest: then every program goes through
   // the real commands.

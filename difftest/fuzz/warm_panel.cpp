@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #include "codegen/codegen.h"
+#include "difftest/engines/library_split.h"
 #include "difftest/fuzz/fork.h"
 #include "difftest/fuzz/object_loader.h"
 #include "difftest/process/interrupt.h"
@@ -27,8 +29,9 @@
 namespace sprout::difftest {
 namespace {
 
-constexpr std::array kWarmEngineNames = {"interp", "plain", "O0", "passes", "O2"};
+constexpr std::array kWarmEngineNames = {"interp", "plain", "O0", "passes", "O2", "library"};
 constexpr const char* kWarmFileName = "program.spr";
+constexpr const char* kWarmLibraryName = "items.sprlib";
 constexpr int kStatusOfRejection = 1;
 constexpr double kSecondsToCompile = 60;
 constexpr rlim_t kMostOutput = rlim_t{16} << 20;
@@ -47,6 +50,7 @@ struct Job {
   std::size_t current;
   Stage stage;
   double seconds;
+  Dialect dialect;
   std::size_t sourceSize;
   std::array<char, std::size_t{64} << 20> source;
 };
@@ -58,7 +62,8 @@ struct Streams {
 using StreamsOfSteps = std::array<Streams, kWarmEngineNames.size()>;
 
 std::string objectFor(CheckedProgram& program, WarmEngine engine) {
-  codegen::Options options = codegen::Options::atLevel(engine == WarmEngine::O0 ? 0 : 2);
+  codegen::Options options =
+      codegen::Options::atLevel(engine == WarmEngine::Passes || engine == WarmEngine::O2 ? 2 : 0);
   if (engine == WarmEngine::Passes) options.llvmLevel = 0;
   options.verifies = true;
   return codegen::emit(program, options, codegen::Output::Object);
@@ -73,16 +78,74 @@ int warmUpBackend() {
   return 0;
 }
 
+void* findCFunction(const std::string& name) { return dlsym(RTLD_DEFAULT, name.c_str()); }
+
+// The frontend at work on one file. A rejection ends the process, as it ends `sprout`.
+class CheckedFile {
+ public:
+  enum class Role : bool { Program, Library };
+
+  CheckedFile(const Job& job, std::string source, Role role, const std::string& library = {})
+      : compiler_(optionsFor(role, library)) {
+    if (job.dialect == Dialect::Interop) {
+      for (const auto& primitive : parsePrimitives(kPrimitivesJson))
+        compiler_.register_primitive(primitive);
+    }
+    if (!library.empty()) compiler_.addLibraries({{ExternLibrary{kSplitModule, kWarmLibraryName}}});
+    if (!compiler_.check(kWarmFileName, std::move(source))) reject();
+  }
+
+  CheckedProgram program() {
+    std::optional<CheckedProgram> program = compiler_.prepareMain();
+    if (!program) reject();
+    return std::move(*program);
+  }
+  std::string library() { return compiler_.writeLibrary(kWarmLibraryName); }
+
+ private:
+  static CompilerOptions optionsFor(Role role, const std::string& library) {
+    CompilerOptions options = optionsForOneFile();
+    options.makesLibrary = role == Role::Library;
+    if (!library.empty())
+      options.readFile = [library](const std::string&) { return FileContents{library}; };
+    options.hasSymbol = [](const std::string& name) { return findCFunction(name) != nullptr; };
+    return options;
+  }
+
+  [[noreturn]] void reject() {
+    const std::string errors = renderDiagnostics(compiler_.diagnostics(),
+                                                 compiler_.program().sources, {.warnings = false});
+    dprintf(STDERR_FILENO, "%s", errors.c_str());
+    _exit(kStatusOfRejection);
+  }
+
+  Compiler compiler_;
+};
+
+std::string sourceOf(const Job& job) { return {job.source.data(), job.sourceSize}; }
+
+std::string objectForStep(const Job& job, CheckedProgram& program) {
+  const WarmEngine engine = job.steps[job.current].engine;
+  const auto split = engine == WarmEngine::Library ? splitOffLibrary(sourceOf(job)) : std::nullopt;
+  if (!split) return objectFor(program, engine);
+  CheckedFile user(job, split->user, CheckedFile::Role::Program,
+                   CheckedFile(job, split->library, CheckedFile::Role::Library).library());
+  CheckedProgram whole = user.program();
+  return objectFor(whole, engine);
+}
+
 int runStep(Job& job, CheckedProgram& program) {
   const WarmEngine engine = job.steps[job.current].engine;
   const MainFunction main =
-      engine >= WarmEngine::O0 ? loadProgram(objectFor(program, engine)) : nullptr;
+      engine >= WarmEngine::O0 ? loadProgram(objectForStep(job, program)) : nullptr;
   job.stage = Stage::Run;
   limitProcessorTime(job.seconds);
   const std::array<const char*, 2> arguments = {kWarmFileName, nullptr};
   if (main != nullptr) return main(1, arguments.data());
   const auto mode = engine == WarmEngine::Plain ? interp::Mode::Plain : interp::Mode::Fast;
-  return interp::Interpreter(program.program, program.layouts, mode).run(program.entry, {});
+  interp::Interpreter interpreter(program.program, program.layouts, mode);
+  interpreter.linkWith(findCFunction);
+  return interpreter.run(program.entry, {});
 }
 
 void beginStep(Job& job, const StreamsOfSteps& streams) {
@@ -95,17 +158,10 @@ void beginStep(Job& job, const StreamsOfSteps& streams) {
 // Does the job's remaining steps, unless one of them ends the process.
 void serve(Job& job, const StreamsOfSteps& streams) {
   beginStep(job, streams);
-  Compiler compiler(optionsForOneFile());
-  const bool isValid = compiler.check(kWarmFileName, {job.source.data(), job.sourceSize});
-  std::optional<CheckedProgram> program = isValid ? compiler.prepareMain() : std::nullopt;
-  if (!program) {
-    const std::string errors =
-        renderDiagnostics(compiler.diagnostics(), compiler.program().sources, {.warnings = false});
-    dprintf(STDERR_FILENO, "%s", errors.c_str());
-    _exit(kStatusOfRejection);
-  }
+  CheckedFile file(job, sourceOf(job), CheckedFile::Role::Program);
+  CheckedProgram program = file.program();
   for (;; ++job.current, beginStep(job, streams)) {
-    const int status = job.steps[job.current].status = runStep(job, *program);
+    const int status = job.steps[job.current].status = runStep(job, program);
     if (status == runtime::kLeakStatus) _exit(status);
     if (job.current + 1 == job.stepCount) return limitProcessorTime(0);
   }
@@ -142,8 +198,9 @@ bool awaitPeer(const Descriptor& socket) {
 
 class WarmPanel::State {
  public:
-  State() {
+  explicit State(Dialect dialect) {
     if (job_ == MAP_FAILED) refuse("cannot map memory");
+    job_->dialect = dialect;
     // A backend that fails on the empty program must not take the campaign with it.
     const auto trial = [&] { return close(STDERR_FILENO), warmUpBackend(); };
     if (waitForFork(startFork(trial)).succeeded()) warmUpBackend();
@@ -218,10 +275,10 @@ class WarmPanel::State {
   int programsServed_ = 0;
 };
 
-WarmPanel::WarmPanel() {
+WarmPanel::WarmPanel(Dialect dialect) {
   // The commands that confirm a finding inherit this, and so meet the same verifiers.
   setenv("SPROUT_VERIFY", "1", 1);
-  state_ = std::make_unique<State>();
+  state_ = std::make_unique<State>(dialect);
 }
 
 WarmPanel::~WarmPanel() = default;

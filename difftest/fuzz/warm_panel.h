@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "difftest/engines/engine.h"
+#include "difftest/generate/generate.h"
 
 namespace sprout::difftest {
 
@@ -24,11 +25,12 @@ enum class WarmEngine : std::uint8_t {
   O0,
   Passes,  // Sprout's own passes as at -O2, and LLVM at -O0, which costs a fraction of its -O2.
   O2,
+  Library,  // As the engine `library` does.
 };
 
 class WarmPanel {
  public:
-  WarmPanel();
+  explicit WarmPanel(Dialect dialect = Dialect::Standalone);
   ~WarmPanel();
 
   // The limit is in seconds of processor time for each run, so a busy machine changes nothing.

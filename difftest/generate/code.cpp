@@ -35,6 +35,8 @@ bool occursOutermost(std::string_view code, char wanted) {
   return false;
 }
 
+bool isCompound(std::string_view code) { return code.front() == '{' || occursOutermost(code, ' '); }
+
 Code bracketedIf(bool needed, Code expression) {
   return needed ? cat({"(", expression, ")"}) : std::move(expression);
 }
@@ -75,13 +77,13 @@ Code quoted(std::string_view text, char quote) {
 }
 
 Code asOperand(Code expression) {
-  const bool needed = occursOutermost(expression, ' ');
+  const bool needed = isCompound(expression);
   return bracketedIf(needed, std::move(expression));
 }
 
 Code asReceiver(Code expression) {
   const bool needed =
-      expression.front() == '-' || expression.front() == '!' || occursOutermost(expression, ' ');
+      expression.front() == '-' || expression.front() == '!' || isCompound(expression);
   return bracketedIf(needed, std::move(expression));
 }
 

@@ -57,8 +57,9 @@ void declareData(Generator& g, Data& data) {
     Variant& variant = data.variants.front();
     variant.name = name;
     variant.path = data.path;
-    item = cat({"struct ", declareVariant(variant, head, inModule ? "pub " : ""),
-                variant.style == FieldStyle::Named ? "" : ";"});
+    item =
+        cat({"struct ", declareVariant(variant, head, inModule || data.isInLibrary ? "pub " : ""),
+             variant.style == FieldStyle::Named ? "" : ";"});
   }
   if (inModule)
     item = cat({"mod ", data.path.substr(0, colons), " {\nuse super::*;\npub ", item, "\n}"});
@@ -77,7 +78,10 @@ Bounds boundsOfFields(const Data& data) {
 }
 
 Data startData(Generator& g, bool isEnum) {
-  Data data{.generics = g.frame.generics, .isEnum = isEnum, .isOwn = true};
+  Data data{.generics = g.frame.generics,
+            .isEnum = isEnum,
+            .isOwn = true,
+            .isInLibrary = g.writesLibrary};
   data.path = g.sometimes(Feature::Modules, 30) ? g.itemName("m") + "::Item"
                                                 : g.itemName(isEnum ? "E" : "S");
   const bool hasFields = g.random.percent(90);

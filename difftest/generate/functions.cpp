@@ -81,10 +81,9 @@ const Type& withoutLending(const Type& type) {
 }
 
 // Moves a parameter of one of the program's own types to the front, as `self`.
-bool makeMethod(Signature& signature) {
-  const auto receiver = std::ranges::find_if(signature.parameters, [](const Parameter& parameter) {
-    const Data* data = withoutLending(parameter.type)->data;
-    return data != nullptr && data->isOwn;
+bool makeMethod(const Generator& g, Signature& signature) {
+  const auto receiver = std::ranges::find_if(signature.parameters, [&](const Parameter& parameter) {
+    return g.mayExtend(withoutLending(parameter.type)->data);
   });
   if (receiver == signature.parameters.end()) return false;
   std::iter_swap(signature.parameters.begin(), receiver);
@@ -99,7 +98,8 @@ Recipe defineMethod(Generator& g, Signature signature) {
   std::erase_if(signature.generics, [&](const Type& generic) { return mentions(self, generic); });
   Recipe recipe = callRecipe(signature, {});
   const Code method = writeFunction(g, signature, outer, recipe.effort, ordinaryBody);
-  g.addItem(cat({"impl", declareGenerics(g, outer), " ", self->name, " ", braced(method + "\n")}));
+  g.addItem(cat({"impl", declareGenerics(g, outer), " ", self->name, " ",
+                 braced(cat({g.writesLibrary ? "pub " : "", method, "\n"}))}));
   return recipe;
 }
 
@@ -119,7 +119,7 @@ Recipe defineFunction(Generator& g, const Type& wanted) {
   Signature signature = chooseSignature(g, wanted);
   const BodyWriter recursion =
       g.sometimes(Feature::Recursion, 45) ? makeRecursive(g, signature) : nullptr;
-  if (!recursion && g.random.percent(60) && makeMethod(signature))
+  if (!recursion && g.random.percent(60) && makeMethod(g, signature))
     return defineMethod(g, signature);
 
   // Functions in modules all have the same name, to catch whatever forgets the path.

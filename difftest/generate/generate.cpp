@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "difftest/generate/generator.h"
+#include "difftest/support/text.h"
 
 namespace sprout::difftest {
 namespace generate {
@@ -30,6 +31,25 @@ Code firstVariables(Generator& g) {
   return lines;
 }
 
+Code exported(std::string_view items) {
+  Code result;
+  const Code lines = indented(items);
+  for (std::string_view line : linesOf(lines)) {
+    const bool startsItem = !line.empty() && line[0] >= 'a' && line[0] <= 'z';
+    if (startsItem && !line.starts_with("impl") && !line.starts_with("extern")) result += "pub ";
+    line.remove_prefix(std::min(line.find_first_not_of(' '), line.size()));
+    result += cat({line, "\n"});
+  }
+  return result;
+}
+
+// Between two statements of `main` no item is half written, so none depends on a later one.
+void endLibrary(Generator& g, int itemLinesOfUser) {
+  g.libraryItems = exported(std::exchange(g.items, {}));
+  g.writesLibrary = false;
+  g.itemLinesLeft = itemLinesOfUser;
+}
+
 // The body of a function, which takes about `size` lines together with the items that it needs.
 Code partBody(Generator& g, int size) {
   g.frame = {.runsOnce = true};
@@ -41,6 +61,10 @@ Code partBody(Generator& g, int size) {
   if (g.sometimes(Feature::Arithmetic, 35)) lines += operatorSweep(g);
   for (int written = 0; written < 2 || g.frame.linesLeft > 0; ++written) {
     lines += statement(g);
+    if (g.writesLibrary && g.itemLinesLeft < 5) {
+      endLibrary(g, size * kShareOfItems / 200);
+      written = -2;
+    }
     // Most variables will take a line to show.
     g.frame.linesLeft = ownLines - lineCount(lines) - std::ssize(g.frame.variables) * 2 / 3 +
                         std::max(g.itemLinesLeft, g.itemLinesLeft / 3);
@@ -58,13 +82,16 @@ Code finalPanic(Generator& g) {
 }
 
 Code mainFunction(Generator& g, int size) {
-  Code lines;
+  const bool movesInUser = g.writesLibrary && g.random.percent(50);
+  Code lines = g.writesLibrary && !movesInUser ? moveOnlyStatements(g) : "";
   for (; size > kLinesOfAPart * 3 / 2; size -= kLinesOfAPart) {
     const Code name = g.itemName("part");
     g.addItem(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart))}));
     lines += name + "();\n";
   }
   lines += partBody(g, size);
+  if (g.writesLibrary) endLibrary(g, 0);
+  if (movesInUser) lines += moveOnlyStatements(g);
   if (g.random.percent(kChanceOfFinalPanic)) lines += finalPanic(g);
   if (g.random.percent(94)) return "fn main() " + braced(lines);
   // Statuses from 8 up mean something to the harness.
@@ -96,11 +123,17 @@ Code withRequirementsSpelledOut(Code program) {
 }  // namespace
 }  // namespace generate
 
-std::string generateProgram(std::uint64_t seed, int lines) {
-  generate::Generator g(seed);
-  const generate::Code main = generate::mainFunction(g, lines);
-  return generate::indented(
-      generate::withRequirementsSpelledOut(generate::withHelpers(g.items + main + "\n")));
+std::string generateProgram(std::uint64_t seed, int lines, Dialect dialect) {
+  using namespace generate;
+  Generator g(seed);
+  g.writesLibrary = dialect == Dialect::Interop;
+  const Code main = mainFunction(g, lines);
+  Code program = withHelpers(g.items + main + "\n");
+  if (dialect == Dialect::Interop) {
+    program = cat({"// flags: --primitives ", kPrimitivesFile, "\nmod items ",
+                   braced(withHelpers(g.libraryItems)), "\n\nuse items::*;\n", program});
+  }
+  return indented(withRequirementsSpelledOut(program));
 }
 
 }  // namespace sprout::difftest

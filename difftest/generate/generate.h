@@ -15,7 +15,19 @@ namespace sprout::difftest {
 inline constexpr int kDefaultProgramLines = 60;
 inline constexpr int kMaxProgramLines = 100'000;
 
+// With Interop, a program has its first items in `mod items`, which the engine `library` builds as
+// a library, and uses move-only types, for which it needs kPrimitivesFile beside it.
+enum class Dialect : bool { Standalone, Interop };
+
+inline constexpr const char* kPrimitivesFile = "primitives.json";
+inline constexpr const char* kPrimitivesJson = R"({"primitives": [
+  {"name": "Tag", "size": 32, "align": 8, "is_copy": false, "on_drop": "puts"},
+  {"name": "Token", "size": 32, "align": 16, "is_copy": false, "on_drop": "unsetenv"}
+]}
+)";
+
 // A program of about `lines` lines. The same arguments give the same bytes on any machine.
-std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines);
+std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines,
+                            Dialect dialect = Dialect::Standalone);
 
 }  // namespace sprout::difftest

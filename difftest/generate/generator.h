@@ -88,6 +88,7 @@ struct OwnTrait {
   std::vector<Signature> members;
   std::size_t requiredMembers = 0;
   bool isComplete = false;
+  bool isInLibrary = false;
   Types implemented;
   Types claimed;  // Also those whose impls are still being written.
 };
@@ -102,6 +103,9 @@ struct Generator {
     items.append(item).append("\n\n");
     itemLinesLeft -= lineCount(item) + 2;
   }
+  bool mayExtend(const Data* type) const {
+    return type != nullptr && type->isOwn && type->isInLibrary == writesLibrary;
+  }
   // Items that are still being written will need their share too.
   bool hasRoomForItem(int lines) const { return itemLinesLeft - 5 * frame.nesting >= lines; }
 
@@ -112,6 +116,9 @@ struct Generator {
   int multiplicationsLeft = 0;
   int names = 0;
   Code items;
+  // While this is set, items are for a library. The rest may not write impls that belong there.
+  bool writesLibrary = false;
+  Code libraryItems;
   std::deque<Data> data;
   std::deque<OwnTrait> traits;
   std::deque<Recipe> functions;
@@ -295,6 +302,8 @@ Code matchStatement(Generator& g);
 Code lendingMatch(Generator& g);
 Code ifLetStatement(Generator& g);
 Code letPattern(Generator& g);
+// Too many columns of alternatives for a decision tree to spell out.
+Code wideMatch(Generator& g);
 
 // statements.cpp
 Code statement(Generator& g);
@@ -307,6 +316,8 @@ Code letStatement(Generator& g, const TypedCode& value);
 
 // loops.cpp
 Code loopStatement(Generator& g);
+// Builds a value so deep that dropping it needs the runtime's work list.
+Code deepValue(Generator& g);
 Code loopWithValue(Generator& g, const Want& want);
 Code labelledBlock(Generator& g, const Want& want);
 // `break`, `continue` or `return`, if one may stand here.
@@ -323,6 +334,9 @@ enum class Overrun : bool { No, Yes };
 Code gridKernel(Generator& g, Overrun overrun);
 Code operatorSweep(Generator& g);
 Code certainOverflow(Generator& g);
+
+// move_only.cpp
+Code moveOnlyStatements(Generator& g);
 
 // printing.cpp
 // Prints the variables from `firstVariable` on, but for some whose values went elsewhere.

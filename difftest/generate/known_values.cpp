@@ -169,6 +169,17 @@ Code constantUse(Generator& g, const Want& want) {
     value =
         cat({decimal(chooseInteger(g, type)), g.random.oneOf({"", " / 3", " ^ 5", " % 4 + 1"})});
   }
+  // One that is built from another.
+  const auto part = type->kind == Kind::Array
+                        ? std::ranges::find(g.constants, type->arguments.front(), &Variable::type)
+                        : g.constants.end();
+  if (part != g.constants.end()) {
+    value = cat({"[", part->name, ", ", part->name, "]"});
+  } else if (type->kind == Kind::Array && g.random.percent(40)) {
+    value = cat({"[", knownValue(g, type->arguments.front(), 1).source, "; 3]"});
+  } else if (existing != g.constants.end() && g.random.percent(50)) {
+    value = existing->name;
+  }
   const Code name = g.itemName("C");
   g.addItem(cat({"const ", name, ": ", type->name, " = ", value, ";"}));
   g.constants.push_back({name, type});

@@ -188,6 +188,26 @@ Code loopStatement(Generator& g) {
   return draw(g, kCountedLoops).make(g);
 }
 
+Code deepValue(Generator& g) {
+  if (!g.frame.runsOnce || g.data.empty()) return {};
+  const Data& data = g.random.pick(g.data);
+  const Type type = dataType(data, Types(data.generics.size(), kString));
+  const std::vector<Variant> variants = variantsOf(type);
+  const Variant& node = chooseVariant(g, variants);
+  if (std::ranges::count(node.fields, type) == 0) return {};
+  // Nothing else may name it, as printing or walking it would take too long.
+  const Code name = "deep" + std::to_string(++g.frame.names);
+  const Scoped depth(g.frame.depth, 0);
+  const Code start = limitedValue(g, {type});
+  const Scoped once(g.frame.runsOnce, false);
+  bool isLinked = false;
+  const Code longer = constructVariant(g, {type}, node, [&](const Want& part) {
+    return part.type == type && !std::exchange(isLinked, true) ? name : limitedValue(g, part);
+  });
+  return cat({"let mut ", name, " = ", start, ";\nfor _ in 0..300 { ", name, " = ", longer,
+              "; }\nblack_box(", name, ");\n"});
+}
+
 Code loopWithValue(Generator& g, const Want& want) {
   const int rounds = chooseRounds(g);
   if (rounds == 0 || g.frame.linesLeft < 0 || g.frame.nesting > 1) return {};

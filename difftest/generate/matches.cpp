@@ -99,6 +99,27 @@ Code lendingMatch(Generator& g) {
                       matchArms(g, place->type, Binding::Lends, statementArm(g)), "\n"}));
 }
 
+Code wideMatch(Generator& g) {
+  if (g.frame.repeats > 1) return {};
+  const int columns = g.random.between(5, 9);
+  std::vector<Code> subject;
+  for (int i = 0; i < columns; ++i)
+    subject.push_back(cat({"key / ", std::to_string(i + 1), " % 3"}));
+  Code arms;
+  for (int arm = g.random.between(3, 7); arm > 0; --arm) {
+    std::vector<Code> cells;
+    for (int i = 0; i < columns; ++i)
+      cells.emplace_back(g.random.oneOf({"_", "_", "_", "0 | 1", "1 | 2", "0 | 2", "1..=2", "0"}));
+    const bool binds = g.random.percent(30);
+    if (binds) g.random.pick(cells) = "n @ (0 | 2)";
+    arms +=
+        cat({tupleOf(cells), binds ? " if n < key % 4" : "", " => ", std::to_string(arm), ",\n"});
+  }
+  g.frame.linesLeft -= lineCount(arms) + 4;
+  return cat({"for key in 0..black_box(24) {\nlet arm = match ", tupleOf(subject), " ",
+              braced(arms + "_ => 0,\n"), ";\nprint!(\"{arm}\");\n}\n"});
+}
+
 Code letPattern(Generator& g) {
   const TypedCode subject = chooseSubject(g);
   const Code exit = g.sometimes(Feature::Jumps, 40) ? jump(g) : "";

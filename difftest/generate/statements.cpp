@@ -160,6 +160,8 @@ constexpr Production<Code> kSimpleStatements[] = {
     {Feature::Arrays, 3, letFixedArray},
     {Feature::Closures, 8, callOfVariable},
     {Feature::Patterns, 3, letPattern},
+    {Feature::Patterns, 1, wideMatch},
+    {Feature::RecursiveTypes, 2, deepValue},
     {Feature::Jumps, 2, conditionalJump},
     {Feature::Formats, 4, printStatement},
     {Feature::Laws, 5, knownAnswerLaw},

@@ -71,7 +71,8 @@ const OwnTrait& defineTrait(Generator& g) {
     }
   }
   const Type self = parameterType("Self", supertraits | bitOfTrait(g.traits.size()));
-  OwnTrait& trait = g.traits.emplace_back(OwnTrait{.name = g.itemName("Tr"), .self = self});
+  OwnTrait& trait = g.traits.emplace_back(
+      OwnTrait{.name = g.itemName("Tr"), .self = self, .isInLibrary = g.writesLibrary});
   trait.members = {{.name = g.itemName("make"), .result = self}};
   if (g.random.percent(80)) trait.members.push_back(chooseMember(g, self));
   trait.requiredMembers = trait.members.size();
@@ -134,6 +135,7 @@ bool implement(Generator& g, std::size_t index, const Type& type) {
       type->kind == Kind::Function || type->kind == Kind::Opaque) {
     return false;
   }
+  if (trait.isInLibrary != g.writesLibrary && !g.mayExtend(type->data)) return false;
   const Bounds supertraits = bounds & ~bitOfTrait(index);
   if (!type->hasParameter && (type->arguments.empty() || g.random.percent(60))) {
     if (!satisfy(g, type, supertraits) || std::ranges::any_of(trait.claimed, covers)) return false;

@@ -100,6 +100,7 @@ struct Data {
   bool isOwn = false;  // Defined by the program.
   std::vector<Variant> variants;
   Bounds bounds = kStructural;  // What it has, if its arguments do.
+  bool isInLibrary = false;
 };
 
 Type tupleType(Types fields);

@@ -1,0 +1,113 @@
+// The fuzzer on the real toolchain, where it must find nothing, and on planted faults.
+
+#include "difftest/fuzz/warm_panel.h"
+#include "difftest/judge/judge.h"
+#include "difftest/report/formats.h"
+#include "difftest/tests/sandbox.h"
+
+namespace sprout::difftest {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kCorpusFolder = SPROUT_SOURCE_DIR "/corpus";
+
+class Fuzzer : public Sandbox {
+ protected:
+  Ran withFault(const std::string& fault, const std::string& arguments) const {
+    return shell("SPROUT_FAULT=" + fault + " " SPROUT_BIN_DIR "/../faults/difftest " + arguments);
+  }
+};
+
+TEST_F(Fuzzer, FindsNothingInAShortCampaign) {
+  const Ran ran = shell("difftest fuzz -j 1 --count 500 --reduce-seconds 10 " + kCorpusFolder);
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.err << shell("cat findings/*.spr").out;
+  EXPECT_THAT(ran.out, HasSubstr("500 passed, 0 failed"));
+}
+
+TEST_F(Fuzzer, FindsNothingWithLibrariesAndMoveOnlyTypes) {
+  const Ran ran = shell("difftest fuzz -j 1 --count 100 --reduce-seconds 10 --interop");
+  EXPECT_THAT(ran.out, HasSubstr("100 passed, 0 failed")) << shell("cat findings/*.spr").out;
+}
+
+TEST_F(Fuzzer, TheLibraryEngineKeepsPositionsAndEnforcesTheRulesOfLibraries) {
+  const std::string library =
+      "mod items { pub trait T {} pub fn third(xs: [char]) -> char { xs[2] } /* é */ } ";
+  write("panics.spr", "// exit: 101\n" + library + "fn main() { items::third(['a']); }");
+  write("user_panics.spr", "// exit: 101\n" + library + "fn main() { [1][1]; }");
+  write("orphan.spr", library + "impl items::T for i64 {} fn main() {}");
+  EXPECT_EQ(shell("difftest --engines interp,library panics.spr user_panics.spr").status, 0);
+  EXPECT_THAT(shell("difftest --engines interp,library orphan.spr").out,
+              HasSubstr("rejected by library"));
+}
+
+TEST_F(Fuzzer, PutsEveryProgramThroughAnotherSproutThatItIsGiven) {
+  const Ran ran = shell(
+      "SPROUT_FAULT=second-use-gets-first-instance difftest fuzz -j 1 --count 30 "
+      "--fail-fast --reduce-seconds 0 --sprout " SPROUT_BIN_DIR "/../faults/sprout");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, HasSubstr("1 failed"));
+}
+
+TEST_F(Fuzzer, RefusesWhatItCannotUse) {
+  write("cases/asks.spr", "fn main() { std::io::read_line(); }\n");
+  for (const auto& [command, complaint] : {std::pair{"difftest fuzz cases", "nothing to mutate"},
+                                           {"difftest fuzz --lines 100001", "at most 100000"},
+                                           {"difftest gen", "--seed S"}}) {
+    const Ran ran = shell(command);
+    EXPECT_EQ(ran.status, 2) << command;
+    EXPECT_THAT(ran.err, HasSubstr(complaint));
+  }
+}
+
+// One fault for each verdict. `difftest survey` in the test build tries them all.
+TEST_F(Fuzzer, FindsAndReducesPlantedFaults) {
+  for (const auto& [fault, verdict] : {std::pair{"collector-skips-bodies", Verdict::Crash},
+                                       {"release-of-old-value-dropped", Verdict::Leak},
+                                       {"addition-unchecked", Verdict::Mismatch},
+                                       {"derived-order-backwards", Verdict::Wrong}}) {
+    SCOPED_TRACE(fault);
+    ASSERT_EQ(withFault(fault, "fuzz -j 1 --count 1000 --fail-fast --json report.json").status, 1);
+    const CaseReport finding = loadReport(path("report.json")).cases.at(0);
+    EXPECT_EQ(finding.judgement.verdict, verdict);
+    EXPECT_LE(linesOf(finding.source).size(), 20U) << finding.source;
+    EXPECT_EQ(withFault(fault, "--checked-heap " + finding.name).status, 1);
+  }
+}
+
+TEST_F(Fuzzer, TheCorpusNamesTwoKnownFaultsOfMonomorphizers) {
+  for (const auto& [fault, name] :
+       {std::pair{"collector-skips-bodies", "tuple_only_in_match_subject.spr"},
+        {"second-use-gets-first-instance", "second_type_through_another_generic.spr"}}) {
+    const std::string program = kCorpusFolder + "/generics/" + name;
+    EXPECT_EQ(shell("difftest " + program).status, 0) << name;
+    EXPECT_THAT(withFault(fault, program).out, HasSubstr("0 passed, 1 failed")) << fault;
+  }
+}
+
+TEST(WarmEngines, AnEndingOfAnyKindLeavesTheNextProgramAlone) {
+  using enum WarmEngine;
+  WarmPanel panel;
+  const auto run = [&](const std::string& body, double seconds = 20) {
+    return panel.run("fn main() { " + body + " }", {{Interp, Plain, O0, Passes, O2}}, seconds);
+  };
+  const std::string ring =
+      "struct Ring(Cell<Option<Ring>>); let r = Ring(Cell::new(None)); r.0.set(Some(r));";
+  for (const auto& [body, status] : {std::pair{std::string("print!(\"a\"); [1][1];"), 101},
+                                     {"print!(\"a\"); " + ring, 103},
+                                     {"print!(\"a\"); std::process::exit(99);", 99},
+                                     {"print!(\"a\");", 0}}) {
+    const std::vector<Outcome> outcomes = run(body);
+    ASSERT_EQ(outcomes.size(), 5U) << body;
+    for (const Outcome& outcome : outcomes) {
+      EXPECT_TRUE(outcome.process.exitedWith(status)) << body << " on " << outcome.engine;
+      EXPECT_EQ(outcome.process.out.all(), "a");
+    }
+  }
+  EXPECT_EQ(judge({}, run("loop {}", 0.01)).signature, "timeout: interp, plain, O0, passes, O2");
+  EXPECT_THAT(judge({}, run("1 + true;")).signature, HasSubstr("wrong: rejected"));
+  EXPECT_EQ(judge({}, run("")).verdict, Verdict::Pass);
+}
+
+}  // namespace
+}  // namespace sprout::difftest
