@@ -6,6 +6,7 @@
 #include "difftest/fuzz/warm_panel.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
+#include "difftest/reduce/tidy.h"
 #include "difftest/support/stopwatch.h"
 
 namespace sprout::difftest {
@@ -119,7 +120,7 @@ class SproutSource : public ProgramSource {
     Stopwatch sinceSaved;
     const auto save = [&](const std::string& source) {
       if (sinceSaved.seconds() < kSecondsBetweenSaves) return;
-      finding.offer(source);
+      finding.offer(tidied(source));
       sinceSaved = {};
     };
     return finding.offer(reduceProgram(

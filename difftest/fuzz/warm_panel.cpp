@@ -148,8 +148,8 @@ int runStep(Job& job, CheckedProgram& program) {
   return interpreter.run(program.entry, {});
 }
 
-void beginStep(Job& job, const StreamsOfSteps& streams) {
-  job.stage = Stage::Build;
+void beginStep(Job& job, const StreamsOfSteps& streams, Stage stage) {
+  job.stage = stage;
   streams[job.current].out.redirect(STDOUT_FILENO);
   streams[job.current].err.redirect(STDERR_FILENO);
   limitProcessorTime(kSecondsToCompile);
@@ -157,10 +157,11 @@ void beginStep(Job& job, const StreamsOfSteps& streams) {
 
 // Does the job's remaining steps, unless one of them ends the process.
 void serve(Job& job, const StreamsOfSteps& streams) {
-  beginStep(job, streams);
+  beginStep(job, streams, Stage::Check);
   CheckedFile file(job, sourceOf(job), CheckedFile::Role::Program);
   CheckedProgram program = file.program();
-  for (;; ++job.current, beginStep(job, streams)) {
+  for (;; ++job.current) {
+    beginStep(job, streams, Stage::Build);
     const int status = job.steps[job.current].status = runStep(job, program);
     if (status == runtime::kLeakStatus) _exit(status);
     if (job.current + 1 == job.stepCount) return limitProcessorTime(0);
@@ -222,7 +223,7 @@ class WarmPanel::State {
     if (server_ != 0 && ++programsServed_ == kProgramsForEachServer) stopServer();
 
     std::vector<Outcome> outcomes;
-    while (outcomes.size() < engines.size() && (outcomes.empty() || job.stage == Stage::Run)) {
+    while (outcomes.size() < engines.size() && (outcomes.empty() || job.stage != Stage::Check)) {
       job.current = outcomes.size();
       if (server_ == 0) startServer();
       const bool survived = signalPeer(socket_) && awaitPeer(socket_);
@@ -230,7 +231,7 @@ class WarmPanel::State {
       while (outcomes.size() < returned) {
         addOutcome(outcomes, Stage::Run, {Ending::Exited, job.steps[outcomes.size()].status});
       }
-      if (!survived) addOutcome(outcomes, job.stage, stopServer());
+      if (!survived) addOutcome(outcomes, std::max(job.stage, Stage::Build), stopServer());
       throwIfInterrupted();
     }
     return outcomes;

@@ -34,7 +34,7 @@ class WarmPanel {
   ~WarmPanel();
 
   // The limit is in seconds of processor time for each run, so a busy machine changes nothing.
-  // The outcomes end with the first engine that the compiler fails on.
+  // If the frontend fails, there is only one outcome.
   std::vector<Outcome> run(const std::string& source, std::span<const WarmEngine> engines,
                            double seconds);
 
