@@ -4,6 +4,7 @@
 
 #include "codegen/lower/counting.h"
 #include "runtime/memory/array.h"
+#include "runtime/memory/regrouping.h"
 
 namespace sprout::codegen {
 namespace {
@@ -113,7 +114,15 @@ Value ArrayView::copyRange(Reg start, Reg end) const {
 
 void ArrayView::dropElements(Reg start, Reg end, Reg depth) const {
   if (e_.layout(elementType_).isTrivial) return;
-  e_.count(start, end, [&](Reg index) { drop(e_, element(index), depth); });
+  Reg isLong =
+      e_.compare(LLVMIntSGE, e_.exact(LLVMSub, end, start), e_.i64(runtime::kLeastRegroupedLength));
+  e_.count(start, end, [&](Reg index) {
+    Reg done = e_.exact(LLVMSub, index, start);
+    Reg intoStep = e_.binary(LLVMURem, done, e_.i64(runtime::kRegroupingStep));
+    e_.when(e_.binary(LLVMAnd, isLong, e_.compare(LLVMIntEQ, intoStep, e_.i64(0))), Odds::Unlikely,
+            [&] { e_.callRuntime("regroup_free_cells", {done}); });
+    drop(e_, element(index), depth);
+  });
 }
 
 Reg ArrayView::replace(std::string_view function, ListOf<Reg> more, RuntimeRole role) {

@@ -10,6 +10,7 @@
 
 #include "runtime/memory/checked_heap.h"
 #include "runtime/memory/heap_control.h"
+#include "runtime/memory/regrouping.h"
 #include "runtime/memory/system_memory.h"
 
 namespace sprout::runtime {
@@ -93,7 +94,8 @@ bool mallocServes(std::size_t alignment) {
 void* sprout_refill(std::size_t sizeClass) {
   const std::size_t size = sizeClass * kSizeStep;
   if (currentMode != HeapMode::Fast) return sprout_allocate_large(size, kSizeStep);
-  FreeCell* first = carveBatch(size);
+  FreeCell* first = takeRegrouped(sizeClass);
+  if (first == nullptr) first = carveBatch(size);
   sprout_free_lists[sizeClass] = first->next;
   return first;
 }
@@ -138,6 +140,7 @@ void setHeapMode(HeapMode mode) {
 HeapMode heapMode() { return currentMode; }
 
 std::int64_t countLiveObjects() {
+  dissolveGroups();
   if (currentMode != HeapMode::Fast) emptyFreeLists();
   if (currentMode == HeapMode::Checked) verifyHeldObjects();
   std::int64_t live = objectsMade;
