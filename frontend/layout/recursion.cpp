@@ -105,6 +105,19 @@ void reportEndlessStruct(const Program& program, std::span<const DataId> group,
   error.help("let the nesting stop, with `Option<{0}>` or `[{0}]`", name);
 }
 
+// After an error, this keeps later checks from following a type that grows without end.
+void forgetGenericFields(Program& program, DataId id) {
+  const auto variants = program.arena.copy(program.data[id].variants);
+  for (Variant& variant : variants) {
+    const auto fields = program.arena.copy(variant.fields);
+    for (FieldDefinition& field : fields) {
+      if (program.types[field.type].hasParameter) field.type = kError;
+    }
+    variant.fields = fields;
+  }
+  program.data[id].variants = variants;
+}
+
 }  // namespace
 
 void checkRecursion(Program& program, std::span<const DataId> definitions,
@@ -123,6 +136,8 @@ void checkRecursion(Program& program, std::span<const DataId> definitions,
       if (component.isCyclic) reportEndlessStruct(program, group.members, component, diagnostics);
     }
     if (diagnostics.errorCount() == errorsBefore) checkGrowth(program, group.members, diagnostics);
+    if (diagnostics.errorCount() == errorsBefore) continue;
+    for (const DataId member : group.members) forgetGenericFields(program, member);
   }
 }
 

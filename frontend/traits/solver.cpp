@@ -57,7 +57,7 @@ class TraitSolver::Engine {
 
  private:
   static constexpr std::size_t kSettled = SIZE_MAX;
-  // Only a type whose arguments grow round a cycle leads this far, and that is reported elsewhere.
+  // Only a type with exponentially many distinct parts leads this far, and other limits refuse it.
   static constexpr std::size_t kMaxDepth = 100'000;
 
   // The scope is null for a type without parameters.
