@@ -42,7 +42,7 @@ class Unifier {
   template <class Attempt>
   auto probe(Attempt&& attempt) {
     const std::size_t mark = trail_.size();
-    const auto result = attempt();
+    auto result = attempt();
     undoTo(mark);
     return result;
   }

@@ -42,9 +42,8 @@ bool checkSignature(Items& items, const ir::Function& function,
   for (std::size_t index = 0; index < written.parameters.size() && !function.hasReceiver; ++index) {
     const auto [type, isLent] = function.parameters[index];
     const Crossing crossing = crossingOf(program, type);
-    if (crossing != Crossing::Impossible &&
-        !(isLent && (crossing == Crossing::Text || type == ir::kBool)))
-      continue;
+    const bool canBeLent = crossing != Crossing::Text && type != ir::kBool;
+    if (crossing != Crossing::Impossible && (!isLent || canBeLent)) continue;
     refuse(type, written.parameters[index].type->span, isLent ? "take `&mut " : "take `",
            "take numbers, arrays of numbers and extension types, each also as `&mut`, and `bool` "
            "and `String`");

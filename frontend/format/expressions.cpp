@@ -169,7 +169,7 @@ Doc Styler::chain(const Expr& last) {
   const auto rootIsShort = [width = root.width()](const Room& room) {
     return room.column + width <= room.indent + kIndentWidth;
   };
-  const Doc vertical = Doc{root, steps.front(), laterSteps.indented()}.orElse(
+  Doc vertical = Doc{root, steps.front(), laterSteps.indented()}.orElse(
       {root, allSteps.indented(), tooWide}, rootIsShort);
   const std::size_t firstLine = leading.width() + steps.back().startWidth();
   if (firstLine > budget) return vertical;

@@ -98,7 +98,7 @@ template <walk_detail::OneOf<Expr> Start>
 Start& baseOf(Start& expr) {
   if (const auto* field = expr.template as<Field>()) return baseOf<Start>(*field->base);
   if (const auto* index = expr.template as<Index>()) return baseOf<Start>(*index->base);
-  return expr;
+  return expr;  // NOLINT(bugprone-return-const-ref-from-parameter): nodes are never temporaries.
 }
 
 }  // namespace sprout::ir

@@ -13,7 +13,7 @@ class Boxing {
 
   bool isBoxed(DataId definition);
   // Whether a value may hold others, one inside the next, to a depth that its type does not bound.
-  bool mayNestDeeply(TypeId type);
+  bool mayNestDeeply(TypeId id);
 
  private:
   void decideUpTo(DataId definition);

@@ -77,8 +77,10 @@ Optional<T> optional(T& value) {
 }
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in brackets.
 #define SPROUT_DESCRIBE(Type) \
   template <class Field> void describe([[maybe_unused]] Type& it, [[maybe_unused]] Field& field)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SPROUT_DESCRIBE(ir::Module) { field("name", it.name); field("parent", optional(it.parent)); field("is_block", it.isBlock); }
 SPROUT_DESCRIBE(ir::Declaration) {
