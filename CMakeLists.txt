@@ -17,6 +17,7 @@ add_subdirectory(codegen)
 add_subdirectory(driver)
 add_subdirectory(difftest)
 add_subdirectory(corpus)
+add_subdirectory(packaging)
 
 option(SPROUT_COVERAGE "Count the lines that the engines execute (scripts/fuzz-coverage)" OFF)
 if(SPROUT_COVERAGE)

@@ -1,8 +1,14 @@
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost REQUIRED COMPONENTS program_options)
 
+foreach(library edit tinfo bsd md)
+  find_library(${library}_ARCHIVE lib${library}.a REQUIRED)
+  list(APPEND line_editor ${${library}_ARCHIVE})
+endforeach()
+
 sprout_component(driver
   LINKS sprout_frontend sprout_runtime sprout_interp sprout_codegen Boost::program_options
+    ${line_editor}
   TEST_LINKS sprout_difftest)
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")

@@ -41,7 +41,7 @@ void addImports(Compiler& compiler, const Invocation& invocation) {
 Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
-      inputs_{invocation.paths.front()},
+      inputs_(invocation.paths),
       sharedLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
       compiler_(makeLastingCompiler(compilerOptions())) {
   inputs_.insert(inputs_.end(), sharedLibraries_.paths().begin(), sharedLibraries_.paths().end());
@@ -64,20 +64,36 @@ CompilerOptions Compilation::compilerOptions() {
   return options;
 }
 
-CheckedProgram* Compilation::check() {
-  const std::string& path = invocation_.paths.front();
-  if (compiler_.check(path, readSource(path))) {
-    if (auto prepared = compiler_.prepareMain()) program_.emplace(std::move(*prepared));
-  }
+bool Compilation::checkSource() {
+  if (invocation_.paths.empty()) return compiler_.check("<0>", "");
+  return compiler_.check(invocation_.paths.front(), readSource(invocation_.paths.front()));
+}
+
+void Compilation::printDiagnostics() const {
   writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+}
+
+CheckedProgram* Compilation::check(const Preparation& prepare) {
+  if (checkSource()) {
+    if (auto prepared = prepare(compiler_)) program_.emplace(std::move(*prepared));
+  }
+  printDiagnostics();
   return program_ ? &*program_ : nullptr;
 }
 
 bool Compilation::checkLibrary() {
-  const std::string& path = invocation_.paths.front();
-  const bool isSound = compiler_.check(path, readSource(path));
-  writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+  const bool isSound = checkSource();
+  printDiagnostics();
   return isSound;
+}
+
+std::unique_ptr<interp::Interpreter> Compilation::makeInterpreter() {
+  const interp::Mode mode = invocation_.plain ? interp::Mode::Plain : interp::Mode::Fast;
+  auto interpreter =
+      std::make_unique<interp::Interpreter>(compiler_.program(), compiler_.layouts(), mode);
+  interpreter->linkWith(
+      [this](const std::string& symbol) { return sharedLibraries_.find(symbol); });
+  return interpreter;
 }
 
 std::string Compilation::generate(codegen::Output output) {

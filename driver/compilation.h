@@ -8,6 +8,7 @@
 #include "driver/cli/invocation.h"
 #include "driver/system/shared_libraries.h"
 #include "frontend/compiler.h"
+#include "interp/interpreter.h"
 
 namespace sprout::driver {
 
@@ -23,15 +24,20 @@ class Compilation {
 
   Compilation(const Invocation& invocation, Warnings warnings);
 
-  // Checks the program and prints its diagnostics. Null if there were errors.
-  CheckedProgram* check();
-  // The same for a library, which needs no `main`.
+  using Preparation = std::function<std::optional<CheckedProgram>(Compiler&)>;
+
+  // Checks the program, prepares its entry and prints its diagnostics. Null if there were errors.
+  CheckedProgram* check(const Preparation& prepare = &Compiler::prepareMain);
+  // The same for a program that needs no entry. Without a file, that is empty.
   bool checkLibrary();
   // These follow a check without errors.
   std::string writeLibrary(const std::string& path) { return compiler_.writeLibrary(path); }
   std::string printIr() { return compiler_.printIr(); }
   std::string generate(codegen::Output output);
+  std::unique_ptr<interp::Interpreter> makeInterpreter();
 
+  void printDiagnostics() const;
+  Compiler& compiler() { return compiler_; }
   const SharedLibraries& sharedLibraries() const { return sharedLibraries_; }
   // The files read so far.
   const Words& inputs() const { return inputs_; }
@@ -40,7 +46,7 @@ class Compilation {
   using Clock = std::chrono::steady_clock;
 
   CompilerOptions compilerOptions();
-
+  bool checkSource();
   void endPhase(std::string_view phase);
 
   const Invocation& invocation_;

@@ -1,5 +1,9 @@
 #include "driver/failure.h"
 
+#include <exception>
+#include <new>
+
+#include "driver/system/crash.h"
 #include "driver/system/files.h"
 
 namespace sprout::driver {
@@ -10,6 +14,19 @@ int complain(const Failure& failure, const RenderOptions& style) {
   if (!failure.help.empty()) diagnostic.help("{}", failure.help);
   writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
   return failure.status;
+}
+
+int runReportingFailures(const RenderOptions& style, const std::function<int()>& work) {
+  try {
+    return work();
+  } catch (const Failure& failure) {
+    return complain(failure, style);
+  } catch (const std::bad_alloc&) {
+    return complain({kBadInput, "the compiler ran out of memory"}, style);
+  } catch (const std::exception& error) {
+    reportOwnFault(error.what());
+    return kOwnFault;
+  }
 }
 
 }  // namespace sprout::driver

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -23,6 +24,9 @@ struct Failure {
 
 // Prints it as a diagnostic, and returns its status.
 int complain(const Failure& failure, const RenderOptions& style);
+
+// The status that `work` returns, or that of what it throws, which is printed.
+int runReportingFailures(const RenderOptions& style, const std::function<int()>& work);
 
 template <class... Arguments>
 [[noreturn]] void fail(int status, fmt::format_string<Arguments...> message,

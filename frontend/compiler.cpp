@@ -14,6 +14,7 @@
 #include "frontend/resolve/declarer.h"
 #include "frontend/resolve/inspector.h"
 #include "frontend/resolve/signatures.h"
+#include "frontend/snippet/snippet.h"
 #include "frontend/support/internal_error.h"
 #include "frontend/traits/derive.h"
 
@@ -64,11 +65,22 @@ class Compiler::State : public ir::Program::Supplier {
     return impl;
   }
 
+  std::optional<CheckedProgram> prepare(ir::FunctionId entry) {
+    if (!entry) return std::nullopt;
+    auto instances =
+        ir::collectInstances(program, layouts, {&entry, 1}, options.depthLimit, diagnostics);
+    endPhase("collect");
+    if (!instances || !findSymbols(instances->foreignFunctions)) return std::nullopt;
+    return CheckedProgram{program, layouts, entry, std::move(*instances)};
+  }
+
   bool findSymbols(std::span<const ir::FunctionId> functions) {
     HashSet<ir::FunctionId> seen;
     for (const ir::FunctionId id : functions) {
       const std::string symbol(program.symbols.text(program.functions[id].linkName));
-      if (!seen.insert(id).second || (options.hasSymbol && options.hasSymbol(symbol))) continue;
+      if (!seen.insert(id).second || sema::isHostFunction(symbol) ||
+          (options.hasSymbol && options.hasSymbol(symbol)))
+        continue;
       diagnostics
           .report(Diag::MissingSymbol, program.functions[id].span,
                   "cannot find the C function `{}`", symbol)
@@ -114,6 +126,7 @@ Compiler::Compiler(CompilerOptions options) : state_(std::make_unique<State>(std
 Compiler::~Compiler() = default;
 
 ir::Program& Compiler::program() { return state_->program; }
+ir::Layouts& Compiler::layouts() { return state_->layouts; }
 const Diagnostics& Compiler::diagnostics() const { return state_->diagnostics; }
 
 ir::TypeId Compiler::register_primitive(const PrimitiveExtension& primitive) {
@@ -153,12 +166,20 @@ std::optional<CheckedProgram> Compiler::prepareMain() {
         .help("add `fn main() {{ … }}`");
     return std::nullopt;
   }
-  const ir::FunctionId entry = sema::makeEntry(state.program, state.main);
-  auto instances = ir::collectInstances(state.program, state.layouts, {&entry, 1},
-                                        state.options.depthLimit, state.diagnostics);
-  state.endPhase("collect");
-  if (!instances || !state.findSymbols(instances->foreignFunctions)) return std::nullopt;
-  return CheckedProgram{state.program, state.layouts, entry, std::move(*instances)};
+  return state.prepare(sema::makeEntry(state.program, state.main));
+}
+
+std::optional<CheckedProgram> Compiler::prepareTests(std::span<const ir::FunctionId> tests) {
+  return state_->prepare(sema::makeTestEntry(state_->items, tests));
+}
+
+std::optional<CheckedProgram> Compiler::prepareSnippet(std::string path, std::string text,
+                                                       sema::SnippetScope& scope) {
+  State& state = *state_;
+  if (!scope.module) scope.module = state.root;
+  const FileId file = state.program.sources.add(std::move(path), std::move(text));
+  return state.prepare(
+      sema::compileSnippet({state.items, state.declarer, state.bodies}, file, scope));
 }
 
 bool Compiler::checkStandardLibrary() {

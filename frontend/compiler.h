@@ -24,6 +24,10 @@
 
 namespace sprout {
 
+namespace sema {
+struct SnippetScope;
+}
+
 struct CompilerOptions {
   std::vector<StandardFile> standardLibrary;
   FileReader readFile;
@@ -61,6 +65,11 @@ class Compiler {
   bool check(std::string path, std::string text);
   // After a `check` without errors: finds `main` and collects what it reaches.
   std::optional<CheckedProgram> prepareMain();
+  // The same for one or more `#[test]` functions: see lower/entry.h.
+  std::optional<CheckedProgram> prepareTests(std::span<const ir::FunctionId> tests);
+  // The same for an entry of a REPL, which it checks first: see snippet/snippet.h.
+  std::optional<CheckedProgram> prepareSnippet(std::string path, std::string text,
+                                               sema::SnippetScope& scope);
   // Likewise, with `makesLibrary`: the bytes of the `.sprlib` that is to be stored at `path`.
   std::string writeLibrary(const std::string& path);
   // Checks the bodies of the standard library that nothing has asked for yet. False on errors.
@@ -70,6 +79,7 @@ class Compiler {
   std::string printIr();
 
   ir::Program& program();
+  ir::Layouts& layouts();
   const Diagnostics& diagnostics() const;
 
  private:

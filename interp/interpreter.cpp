@@ -1,5 +1,6 @@
 #include "interp/interpreter.h"
 
+#include <deque>
 #include <exception>
 #include <utility>
 #include <vector>
@@ -12,15 +13,14 @@ namespace sprout::interp {
 
 class Interpreter::State {
  public:
-  State(ir::Program& program, ir::Layouts& layouts, Mode mode)
-      : context_(program, layouts, mode), functions_(context_, stacks_) {}
+  State(ir::Program& program, ir::Layouts& layouts, Mode mode) : context_(program, layouts, mode) {}
 
   void linkWith(SymbolFinder findSymbol) { context_.findSymbol = std::move(findSymbol); }
 
   int run(ir::FunctionId entry, std::span<const std::string> arguments) {
     std::vector<const char*> words{"sprout"};
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
-    entry_ = &functions_.find(entry, {});
+    entry_ = &functionsByRun_.emplace_back(context_, stacks_).find(entry, {});
     const int status =
         runtime::sprout_start(static_cast<int>(words.size()), words.data(), enter, locate, this);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -52,7 +52,8 @@ class Interpreter::State {
 
   Context context_;
   Stacks stacks_;
-  Functions functions_;
+  // Each run binds its calls afresh, as an impl may have come since. Closures keep the old trees.
+  std::deque<Functions> functionsByRun_;
   const Function* entry_ = nullptr;
   std::exception_ptr failure_;
 };

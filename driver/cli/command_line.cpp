@@ -25,7 +25,8 @@ const Verb* findVerb(std::string_view name) {
 }
 
 std::string usageOf(const Verb& verb) {
-  constexpr std::string_view kOperands[] = {" FILE", " FILE [-- ARGS]", " PATH...", ""};
+  constexpr std::string_view kOperands[] = {" FILE",          " FILE [-- ARGS]", " PATH...",
+                                            " FILE [FILTER]", " [FILE]",         ""};
   return fmt::format("sprout {} [OPTIONS]{}", verb.name,
                      kOperands[static_cast<int>(verb.operands)]);
 }
@@ -133,11 +134,12 @@ void checkOperands(const Verb& verb, const Words& paths) {
     if (!paths.empty()) failUsage(verb, fmt::format("unexpected argument `{}`", paths.front()));
     return;
   }
-  if (paths.empty()) {
+  if (paths.empty() && verb.operands != Operands::OptionalFile) {
     failUsage(verb, fmt::format("`sprout {}` needs a file", verb.name), "usage: " + usageOf(verb));
   }
-  if (paths.size() == 1 || verb.operands == Operands::Paths) return;
-  failUsage(verb, fmt::format("unexpected argument `{}`", paths[1]),
+  const std::size_t most = verb.operands == Operands::FileAndFilter ? 2 : 1;
+  if (paths.size() <= most || verb.operands == Operands::Paths) return;
+  failUsage(verb, fmt::format("unexpected argument `{}`", paths[most]),
             verb.operands == Operands::FileAndArguments
                 ? "the program's own arguments go after `--`"
                 : "name only the root file; `mod name;` in it brings in the others");

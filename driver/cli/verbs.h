@@ -18,9 +18,17 @@ enum OptionGroup : std::uint8_t {
   BuildOptions = 1 << 3,
   FmtOptions = 1 << 4,
   LibraryOptions = 1 << 5,
+  LinkOptions = 1 << 6,
 };
 
-enum class Operands : std::uint8_t { File, FileAndArguments, Paths, None };
+enum class Operands : std::uint8_t {
+  File,
+  FileAndArguments,
+  Paths,
+  FileAndFilter,
+  OptionalFile,
+  None
+};
 
 struct Verb {
   std::string_view name;
@@ -36,6 +44,8 @@ std::span<const Verb> verbs();
 int runVerb(const Invocation& invocation);
 int buildVerb(const Invocation& invocation);
 int checkVerb(const Invocation& invocation);
+int testVerb(const Invocation& invocation);
+int replVerb(const Invocation& invocation);
 int fmtVerb(const Invocation& invocation);
 int lspVerb(const Invocation& invocation);
 

@@ -15,25 +15,11 @@
 #include <unistd.h>
 
 #include "driver/failure.h"
+#include "driver/system/descriptor.h"
 #include "frontend/source/source_map.h"
 
 namespace sprout::driver {
 namespace {
-
-class OpenFile {
- public:
-  explicit OpenFile(int descriptor) : descriptor_(descriptor) {}
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
-
-  operator int() const { return descriptor_; }
-
- private:
-  int descriptor_;
-};
 
 // Puts off Ctrl-C and the like for as long as it lives.
 class UninterruptedScope {
@@ -50,6 +36,12 @@ class UninterruptedScope {
   sigset_t before_;
 };
 
+[[noreturn]] void failToWrite(const std::string& path, int cause) {
+  fail(kBadInput, "cannot write `{}`: {}", path, std::strerror(cause));
+}
+
+}  // namespace
+
 bool writeAll(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
@@ -58,12 +50,6 @@ bool writeAll(int descriptor, std::string_view bytes) {
   }
   return true;
 }
-
-[[noreturn]] void failToWrite(const std::string& path, int cause) {
-  fail(kBadInput, "cannot write `{}`: {}", path, std::strerror(cause));
-}
-
-}  // namespace
 
 FileContents tryReadSource(const std::string& path) {
   const OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC));

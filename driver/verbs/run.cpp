@@ -2,7 +2,6 @@
 #include "driver/compilation.h"
 #include "driver/failure.h"
 #include "driver/system/files.h"
-#include "interp/interpreter.h"
 
 namespace sprout::driver {
 
@@ -15,11 +14,7 @@ int runVerb(const Invocation& invocation) {
     executeImage(compilation.generate(codegen::Output::Executable), invocation.paths.front(),
                  invocation.programArguments);
   }
-  const interp::Mode mode = invocation.plain ? interp::Mode::Plain : interp::Mode::Fast;
-  interp::Interpreter interpreter(checked->program, checked->layouts, mode);
-  interpreter.linkWith(
-      [&](const std::string& symbol) { return compilation.sharedLibraries().find(symbol); });
-  return interpreter.run(checked->entry, invocation.programArguments);
+  return compilation.makeInterpreter()->run(checked->entry, invocation.programArguments);
 }
 
 }  // namespace sprout::driver

@@ -1,0 +1,231 @@
+// `sprout test`, `sprout repl` and an installed copy, as a user meets them.
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <pty.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "difftest/tests/sandbox.h"
+
+namespace sprout::driver {
+namespace {
+
+using difftest::Ran;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+using TestVerb = difftest::Sandbox;
+
+TEST_F(TestVerb, RunsEachTestAloneAndShowsTheOutputOfFailures) {
+  write("a.spr", R"(
+    #[test] fn panics() { println!("before"); assert_eq!(1, 2); }
+    #[test] fn passes() { println!("quiet"); }
+    mod inner { #[test] fn errs() -> Result<(), String> { Err("no luck") } }
+    #[test] fn exits() { std::process::exit(3); }
+    fn main() { panic!("not a test"); })");
+  const Ran ran = shell("sprout test a.spr");
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_EQ(ran.out,
+            "test panics ... FAILED\ntest passes ... ok\ntest inner::errs ... FAILED\ntest exits "
+            "... FAILED\n"
+            "\n---- panics ----\nbefore\npanic: assertion failed: 1 != 2 at a.spr:2:47\n"
+            "\n---- inner::errs ----\nerror: no luck\n"
+            "\n---- exits ----\nexited with status 3\n"
+            "\n1 passed, 3 failed\n");
+  const Ran filtered = shell("sprout test -O0 a.spr pass");
+  EXPECT_EQ(filtered.status, 0);
+  EXPECT_EQ(filtered.out, "test passes ... ok\n\n1 passed, 0 failed\n");
+}
+
+TEST_F(TestVerb, FailsATestOnWhichTheEnginesDiffer) {
+  write("a.spr", R"(#[test] fn halves() { println!("{}", std::hint::black_box(-3) / 2); })");
+  EXPECT_THAT(
+      shell("SPROUT_FAULT=division-by-shift " SPROUT_BIN_DIR "/../faults/sprout test a.spr").out,
+      HasSubstr("In the interpreter (status 0):\n-1\nIn native code (status 0):\n-2\n"));
+}
+
+TEST_F(TestVerb, NeverPassesWithoutRunningATest) {
+  for (const auto& [program, filter, words] :
+       {std::tuple{"fn main() {}", "", "has no tests"},
+        {"#[test] fn a() {}", "other", "no test has `other`"},
+        {"#[test] fn a() -> bool { false }", "", "`a` returns `()`"},
+        {"#[test] fn a() { b(); }", "", "cannot find"}}) {
+    write("a.spr", program);
+    const Ran ran = shell(fmt::format("sprout test a.spr {}", filter));
+    EXPECT_EQ(ran.status, 1);
+    EXPECT_THAT(ran.err, HasSubstr(words));
+  }
+}
+
+class Repl : public difftest::Sandbox {
+ protected:
+  // Stdout and stderr together.
+  std::string transcript(std::string_view entries, const std::string& file = "") const {
+    write("entries", entries);
+    const Ran ran = shell(
+        "SPROUT_VERIFY=1 SPROUT_CHECKED_HEAP=1 SPROUT_STACK_SIZE=8000000 sprout repl "
+        "--error-format short <entries 2>&1 " +
+        file);
+    EXPECT_EQ(ran.status, 0);
+    return ran.out;
+  }
+};
+
+TEST_F(Repl, KeepsDefinitionsAndVariablesAndRunsEachEntryOnce) {
+  EXPECT_EQ(transcript(R"(
+    fn twice<T>(x: T) -> [T] {
+        [x, x]
+    }
+    let (mut xs, name) = (twice(1), "é")
+    println!("once"); xs.push(2);
+    let count = || xs.len();
+    xs.push(3); (xs, count(), name)
+    count
+    let name = 1.5 +
+        1.0;
+    if name > 0.0 { Some(name) } else { None }
+    :type xs.pop()
+    :vars)"),
+            "once\n([1, 1, 2, 3], 3, \"é\"): ([i64], i64, String)\n_: fn() -> i64\nSome(2.5): "
+            "Option<f64>\n"
+            "Option<i64>\nmut xs: [i64]\ncount: fn() -> i64\nname: f64\n");
+}
+
+TEST_F(Repl, AnEntryThatFailsChangesNothing) {
+  const std::string shown = transcript(R"(let mut xs = [1]; let cell = Cell::new(1);
+xs.push(2); cell.set(2); fn f() {} xs[9]
+fn g() {} xs.push("three")
+fn deep(xs: [i64]) -> i64 { deep(xs) * deep([]) } xs.clear(); deep(xs)
+xs.clear(); return
+f(); g()
+(xs, cell.get())
+[1,
+)");
+  EXPECT_THAT(difftest::linesOf(shown),
+              testing::ElementsAre("panic: index 9 out of bounds for length 2 at <2>:1:36",
+                                   StartsWith("<3>:1:19: error"), "fatal: stack overflow",
+                                   HasSubstr("`return`"), HasSubstr("`f`"), HasSubstr("`g`"),
+                                   "([1], 1): ([i64], i64)", HasSubstr("unclosed")));
+}
+
+TEST_F(Repl, LaterDefinitionsHideEarlierOnesAndLaterImplsApply) {
+  write("point.spr", "struct Point { x: i64 }\nfn origin() -> Point { Point { x: 0 } }\n");
+  EXPECT_EQ(transcript(R"(
+    let old = origin(); [old]
+    impl Show for Point { fn show(self) -> String { "dot" } }
+    [old]
+    struct Point { y: bool }
+    fn origin() -> Point { Point { y: true } }
+    (old.x, origin().y)
+    use Option::*
+    extern "C" { fn abs(n: i32) -> i32; }
+    abs(-3))",
+                       "point.spr"),
+            "[Point { x: 0 }]: [Point]\n[dot]: [Point]\n(0, true): (i64, bool)\n3: i32\n");
+}
+
+TEST_F(Repl, EndsWithTheStatusThatAnEntryAsksFor) {
+  const Ran ran = shell("printf 'std::process::exit(3)\\n1\\n' | sprout repl");
+  EXPECT_EQ(ran.status, 3);
+  EXPECT_EQ(ran.out, "");
+}
+
+// `sprout repl` on a terminal of its own.
+class ReplOnTerminal {
+ public:
+  explicit ReplOnTerminal(const std::string& home) {
+    const winsize size{.ws_row = 24, .ws_col = 200};
+    child_ = forkpty(&terminal_, nullptr, nullptr, &size);
+    if (child_ != 0) return;
+    execlp("env", "env", ("HOME=" + home).c_str(), "TERM=xterm", "LC_ALL=C",
+           SPROUT_BIN_DIR "/sprout", "repl", nullptr);
+    _exit(127);
+  }
+  ReplOnTerminal(const ReplOnTerminal&) = delete;
+  ReplOnTerminal& operator=(const ReplOnTerminal&) = delete;
+  ~ReplOnTerminal() { close(terminal_); }
+
+  // Types the keys, and returns what is shown up to the awaited text.
+  std::string type(std::string_view keys, std::string_view awaited = "\n>>> ") {
+    EXPECT_EQ(write(terminal_, keys.data(), keys.size()), std::ssize(keys));
+    std::string shown;
+    pollfd readable{terminal_, POLLIN};
+    for (char byte = 0; !shown.ends_with(awaited); shown += byte) {
+      if (poll(&readable, 1, kPatience) == 1 && read(terminal_, &byte, 1) == 1) continue;
+      ADD_FAILURE() << "waited for " << awaited << " after " << shown;
+      break;
+    }
+    return shown;
+  }
+
+  // A Ctrl-C that comes between two reads of the line editor goes unnoticed, so wait for a read.
+  void awaitReading() const {
+    const std::string status = fmt::format("/proc/{}/stat", child_);
+    while (difftest::readFile(status).find(") R") != std::string::npos) usleep(1000);
+  }
+
+  int leave() {
+    type("\x04", "\n");
+    int status = -1;
+    waitpid(child_, &status, 0);
+    return status;
+  }
+
+ private:
+  static constexpr int kPatience = 60'000;
+
+  int terminal_ = -1;
+  pid_t child_;
+};
+
+TEST_F(Repl, OnATerminalItEditsRemembersAndSurvivesCtrlC) {
+  {
+    ReplOnTerminal repl(path("."));
+    repl.type("");
+    repl.type("let mut xs = [1,\r", "... ");
+    repl.type("2];\r");
+    EXPECT_THAT(repl.type("s.len()\x01x\r"), HasSubstr("2: i64"));  // Ctrl-A goes to the start.
+    repl.type("xs.push(3); println!(\"{}\", 6 * 7); loop {}\r", "42\r\n");
+    EXPECT_THAT(repl.type("\x03"), HasSubstr("interrupted"));
+    repl.type("xs.push(\r", "... ");
+    repl.awaitReading();
+    repl.type("\x03");
+    EXPECT_THAT(repl.type("xs\r"), HasSubstr("[1, 2]: [i64]"));
+    EXPECT_THAT(repl.type("\"é\".len()\r"), HasSubstr("2: i64"));
+    EXPECT_EQ(repl.leave(), 0);
+  }
+  ReplOnTerminal again(path("."));
+  again.type("");
+  EXPECT_THAT(again.type("\x1b[A\r"), HasSubstr("2: i64"));  // The up arrow.
+  EXPECT_EQ(again.leave(), 0);
+}
+
+using Installed = difftest::Sandbox;
+
+TEST_F(Installed, WorksFromItsPrefixWithManualPagesAndCompletion) {
+  ASSERT_EQ(shell("cmake --install " SPROUT_BIN_DIR "/.. --prefix prefix").status, 0);
+  write("cases/a.spr", R"(fn main() { println!("hello"); })");
+  write("cases/a.stdout", "hello\n");
+  EXPECT_EQ(shell("env -i prefix/bin/difftest cases").out, "1 passed, 0 failed\n");
+
+  EXPECT_THAT(read("prefix/share/man/man1/sprout.1"),
+              AllOf(HasSubstr(".SS sprout repl"), HasSubstr(R"(\fB\-\-emit KIND\fR)")));
+  EXPECT_THAT(read("prefix/share/man/man1/difftest.1"), HasSubstr(".SS difftest bisect commits"));
+  const auto completions = [&](const std::string& line) {
+    return shell("source prefix/share/bash-completion/completions/sprout; COMP_WORDS=(" + line +
+                 "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _sprout_complete; echo -n "
+                 "${COMPREPLY[*]}")
+        .out;
+  };
+  EXPECT_EQ(completions("sprout re"), "repl");
+  EXPECT_EQ(completions("sprout run --in"), "--interp");
+  EXPECT_EQ(completions("sprout run re"), "");
+  EXPECT_EQ(completions("difftest bisect ''"), "passes commits");
+  EXPECT_EQ(completions("difftest bisect commits --go"), "--good");
+  EXPECT_EQ(completions("difftest --jo"), "--jobs");
+}
+
+}  // namespace
+}  // namespace sprout::driver
