@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/ir/walk.h"
 #include "frontend/optimise/inline.h"
 #include "frontend/optimise/usage.h"
 
@@ -9,6 +10,7 @@ namespace sprout::codegen {
 namespace {
 
 constexpr std::size_t kMostLiveLocals = 300;
+constexpr int kDeepestLoopNest = 32;
 // In nodes. LLVM inlines a function into its only caller whatever their sizes.
 constexpr std::size_t kLargestMerger = 600;
 constexpr std::size_t kAlwaysMerged = 30;
@@ -28,10 +30,18 @@ bool hasCrowdOfLocals(const ir::Program& program, const ir::Body& body) {
                              [&](auto event) { return (live += event.second) > kMostLiveLocals; });
 }
 
+int loopDepthOf(const ir::Expr& expr) {
+  int depth = 0;
+  ir::forEachChild(expr, [&](const ir::Expr* child) { depth = std::max(depth, loopDepthOf(*child)); });
+  return depth + (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>() ? 1 : 0);
+}
+
 }  // namespace
 
 void limitSize(MonoProgram& mono, MonoFunction& function) {
-  if (hasCrowdOfLocals(mono.program, function.body)) function.isWorthOptimising = false;
+  if (hasCrowdOfLocals(mono.program, function.body) || loopDepthOf(*function.body.root) > kDeepestLoopNest) {
+    function.isWorthOptimising = false;
+  }
   function.size = ir::countNodes(*function.body.root);
   for (MonoFunction* callee : mono.calleesOf(function)) {
     if (callee == &function || callee->calls.otherCalls != 1 || callee->isClosure) continue;

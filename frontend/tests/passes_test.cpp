@@ -178,7 +178,7 @@ TEST(Optimiser, MakesNoPairsForADotProduct) {
 TEST(Optimiser, MovesAFieldAtItsLastUse) {
   EXPECT_THAT(optimised("fn f(s: S) -> S { if s.n > 0 { S { a: grow(s.a), ..s } } else { s } }"),
               HasSubstr("grow(take s.a)"));
-  EXPECT_THAT(optimised("fn f(s: S) -> S { S { b: grow(s.a), ..s } }"), Not(HasSubstr("take")));
+  EXPECT_THAT(optimised("fn f(s: S) -> ([i64], S) { (grow(s.a), s) }"), Not(HasSubstr("take")));
 }
 
 constexpr const char* kList = "enum List { Nil, Cons(i64, List) }";
