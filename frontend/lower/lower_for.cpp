@@ -1,5 +1,5 @@
 // `for` loops. The source's expression decides how it is walked, so that `enumerate`, `zip`, `rev`,
-// a string's characters and a map's keys and values build no array.
+// a string's characters and lines, and a map's keys and values build no array.
 #include <algorithm>
 #include <array>
 
@@ -72,9 +72,11 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
   if (const auto* call = callOf(source, Values))
     return walkCollection(*call->receiver, {MapValueAt}, step, out);
   if (const auto* call = callOf(source, Chars))
-    return walkCharacters(*call->receiver, false, step, out);
+    return walkText(*call->receiver, NextChar, false, step, out);
   if (const auto* call = callOf(source, CharIndices))
-    return walkCharacters(*call->receiver, true, step, out);
+    return walkText(*call->receiver, NextChar, true, step, out);
+  if (const auto* call = callOf(source, Lines))
+    return walkText(*call->receiver, NextLine, false, step, out);
 
   if (const auto* call = callOf(source, Enumerate);
       call != nullptr && isWalkedInOrder(call->receiver->withoutParens())) {
@@ -94,7 +96,7 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
 bool Lowering::isWalkedInOrder(const Expr& source) {
   using enum KnownFunction;
   return std::ranges::any_of(
-      std::array{Entries, Keys, Values, Chars, CharIndices},
+      std::array{Entries, Keys, Values, Chars, CharIndices, Lines},
       [&](KnownFunction method) { return callOf(source, method) != nullptr; });
 }
 
@@ -139,13 +141,12 @@ ir::Expr* Lowering::walkRange(const syntax::RangeExpr& range, const Step& step) 
   return build_.make(ir::kUnit, loop);
 }
 
-ir::Expr* Lowering::walkCharacters(const Expr& text, bool withOffsets, const Step& step,
-                                   Statements& out) {
+ir::Expr* Lowering::walkText(const Expr& text, KnownFunction next, bool withOffsets,
+                             const Step& step, Statements& out) {
   const ir::LocalId held = hold(lower(text), out);
   const ir::LocalId offset = hold(build_.integer(0), out);
   const ir::LabelId done = build_.label();
-  ir::Expr* element = build_.call(KnownFunction::NextChar, {},
-                                  {build_.read(held), build_.lend(build_.read(offset))});
+  ir::Expr* element = build_.call(next, {}, {build_.read(held), build_.lend(build_.read(offset))});
   if (withOffsets) element = build_.tuple({build_.read(offset), element});
   ir::Expr* hasMore =
       build_.binary(BinaryOp::Less, build_.read(offset), build_.length(build_.read(held)));

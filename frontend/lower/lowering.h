@@ -155,7 +155,8 @@ class Lowering {
   Indexed indexed(const Expr& source, Statements& out);
   ir::Expr* count(ir::Expr* end, const std::function<ir::Expr*(const Recipe& position)>& body);
   ir::Expr* walkRange(const syntax::RangeExpr& range, const Step& step);
-  ir::Expr* walkCharacters(const Expr& text, bool withOffsets, const Step& step, Statements& out);
+  ir::Expr* walkText(const Expr& text, ir::KnownFunction next, bool withOffsets, const Step& step,
+                     Statements& out);
   ir::Expr* walkCollection(const Expr& collection, std::initializer_list<ir::KnownFunction> parts,
                            const Step& step, Statements& out);
   ir::Expr* walkWithNext(ir::Expr* source, ir::Instance next, const Step& step, Statements& out);

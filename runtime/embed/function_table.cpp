@@ -159,6 +159,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(split_text),
     SPROUT_ROW(split_words),
     SPROUT_ROW(split_lines),
+    SPROUT_ROW(next_line),
     SPROUT_ROW(trim_text),
     SPROUT_ROW(replace_text),
     SPROUT_ROW(change_case),

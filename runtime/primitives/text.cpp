@@ -69,6 +69,14 @@ void forEachPiece(std::string_view text, std::string_view separator, Visit visit
   visit(between(text, start, text.size()));
 }
 
+// Gives the line that starts at `at`, without its line end, and moves `at` past both.
+std::string_view stepOverLine(std::string_view text, std::int64_t& at) {
+  const std::size_t end = std::min(text.find('\n', at), text.size());
+  std::string_view line = between(text, std::exchange(at, end + 1), end);
+  if (end != text.size() && line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 // Returns where the run of white space, or of anything else, ends.
 template <bool kSpace>
 const char* skipRun(const char* at, const char* end) {
@@ -249,13 +257,12 @@ Array* sprout_split_words(const Text* text) {
 
 Array* sprout_split_lines(const Text* text) {
   PieceList lines;
-  const char* end = view(text).end();
-  forEachPiece(view(text), "\n", [&](std::string_view line) {
-    const bool isEnded = line.end() != end;
-    if (isEnded && line.ends_with('\r')) line.remove_suffix(1);
-    if (isEnded || !line.empty()) lines.add(line);
-  });
+  for (std::int64_t at = 0; at < text->length;) lines.add(stepOverLine(view(text), at));
   return lines.finish();
+}
+
+Text* sprout_next_line(const Text* text, std::int64_t* at) {
+  return makeText(stepOverLine(view(text), *at));
 }
 
 Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {
