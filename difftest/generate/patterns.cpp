@@ -104,9 +104,9 @@ Code variantPattern(Generator& g, const Variant& variant, PatternStyle style) {
   const std::size_t count = variant.fields.size() - (skipsSome ? 1 : 0);
   const bool fromBack =
       skipsSome && variant.style == FieldStyle::Positional && g.random.percent(50);
-  std::vector<Code> fields;
+  std::vector<Code> fields(count);
   for (std::size_t i = 0; i < count; ++i) {
-    fields.push_back(pattern(g, variant.fields[i + (fromBack ? 1 : 0)], style));
+    fields[i] = pattern(g, variant.fields[i + (fromBack ? 1 : 0)], style);
   }
   if (fromBack) fields.front().insert(0, ".., ");
   if (skipsSome && !fromBack) fields.back() += ", ..";

@@ -80,6 +80,7 @@ Code namedFields(Generator& g, const Type& type, const Variant& variant, const P
                        has(type, kNoRecursion) && g.random.percent(25);
   if (hasBase) order.resize(1);
   std::vector<Code> fields;
+  fields.reserve(order.size());
   for (const std::size_t i : order) {
     fields.push_back(cat({variant.fieldName(i), ": ", part(expected(variant.fields[i]))}));
   }
