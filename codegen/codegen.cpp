@@ -2,10 +2,12 @@
 
 #include "codegen/debug/debug_info.h"
 #include "codegen/link/linker.h"
+#include "codegen/llvm/flow_graph.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/lower/unit.h"
 #include "codegen/mono/listing.h"
 #include "codegen/passes/steps.h"
+#include "codegen/shared/sharing.h"
 
 namespace sprout::codegen {
 namespace {
@@ -28,7 +30,8 @@ void lower(MonoProgram& mono, Module& module, const Options& options) {
 std::string emit(CheckedProgram& program, const Options& options, Output output) {
   const bool verifies = options.verifies || ir::verificationEnabled();
   Bisect bisect(options.bisectLimit);
-  MonoProgram mono = monomorphize(program);
+  MonoProgram mono =
+      options.generics == Generics::Shared ? shareGenerics(program) : monomorphize(program);
   mono.keepsFrames = options.describesSource;
   endPhase(options, "monomorphize");
   runPasses(mono, options.passes, bisect, verifies);
@@ -42,6 +45,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   endPhase(options, "lower");
   machine.optimise();
   endPhase(options, "llvm passes");
+  if (output == Output::FlowGraph) return flowGraph(module);
   if (output == Output::Llvm) return module.text();
   if (output == Output::Assembly) return machine.generate(LLVMAssemblyFile);
   if (output == Output::Object) return machine.generate(LLVMObjectFile);

@@ -35,9 +35,12 @@ struct Pass {
 // The steps of `-O<level>`, in order.
 std::vector<Pass> standardPasses(unsigned level);
 
+enum class Generics : std::uint8_t { Specialize, Shared };
+
 struct Options {
   std::vector<Pass> passes = standardPasses(2);
   unsigned llvmLevel = 2;
+  Generics generics = Generics::Specialize;
   std::string targetCpu;  // Empty for any processor of the architecture; `native` for this one.
   std::vector<std::string> sharedLibraries;  // By their absolute paths.
   bool describesSource = false;              // `-g`
@@ -60,7 +63,7 @@ class BuildError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Output : std::uint8_t { Mono, Llvm, Assembly, Object, Executable };
+enum class Output : std::uint8_t { Mono, FlowGraph, Llvm, Assembly, Object, Executable };
 
 // The text of a stage, or the bytes of an object or of an executable that needs only the C library.
 std::string emit(CheckedProgram& program, const Options& options, Output output);

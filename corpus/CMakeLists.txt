@@ -7,4 +7,5 @@ endfunction()
 add_corpus_test(corpus corpus examples/dijkstra.spr)
 # The plain interpreter copies where the others move, so it is quadratic on the cases in scale/.
 add_corpus_test(corpus_on_checked_heap corpus --exclude scale/* --checked-heap
-  --engines plain,interp,O3)
+  --engines plain,interp,O3,shared)
+add_corpus_test(scale_with_shared_generics corpus/scale --engines shared)

@@ -99,6 +99,7 @@ std::unique_ptr<interp::Interpreter> Compilation::makeInterpreter() {
 std::string Compilation::generate(codegen::Output output) {
   runDeferredConstructors();
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
+  if (invocation_.sharesGenerics) options.generics = codegen::Generics::Shared;
   options.targetCpu = invocation_.targetCpu;
   options.sharedLibraries = sharedLibraries_.paths();
   options.describesSource = invocation_.describesSource;

@@ -70,6 +70,7 @@ void FunctionDebugInfo::declare(ir::LocalId local, const Value& value, bool mayC
   auto* scope = llvm::cast<llvm::DILocalScope>(llvm::unwrap(scope_));
   if (!declared.name || e_.isDead() || types_.fileAt(declared.span.begin) != scope->getFile())
     return;
+  if (e_.shape(declared.type).openType) return;  // DWARF has one layout for a variable.
   const bool isLent = declared.storage == ir::Storage::Lent;
   Reg slot = mayChange || isLent ? value.address : newVariable(e_, value.type).address;
   if (!mayChange && !isLent) store(e_, value, slot);

@@ -7,6 +7,7 @@ namespace {
 constexpr unsigned kAliasMetadata = 1;
 constexpr unsigned kProfileMetadata = 2;
 constexpr unsigned kRangeMetadata = 4;
+constexpr unsigned kInvariantMetadata = 6;
 
 constexpr std::uint64_t kLikelyWeight = 2000;
 
@@ -103,6 +104,10 @@ Reg Builder::stackSlot(std::uint64_t size, std::uint64_t alignment) {
 
 Reg Builder::stackSlot(Kind kind) { return inEntryBlock(module_.type(kind)); }
 
+Reg Builder::stackArea(Reg size) {
+  return LLVMBuildArrayAlloca(builder_, module_.type(Kind::I8), size, "");
+}
+
 Reg Builder::offset(Reg address, std::uint64_t bytes) {
   return bytes == 0 ? address : element(address, i64(bytes), 1);
 }
@@ -116,6 +121,12 @@ Reg Builder::element(Reg first, Reg index, std::uint64_t stride) {
 Reg Builder::load(Kind kind, Reg address, AliasClass alias) {
   Reg instruction = LLVMBuildLoad2(builder_, module_.type(kind), address, "");
   if (alias.tag != nullptr) LLVMSetMetadata(instruction, kAliasMetadata, alias.tag);
+  return instruction;
+}
+
+Reg Builder::loadConstant(Kind kind, Reg address) {
+  Reg instruction = load(kind, address);
+  annotate(instruction, kInvariantMetadata, {});
   return instruction;
 }
 

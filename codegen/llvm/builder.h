@@ -85,9 +85,13 @@ class Builder {
   // Memory.
   Reg stackSlot(std::uint64_t size, std::uint64_t alignment);
   Reg stackSlot(Kind kind);
+  // Of a size that is known only at run time. It is taken where this is called.
+  Reg stackArea(Reg size);
   Reg offset(Reg address, std::uint64_t bytes);
   Reg element(Reg first, Reg index, std::uint64_t stride);
   Reg load(Kind kind, Reg address, AliasClass alias = {});
+  // From memory that never changes.
+  Reg loadConstant(Kind kind, Reg address);
   void store(Reg value, Reg address, AliasClass alias = {});
   void copyBytes(Reg target, Reg source, Reg size, std::uint64_t alignment);
   // Harmless for any word, also one that is no address.

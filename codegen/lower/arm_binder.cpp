@@ -79,7 +79,7 @@ void ArmBinder::alias(const ir::Pattern& whole, const Value& value, bool unshare
       aliasElements(*array, value, unshares);
     } else if (const auto* variant = pattern.as<ir::VariantPattern>()) {
       Value owner = value;
-      if (cellSizeOf(e_.layout(value.type), variant->variant).bytes != 0) {
+      if (cellSizeOf(e_.shape(value.type), variant->variant).bytes != 0) {
         owner = unshares ? unshareCell(e_, value) : snapshot(e_, value);
       }
       for (std::size_t i = 0; i < variant->fields.size(); ++i) {
@@ -193,7 +193,7 @@ void ArmBinder::consume(const ir::Pattern& pattern, const Value& value, int dept
     return;
   }
   if (const auto* variant = pattern.as<ir::VariantPattern>()) {
-    if (cellSizeOf(e_.layout(value.type), variant->variant).bytes == 0) {
+    if (cellSizeOf(e_.shape(value.type), variant->variant).bytes == 0) {
       return consumeFields(*variant, value, depth);
     }
     if (empties(pattern, depth)) return consumeCell(pattern, snapshot(e_, value), depth);
@@ -226,7 +226,7 @@ void ArmBinder::consumeFields(const ir::VariantPattern& pattern, const Value& va
 // A shared cell leaves new ones as spares, so that a spare never has to be tested.
 void ArmBinder::consumeCell(const ir::Pattern& pattern, const Value& boxed, int depth) {
   const ir::VariantPattern& variant = *pattern.as<ir::VariantPattern>();
-  const CellSize size = cellSizeOf(e_.layout(boxed.type), variant.variant);
+  const CellSize size = cellSizeOf(e_.shape(boxed.type), variant.variant);
   const std::vector<Spare> before = openSlots_;
   const auto onUnique = [&] {
     const auto slot = std::ranges::find(openSlots_, size, &Spare::size);
@@ -268,7 +268,7 @@ void ArmBinder::addEmptiedCells(const ir::Pattern& pattern, int depth,
                                 std::vector<CellSize>& sizes) {
   const auto* variant = pattern.as<ir::VariantPattern>();
   if (variant == nullptr || !empties(pattern, depth)) return;
-  const CellSize size = cellSizeOf(e_.layout(pattern.type), variant->variant);
+  const CellSize size = cellSizeOf(e_.shape(pattern.type), variant->variant);
   if (size.bytes != 0) sizes.push_back(size);
   for (const ir::Pattern* field : variant->fields) {
     addEmptiedCells(*field, depth + (size.bytes != 0 ? 1 : 0), sizes);

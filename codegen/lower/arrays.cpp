@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "codegen/lower/counting.h"
+#include "codegen/shared/witnesses.h"
 #include "runtime/memory/array.h"
 #include "runtime/memory/regrouping.h"
 
@@ -21,6 +22,8 @@ void writeRetainElements(Emitter& e, ir::TypeId element) {
 
 // The runtime::ElementType for an array type.
 Reg describeElements(Emitter& e, ir::TypeId array) {
+  if (e.shape(array).openType)
+    return lookUp(e, array, std::bind_front(describeElements, std::ref(e)));
   const ir::TypeId element = e.type(array).element();
   return e.unit.constants.once("elements", element, [&] {
     using runtime::ElementType;
@@ -84,7 +87,8 @@ ArrayView ArrayView::repeat(Emitter& e, ir::TypeId type, const Value& element, R
 
 Reg ArrayView::headerField(std::uint64_t offset) const {
   Reg field = e_.load(Kind::I64, e_.offset(word_, offset), e_.unit.shapes.headerAlias(type_));
-  e_.limitRange(field, 0, e_.layout(elementType_).size == 0 ? INT64_MIN : kLengthLimit);
+  const Shape& element = e_.shape(elementType_);
+  e_.limitRange(field, 0, element.isOpaque || element.layout.size == 0 ? INT64_MIN : kLengthLimit);
   return field;
 }
 
@@ -96,6 +100,9 @@ void ArrayView::setLength(Reg length) {
 }
 
 Value ArrayView::element(Reg index) const {
+  if (e_.shape(elementType_).isOpaque) {
+    return valueAt(elementType_, witness::elementAddress(e_, elementType_, word_, index));
+  }
   const ir::Layout& layout = e_.layout(elementType_);
   Reg first = e_.offset(word_, runtime::elementsOffset(layout.alignment));
   return valueAt(elementType_, layout.size == 0 ? first : e_.element(first, index, layout.size));

@@ -3,6 +3,7 @@
 #include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
+#include "codegen/shared/dispatch.h"
 #include "frontend/support/internal_error.h"
 #include "runtime/memory/array.h"
 
@@ -31,11 +32,15 @@ std::vector<Value> FunctionLowering::emitOperands(ir::ExprList list, Borrows bor
   return operands;
 }
 
-Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands) {
+Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands,
+                            const MonoFunction* callee) {
+  const bool isShared = callee != nullptr && callee->isShared();
   Regs arguments;
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (list[i]->is<ir::Lend>()) {
       arguments.add(operands[i].address);
+    } else if (isShared && e_.shape(callee->parameter(i).type).isOpaque) {
+      arguments.add(addressForCallee(e_, operands[i]));
     } else {
       addArgument(e_, operands[i], arguments);
     }
@@ -43,24 +48,35 @@ Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands) 
   return arguments;
 }
 
+Regs FunctionLowering::emitAddresses(ir::ExprList list) {
+  Temporaries none;
+  const auto never = [](std::size_t /*position*/) { return false; };
+  Regs arguments;
+  for (const Value& operand : emitOperands(list, never, none)) {
+    arguments.add(inMemory(e_, operand).address);
+  }
+  return arguments;
+}
+
 Regs FunctionLowering::emitArguments(const ir::Expr& expr, const MonoFunction& callee,
                                      Temporaries& temporaries) {
   const ir::ExprList list = expr.as<ir::Call>()->arguments;
-  if (callee.result() != expr.type)
+  if (!callee.isShared() && callee.result() != expr.type)
     internalError("{} is bound to a call of another type", callee.name);
   const auto borrows = [&](std::size_t i) {
     return callee.parameter(i).storage == ir::Storage::Borrowed;
   };
-  Regs arguments = pack(list, emitOperands(list, borrows, temporaries));
+  Regs arguments = pack(list, emitOperands(list, borrows, temporaries), &callee);
   if (callee.takesSite) arguments.add(e_.site(expr.span));
   return arguments;
 }
 
-Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg closure,
-                               const Regs& arguments) {
-  const Value outcome = e_.unit.returnsInMemory(result) ? newVariable(e_, result) : Value{};
+Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg context, const Regs& arguments,
+                               bool wantsAddress) {
+  const Value outcome =
+      wantsAddress || e_.unit.returnsInMemory(result) ? newVariable(e_, result) : Value{};
   Regs all;
-  if (closure != nullptr) all.add(closure);
+  if (context != nullptr) all.add(context);
   if (outcome.address != nullptr) all.add(outcome.address);
   for (Reg argument : arguments) all.add(argument);
   const Regs results = e_.call(callee, all);
@@ -71,12 +87,23 @@ Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg closure,
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
   const MonoFunction* callee = e_.unit.mono.callee(call);
-  if (callee == nullptr) return callRuntime(expr, call);
+  if (callee == nullptr)
+    return e_.unit.mono.isRuntime(call) ? callRuntime(expr, call) : callThunk(expr, call);
   Temporaries temporaries;
   const Regs arguments = emitArguments(expr, *callee, temporaries);
-  Value result = invoke(e_.unit.function(*callee), expr.type, nullptr, arguments);
+  Reg dictionary =
+      callee->isShared() ? dictionaryFor(e_, {call.function, call.typeArguments}) : nullptr;
+  Value result = invoke(e_.unit.function(*callee), expr.type, dictionary, arguments,
+                        e_.shape(callee->result()).isOpaque);
   dropAll(temporaries);
   return result;
+}
+
+Value FunctionLowering::callThunk(const ir::Expr& expr, const ir::Call& call) {
+  Regs arguments = emitAddresses(call.arguments);
+  arguments.add(e_.site(expr.span));
+  const Callee thunk = thunkFor(e_, {call.function, call.typeArguments}, call.arguments.size());
+  return invoke(thunk, expr.type, nullptr, arguments, true);
 }
 
 // The symbol is declared as data, so that LLVM knows nothing about it and it may be called with
@@ -140,6 +167,10 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
 // which LLVM can inline.
 Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments) {
   constexpr std::size_t kMaxDirectTargets = 3;
+  if (e_.unit.mono.sharesGenerics) {
+    const Signature addresses{std::vector(2 + arguments.size(), Kind::Pointer)};
+    return invoke(codeOf(e_, closure, addresses), expr.type, closure, arguments, true);
+  }
   Signature signature{{Kind::Pointer}};
   addResult(e_.unit, expr.type, signature);
   for (Reg argument : arguments) signature.parameters.push_back(e_.kindOf(argument));
@@ -166,7 +197,10 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ValueCall& call) {
   Temporaries temporaries;
   Reg closure = wordOf(e_, borrow(*call.callee, temporaries));
   const auto never = [](std::size_t /*position*/) { return false; };
-  const Regs arguments = pack(call.arguments, emitOperands(call.arguments, never, temporaries));
+  const Regs arguments =
+      e_.unit.mono.sharesGenerics
+          ? emitAddresses(call.arguments)
+          : pack(call.arguments, emitOperands(call.arguments, never, temporaries));
   Value result = invokeClosure(expr, closure, arguments);
   dropAll(temporaries);
   return result;
@@ -202,7 +236,7 @@ bool FunctionLowering::loopsFrom(const ir::Expr& expr) {
       if (i == open) next = emitArguments(*record->fields[i], function_, none);
       if (i != open) fields[i] = emit(*record->fields[i]);
     }
-    Reg cell = spares_.obtain(cellSizeOf(e_.layout(expr.type), record->variant));
+    Reg cell = spares_.obtain(cellSizeOf(e_.shape(expr.type), record->variant));
     const Value built = construct(e_, expr.type, record->variant, fields, cell);
     initialise(e_, built, hole_);
     nextHole = fieldOf(e_, built, record->variant, open).address;

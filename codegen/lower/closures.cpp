@@ -13,18 +13,17 @@ namespace {
 constexpr std::uint64_t kSiteOffset = 4;
 constexpr std::uint64_t kCodeOffset = 8;
 constexpr std::uint64_t kDestroyOffset = 16;
-constexpr std::uint64_t kCapturesOffset = 24;
 
 struct ClosureLayout {
   std::vector<ir::FieldLayout> captures;
-  CellSize size{kCapturesOffset, runtime::kSizeStep};
+  CellSize size{kClosureHeaderSize, runtime::kSizeStep};
   bool mayNestDeeply = false;
 };
 
 ClosureLayout layOutClosure(Emitter& e, const MonoFunction& code) {
   ClosureLayout closure;
   const auto alignTo = [&](std::uint64_t alignment) {
-    closure.size.bytes = (closure.size.bytes + alignment - 1) & ~(alignment - 1);
+    closure.size.bytes = alignedTo(closure.size.bytes, alignment);
     closure.size.alignment = std::max(closure.size.alignment, alignment);
   };
   for (const ir::LocalId capture : code.body.captures) {
@@ -54,7 +53,7 @@ Callee destroyerFor(Emitter& e, const MonoFunction& code) {
 }
 
 Reg staticClosure(Emitter& e, Reg code, std::uint32_t site) {
-  Image image{std::string(kCapturesOffset, '\0'), {{kCodeOffset, code}}};
+  Image image{std::string(kClosureHeaderSize, '\0'), {{kCodeOffset, code}}};
   image.write(0, sizeof runtime::kStaticCount, runtime::kStaticCount);
   image.write(kSiteOffset, sizeof site, site);
   return e.module().addGlobal("closure", image, runtime::kSizeStep, Access::Writable);
@@ -62,19 +61,23 @@ Reg staticClosure(Emitter& e, Reg code, std::uint32_t site) {
 
 }  // namespace
 
+void writeClosureHeader(Emitter& e, Reg object, Reg site, Callee code, Callee destroyer) {
+  e.store(e.constant(Kind::I32, 1), object);
+  e.store(site, e.offset(object, kSiteOffset));
+  e.store(code.function, e.offset(object, kCodeOffset));
+  e.store(destroyer.function, e.offset(object, kDestroyOffset));
+}
+
 Value makeClosure(Emitter& e, ir::TypeId type, const MonoFunction& code,
                   std::span<const Value> captures, Span span) {
-  Reg function = e.unit.function(code).function;
+  const Callee function = e.unit.function(code);
   Reg site = code.takesSite ? e.site(span) : e.constant(Kind::I32, 0);
   if (const auto known = knownInteger(site); known && captures.empty()) {
-    return copy(e, valueOf(type, {staticClosure(e, function, *known)}));
+    return copy(e, valueOf(type, {staticClosure(e, function.function, *known)}));
   }
   const ClosureLayout closure = layOutClosure(e, code);
   Reg object = allocate(e, closure.size);
-  e.store(e.constant(Kind::I32, 1), object);
-  e.store(site, e.offset(object, kSiteOffset));
-  e.store(function, e.offset(object, kCodeOffset));
-  e.store(destroyerFor(e, code).function, e.offset(object, kDestroyOffset));
+  writeClosureHeader(e, object, site, function, destroyerFor(e, code));
   for (std::size_t i = 0; i < captures.size(); ++i) {
     initialise(e, captures[i], e.offset(object, closure.captures[i].offset));
   }

@@ -8,6 +8,9 @@
 
 namespace sprout::codegen {
 
+inline constexpr std::uint64_t kClosureHeaderSize = 24;
+
+void writeClosureHeader(Emitter& e, Reg object, Reg site, Callee code, Callee destroyer);
 // Consumes the captures.
 Value makeClosure(Emitter& e, ir::TypeId type, const MonoFunction& code,
                   std::span<const Value> captures, Span span);

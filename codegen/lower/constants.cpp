@@ -21,7 +21,7 @@ Image staticObject(std::uint64_t size) {
 // Whether the value is the address of an object, or a String round one.
 bool isObjectLiteral(Unit& unit, const ir::Expr& expr) {
   if (const auto* construct = expr.as<ir::Construct>()) {
-    return cellSizeOf(unit.shapes.of(expr.type).layout, construct->variant).bytes != 0;
+    return cellSizeOf(unit.shapes.of(expr.type), construct->variant).bytes != 0;
   }
   return expr.is<ir::Text>() || expr.is<ir::ArrayLiteral>();
 }
@@ -38,6 +38,7 @@ bool Constants::isStatic(const ir::Expr& expr) {
   const auto* construct = expr.as<ir::Construct>();
   const auto* array = expr.as<ir::ArrayLiteral>();
   if (use == nullptr && construct == nullptr && array == nullptr) return false;
+  if (unit_.shapes.of(expr.type).openType) return array != nullptr && array->elements.empty();
   if (const auto known = isStatic_.find(&expr); known != isStatic_.end()) return known->second;
   const bool answer =
       use != nullptr ? isStatic(definitionOf(use->constant))
@@ -130,8 +131,7 @@ Reg Constants::objectFor(const ir::Expr& expr) {
       }
     });
   } else {
-    const CellSize size =
-        cellSizeOf(unit_.shapes.of(expr.type).layout, expr.as<ir::Construct>()->variant);
+    const CellSize size = cellSizeOf(unit_.shapes.of(expr.type), expr.as<ir::Construct>()->variant);
     Image image = staticObject(size.bytes);
     writeFields(image, 0, expr);
     object = unit_.module.addGlobal("cell", std::move(image), size.alignment, Access::Writable);
@@ -185,7 +185,7 @@ Value Constants::build(Emitter& e, const ir::Expr& expr) {
     const ir::Construct& record = *expr.as<ir::Construct>();
     std::vector<Value> fields;
     for (const ir::Expr* field : record.fields) fields.push_back(build(e, *field));
-    const CellSize size = cellSizeOf(e.layout(expr.type), record.variant);
+    const CellSize size = cellSizeOf(e.shape(expr.type), record.variant);
     if (size.bytes == 0) return construct(e, expr.type, record.variant, fields);
     value = construct(e, expr.type, record.variant, fields, allocate(e, size));
   }

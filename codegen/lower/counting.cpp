@@ -6,6 +6,7 @@
 
 #include "codegen/lower/arrays.h"
 #include "codegen/lower/closures.h"
+#include "codegen/shared/witnesses.h"
 #include "runtime/memory/heap.h"
 
 namespace sprout::codegen {
@@ -119,7 +120,7 @@ void destroyCells(Emitter& e, ir::TypeId type, Reg depth) {
       drop(e, field, depth);
     }
     const Value next = continues ? snapshot(e, fields.back()) : Value{};
-    deallocate(e, cycle.values[0], cellSizeOf(e.layout(type), variant));
+    deallocate(e, cycle.values[0], cellSizeOf(e.shape(type), variant));
     if (continues) release(e, next, [&] { e.repeat(cycle, next.parts); });
   });
 }
@@ -162,7 +163,7 @@ void writeCellCopy(Emitter& e, ir::TypeId type) {
   const Value shared = valueOf(type, {e.parameter(0)});
   releaseShared(e, e.parameter(0));
   forCell(e, shared, [&](std::uint32_t variant) {
-    const CellSize size = cellSizeOf(e.layout(type), variant);
+    const CellSize size = cellSizeOf(e.shape(type), variant);
     Reg cell = allocate(e, size);
     e.copyBytes(cell, e.parameter(0), e.i64(size.bytes), size.alignment);
     e.store(e.constant(Kind::I32, 1), cell);
@@ -171,6 +172,10 @@ void writeCellCopy(Emitter& e, ir::TypeId type) {
     }
     e.leave({cell});
   });
+}
+
+witness::CellSizer variantSizer(Emitter& e, std::uint32_t variant) {
+  return [&e, variant](ir::TypeId type) { return cellSizeOf(e.shape(type), variant); };
 }
 
 Reg freeListHead(Emitter& e, CellSize size) {
@@ -197,7 +202,11 @@ void writeAllocate(Emitter& e, CellSize size) {
 
 void retain(Emitter& e, const Value& value) {
   if (e.layout(value.type).isTrivial) return;
-  callGlue(e, "retain", unwrapped(e, value), nullptr, writeRetain);
+  const Value counted = unwrapped(e, value);
+  const Shape& shape = e.shape(counted.type);
+  if (!shape.openType) return callGlue(e, "retain", counted, nullptr, writeRetain);
+  if (shape.isOpaque || !isCountedWord(shape.layout)) return witness::retain(e, counted);
+  writeRetain(e, snapshot(e, counted), nullptr);
 }
 
 Value copy(Emitter& e, const Value& value) {
@@ -210,6 +219,7 @@ void drop(Emitter& e, const Value& value, Reg depth) {
   if (e.layout(value.type).isTrivial) return;
   const Value counted = unwrapped(e, value);
   if (depth == nullptr) depth = e.i64(kMaxDropDepth);
+  if (e.shape(counted.type).openType) return witness::drop(e, counted, depth);
   callGlue(e, "release", counted, e.layout(counted.type).mayNestDeeply ? depth : nullptr,
            writeDrop);
 }
@@ -240,22 +250,28 @@ Value unshareCell(Emitter& e, const Value& place) {
   const ir::TypeId type = place.type;
   const Value boxed = snapshot(e, place);
   Reg cell = e.unless(e.invert(isUnique(e, boxed)), boxed.parts[0], [&] {
-    const Glue glue{"unshare", type, {{Kind::Pointer}, {Kind::Pointer}}, Inlining::Never};
-    const Callee callee = e.unit.glue(glue, [type](Emitter& inner) { writeCellCopy(inner, type); });
-    Reg own = e.call(callee, boxed.parts)[0];
+    const Signature signature{{Kind::Pointer}, {Kind::Pointer}};
+    Reg copier = lookUp(e, type, [&](ir::TypeId concrete) {
+      const auto write = [concrete](Emitter& inner) { writeCellCopy(inner, concrete); };
+      return e.unit.glue({"unshare", concrete, signature, Inlining::Never}, write).function;
+    });
+    Reg own = e.call({copier, e.module().type(signature)}, boxed.parts)[0];
     store(e, valueOf(type, {own}), place.address);
     return own;
   });
   return valueOf(type, {cell});
 }
 
-CellSize cellSizeOf(const ir::Layout& layout, std::uint32_t variant) {
+CellSize cellSizeOf(const Shape& shape, std::uint32_t variant) {
+  const ir::Layout& layout = shape.layout;
   if (layout.representation != Representation::Boxed) return {};
   return {layout.variants[variant].cellSize,
-          std::max<std::uint64_t>(layout.variants[variant].cellAlignment, runtime::kSizeStep)};
+          std::max<std::uint64_t>(layout.variants[variant].cellAlignment, runtime::kSizeStep),
+          shape.openType, shape.openType ? variant : 0};
 }
 
 Reg allocate(Emitter& e, CellSize size) {
+  if (size.openType) return witness::allocate(e, size.openType, variantSizer(e, size.variant));
   if (!runtime::isSmall(size.bytes, size.alignment)) {
     return e.callRuntime("allocate_large", {e.i64(size.bytes), e.i64(size.alignment)},
                          {Kind::Pointer})[0];
@@ -267,6 +283,8 @@ Reg allocate(Emitter& e, CellSize size) {
 }
 
 void deallocate(Emitter& e, Reg cell, CellSize size) {
+  if (size.openType)
+    return witness::deallocate(e, cell, size.openType, variantSizer(e, size.variant));
   if (!runtime::isSmall(size.bytes, size.alignment)) {
     e.callRuntime("free_large", {cell});
     return;

@@ -29,12 +29,15 @@ Value unshareCell(Emitter& e, const Value& place);
 struct CellSize {
   std::uint64_t bytes;
   std::uint64_t alignment;
+  // If set, only the dictionary knows the real size: that of this variant's cell.
+  ir::TypeId openType;
+  std::uint32_t variant = 0;
 
   bool operator==(const CellSize&) const = default;
 };
 
 // Of no bytes if the type is not boxed or the variant has no cell.
-CellSize cellSizeOf(const ir::Layout& layout, std::uint32_t variant);
+CellSize cellSizeOf(const Shape& shape, std::uint32_t variant);
 Reg allocate(Emitter& e, CellSize size);
 void deallocate(Emitter& e, Reg cell, CellSize size);
 

@@ -2,6 +2,7 @@
 #include "codegen/lower/arrays.h"
 #include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
+#include "codegen/shared/dispatch.h"
 
 namespace sprout::codegen {
 
@@ -34,7 +35,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ConstantUse& /*use
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Construct& record) {
   if (isStaticObject(expr)) return copyOut(expr);
   const std::vector<Value> fields = emitAll(record.fields);
-  const CellSize size = cellSizeOf(e_.layout(expr.type), record.variant);
+  const CellSize size = cellSizeOf(e_.shape(expr.type), record.variant);
   return construct(e_, expr.type, record.variant, fields,
                    size.bytes != 0 ? spares_.obtain(size) : nullptr);
 }
@@ -46,8 +47,9 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ArrayLiteral& lite
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Closure& closure) {
-  return makeClosure(e_, expr.type, e_.unit.mono.callee(closure), emitAll(closure.captures),
-                     expr.span);
+  const MonoFunction& code = e_.unit.mono.callee(closure);
+  if (code.isShared()) return makeSharedClosure(e_, expr, emitAll(closure.captures));
+  return makeClosure(e_, expr.type, code, emitAll(closure.captures), expr.span);
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {

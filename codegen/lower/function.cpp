@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "codegen/lower/closures.h"
+#include "codegen/shared/dispatch.h"
 #include "frontend/ir/places.h"
 
 namespace sprout::codegen {
 
 Signature signatureOf(Unit& unit, const MonoFunction& function) {
   Signature signature;
-  if (function.isClosure) signature.parameters.push_back(Kind::Pointer);
+  if (function.takesAddresses)
+    return {std::vector(2 + function.body.parameters.size(), Kind::Pointer)};
+  if (function.takesContext()) signature.parameters.push_back(Kind::Pointer);
   addResult(unit, function.result(), signature);
   for (const ir::LocalId id : function.body.parameters) {
     const ir::Local& local = function.body.locals[id];
@@ -49,18 +52,40 @@ void FunctionLowering::chooseStackLocals() {
   });
 }
 
+void FunctionLowering::bindContext(Reg context) {
+  if (!function_.isClosure) {
+    shared_.emplace(e_, function_, context);
+    return;
+  }
+  if (function_.isShared()) shared_.emplace(e_, function_, capturedDictionary(e_, context));
+  if (function_.takesSite) e_.callerSite = capturedSite(e_, context);
+  const std::vector<Value> captures =
+      (shared_ ? sharedCapturesOf : capturesOf)(e_, function_, context);
+  for (std::size_t i = 0; i < captures.size(); ++i)
+    locals_[function_.body.captures[i]] = captures[i];
+}
+
+Value FunctionLowering::takeParameter(ir::LocalId local, std::span<const Reg>& rest) {
+  const ir::TypeId type = function_.body.locals[local].type;
+  const bool isLent = storageOf(local) == ir::Storage::Lent;
+  if (!isLent && !function_.takesAddresses) {
+    const Value value = takeArgument(e_, type, rest);
+    // The bytes of a borrowed argument are still the caller's.
+    const bool needsSlot = storageOf(local) == ir::Storage::Borrowed && isOnStack_[local.index];
+    return needsSlot ? snapshot(e_, value) : value;
+  }
+  const Value value = valueAt(type, std::exchange(rest, rest.subspan(1))[0]);
+  return isLent || e_.shape(type).isInMemory ? value : snapshot(e_, value);
+}
+
 void FunctionLowering::bindParameters() {
   const ir::Body& body = function_.body;
   Regs received = e_.parameters();
   std::span<const Reg> rest = received;
   const auto takeOne = [&] { return std::exchange(rest, rest.subspan(1))[0]; };
-  if (function_.isClosure) {
-    Reg object = takeOne();
-    if (function_.takesSite) e_.callerSite = capturedSite(e_, object);
-    const std::vector<Value> captures = capturesOf(e_, function_, object);
-    for (std::size_t i = 0; i < captures.size(); ++i) locals_[body.captures[i]] = captures[i];
-  }
-  if (e_.unit.returnsInMemory(function_.result())) resultAddress_ = takeOne();
+  if (function_.takesContext()) bindContext(takeOne());
+  if (function_.takesAddresses || e_.unit.returnsInMemory(function_.result()))
+    resultAddress_ = takeOne();
 
   // A large argument lies in the frame of its caller, which for a loop would be the same frame.
   const auto isLarge = [&](ir::LocalId local) {
@@ -77,11 +102,7 @@ void FunctionLowering::bindParameters() {
     if (function_.buildsResultInLoop) hole_ = rest.back();
   }
 
-  for (const ir::LocalId local : body.parameters) {
-    const ir::TypeId type = body.locals[local].type;
-    define(local, storageOf(local) == ir::Storage::Lent ? valueAt(type, takeOne())
-                                                        : takeArgument(e_, type, rest));
-  }
+  for (const ir::LocalId local : body.parameters) define(local, takeParameter(local, rest));
   if (function_.takesSite && !function_.isClosure) e_.callerSite = takeOne();
 }
 

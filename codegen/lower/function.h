@@ -6,6 +6,7 @@
 // *destination* instead, so that a chain of conditions or a result in tail position needs no joins
 // on the way. A local that is never changed lives in registers, and any other in a stack slot.
 
+#include <optional>
 #include <vector>
 
 #include "codegen/debug/debug_info.h"
@@ -15,7 +16,8 @@
 
 namespace sprout::codegen {
 
-// In order: a closure's object, the address for a large result, the parameters, the caller's site.
+// In order: a closure's object or a dictionary, the address for a large result, the parameters, the
+// caller's site.
 Signature signatureOf(Unit& unit, const MonoFunction& function);
 void addResult(Unit& unit, ir::TypeId result, Signature& signature);
 
@@ -49,7 +51,9 @@ class FunctionLowering {
 
   // function.cpp
   void chooseStackLocals();
+  void bindContext(Reg context);
   void bindParameters();
+  Value takeParameter(ir::LocalId local, std::span<const Reg>& rest);
   void define(ir::LocalId local, const Value& value);
   void showToDebugger(ir::LocalId local);
   void hideFromDebugger(ir::LocalId local);
@@ -97,8 +101,12 @@ class FunctionLowering {
   template <class Borrows>
   std::vector<Value> emitOperands(ir::ExprList list, Borrows borrows, Temporaries& temporaries);
   Regs emitArguments(const ir::Expr& expr, const MonoFunction& callee, Temporaries& temporaries);
-  Regs pack(ir::ExprList list, std::span<const Value> operands);
-  Value invoke(Callee callee, ir::TypeId result, Reg closure, const Regs& arguments);
+  Regs pack(ir::ExprList list, std::span<const Value> operands,
+            const MonoFunction* callee = nullptr);
+  Regs emitAddresses(ir::ExprList list);
+  Value invoke(Callee callee, ir::TypeId result, Reg context, const Regs& arguments,
+               bool wantsAddress = false);
+  Value callThunk(const ir::Expr& expr, const ir::Call& call);
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
@@ -137,6 +145,7 @@ class FunctionLowering {
   IdVector<ir::LabelId, Destination*> labels_;
   SpareCells spares_;
   std::unique_ptr<FunctionDebugInfo> debug_;
+  std::optional<SharedScope> shared_;
   Destination exit_{Destination::Use::Return};
   Reg resultAddress_ = nullptr;
 

@@ -3,6 +3,7 @@
 #include "codegen/lower/arithmetic.h"
 #include "codegen/lower/arrays.h"
 #include "codegen/lower/counting.h"
+#include "codegen/shared/witnesses.h"
 
 namespace sprout::codegen {
 namespace {
@@ -32,7 +33,7 @@ class IntrinsicLowering {
       case Vacant: return zeroValue(e_, expr_.type);
       case SharedNew:
         return construct(e_, expr_.type, 0, operands_,
-                         allocate(e_, cellSizeOf(e_.layout(expr_.type), 0)));
+                         allocate(e_, cellSizeOf(e_.shape(expr_.type), 0)));
       case SharedGet: return copy(e_, fieldOf(e_, operands_[0], 0, 0));
       case SharedReplace: return exchange(fieldOf(e_, operands_[0], 0, 0), operands_[1]);
       case AddOverflows: return overflows(ir::BinaryOp::Add);
@@ -55,8 +56,8 @@ class IntrinsicLowering {
       case Round: return result(named("llvm.round", {word(0)}));
       case Reinterpret: return result(e_.reinterpret(word(0), resultKind()));
       case BlackBox: return blackBox();
-      case SizeOf: return result(e_.i64(e_.layout(call_.typeArguments[0]).size));
-      case AlignOf: return result(e_.i64(e_.layout(call_.typeArguments[0]).alignment));
+      case SizeOf: return result(witness::size(e_, call_.typeArguments[0]));
+      case AlignOf: return result(witness::alignment(e_, call_.typeArguments[0]));
       case CallerSite: return result(e_.site(expr_.span));
     }
     return {expr_.type};

@@ -8,7 +8,7 @@ namespace sprout::codegen {
 
 bool FunctionLowering::isStaticObject(const ir::Expr& expr) {
   const auto* record = expr.as<ir::Construct>();
-  if (record != nullptr && cellSizeOf(e_.layout(expr.type), record->variant).bytes == 0) {
+  if (record != nullptr && cellSizeOf(e_.shape(expr.type), record->variant).bytes == 0) {
     return false;
   }
   return !expr.is<ir::Scalar>() && e_.unit.constants.isStatic(expr);

@@ -41,6 +41,7 @@ const Shape& Shapes::of(ir::TypeId type) {
 }
 
 AliasClass Shapes::headerAlias(ir::TypeId array) {
+  if (program_.types[array].hasParameter) return {};
   const auto [entry, isNew] = headerAliases_.try_emplace(array);
   if (isNew) entry.value() = newAlias(fmt::format("header {}", array.index));
   return entry->second;
@@ -54,9 +55,14 @@ Shape Shapes::compute(ir::TypeId type) {
   using enum ir::Representation;
   Shape shape{layouts_.of(type)};
   const ir::Representation form = shape.layout.representation;
+  if (program_.types[type].hasParameter) shape.openType = type;
   if (form == Boxed || form == Niche) countBareVariants(shape);
   if (form == Record || form == Tagged || form == Niche) {
     gatherParts(shape);
+  } else if (program_.types.kind(type) == ir::TypeKind::Parameter) {
+    shape.isOpaque = shape.isInMemory = true;
+  } else if (shape.openType) {
+    shape.parts = {{0, Kind::Pointer, aliases_.value}};
   } else {
     const Kind kind = form == Scalar ? scalarKind(program_.types.kind(type)) : Kind::Pointer;
     shape.parts = {{0, kind, newAlias(fmt::format("type {}", type.index), aliases_.value)}};
@@ -68,11 +74,13 @@ void Shapes::gatherParts(Shape& shape) {
   std::vector<Part> parts;
   if (shape.layout.representation == ir::Representation::Tagged) {
     const ir::TagSlot tag = shape.layout.tag;
-    parts.push_back({tag.offset, integerOfBytes(tag.width), newAlias("tag", aliases_.value)});
+    parts.push_back({tag.offset, integerOfBytes(tag.width),
+                     shape.openType ? aliases_.value : newAlias("tag", aliases_.value)});
   }
   for (const ir::VariantLayout& variant : shape.layout.variants) {
     for (const ir::FieldLayout& field : variant.fields) {
       const Shape& inner = of(field.type);
+      shape.isOpaque |= inner.isOpaque;
       shape.isInMemory |= inner.isInMemory;
       for (const Part& part : inner.parts) {
         parts.push_back({field.offset + part.offset, part.kind, part.alias});

@@ -3,6 +3,10 @@
 // How the values of a type travel. A small one is a few *parts*, each a register that stands for
 // some of its bytes; a large one stays in memory. Where the fields of several variants overlap,
 // one part covers them all, so moving the parts moves every byte that any variant uses.
+//
+// In a shared body, a type that holds a type parameter in place is *opaque*. Its values stay in
+// memory, and its `layout` is a stand-in whose sizes, offsets and tag mean nothing. The same goes
+// for the sizes and offsets of an open type's cells.
 
 #include <deque>
 #include <vector>
@@ -23,6 +27,8 @@ struct Part {
 
 struct Shape {
   const ir::Layout& layout;
+  ir::TypeId openType;  // The type itself, if it has a type parameter anywhere.
+  bool isOpaque = false;
   bool isInMemory = false;
   std::vector<Part> parts;
 

@@ -71,7 +71,7 @@ std::size_t SpareCells::appetite(const ir::Expr& expr, CellSize size) {
 
   const auto* construct = expr.as<ir::Construct>();
   std::size_t count =
-      construct != nullptr && cellSizeOf(e_.layout(expr.type), construct->variant) == size ? 1 : 0;
+      construct != nullptr && cellSizeOf(e_.shape(expr.type), construct->variant) == size ? 1 : 0;
   const bool branches = expr.is<ir::If>() || expr.is<ir::Match>();
   ir::forEachChild(expr, [&](const ir::Expr* child) {
     const std::size_t inner = appetite(*child, size);

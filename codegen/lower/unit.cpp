@@ -53,6 +53,7 @@ Unit::Unit(MonoProgram& mono, Module& module, bool optimises)
       module(module),
       shapes(mono.program, mono.layouts, module, optimises),
       constants(*this),
+      dictionaries(mono, module),
       optimises_(optimises),
       mangler_(mono.program),
       functions_(mono.functions.size()) {}
@@ -62,6 +63,7 @@ void Unit::lowerProgram() {
   writeAll();
   writeMain(entry);
   writeAll();
+  dictionaries.finish();
   for (Reg function : inlinableGlue_) {
     if (servesOnlyUnoptimised(function)) module.leaveUnoptimised(function);
   }
@@ -117,17 +119,17 @@ Callee Unit::function(const MonoFunction& function) {
                    [&function](Emitter& e) { FunctionLowering(e, function).run(); });
   unwritten_.back().hasLoop = function.calls.hasLoop;
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
-  if (optimises_) describeParameters(function, callee.function);
+  if (optimises_ && !function.takesAddresses) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);
   return callee;
 }
 
 // Nothing else reaches a `&mut` argument, or a large value's bytes, while the call lasts.
 void Unit::describeParameters(const MonoFunction& function, Reg declared) {
-  unsigned position = function.isClosure ? 1 : 0;
+  unsigned position = function.takesContext() ? 1 : 0;
   const auto describeAddress = [&](ir::TypeId type) {
     module.addParameterAttribute(declared, position, "noalias");
-    if (const std::uint64_t size = shapes.of(type).layout.size) {
+    if (const std::uint64_t size = shapes.of(type).isOpaque ? 0 : shapes.of(type).layout.size) {
       module.addParameterAttribute(declared, position, "dereferenceable", size);
       module.addParameterAttribute(declared, position, "align", shapes.of(type).layout.alignment);
     }

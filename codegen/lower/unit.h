@@ -11,6 +11,7 @@
 #include "codegen/lower/constants.h"
 #include "codegen/lower/shapes.h"
 #include "codegen/mono/program.h"
+#include "codegen/shared/dictionaries.h"
 #include "frontend/instances/mangler.h"
 
 namespace sprout::codegen {
@@ -62,6 +63,7 @@ class Unit {
   Module& module;
   Shapes shapes;
   Constants constants;
+  Dictionaries dictionaries;
   DebugInfo* debug = nullptr;  // For `-g`.
 
  private:
@@ -95,6 +97,7 @@ class Emitter : public Builder {
 
   Unit& unit;
   Reg callerSite = nullptr;  // The hidden argument, if the function has one.
+  SharedScope* shared = nullptr;
 
   const Shape& shape(ir::TypeId type) { return unit.shapes.of(type); }
   const ir::Layout& layout(ir::TypeId type) { return shape(type).layout; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/shared/witnesses.h"
 #include "frontend/support/internal_error.h"
 
 namespace sprout::codegen {
@@ -53,8 +54,20 @@ void writeBits(Emitter& e, Value& value, std::uint64_t offset, Reg bits) {
   whole = e.reinterpret(e.binary(LLVMOr, e.reinterpret(whole, integer), shifted), part.kind);
 }
 
-void writeField(Emitter& e, Value& owner, std::uint64_t offset, const Value& field) {
-  if (owner.address != nullptr) return initialise(e, field, e.offset(owner.address, offset));
+// `start` is the address of the value, or of its cell if it is boxed.
+Reg addressOfField(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
+                   std::size_t index) {
+  const Shape& shape = e.shape(type);
+  if (shape.openType) return witness::fieldAddress(e, type, start, variant, index);
+  return e.offset(start, shape.layout.variants[variant].fields[index].offset);
+}
+
+void writeField(Emitter& e, Value& owner, std::uint32_t variant, std::size_t index,
+                const Value& field) {
+  if (owner.address != nullptr) {
+    return initialise(e, field, addressOfField(e, owner.type, owner.address, variant, index));
+  }
+  const std::uint64_t offset = e.layout(owner.type).variants[variant].fields[index].offset;
   const std::vector<Part>& parts = e.shape(field.type).parts;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     writeBits(e, owner, offset + parts[i].offset, readPart(e, field, i));
@@ -64,7 +77,8 @@ void writeField(Emitter& e, Value& owner, std::uint64_t offset, const Value& fie
 void storeParts(Emitter& e, const Value& value, Reg address, bool hasAliasClass) {
   const Shape& shape = e.shape(value.type);
   if (shape.isInMemory) {
-    return e.copyBytes(address, value.address, e.i64(shape.layout.size), shape.layout.alignment);
+    return e.copyBytes(address, value.address, witness::size(e, value.type),
+                       shape.isOpaque ? 1 : shape.layout.alignment);
   }
   for (std::size_t i = 0; i < shape.parts.size(); ++i) {
     const Part& part = shape.parts[i];
@@ -149,7 +163,7 @@ Value zeroValue(Emitter& e, ir::TypeId type) {
     const Value zero = newVariable(e, type);
     e.intrinsic(
         "llvm.memset", {Kind::Pointer, Kind::I64},
-        {zero.address, e.constant(Kind::I8, 0), e.i64(shape.layout.size), e.constant(Kind::I1, 0)});
+        {zero.address, e.constant(Kind::I8, 0), witness::size(e, type), e.constant(Kind::I1, 0)});
     return zero;
   }
   Value zero{type};
@@ -166,6 +180,7 @@ Value poisonValue(Emitter& e, ir::TypeId type) {
 
 Value newVariable(Emitter& e, ir::TypeId type) {
   const Shape& shape = e.shape(type);
+  if (shape.isOpaque) return valueAt(type, e.shared->newSlot(type));
   const bool isOnePart =
       shape.parts.size() == 1 && bytesOf(shape.parts[0].kind) == shape.layout.size;
   return valueAt(type, isOnePart ? e.stackSlot(shape.parts[0].kind)
@@ -221,10 +236,9 @@ Value takeArgument(Emitter& e, ir::TypeId type, std::span<const Reg>& arguments)
 Value fieldOf(Emitter& e, const Value& owner, std::uint32_t variant, std::size_t index) {
   const ir::Layout& layout = e.layout(owner.type);
   const ir::FieldLayout& field = layout.variants[variant].fields[index];
-  if (layout.representation == Representation::Boxed) {
-    return valueAt(field.type, e.offset(wordOf(e, owner), field.offset));
-  }
-  if (owner.address != nullptr) return valueAt(field.type, e.offset(owner.address, field.offset));
+  Reg start = layout.representation == Representation::Boxed ? wordOf(e, owner) : owner.address;
+  if (start != nullptr)
+    return valueAt(field.type, addressOfField(e, owner.type, start, variant, index));
   Value value{field.type};
   for (const Part& part : e.shape(field.type).parts) {
     value.parts.add(readBits(e, owner, field.offset + part.offset, part.kind));
@@ -245,11 +259,13 @@ Value construct(Emitter& e, ir::TypeId type, std::uint32_t variant, std::span<co
   } else {
     value = shape.isInMemory ? newVariable(e, type) : zeroValue(e, type);
   }
-  if (const auto tag = shape.tagFor(variant)) {
+  if (shape.isOpaque && layout.representation != Representation::Record) {
+    witness::setVariant(e, value, variant);
+  } else if (const auto tag = shape.tagFor(variant)) {
     writeBits(e, value, layout.tag.offset, e.constant(integerOfBytes(layout.tag.width), *tag));
   }
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i].type) writeField(e, value, layout.variants[variant].fields[i].offset, fields[i]);
+    if (fields[i].type) writeField(e, value, variant, i, fields[i]);
   }
   return isBoxed ? valueOf(type, {cell}) : value;
 }
@@ -266,6 +282,8 @@ void dispatchOnVariant(Emitter& e, const Value& value, std::span<const Case> cas
   if (cases.size() == layout.variants.size()) otherwise = nullptr;
   if (layout.representation == Representation::Record) {
     e.jump(cases.empty() ? otherwise : cases[0].target);
+  } else if (e.shape(value.type).isOpaque) {
+    e.dispatch(witness::variantOf(e, value), cases, otherwise);
   } else if (layout.representation == Representation::Tagged) {
     e.dispatch(tagOf(e, value), cases, otherwise);
   } else {

@@ -1,6 +1,7 @@
 #include "codegen/mono/program.h"
 
-#include "frontend/instances/mangler.h"
+#include <algorithm>
+
 #include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
 #include "frontend/support/internal_error.h"
@@ -28,36 +29,84 @@ void addInPostOrder(MonoProgram& mono, MonoFunction& function, std::vector<bool>
 
 }  // namespace
 
-MonoFunction& MonoProgram::bound(ir::Instance callee) {
-  if (copies.contains(callee.function)) return functions[copies.at(callee.function)];
+MonoFunction& MonoProgram::add(ir::Instance instance, ir::Mangler& mangler) {
+  const ir::Function& definition = program.functions[instance.function];
+  return functions[functions.add({
+      .id = ir::InstanceId(functions.size()),
+      .name = mangler.name(instance),
+      .definition = instance.function,
+      .body = ir::cloneBody(program, program.body(instance.function), instance.arguments),
+      .isClosure = definition.kind == ir::FunctionKind::Closure,
+      .takesSite = definition.panicsAtCaller,
+  })];
+}
+
+ir::InstanceId MonoProgram::collected(ir::Instance callee) const {
   const auto found = table.callees.find(callee);
   if (found == table.callees.end()) {
     internalError("the instance {} was not collected", ir::Mangler(program).name(callee));
   }
-  return functions[found->second];
+  return found->second;
+}
+
+MonoFunction& MonoProgram::codeOf(ir::InstanceId instance) {
+  if (functions[instance].body.root != nullptr) return functions[instance];
+  return functions[sharedBodies.at(table.instances[instance].function)];
+}
+
+bool MonoProgram::isOpen(ir::TypeList types) const {
+  return sharesGenerics && std::ranges::any_of(types, [&](ir::TypeId type) {
+           return program.types[type].hasParameter;
+         });
+}
+
+MonoFunction* MonoProgram::bound(ir::Instance callee) {
+  if (copies.contains(callee.function)) return &functions[copies.at(callee.function)];
+  if (!isOpen(callee.arguments)) return &codeOf(collected(callee));
+  const bool isKnown =
+      !program.functions[callee.function].trait && sharedBodies.contains(callee.function);
+  return isKnown ? &functions[sharedBodies.at(callee.function)] : nullptr;
+}
+
+std::vector<MonoFunction*> MonoProgram::targetsOf(const MonoFunction& caller,
+                                                  const ir::Call& call) {
+  std::vector<MonoFunction*> targets;
+  if (isRuntime(call)) return targets;
+  for (const ir::InstanceId instance : caller.instances) {
+    const ir::TypeList types = table.instances[instance].arguments;
+    targets.push_back(bound({call.function, program.types.substitute(call.typeArguments, types)}));
+  }
+  return targets;
 }
 
 MonoFunction* MonoProgram::callee(const ir::Call& call) {
-  if (program.functions[call.function].kind == ir::FunctionKind::Runtime) return nullptr;
-  return &bound({call.function, call.typeArguments});
+  return isRuntime(call) ? nullptr : bound({call.function, call.typeArguments});
 }
 
+// A closure is shared if the function that makes it is.
 MonoFunction& MonoProgram::callee(const ir::Closure& closure) {
-  return bound({closure.function, closure.typeArguments});
+  return *bound({closure.function, closure.typeArguments});
 }
 
 bool MonoProgram::borrowsArgument(const ir::Call& call, std::size_t index) {
   const MonoFunction* function = callee(call);
-  return function == nullptr || function->parameter(index).storage == ir::Storage::Borrowed;
+  if (function == nullptr) return isRuntime(call);
+  return function->parameter(index).storage == ir::Storage::Borrowed;
 }
 
 std::vector<MonoFunction*> MonoProgram::calleesOf(const MonoFunction& function) {
   std::vector<MonoFunction*> callees;
+  HashSet<ir::Instance> dispatched;
   forEachNode(*function.body.root, [&](const ir::Expr& expr) {
-    if (const auto* call = expr.as<ir::Call>()) callees.push_back(callee(*call));
     if (const auto* closure = expr.as<ir::Closure>()) callees.push_back(&callee(*closure));
+    const auto* call = expr.as<ir::Call>();
+    if (call == nullptr || isRuntime(*call)) return;
+    if (MonoFunction* known = callee(*call)) {
+      callees.push_back(known);
+    } else if (dispatched.insert({call->function, call->typeArguments}).second) {
+      std::ranges::copy(targetsOf(function, *call), std::back_inserter(callees));
+    }
   });
-  std::erase(callees, nullptr);
   return callees;
 }
 
@@ -69,21 +118,20 @@ std::vector<MonoFunction*> MonoProgram::reachable() {
 }
 
 MonoProgram monomorphize(CheckedProgram& checked) {
-  ir::Program& program = checked.program;
-  MonoProgram mono{program, checked.layouts, checked.instances};
-  ir::Mangler mangler(program);
+  ir::Mangler mangler(checked.program);
+  return monomorphizeExcept(checked, mangler, [](ir::FunctionId /*function*/) { return false; });
+}
+
+MonoProgram monomorphizeExcept(CheckedProgram& checked, ir::Mangler& mangler,
+                               const std::function<bool(ir::FunctionId)>& isLeftOut) {
+  MonoProgram mono{checked.program, checked.layouts, checked.instances};
   for (const ir::InstanceId id : checked.instances.instances.ids()) {
     const ir::Instance instance = checked.instances.instances[id];
-    const ir::Function& definition = program.functions[instance.function];
-    mono.functions.add({
-        .id = id,
-        .name = mangler.name(instance),
-        .definition = instance.function,
-        .body = ir::cloneBody(program, program.body(instance.function), instance.arguments),
-        .isClosure = definition.kind == ir::FunctionKind::Closure,
-        .takesSite = definition.panicsAtCaller,
-    });
-    requireCollectedTypes(checked, mono.functions[id]);
+    if (isLeftOut(instance.function)) {
+      mono.functions.add({.id = id, .name = mangler.name(instance)});
+    } else {
+      requireCollectedTypes(checked, mono.add(instance, mangler));
+    }
     if (instance.function == checked.entry) mono.entry = id;
   }
   if (!mono.entry) internalError("the entry was not collected");

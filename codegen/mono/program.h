@@ -9,6 +9,7 @@
 
 #include "codegen/mono/loop_plan.h"
 #include "frontend/compiler.h"
+#include "frontend/instances/mangler.h"
 #include "frontend/ir/verifier.h"
 
 namespace sprout::codegen {
@@ -47,6 +48,14 @@ struct MonoFunction {
   HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
   bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
 
+  // For `--generics shared`: see shared/sharing.h and shared/dispatch.h.
+  std::vector<ir::InstanceId> instances;  // Those that share this body.
+  ir::TypeList typeParameters;
+  bool takesAddresses = false;
+
+  bool isShared() const { return !instances.empty(); }
+  // Whether the first argument is a closure's object or a dictionary.
+  bool takesContext() const { return isClosure || isShared(); }
   ir::TypeId result() const { return body.root->type; }
   const ir::Local& parameter(std::size_t index) const {
     return body.locals[body.parameters[index]];
@@ -67,9 +76,22 @@ struct MonoProgram {
   HashMap<ir::FunctionId, ir::InstanceId> copies;
 
   bool keepsFrames = false;  // For a debugger: only LLVM may inline the program's own functions.
+  bool sharesGenerics = false;
+  HashMap<ir::FunctionId, ir::InstanceId> sharedBodies;
 
-  MonoFunction& bound(ir::Instance callee);
-  // Null for a function of the runtime.
+  MonoFunction& add(ir::Instance instance, ir::Mangler& mangler);
+  // The instance that a callee without type parameters runs.
+  ir::InstanceId collected(ir::Instance callee) const;
+  MonoFunction& codeOf(ir::InstanceId instance);
+  // Null in a shared body, if only its dictionary can tell.
+  MonoFunction* bound(ir::Instance callee);
+  // What such a call runs, in each instance of the caller.
+  std::vector<MonoFunction*> targetsOf(const MonoFunction& caller, const ir::Call& call);
+  bool isOpen(ir::TypeList types) const;
+  bool isRuntime(const ir::Call& call) const {
+    return program.functions[call.function].kind == ir::FunctionKind::Runtime;
+  }
+  // Also null for a function of the runtime.
   MonoFunction* callee(const ir::Call& call);
   MonoFunction& callee(const ir::Closure& closure);
   bool borrowsArgument(const ir::Call& call, std::size_t index);
@@ -82,6 +104,9 @@ struct MonoProgram {
 };
 
 MonoProgram monomorphize(CheckedProgram& checked);
+// The instances of the functions that are left out get a name, but no body.
+MonoProgram monomorphizeExcept(CheckedProgram& checked, ir::Mangler& mangler,
+                               const std::function<bool(ir::FunctionId)>& isLeftOut);
 
 // The place that a node may change, if any.
 const ir::Expr* changedPlace(const ir::Expr& expr);

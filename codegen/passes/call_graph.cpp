@@ -20,7 +20,11 @@ class CallCounter {
     } else if (const auto* closure = expr.as<ir::Closure>()) {
       countClosure(mono_.callee(*closure), expr.type);
     } else if (const auto* call = expr.as<ir::Call>()) {
-      if (MonoFunction* callee = mono_.callee(*call)) count(*callee, runs);
+      if (MonoFunction* callee = mono_.callee(*call)) {
+        count(*callee, runs);
+      } else {
+        for (MonoFunction* target : mono_.targetsOf(caller_, *call)) count(*target, runs);
+      }
     }
     const bool branches = expr.is<ir::If>() || expr.is<ir::Match>();
     ir::forEachChild(expr, [&](const ir::Expr* child) {

@@ -1,5 +1,7 @@
 #include "codegen/passes/inlining.h"
 
+#include <deque>
+
 #include "frontend/ir/clone.h"
 #include "frontend/optimise/inline.h"
 
@@ -12,6 +14,7 @@ constexpr std::size_t kAtFrequentCall = 40;
 constexpr std::size_t kInLoop = 60;
 constexpr std::size_t kAtOnlyCall = 250;
 constexpr std::size_t kWithClosure = 250;
+constexpr std::size_t kIfShared = 30;
 
 constexpr std::size_t kMaxUnrolledSize = 24;
 
@@ -28,11 +31,19 @@ std::size_t limitAt(const ir::CallSite& site, const MonoFunction& caller,
 }  // namespace
 
 void inlineCallees(MonoProgram& mono, MonoFunction& function) {
+  std::deque<ir::Body> instantiated;
   const auto policy = [&](const ir::CallSite& site) -> const ir::Body* {
-    const MonoFunction& callee = mono.bound(site.callee);
+    if (mono.bound(site.callee) == nullptr) return nullptr;
+    const MonoFunction& callee = *mono.bound(site.callee);
     if (mono.keepsFrames && !callee.takesSite) return nullptr;
     const bool fits = callee.size != 0 && callee.size <= limitAt(site, function, callee);
-    return fits && &callee != &function ? &callee.body : nullptr;
+    if (!fits || &callee == &function) return nullptr;
+    if (!callee.isShared()) return &callee.body;
+    if (callee.size > kIfShared) return nullptr;
+    const ir::Instance instance = mono.isOpen(site.callee.arguments)
+                                      ? site.callee
+                                      : mono.table.instances[mono.collected(site.callee)];
+    return &instantiated.emplace_back(ir::cloneBody(mono.program, callee.body, instance.arguments));
   };
   ir::inlineCalls(mono.program, mono.layouts, function.body, policy);
   function.size = ir::countNodes(*function.body.root);
@@ -44,7 +55,7 @@ void unrollRecursion(MonoProgram& mono, MonoFunction& function) {
     return;
   const ir::Body original = ir::cloneBody(mono.program, function.body, {});
   ir::inlineCalls(mono.program, mono.layouts, function.body, [&](const ir::CallSite& site) {
-    return &mono.bound(site.callee) == &function ? &original : nullptr;
+    return mono.bound(site.callee) == &function ? &original : nullptr;
   });
 }
 

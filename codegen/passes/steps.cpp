@@ -61,6 +61,13 @@ void callClosuresDirectly(MonoProgram& /*mono*/, MonoFunction& function) {
   function.callsClosuresDirectly = true;
 }
 
+// For the steps that trade size for speed.
+auto unlessShared(void (*run)(MonoProgram&, MonoFunction&)) {
+  return [run](MonoProgram& mono, MonoFunction& function) {
+    if (!function.isShared()) run(mono, function);
+  };
+}
+
 }  // namespace
 
 std::vector<Pass> standardPasses(unsigned level) {
@@ -68,8 +75,10 @@ std::vector<Pass> standardPasses(unsigned level) {
   if (level == 0) return {ownership};
   std::vector<Pass> passes = {
       {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
-      {.name = "specialise-on-closures", .run = specialiseOnClosures, .prepare = studyCalls},
-      {.name = "unroll-recursion", .run = unrollRecursion},
+      {.name = "specialise-on-closures",
+       .run = unlessShared(specialiseOnClosures),
+       .prepare = studyCalls},
+      {.name = "unroll-recursion", .run = unlessShared(unrollRecursion)},
       {.name = "fuse-loops", .run = fuseLoops},
       borrowing(),
       {.name = "move-fields", .run = moveFields},
@@ -77,7 +86,7 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "prefetch-children", .run = prefetchChildren},
       {.name = "tail-calls", .run = findTailCalls},
-      {.name = "version-loops", .run = planLoops},
+      {.name = "version-loops", .run = unlessShared(planLoops)},
       {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = studyCalls},
   };
   if (level < 3) {

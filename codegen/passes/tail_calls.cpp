@@ -1,5 +1,6 @@
 #include "codegen/passes/tail_calls.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "frontend/ir/places.h"
@@ -60,6 +61,8 @@ class TailCallFinder {
   bool canBeJump(const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     if (call == nullptr || mono_.callee(*call) != &function_) return false;
+    if (function_.isShared() && !std::ranges::equal(call->typeArguments, function_.typeParameters))
+      return false;
     for (std::size_t i = 0; i < call->arguments.size(); ++i) {
       const ir::Expr& argument = *call->arguments[i];
       const auto* lend = argument.as<ir::Lend>();

@@ -14,7 +14,7 @@ namespace sprout::driver {
 using Words = std::vector<std::string>;
 
 // What `build --emit` prints.
-enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Llvm, Asm, Obj, Metadata };
+enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Cfg, Llvm, Asm, Obj, Metadata };
 
 // Whether stderr is a terminal and the user has not asked for no colour.
 bool colorByDefault();
@@ -31,6 +31,7 @@ struct Invocation {
   std::optional<std::uint32_t> bisectLimit;
   bool describesSource = false;
   std::string targetCpu;
+  bool sharesGenerics = false;
   bool makesLibrary = false;
   std::vector<ExternLibrary> libraries;
   Words primitiveFiles;

@@ -54,11 +54,11 @@ constexpr Option kOptions[] = {
     {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
      [](Invocation& it, Text value) { it.output = nonEmpty(value); }},
     {"--emit", "KIND", BuildOptions,
-     "Print a stage instead of linking: ast, ir, instances, layout, mono, llvm, asm, obj or "
+     "Print a stage instead of linking: ast, ir, instances, layout, mono, cfg, llvm, asm, obj or "
      "metadata",
      [](Invocation& it, Text value) {
-       it.emit = parseChoice<Stage>(
-           value, {"ast", "ir", "instances", "layout", "mono", "llvm", "asm", "obj", "metadata"});
+       it.emit = parseChoice<Stage>(value, {"ast", "ir", "instances", "layout", "mono", "cfg",
+                                            "llvm", "asm", "obj", "metadata"});
      }},
 
     {"--check", "", FmtOptions, "Change nothing; list the files that would change, and fail if any",
@@ -72,6 +72,11 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text) { it.describesSource = true; }},
     {"--target-cpu", "NAME", CompilerFlags, "The processor to build for; `native` is this one",
      [](Invocation& it, Text value) { it.targetCpu = nonEmpty(value); }},
+    {"--generics", "HOW", CompilerFlags,
+     "specialize (default): code for each instance; shared: one body for each generic function",
+     [](Invocation& it, Text value) {
+       it.sharesGenerics = parseChoice<bool>(value, {"specialize", "shared"});
+     }},
     {"--mono-depth-limit", "N", CompilerFlags,
      "The most instances of one function in a chain of instantiations (default: 64)",
      [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},

@@ -1,4 +1,5 @@
 #include "driver/tests/command.h"
+
 #include "driver/cli/options.h"
 
 namespace sprout::driver {
@@ -130,6 +131,7 @@ TEST_F(Command, PrintsEachStage) {
                                                          {"instances", "fn identity$One$i64"},
                                                          {"layout", "One$i64"},
                                                          {"mono", "fn identity$One$i64"},
+                                                         {"cfg", "digraph"},
                                                          {"llvm", "define "},
                                                          {"asm", ".text"},
                                                          {"obj",
@@ -142,6 +144,35 @@ TEST_F(Command, PrintsEachStage) {
     EXPECT_EQ(succeeds(command + " -o out && cat out"), text) << stage;
   }
   EXPECT_EQ(succeeds("ls -A"), "a.spr\nout\n");
+}
+
+TEST_F(Command, DrawsFlowGraphsThatGraphvizReads) {
+  std::string straight;  // One block whose text is longer than a DOT string may be.
+  for (int i = 0; i < 200; ++i) straight += "n = n ^ (n >> 1);\n";
+  write("a.spr",
+        "fn pick<T>(x: &mut T, f: fn(&mut T)) { f(&mut x); }\nfn main() { let mut n = 1;\n" +
+            straight + "let mut xs = [n]; if n > 1 { pick(&mut xs, |ys| ys.push(2)); } }");
+  const std::string picture = succeeds("sprout build -O0 --emit cfg a.spr | dot -Tsvg");
+  EXPECT_THAT(picture, HasSubstr(">pick$[]$i64</text>"));
+  EXPECT_THAT(picture, HasSubstr("@&quot;pick$[]$i64&quot;("));
+  EXPECT_THAT(picture, HasSubstr(">true</text>"));
+}
+
+TEST_F(Command, SharesOneBodyAmongInstances) {
+  write("a.spr",
+        "fn most<T: Ord>(xs: [T]) -> Option<T> {\n"
+        "  let mut best = None;\n"
+        "  for x in xs { if best < Some(x) { best = Some(x); } }\n"
+        "  best\n"
+        "}\n"
+        "fn main() { println!(\"{} {} {}\", most([1, 3]), most([(2, 'b')]), most([[true]])); }");
+  const std::string bodies = " --emit llvm a.spr | grep -c '^define [^(]*@\"most'";
+  EXPECT_EQ(succeeds("sprout build -O0 --generics specialize" + bodies), "3\n");
+  for (const std::string level : {"-O0", "-O2", "-O0 -g"}) {
+    EXPECT_EQ(succeeds("sprout build --generics shared " + level + bodies), "1\n") << level;
+    EXPECT_EQ(succeeds("sprout run --generics shared a.spr " + level),
+              succeeds("sprout run --interp a.spr"));
+  }
 }
 
 TEST_F(Command, MakesEachInstanceOnceAndOnlyIfUsed) {

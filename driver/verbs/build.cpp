@@ -82,6 +82,7 @@ std::optional<std::string> produce(const Invocation& invocation, Compilation& co
     case Stage::Layout:
       return ir::listLayouts(checked->program, checked->layouts, checked->instances);
     case Stage::Mono: return compilation.generate(codegen::Output::Mono);
+    case Stage::Cfg: return compilation.generate(codegen::Output::FlowGraph);
     case Stage::Llvm: return compilation.generate(codegen::Output::Llvm);
     case Stage::Asm: return compilation.generate(codegen::Output::Assembly);
     case Stage::Obj: return compilation.generate(codegen::Output::Object);

@@ -94,6 +94,9 @@ class Layouts::Calculator {
     if (isScalar(type.kind)) return scalarLayout(type.kind);
     switch (type.kind) {
       case TypeKind::Array: return wordLayout(Representation::Array);
+      // A stand-in, for generic code that is compiled once. Of a type that holds it in place, the
+      // layout then tells only what the fields are, and that it is not trivial.
+      case TypeKind::Parameter:
       case TypeKind::Function: return wordLayout(Representation::Function);
       case TypeKind::Never:
       case TypeKind::Tuple: return record(type.arguments);

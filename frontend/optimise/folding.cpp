@@ -165,8 +165,12 @@ Expr* Folder::rule(Expr& expr, Cast& cast) {
 
 Expr* Folder::rule(Expr& /*expr*/, IntrinsicCall& call) {
   switch (call.intrinsic) {
-    case Intrinsic::SizeOf: return builder_.integer(layouts_.of(call.typeArguments[0]).size);
-    case Intrinsic::AlignOf: return builder_.integer(layouts_.of(call.typeArguments[0]).alignment);
+    case Intrinsic::SizeOf:
+    case Intrinsic::AlignOf: {
+      if (program_.types[call.typeArguments[0]].hasParameter) return nullptr;
+      const Layout& layout = layouts_.of(call.typeArguments[0]);
+      return builder_.integer(call.intrinsic == Intrinsic::SizeOf ? layout.size : layout.alignment);
+    }
     case Intrinsic::Length: {
       const auto* field = call.arguments[0]->as<Field>();
       const auto* text = (field != nullptr ? field->base : call.arguments[0])->as<Text>();

@@ -176,7 +176,11 @@ class ParameterNeeds {
       if (isRuntime || argument.is<Lend>() || layouts_.of(argument.type).isTrivial) continue;
       const Body* callee = resolve_(call);
       const Origin origin = originOf(argument);
-      if (origin.matters()) needs_[origin.parameter].dependencies.emplace_back(callee, i);
+      if (origin.matters() && callee == nullptr) {
+        needs_[origin.parameter].isOwned = true;  // A callee that is not known owns its arguments.
+      } else if (origin.matters()) {
+        needs_[origin.parameter].dependencies.emplace_back(callee, i);
+      }
       if (callee != &body_ || baseOf(argument).is<Text>()) continue;
       // Each level of a recursion would otherwise keep the value that it hands to the next.
       if (origin.parameter == kNoParameter) {
