@@ -28,7 +28,7 @@ std::string sameFailureTest(const Case& subject, const Panel& panel, const std::
   Words command = choice.asOptions();
   command.insert(command.begin(), {pathOfThisProgram(), "reproduce", "./" + subject.file,
                                    "--signature", visible(signature)});
-  const std::string test = "exec " + shellQuoted(command);
+  std::string test = "exec " + shellQuoted(command);
   if (subject.stdinFile.empty()) return test;
   return fmt::format("cp {} . && {}", shellQuoted(absolutePath(subject.stdinFile)), test);
 }

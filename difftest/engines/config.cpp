@@ -52,7 +52,8 @@ class ConfigReader {
   }
 
   std::string text(const Json& value, const std::string& subject) const {
-    if (!value.is_string() || value == "") fail(subject, "must be a string that is not empty");
+    if (!value.is_string() || value.get_ref<const std::string&>().empty())
+      fail(subject, "must be a string that is not empty");
     return value;
   }
 

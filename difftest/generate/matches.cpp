@@ -102,14 +102,13 @@ Code lendingMatch(Generator& g) {
 Code wideMatch(Generator& g) {
   if (g.frame.repeats > 1) return {};
   const int columns = g.random.between(5, 9);
-  std::vector<Code> subject;
-  for (int i = 0; i < columns; ++i)
-    subject.push_back(cat({"key / ", std::to_string(i + 1), " % 3"}));
+  std::vector<Code> subject(columns);
+  for (int i = 0; i < columns; ++i) subject[i] = cat({"key / ", std::to_string(i + 1), " % 3"});
   Code arms;
   for (int arm = g.random.between(3, 7); arm > 0; --arm) {
-    std::vector<Code> cells;
-    for (int i = 0; i < columns; ++i)
-      cells.emplace_back(g.random.oneOf({"_", "_", "_", "0 | 1", "1 | 2", "0 | 2", "1..=2", "0"}));
+    std::vector<Code> cells(columns);
+    for (Code& cell : cells)
+      cell = g.random.oneOf({"_", "_", "_", "0 | 1", "1 | 2", "0 | 2", "1..=2", "0"});
     const bool binds = g.random.percent(30);
     if (binds) g.random.pick(cells) = "n @ (0 | 2)";
     arms +=
