@@ -34,7 +34,7 @@ FuzzSettings settingsFor(const PanelChoice& choice, const Words& corpus, unsigne
 
 int fuzzVerb(Options& options) {
   CampaignPlan plan;
-  PanelChoice choice{.defaultEngines = "interp,plain,O0,O2", .checkedHeap = true};
+  PanelChoice choice{.defaultEngines = "interp,plain,O0,O2,shared", .checkedHeap = true};
   ReportFiles reports;
   std::optional<unsigned> lines;
   bool interop = false;

@@ -24,6 +24,12 @@ constexpr double kSecondsForMutant = 0.02;
 constexpr double kSecondsForCandidate = 0.1;
 constexpr double kSecondsBetweenSaves = 3;
 
+WarmEngine optimisedEngineFor(std::uint64_t seed) {
+  const std::uint64_t turn = seed % kSeedsForEachOptimised;
+  if (turn == 0) return WarmEngine::O2;
+  return turn == kSeedsForEachOptimised / 2 ? WarmEngine::Shared : WarmEngine::Passes;
+}
+
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const Panel& panel)
@@ -37,9 +43,8 @@ class SproutSource : public ProgramSource {
     if (program.source.empty())
       program.source = generateProgram(seed, settings_.lines, settings_.dialect);
     if (!settings_.screens) return program;
-    const bool usesLlvmPasses = seed % kSeedsForEachOptimised == 0;
-    const WarmEngines engines = enginesWith(usesLlvmPasses ? WarmEngine::O2 : WarmEngine::Passes);
-    program.screening = screen(program.source, engines, kSecondsToRun);
+    program.screening =
+        screen(program.source, enginesWith(optimisedEngineFor(seed)), kSecondsToRun);
     return program;
   }
 
@@ -57,7 +62,7 @@ class SproutSource : public ProgramSource {
   void reduce(const FindingToReduce& finding) override {
     const Stopwatch stopwatch;
     const auto secondsLeft = [&] { return finding.seconds - stopwatch.seconds(); };
-    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2}) {
+    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2, WarmEngine::Shared}) {
       if (!settings_.screens || secondsLeft() <= 0) break;
       if (reduceWarm(finding, enginesWith(optimised), secondsLeft())) return;
     }

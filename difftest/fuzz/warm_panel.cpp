@@ -29,7 +29,8 @@
 namespace sprout::difftest {
 namespace {
 
-constexpr std::array kWarmEngineNames = {"interp", "plain", "O0", "passes", "O2", "library"};
+constexpr std::array kWarmEngineNames = {"interp", "plain",  "O0",     "passes",
+                                         "O2",     "shared", "library"};
 constexpr const char* kWarmFileName = "program.spr";
 constexpr const char* kWarmLibraryName = "items.sprlib";
 constexpr int kStatusOfRejection = 1;
@@ -63,8 +64,9 @@ using StreamsOfSteps = std::array<Streams, kWarmEngineNames.size()>;
 
 std::string objectFor(CheckedProgram& program, WarmEngine engine) {
   codegen::Options options =
-      codegen::Options::atLevel(engine == WarmEngine::Passes || engine == WarmEngine::O2 ? 2 : 0);
-  if (engine == WarmEngine::Passes) options.llvmLevel = 0;
+      codegen::Options::atLevel(engine == WarmEngine::O0 || engine == WarmEngine::Library ? 0 : 2);
+  if (engine != WarmEngine::O2) options.llvmLevel = 0;
+  if (engine == WarmEngine::Shared) options.generics = codegen::Generics::Shared;
   options.verifies = true;
   return codegen::emit(program, options, codegen::Output::Object);
 }

@@ -25,6 +25,7 @@ enum class WarmEngine : std::uint8_t {
   O0,
   Passes,  // Sprout's own passes as at -O2, and LLVM at -O0, which costs a fraction of its -O2.
   O2,
+  Shared,   // `Passes` with `--generics shared`.
   Library,  // As the engine `library` does.
 };
 
