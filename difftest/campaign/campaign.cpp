@@ -71,7 +71,7 @@ Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFac
       if (ledger.isDone(seed)) continue;
       const JournalEntry entry = examiner.examine(seed);
       ledger.append(entry);
-      if (entry.isFailure()) failures.take();
+      if (entry.isConfirmedFailure()) failures.take();
     }
   };
   runWorkers(plan.jobs, work, [&] {

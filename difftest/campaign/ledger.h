@@ -24,7 +24,9 @@ struct JournalEntry {
   double seconds = 0;  // Into the campaign.
   std::string result;  // One of the above, or a finding's key.
 
-  bool isFailure() const { return result != kPassed && result != kDiscarded; }
+  bool isConfirmedFailure() const {
+    return result != kPassed && result != kDiscarded && !result.starts_with(nameOf(Verdict::Flaky));
+  }
 };
 
 class Ledger {

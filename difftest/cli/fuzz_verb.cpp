@@ -42,7 +42,8 @@ int fuzzVerb(Options& options) {
   options.value("count", "N", plan.count, "stop after N seeds, in all shards together");
   options.value("seconds", "T", plan.seconds,
                 "start no program after T seconds (default: go on until Ctrl-C)");
-  options.flag("fail-fast", plan.stopsAtFirstFinding, "stop after the first finding");
+  options.flag("fail-fast", plan.stopsAtFirstFinding,
+               "stop after the first finding that is not flaky");
   options.value("lines", "N", lines,
                 fmt::format("about how long each program is (default: {})", kDefaultProgramLines));
   options.flag("interop", interop,

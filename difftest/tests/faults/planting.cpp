@@ -7,6 +7,7 @@
 #include "codegen/codegen.h"
 #include "codegen/mono/program.h"
 #include "difftest/tests/faults/fault.h"
+#include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
 #include "frontend/support/internal_error.h"
 #include "interp/interpreter.h"
@@ -34,6 +35,8 @@ namespace {
 
 // The program that was checked last, for the interpreter's faults.
 std::optional<CheckedProgram> lastChecked;
+// The fuzzer gives one program to all engines, so the backend must get these back.
+std::vector<std::pair<ir::Body*, ir::Body>> soundBodies;
 
 const Fault* chosenFault() {
   static const std::vector<Fault> kFaults = allFaults();
@@ -61,6 +64,12 @@ void damageSharedIr(const Fault& fault, CheckedProgram& checked) {
   for (const ir::Instance& instance : checked.instances.instances) {
     if (!done.insert(instance.function).second) continue;
     auto& body = const_cast<ir::Body&>(checked.program.body(instance.function));
+    if (fault.site == Site::Interpreter) {
+      const ir::TypeList same =
+          checked.program.identityArguments(checked.program.functions[instance.function].generics);
+      soundBodies.emplace_back(&body,
+                               std::exchange(body, ir::cloneBody(checked.program, body, same)));
+    }
     damageBody(fault, checked, instance.function, body, *body.root);
   }
 }
@@ -93,6 +102,7 @@ std::vector<Fault> allFaults() {
 std::optional<CheckedProgram> faultyPrepareMain(Compiler& compiler) {
   std::optional<CheckedProgram> checked = realPrepareMain(compiler);
   const Fault* fault = chosenFault();
+  soundBodies.clear();
   if (!checked || fault == nullptr) return checked;
   if (fault->site == Site::Frontend) damageSharedIr(*fault, *checked);
   if (fault->site == Site::Interpreter) lastChecked.emplace(*checked);
@@ -101,12 +111,13 @@ std::optional<CheckedProgram> faultyPrepareMain(Compiler& compiler) {
 
 void faultyInterpreter(interp::Interpreter& made, ir::Program& program, ir::Layouts& layouts,
                        interp::Mode mode) {
-  if (lastChecked) damageSharedIr(*chosenFault(), *lastChecked);
+  if (lastChecked && soundBodies.empty()) damageSharedIr(*chosenFault(), *lastChecked);
   realInterpreter(made, program, layouts, mode);
 }
 
 std::string faultyEmit(CheckedProgram& checked, const codegen::Options& options,
                        codegen::Output output) {
+  for (auto& [body, sound] : std::exchange(soundBodies, {})) *body = std::move(sound);
   const Fault* fault = chosenFault();
   if (fault == nullptr || fault->site < Site::Collector) return realEmit(checked, options, output);
   // A real fault may lie where no verifier looks, so these must be found by what programs do.

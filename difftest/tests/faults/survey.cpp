@@ -54,7 +54,9 @@ std::optional<Catch> fuzzForIt(const SurveyPlan& plan, const Fault& fault) {
                    folder, "--json", scratch / "report.json"}});
   if (!result.exitedWith(kAllPassed) && !result.exitedWith(kSomeFailed))
     refuse("{}", result.err.all());
-  const Report report = loadReport(scratch / "report.json");
+  Report report = loadReport(scratch / "report.json");
+  std::erase_if(report.cases,
+                [](const CaseReport& each) { return each.judgement.verdict == Verdict::Flaky; });
   if (report.cases.empty()) return std::nullopt;
   const CaseReport& finding = report.cases.front();
   const double found = finding.discovery->seconds;
