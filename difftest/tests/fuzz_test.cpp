@@ -68,7 +68,10 @@ TEST_F(Fuzzer, FindsAndReducesPlantedFaults) {
                                        {"derived-order-backwards", Verdict::Wrong}}) {
     SCOPED_TRACE(fault);
     ASSERT_EQ(withFault(fault, "fuzz -j 1 --count 1000 --fail-fast --json report.json").status, 1);
-    const CaseReport finding = loadReport(path("report.json")).cases.at(0);
+    std::vector<CaseReport> findings = loadReport(path("report.json")).cases;
+    std::erase_if(findings,
+                  [](const auto& each) { return each.judgement.verdict == Verdict::Flaky; });
+    const CaseReport& finding = findings.at(0);
     EXPECT_EQ(finding.judgement.verdict, verdict);
     EXPECT_LE(linesOf(finding.source).size(), 20U) << finding.source;
     EXPECT_EQ(withFault(fault, "--checked-heap " + finding.name).status, 1);
