@@ -155,7 +155,11 @@ TEST(Formatter, IsFaithfulToCommentsBetweenAnyTokens) {
     std::vector<Token> tokens = lex({path, text, 0}, none).tokens;
     std::string commented = text;
     for (; !tokens.empty(); tokens.pop_back()) {
-      if (random() % 8 != 0) continue;
+      // A space would make a float of the `1.` in `1.abs()`.
+      const bool followsDot = tokens.size() > 1 && tokens[tokens.size() - 2].kind == TokenKind::Dot;
+      const bool splitsCall = followsDot && tokens.size() > 2 &&
+                              std::isdigit(text[tokens[tokens.size() - 3].span.begin]) != 0;
+      if (random() % 8 != 0 || splitsCall) continue;
       commented.insert(tokens.back().span.begin,
                        ' ' + std::string(kInsertions[random() % std::size(kInsertions)]));
     }
