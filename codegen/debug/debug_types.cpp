@@ -56,7 +56,8 @@ llvm::DIType* DebugTypes::scalar(ir::TypeKind kind, const std::string& name) {
                             : ir::isSigned(kind)         ? DW_ATE_signed
                                                          : DW_ATE_unsigned;
   // gdb knows a wide character by this name.
-  return builder.createBasicType(kind == ir::TypeKind::Char ? "char32_t" : name, ir::bitWidth(kind), encoding);
+  return builder.createBasicType(kind == ir::TypeKind::Char ? "char32_t" : name, ir::bitWidth(kind),
+                                 encoding);
 }
 
 llvm::DIType* DebugTypes::openArray(llvm::DIType* element, std::uint64_t start) {

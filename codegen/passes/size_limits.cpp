@@ -32,14 +32,16 @@ bool hasCrowdOfLocals(const ir::Program& program, const ir::Body& body) {
 
 int loopDepthOf(const ir::Expr& expr) {
   int depth = 0;
-  ir::forEachChild(expr, [&](const ir::Expr* child) { depth = std::max(depth, loopDepthOf(*child)); });
+  ir::forEachChild(expr,
+                   [&](const ir::Expr* child) { depth = std::max(depth, loopDepthOf(*child)); });
   return depth + (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>() ? 1 : 0);
 }
 
 }  // namespace
 
 void limitSize(MonoProgram& mono, MonoFunction& function) {
-  if (hasCrowdOfLocals(mono.program, function.body) || loopDepthOf(*function.body.root) > kDeepestLoopNest) {
+  if (hasCrowdOfLocals(mono.program, function.body) ||
+      loopDepthOf(*function.body.root) > kDeepestLoopNest) {
     function.isWorthOptimising = false;
   }
   function.size = ir::countNodes(*function.body.root);

@@ -121,10 +121,13 @@ std::vector<Cut> hoistingCuts(Document& document) {
     const auto* whole = std::get_if<const Expr*>(&node);
     const ir::TypeId type = whole != nullptr ? document.typed(**whole).type : ir::TypeId();
     if (!type) continue;
-    if (const auto* macro = (*whole)->as<syntax::MacroExpr>(); macro != nullptr && macro->format != nullptr) {
+    if (const auto* macro = (*whole)->as<syntax::MacroExpr>();
+        macro != nullptr && macro->format != nullptr) {
       // What is printed may have any type.
       for (const Expr* printed : macro->format->arguments.first(macro->format->writtenCount)) {
-        forEachExprBelow(document, printed, 2 * kHoistingDepth, [&](const Expr& part) { cuts.push_back(keepOnly(printed->span, part.span)); });
+        forEachExprBelow(document, printed, 2 * kHoistingDepth, [&](const Expr& part) {
+          cuts.push_back(keepOnly(printed->span, part.span));
+        });
       }
     }
     const auto* block = (*whole)->as<syntax::BlockExpr>();

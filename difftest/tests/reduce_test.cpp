@@ -25,28 +25,33 @@ TEST(Edits, AnOuterEditSwallowsInnerOnesAndPositionsMapBack) {
 
 TEST(Reducer, ShowsItsTestOnlyValidProgramsAndLeavesLawsWhole) {
   const std::string law = "fn law_double(n: i64) { assert_eq!(n + n, 2 * n); }\n";
-  const std::string source = "// args: 3\nstruct Point { x: i64, y: i64 }\n" + law +
-                             "fn norm<T>(p: Point, _unused: T) -> i64 { law_double(p.x); p.x * p.y }\n"
-                             "fn main() {\n let points = [Point { x: 1, y: 2 }];\n for p in points { println!(\"{}\", norm(p, 'c')); }\n}\n";
+  const std::string source =
+      "// args: 3\nstruct Point { x: i64, y: i64 }\n" + law +
+      "fn norm<T>(p: Point, _unused: T) -> i64 { law_double(p.x); p.x * p.y }\n"
+      "fn main() {\n let points = [Point { x: 1, y: 2 }];\n for p in points { println!(\"{}\", "
+      "norm(p, 'c')); }\n}\n";
   const auto callsLaw = [](const std::string& candidate) {
     EXPECT_TRUE(Document(candidate, {}).errors().empty()) << candidate;
     return candidate.find("law_double(") != candidate.rfind("law_double(");
   };
   const std::string reduced = reduceProgram(source, {callsLaw});
-  EXPECT_THAT(reduced, AllOf(testing::StartsWith("// args: 3\n" + law), testing::Not(HasSubstr("Point"))));
+  EXPECT_THAT(reduced,
+              AllOf(testing::StartsWith("// args: 3\n" + law), testing::Not(HasSubstr("Point"))));
   EXPECT_LE(linesOf(reduced).size(), 4U) << reduced;
 }
 
 class Shrinking : public Sandbox {
  protected:
   void SetUp() override {
-    write("case/main.spr", "mod maths;\nfn main() {\n    let week = [31, -9, 4];\n    println!(\"{week}\");\n"
-                           "    for day in week {\n        println!(\"{}\", maths::half(day));\n    }\n}\n");
+    write("case/main.spr",
+          "mod maths;\nfn main() {\n    let week = [31, -9, 4];\n    println!(\"{week}\");\n"
+          "    for day in week {\n        println!(\"{}\", maths::half(day));\n    }\n}\n");
     write("case/maths.spr", "pub fn half(n: i64) -> i64 {\n    n / 2\n}\n");
   }
 
   Ran withFault(const std::string& arguments) const {
-    return shell("SPROUT_FAULT=division-by-shift difftest " + arguments + " --sprout " SPROUT_BIN_DIR "/../faults/sprout");
+    return shell("SPROUT_FAULT=division-by-shift difftest " + arguments +
+                 " --sprout " SPROUT_BIN_DIR "/../faults/sprout");
   }
 };
 
@@ -61,8 +66,11 @@ TEST_F(Shrinking, KeepsTheFailureTakesInModulesAndLeavesTheInputAlone) {
 }
 
 TEST_F(Shrinking, LeavesItsBestResultWhenInterrupted) {
-  write("stop.sh", "grep -q 31 \"$1\" || exit 1\ngrep -q half \"$1\" && exit 0\n[ -e seen ] && kill -INT \"$(cat pid)\"\ntouch seen\n");
-  const Ran ran = shell("echo $$ > pid; exec difftest reduce case -o small.spr --test 'sh stop.sh'");
+  write("stop.sh",
+        "grep -q 31 \"$1\" || exit 1\ngrep -q half \"$1\" && exit 0\n[ -e seen ] && kill -INT "
+        "\"$(cat pid)\"\ntouch seen\n");
+  const Ran ran =
+      shell("echo $$ > pid; exec difftest reduce case -o small.spr --test 'sh stop.sh'");
   EXPECT_EQ(ran.status, 128 + SIGINT) << ran.out;
   EXPECT_THAT(read("small.spr"), AllOf(HasSubstr("31"), testing::Not(HasSubstr("half"))));
   EXPECT_EQ(shell("sprout check small.spr").status, 0);
@@ -71,13 +79,17 @@ TEST_F(Shrinking, LeavesItsBestResultWhenInterrupted) {
 TEST_F(Shrinking, ExplainPointsAtTheFaultyExpression) {
   const Ran ran = withFault("explain case");
   EXPECT_EQ(ran.status, 0);
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("maths.spr:2:5, in half"), HasSubstr("interp: -4"), HasSubstr("-5\n")));
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("maths.spr:2:5, in half"), HasSubstr("interp: -4"),
+                             HasSubstr("-5\n")));
   EXPECT_THAT(shell("difftest explain case").out, HasSubstr("nothing to explain"));
 }
 
 TEST_F(Shrinking, ExplainSaysWhenTracingHidesTheDifference) {
-  write("shy", "#!/bin/sh\ncase \"$*\" in *--trace*) unset SPROUT_FAULT ;; esac\nexec " SPROUT_BIN_DIR "/../faults/sprout \"$@\"\n");
-  const Ran ran = shell("chmod +x shy && SPROUT_FAULT=division-by-shift difftest explain case --sprout ./shy");
+  write("shy",
+        "#!/bin/sh\ncase \"$*\" in *--trace*) unset SPROUT_FAULT ;; esac\nexec " SPROUT_BIN_DIR
+        "/../faults/sprout \"$@\"\n");
+  const Ran ran =
+      shell("chmod +x shy && SPROUT_FAULT=division-by-shift difftest explain case --sprout ./shy");
   EXPECT_EQ(ran.status, 1);
   EXPECT_THAT(ran.out, HasSubstr("Tracing hides the difference"));
 }

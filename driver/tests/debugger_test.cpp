@@ -31,18 +31,23 @@ fn main() {
 TEST_F(Command, GdbStepsThroughLinesAndPrintsLocals) {
   write("a.spr", kDebugged);
   const std::string session = succeeds(
-      "SPROUT_VERIFY=1 sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:19' -ex run -ex step -ex next -ex next "
-      "-ex backtrace -ex 'info args' -ex 'info locals' -ex up -ex 'info locals' -ex 'print *list.Cell._0' ./a");
-  for (const char* shown : {R"(#0 +describe\$Point .* at a.spr:8)", R"(#1 .* in main \(\) at a.spr:19)", R"(item = \{x = 1, y = 2.5\})",
-                            "count = 6", R"(text = "<Point \{ x: 1, y: 2.5 \}>")", R"(name = "abab")", R"(numbers = \{1, 2, 3\})",
-                            R"(_0 = "a", _1 = "bb")", R"(Circle = \{_0 = 1.5\})", "gone = <not allocated>", R"(\$1 = \{_0 = 7, .*Nil)"}) {
+      "SPROUT_VERIFY=1 sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:19' -ex run "
+      "-ex step -ex next -ex next "
+      "-ex backtrace -ex 'info args' -ex 'info locals' -ex up -ex 'info locals' -ex 'print "
+      "*list.Cell._0' ./a");
+  for (const char* shown :
+       {R"(#0 +describe\$Point .* at a.spr:8)", R"(#1 .* in main \(\) at a.spr:19)",
+        R"(item = \{x = 1, y = 2.5\})", "count = 6", R"(text = "<Point \{ x: 1, y: 2.5 \}>")",
+        R"(name = "abab")", R"(numbers = \{1, 2, 3\})", R"(_0 = "a", _1 = "bb")",
+        R"(Circle = \{_0 = 1.5\})", "gone = <not allocated>", R"(\$1 = \{_0 = 7, .*Nil)"}) {
     EXPECT_THAT(session, ContainsRegex(shown));
   }
 }
 
 TEST_F(Command, GdbSeesEveryFrameOfOptimisedCode) {
   write("a.spr", kDebugged);
-  EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break a.spr:7' -ex run -ex backtrace ./a"),
+  EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break "
+                       "a.spr:7' -ex run -ex backtrace ./a"),
               ContainsRegex(R"(#0 .*describe\$Point .*#1 .*main \(\) at a.spr:19)"));
 }
 

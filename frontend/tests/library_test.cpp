@@ -11,14 +11,16 @@ namespace sprout {
 namespace {
 
 const std::string& storedLibrary() {
-  static const std::string bytes = *readTestFile(SPROUT_SOURCE_DIR "/driver/tests/data/format1.sprlib").text;
+  static const std::string bytes =
+      *readTestFile(SPROUT_SOURCE_DIR "/driver/tests/data/format1.sprlib").text;
   return bytes;
 }
 
 // The message, or nothing if the library is taken.
 std::string refusalOfLibrary(const std::string& bytes) {
   CompilerOptions options{.readFile = [&](const std::string&) { return FileContents{bytes}; }};
-  for (const auto& [name, text] : runtime::standardModules()) options.standardLibrary.push_back({name, text});
+  for (const auto& [name, text] : runtime::standardModules())
+    options.standardLibrary.push_back({name, text});
   const ExternLibrary library{"stored", "some.sprlib"};
   try {
     Compiler(std::move(options)).addLibraries({&library, 1});
@@ -32,7 +34,8 @@ TEST(LibraryFile, IsRefusedIfCutOrChangedAtAnyOffset) {
   std::string bytes = packLibrary(std::string(301, 'm'));
   const auto isRefused = testing::ThrowsMessage<BadLibrary>(testing::HasSubstr("some.sprlib"));
   for (std::size_t offset = 0; offset < bytes.size(); ++offset) {
-    EXPECT_THAT([&] { unpackLibrary("some.sprlib", bytes.substr(0, offset)); }, isRefused) << offset;
+    EXPECT_THAT([&] { unpackLibrary("some.sprlib", bytes.substr(0, offset)); }, isRefused)
+        << offset;
     for (const char flipped : {1, 16, 32, -128}) {
       bytes[offset] ^= flipped;
       EXPECT_THAT([&] { unpackLibrary("some.sprlib", bytes); }, isRefused) << offset;
@@ -59,7 +62,8 @@ TEST(LibraryFile, WithWrongMetadataUnderARightChecksumIsTakenOrRefused) {
   for (int round = 0; round < count; ++round) {
     nlohmann::json& leaf = *leaves[random() % leaves.size()];
     const nlohmann::json saved = leaf;
-    leaf = saved.is_number() && random() % 4 != 0 ? nlohmann::json(random() % 40) : *leaves[random() % leaves.size()];
+    leaf = saved.is_number() && random() % 4 != 0 ? nlohmann::json(random() % 40)
+                                                  : *leaves[random() % leaves.size()];
     std::string payload;
     nlohmann::json::to_cbor(metadata, payload);
     const std::string refusal = refusalOfLibrary(packLibrary(payload));
