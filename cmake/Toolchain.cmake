@@ -14,6 +14,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Most of a small file's time goes on system headers, so files are compiled in batches.
+option(CMAKE_UNITY_BUILD "Compile in batches: faster from scratch, slower after one edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20 CACHE STRING "Source files in a batch")
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

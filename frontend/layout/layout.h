@@ -78,7 +78,7 @@ class Layouts {
   explicit Layouts(Program& program);
   ~Layouts();
 
-  // Of a type without parameters. The result lasts as long as this object.
+  // A type parameter gets a stand-in layout. The result lasts as long as this object.
   const Layout& of(TypeId type);
   // Decided for each definition from the cycles among definitions, whatever the type arguments.
   bool isBoxed(DataId definition);
