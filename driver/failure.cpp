@@ -5,6 +5,7 @@
 
 #include "driver/system/crash.h"
 #include "driver/system/files.h"
+#include "frontend/library/library_file.h"
 
 namespace sprout::driver {
 
@@ -21,6 +22,8 @@ int runReportingFailures(const RenderOptions& style, const std::function<int()>&
     return work();
   } catch (const Failure& failure) {
     return complain(failure, style);
+  } catch (const BadLibrary& error) {
+    return complain({kBadInput, error.what()}, style);
   } catch (const std::bad_alloc&) {
     return complain({kBadInput, "the compiler ran out of memory"}, style);
   } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
 #include "difftest/reduce/tidy.h"
+#include "difftest/support/error.h"
 #include "difftest/support/stopwatch.h"
 
 namespace sprout::difftest {
@@ -67,10 +68,15 @@ class SproutSource : public ProgramSource {
       if (reduceWarm(finding, enginesWith(optimised), secondsLeft())) return;
     }
     if (secondsLeft() <= 0) return;
-    FailureTest test(finding.subject, panel_, std::nullopt);
+    std::optional<FailureTest> test;
+    try {
+      test.emplace(finding.subject, panel_, std::nullopt);
+    } catch (const Refusal&) {
+      return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
+    }
     finding.offer(reduceProgram(
         finding.source,
-        {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
+        {.stillFails = [&](const std::string& source) { return test->stillFails(source); },
          .seconds = secondsLeft()}));
   }
 

@@ -76,9 +76,9 @@ void damageSharedIr(const Fault& fault, CheckedProgram& checked) {
 
 void addFaultyPass(const Fault& fault, CheckedProgram& checked,
                    std::vector<codegen::Pass>& passes) {
-  const auto damage = [&](codegen::MonoProgram& mono, codegen::MonoFunction& function) {
-    damageBody(fault, checked, mono.table.instances[function.id].function, function.body,
-               *function.body.root);
+  const auto damage = [&](codegen::MonoProgram&, codegen::MonoFunction& function) {
+    if (function.definition)
+      damageBody(fault, checked, function.definition, function.body, *function.body.root);
   };
   using Kind = codegen::Pass::Kind;
   const bool optimises = std::ranges::count(passes, Kind::Optimisation, &codegen::Pass::kind) > 0;
