@@ -169,7 +169,8 @@ TEST_F(Command, SharesOneBodyAmongInstances) {
   const std::string bodies = " --emit llvm a.spr | grep -c '^define [^(]*@\"most'";
   EXPECT_EQ(succeeds("sprout build -O0 --generics specialize" + bodies), "3\n");
   for (const std::string level : {"-O0", "-O2", "-O0 -g"}) {
-    EXPECT_EQ(succeeds("sprout build --generics shared " + level + bodies), "1\n") << level;
+    EXPECT_EQ(succeeds(fmt::format("sprout build --generics shared {}{}", level, bodies)), "1\n")
+        << level;
     EXPECT_EQ(succeeds("sprout run --generics shared a.spr " + level),
               succeeds("sprout run --interp a.spr"));
   }

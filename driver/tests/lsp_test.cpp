@@ -295,9 +295,10 @@ TEST_F(LanguageServer, WorksInNeovim) {
   write("main.spr",
         "mod geo;\nuse geo::Shape;\nfn main(){println!(\"🌱{}\",Shape::Dot.aera());}\n");
   write("geo.spr", kShapesGeo);
-  const difftest::Ran ran = run({"nvim", "--headless", "--clean", "-n", "--cmd",
-                                 "set runtimepath^=" SPROUT_SOURCE_DIR "/editors/neovim", "-S",
-                                 SPROUT_SOURCE_DIR "/driver/tests/data/neovim_session.lua"});
+  const std::string loadPlugin = "set runtimepath^=" SPROUT_SOURCE_DIR "/editors/neovim";
+  const std::string session = SPROUT_SOURCE_DIR "/driver/tests/data/neovim_session.lua";
+  const difftest::Ran ran =
+      run({"nvim", "--headless", "--clean", "-n", "--cmd", loadPlugin, "-S", session});
   EXPECT_EQ(ran.status, 0) << ran.err;
   EXPECT_EQ(ran.out,
             "sproutMacro\naera\n```sprout\nfn area(self) -> f64\n```\n\nIn square "

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <pty.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "difftest/tests/sandbox.h"
@@ -139,6 +140,7 @@ class ReplOnTerminal {
     const winsize size{.ws_row = 24, .ws_col = 200};
     child_ = forkpty(&terminal_, nullptr, nullptr, &size);
     if (child_ != 0) return;
+    alarm(2 * kPatience / 1000);  // Outlasts the exec, and ends a REPL that hangs.
     execlp("env", "env", ("HOME=" + home).c_str(), "TERM=xterm", "LC_ALL=C",
            SPROUT_BIN_DIR "/sprout", "repl", nullptr);
     _exit(127);
@@ -155,15 +157,10 @@ class ReplOnTerminal {
     for (char byte = 0; !shown.ends_with(awaited); shown += byte) {
       if (poll(&readable, 1, kPatience) == 1 && read(terminal_, &byte, 1) == 1) continue;
       ADD_FAILURE() << "waited for " << awaited << " after " << shown;
-      break;
+      return shown;
     }
+    if (awaited.ends_with(">>> ") || awaited.ends_with("... ")) awaitReading();
     return shown;
-  }
-
-  // A Ctrl-C that comes between two reads of the line editor goes unnoticed, so wait for a read.
-  void awaitReading() const {
-    const std::string status = fmt::format("/proc/{}/stat", child_);
-    while (difftest::readFile(status).find(") R") != std::string::npos) usleep(1000);
   }
 
   int leave() {
@@ -175,6 +172,18 @@ class ReplOnTerminal {
 
  private:
   static constexpr int kPatience = 60'000;
+
+  // The line editor shows its prompt before it takes over the terminal, and misses a Ctrl-C or
+  // Ctrl-D that comes before it reads.
+  void awaitReading() const {
+    const std::string status = fmt::format("/proc/{}/stat", child_);
+    const auto isReading = [&] {
+      termios modes{};
+      return tcgetattr(terminal_, &modes) == 0 && (modes.c_lflag & ICANON) == 0 &&
+             difftest::readFile(status).find(") S") != std::string::npos;
+    };
+    for (int waited = 0; waited < kPatience && !isReading(); ++waited) usleep(1000);
+  }
 
   int terminal_ = -1;
   pid_t child_;
@@ -190,7 +199,6 @@ TEST_F(Repl, OnATerminalItEditsRemembersAndSurvivesCtrlC) {
     repl.type("xs.push(3); println!(\"{}\", 6 * 7); loop {}\r", "42\r\n");
     EXPECT_THAT(repl.type("\x03"), HasSubstr("interrupted"));
     repl.type("xs.push(\r", "... ");
-    repl.awaitReading();
     repl.type("\x03");
     EXPECT_THAT(repl.type("xs\r"), HasSubstr("[1, 2]: [i64]"));
     EXPECT_THAT(repl.type("\"é\".len()\r"), HasSubstr("2: i64"));

@@ -135,13 +135,14 @@ class SnippetCompiler {
 
     std::vector<std::pair<SnippetVariable, ir::LocalId>> kept;
     HashSet<Symbol> seen;
-    for (auto variable = declared.rbegin(); variable != declared.rend(); ++variable) {
+    std::ranges::reverse(declared);  // The last variable of a name hides the others.
+    for (SnippetVariable& variable : declared) {
       // A name in a pattern has no local if it is a constant or a variant.
-      const auto local = locals.find({variable->name, variable->span.begin});
-      if (local == locals.end() || !seen.insert(variable->name).second) continue;
-      variable->type = body.locals[local->second].type;
+      const auto local = locals.find({variable.name, variable.span.begin});
+      if (local == locals.end() || !seen.insert(variable.name).second) continue;
+      variable.type = body.locals[local->second].type;
       if (body.locals[local->second].storage == ir::Storage::Owned)
-        kept.emplace_back(*variable, local->second);
+        kept.emplace_back(variable, local->second);
     }
     std::ranges::reverse(kept);
     return kept;
