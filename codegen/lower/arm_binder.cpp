@@ -126,9 +126,13 @@ void ArmBinder::retainBindings(const ir::Pattern& pattern) {
   });
 }
 
-void ArmBinder::bindForGuard() {
+void ArmBinder::testGuard(BasicBlock passed, BasicBlock failed) {
   clearSlices();
   alias(*arm_.pattern, match_.subject_, false);
+  std::vector<Value>& held = function_.guardSlices_;
+  for (const auto& [owner, variable] : slices_) held.push_back(variable);
+  function_.emitCondition(*arm_.guard, passed, failed);
+  held.resize(held.size() - slices_.size());
 }
 
 void ArmBinder::bindForBody() {

@@ -12,8 +12,8 @@ class ArmBinder {
  public:
   ArmBinder(MatchLowering& match, const ir::Arm& arm);
 
-  // The variables own nothing, and are good until `endGuard`.
-  void bindForGuard();
+  // Runs the guard, in which the variables own nothing. Both blocks must start with `endGuard`.
+  void testGuard(BasicBlock passed, BasicBlock failed);
   void endGuard() { dropSlices(); }
   // Also drops the arm's dying locals.
   void bindForBody();

@@ -242,7 +242,7 @@ bool FunctionLowering::loopsFrom(const ir::Expr& expr) {
     nextHole = fieldOf(e_, built, record->variant, open).address;
   }
   if (nextHole != nullptr) next.add(nextHole);
-  spares_.freeFrom(0);
+  releaseOnWayTo(exit_);
   e_.repeat(rounds_, next);
   return true;
 }

@@ -22,9 +22,15 @@ void FunctionLowering::emitTo(const ir::Expr& expr, Destination& destination) {
   std::visit(emitNode, expr.node);
 }
 
+void FunctionLowering::releaseOnWayTo(const Destination& destination) {
+  spares_.freeFrom(destination.spareFloor);
+  for (const Value& slice : std::span(guardSlices_).subspan(destination.sliceFloor))
+    drop(e_, slice);
+}
+
 void FunctionLowering::deliver(const Value& value, Destination& destination) {
   if (e_.isDead()) return;
-  spares_.freeFrom(destination.spareFloor);
+  releaseOnWayTo(destination);
   switch (destination.use) {
     case Use::Merge:
       if (destination.variable != nullptr) store(e_, value, destination.variable);
@@ -47,7 +53,7 @@ bool FunctionLowering::branchesOn(const ir::Expr& expr, const Destination& desti
   const auto* binary = expr.as<ir::Binary>();
   if (binary == nullptr || !ir::isComparison(binary->op)) return false;
   Reg condition = emitOperator(expr, *binary);
-  spares_.freeFrom(destination.spareFloor);
+  releaseOnWayTo(destination);
   e_.branch(condition, destination.ifTrue, destination.ifFalse);
   return true;
 }
@@ -55,13 +61,13 @@ bool FunctionLowering::branchesOn(const ir::Expr& expr, const Destination& desti
 void FunctionLowering::emitCondition(const ir::Expr& condition, BasicBlock ifTrue,
                                      BasicBlock ifFalse) {
   spares_.inRegion(nullptr, [&] {
-    Destination destination{Use::Branch, spares_.floor(), ifTrue, ifFalse};
+    Destination destination{Use::Branch, spares_.floor(), guardSlices_.size(), ifTrue, ifFalse};
     emitTo(condition, destination);
   });
 }
 
 Value FunctionLowering::emitMerged(const ir::Expr& expr) {
-  Destination destination{Use::Merge};
+  Destination destination{.use = Use::Merge, .sliceFloor = guardSlices_.size()};
   if (e_.shape(expr.type).isInMemory) destination.variable = newVariable(e_, expr.type).address;
   spares_.inRegion(&expr, [&] {
     destination.spareFloor = spares_.floor();

@@ -26,6 +26,7 @@ struct Destination {
 
   Use use;
   std::size_t spareFloor = 0;
+  std::size_t sliceFloor = 0;
   BasicBlock ifTrue = nullptr;
   BasicBlock ifFalse = nullptr;
   Merge merge;
@@ -120,6 +121,7 @@ class FunctionLowering {
   void emitCondition(const ir::Expr& condition, BasicBlock ifTrue, BasicBlock ifFalse);
   Value emitMerged(const ir::Expr& expr);
   const ir::Expr* emitUpToTail(const ir::Block& block);
+  void releaseOnWayTo(const Destination& destination);
   void deliver(const Value& value, Destination& destination);
   bool branchesOn(const ir::Expr& expr, const Destination& destination);
   void flow(const ir::Block& block, Destination& destination);
@@ -144,6 +146,8 @@ class FunctionLowering {
   std::vector<bool> isOnStack_;
   IdVector<ir::LabelId, Destination*> labels_;
   SpareCells spares_;
+  // The arrays that the running guards have made for `rest @ ..`. A jump out of one must drop them.
+  std::vector<Value> guardSlices_;
   std::unique_ptr<FunctionDebugInfo> debug_;
   std::optional<SharedScope> shared_;
   Destination exit_{Destination::Use::Return};

@@ -227,10 +227,9 @@ void MatchLowering::writeArm(std::size_t index, Destination& destination) {
   const ir::Arm& arm = match_.arms[index];
   ArmBinder binder(*this, arm);
   if (arm.guard != nullptr) {
-    binder.bindForGuard();
     BasicBlock passed = e_.newBlock();
     BasicBlock failed = e_.newBlock();
-    function_.emitCondition(*arm.guard, passed, failed);
+    binder.testGuard(passed, failed);
     e_.enter(failed);
     binder.endGuard();
     e_.dispatch(e_.load(Kind::I32, arms_[index].selector), arms_[index].afterFailedGuard, nullptr);
