@@ -1,5 +1,7 @@
 #include "codegen/llvm/builder.h"
 
+#include <utility>
+
 namespace sprout::codegen {
 namespace {
 
@@ -10,6 +12,8 @@ constexpr unsigned kRangeMetadata = 4;
 constexpr unsigned kInvariantMetadata = 6;
 
 constexpr std::uint64_t kLikelyWeight = 2000;
+// LLVM's fast instruction selector leaves a block that ends in a `switch` to the slow one.
+constexpr std::size_t kMostCasesToCompare = 6;
 
 // The C API takes lists that it only reads as mutable pointers.
 template <class T>
@@ -17,11 +21,29 @@ T* mutableData(std::span<const T> items) {
   return const_cast<T*>(items.data());
 }
 
+// One that has a place in the source is somewhere for a debugger to stop.
+bool isPlainJump(Reg instruction) {
+  return LLVMIsABranchInst(instruction) != nullptr && LLVMIsConditional(instruction) == 0 &&
+         LLVMGetDebugLocLine(instruction) == 0;
+}
+
+// A block costs LLVM as much as several instructions do, even if it only passes control on.
+void deleteIfIdle(BasicBlock block) {
+  if (Reg first = LLVMGetFirstInstruction(block)) {
+    if (!isPlainJump(first)) return;
+    BasicBlock target = LLVMGetSuccessor(first, 0);
+    if (target == block || LLVMIsAPHINode(LLVMGetFirstInstruction(target)) != nullptr) return;
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(block), LLVMBasicBlockAsValue(target));
+  }
+  LLVMDeleteBasicBlock(block);
+}
+
 }  // namespace
 
-Builder::Builder(Module& module, Reg function)
+Builder::Builder(Module& module, Reg function, bool willBeOptimised)
     : module_(module),
       function_(function),
+      willBeOptimised_(willBeOptimised),
       builder_(LLVMCreateBuilderInContext(module.context())),
       entry_(newBlock()),
       discarded_(newBlock()) {
@@ -32,10 +54,9 @@ Builder::~Builder() {
   unreachable();
   LLVMDisposeBuilder(builder_);
   LLVMDeleteBasicBlock(discarded_);
-  for (BasicBlock block = entry_; block != nullptr;) {
-    BasicBlock next = LLVMGetNextBasicBlock(block);
-    if (LLVMGetFirstInstruction(block) == nullptr) LLVMDeleteBasicBlock(block);
-    block = next;
+  // Backwards, so that a jump is redirected only once however long the chain behind it is.
+  for (BasicBlock block = LLVMGetLastBasicBlock(function_); block != entry_;) {
+    deleteIfIdle(std::exchange(block, LLVMGetPreviousBasicBlock(block)));
   }
 }
 
@@ -158,6 +179,7 @@ void Builder::limitRange(Reg load, std::uint64_t low, std::uint64_t end) {
 }
 
 void Builder::obscure(Reg address) {
+  if (!willBeOptimised_) return;
   constexpr std::string_view kConstraints = "r,~{memory}";
   LLVMTypeRef type = module_.type(Signature{.parameters = {Kind::Pointer}});
   Reg nothing = LLVMGetInlineAsm(type, "", 0, kConstraints.data(), kConstraints.size(), 1, 0,
@@ -197,8 +219,13 @@ void Builder::moveTo(BasicBlock block) {
 }
 
 void Builder::enter(BasicBlock block) {
-  if (LLVMGetFirstUse(LLVMBasicBlockAsValue(block)) == nullptr) return moveTo(discarded_);
-  enterEarly(block);
+  LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block));
+  if (use == nullptr) return moveTo(discarded_);
+  Reg arrival = LLVMGetUser(use);
+  if (LLVMGetNextUse(use) != nullptr || !isPlainJump(arrival)) return enterEarly(block);
+  // The only way in is one jump, so the block that made it can simply go on.
+  moveTo(LLVMGetInstructionParent(arrival));
+  LLVMInstructionEraseFromParent(arrival);
 }
 
 void Builder::enterEarly(BasicBlock block) {
@@ -234,9 +261,12 @@ void Builder::dispatch(Reg integer, std::span<const Case> cases, BasicBlock othe
     return dispatch(integer, cases.first(cases.size() - 1), cases.back().target);
   }
   if (cases.empty() || isDead()) return jump(otherwise);
-  if (cases.size() == 1) {
-    Reg matches = compare(LLVMIntEQ, integer, like(integer, cases[0].value));
-    return branch(matches, cases[0].target, otherwise);
+  if (cases.size() <= (willBeOptimised_ ? 1 : kMostCasesToCompare)) {
+    BasicBlock rest = cases.size() == 1 ? otherwise : newBlock();
+    branch(compare(LLVMIntEQ, integer, like(integer, cases[0].value)), cases[0].target, rest);
+    if (rest == otherwise) return;
+    enter(rest);
+    return dispatch(integer, cases.subspan(1), otherwise);
   }
   if (kindOf(integer) == Kind::Pointer) integer = reinterpret(integer, Kind::I64);
   Reg instruction = LLVMBuildSwitch(builder_, integer, otherwise, cases.size());
@@ -287,8 +317,10 @@ Regs Builder::enter(Merge& merge) {
 Cycle Builder::beginCycle(ListOf<Reg> first) {
   Cycle cycle{newBlock()};
   BasicBlock source = current_;
-  jump(cycle.head);
-  enter(cycle.head);
+  if (!isDead()) {
+    jump(cycle.head);
+    enterEarly(cycle.head);
+  }
   for (Reg value : first) {
     Reg phi = LLVMBuildPhi(builder_, LLVMTypeOf(value), "");
     LLVMAddIncoming(phi, &value, &source, 1);

@@ -48,7 +48,7 @@ struct ListOf : std::span<const T> {
 
 class Builder {
  public:
-  Builder(Module& module, Reg function);
+  Builder(Module& module, Reg function, bool willBeOptimised);
   // Completes the function.
   ~Builder();
   Builder(const Builder&) = delete;
@@ -107,6 +107,7 @@ class Builder {
 
   // Control flow.
   BasicBlock newBlock();
+  // No jump to the block may follow.
   void enter(BasicBlock block);
   // For a block whose jumps may be still to come.
   void enterEarly(BasicBlock block);
@@ -186,6 +187,7 @@ class Builder {
 
   Module& module_;
   Reg function_;
+  bool willBeOptimised_;
   LLVMBuilderRef builder_;
   BasicBlock entry_;
   BasicBlock discarded_;

@@ -64,12 +64,14 @@ void forCountedFields(Emitter& e, const Value& value, Visit visit) {
       });
 }
 
+Value asBytes(Emitter& e, const Value& counted) {
+  return valueOf(e.unit.mono.program.types.array(ir::kU8), {wordOf(e, counted)});
+}
+
 // A String, say, is retained and dropped by the glue of its one field, which serves all arrays
 // of trivial elements.
 Value unwrapped(Emitter& e, const Value& value) {
-  if (holdsTrivialElements(e, value.type)) {
-    return valueOf(e.unit.mono.program.types.array(ir::kU8), {wordOf(e, value)});
-  }
+  if (holdsTrivialElements(e, value.type)) return asBytes(e, value);
   if (e.layout(value.type).representation != Representation::Record) return value;
   const SmallVector<std::size_t> fields = countedFields(e, value.type, 0);
   return fields.size() == 1 ? unwrapped(e, fieldOf(e, value, 0, fields[0])) : value;
@@ -204,9 +206,14 @@ void retain(Emitter& e, const Value& value) {
   if (e.layout(value.type).isTrivial) return;
   const Value counted = unwrapped(e, value);
   const Shape& shape = e.shape(counted.type);
-  if (!shape.openType) return callGlue(e, "retain", counted, nullptr, writeRetain);
-  if (shape.isOpaque || !isCountedWord(shape.layout)) return witness::retain(e, counted);
-  writeRetain(e, snapshot(e, counted), nullptr);
+  if (shape.isOpaque || !isCountedWord(shape.layout)) {
+    if (shape.openType) return witness::retain(e, counted);
+    return callGlue(e, "retain", counted, nullptr, writeRetain);
+  }
+  const Value word = snapshot(e, counted);
+  if (shape.openType || LLVMIsConstant(word.parts[0]) != 0) return writeRetain(e, word, nullptr);
+  // Retaining differs between types only in which words are no address.
+  callGlue(e, "retain", shape.lastBareVariant == 0 ? asBytes(e, word) : word, nullptr, writeRetain);
 }
 
 Value copy(Emitter& e, const Value& value) {

@@ -45,6 +45,7 @@ class Unit {
   Unit(MonoProgram& mono, Module& module, bool optimises);
 
   void lowerProgram();
+  bool optimises() const { return optimises_; }
 
   Callee function(const MonoFunction& function);
   Callee glue(const Glue& glue, const Writer& write);
@@ -93,7 +94,8 @@ class Unit {
 // A Builder that knows the program.
 class Emitter : public Builder {
  public:
-  Emitter(Unit& unit, Reg function) : Builder(unit.module, function), unit(unit) {}
+  Emitter(Unit& unit, Reg function)
+      : Builder(unit.module, function, unit.optimises()), unit(unit) {}
 
   Unit& unit;
   Reg callerSite = nullptr;  // The hidden argument, if the function has one.

@@ -126,6 +126,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(sort_by_ranks),
     SPROUT_ROW(print),
     SPROUT_ROW(print_error),
+    SPROUT_ROW(print_text),
     SPROUT_ROW(panic),
     SPROUT_ROW(exit),
     SPROUT_ROW(has_input),

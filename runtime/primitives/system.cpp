@@ -84,6 +84,7 @@ Text* checkedInput(Text* text, Site site) {
 }  // namespace
 
 void sprout_print(const Text* bytes) { writeOutput(view(bytes)); }
+void sprout_print_text(const Text* text) { writeOutput(view(text)); }
 void sprout_print_error(const Text* bytes) { writeError(view(bytes)); }
 void sprout_panic(Site site, const Text* message) { panic(site, {view(message)}); }
 

@@ -11,6 +11,7 @@ namespace sprout::runtime {
 extern "C" {
 
 void sprout_print(const Text* bytes);
+void sprout_print_text(const Text* text);
 void sprout_print_error(const Text* bytes);
 [[noreturn, gnu::cold]] void sprout_panic(Site site, const Text* message);
 [[noreturn]] void sprout_exit(std::int64_t status);
