@@ -28,20 +28,21 @@ void lower(MonoProgram& mono, Module& module, const Options& options) {
 }  // namespace
 
 std::string emit(CheckedProgram& program, const Options& options, Output output) {
-  const bool verifies = options.verifies || ir::verificationEnabled();
+  const ir::Verification verification =
+      options.verifies ? ir::Verification::EachStep : ir::requestedVerification();
   Bisect bisect(options.bisectLimit);
   MonoProgram mono =
       options.generics == Generics::Shared ? shareGenerics(program) : monomorphize(program);
   mono.keepsFrames = options.describesSource;
   endPhase(options, "monomorphize");
-  runPasses(mono, options.passes, bisect, verifies);
+  runPasses(mono, options.passes, bisect, verification == ir::Verification::EachStep);
   endPhase(options, "passes");
   if (output == Output::Mono) return listFunctions(mono);
 
   Module module;
   Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
   lower(mono, module, options);
-  if (verifies) module.verify();
+  if (verification != ir::Verification::Off) module.verify();
   endPhase(options, "lower");
   machine.optimise();
   endPhase(options, "llvm passes");

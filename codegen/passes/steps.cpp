@@ -97,9 +97,12 @@ std::vector<Pass> standardPasses(unsigned level) {
 }
 
 void runPasses(MonoProgram& mono, std::span<const Pass> passes, Bisect& bisect, bool verifies) {
+  std::vector<MonoFunction*> functions;
   for (const Pass& pass : passes) {
     if (pass.prepare) pass.prepare(mono);
-    for (MonoFunction* function : mono.reachable()) {
+    // Once bodies have their ownership marks, no step changes whom they call.
+    if (mono.functions[mono.entry].stage != ir::Stage::Owned) functions = mono.reachable();
+    for (MonoFunction* function : functions) {
       const bool isOptional = pass.kind == Pass::Kind::Optimisation;
       if (isOptional && !bisect.allows(pass.name, function->name)) continue;
       pass.run(mono, *function);

@@ -24,7 +24,7 @@
 #include "difftest/support/error.h"
 #include "frontend/diagnostics/render.h"
 #include "interp/interpreter.h"
-#include "runtime/process/failure.h"
+#include "runtime/process/start.h"
 
 namespace sprout::difftest {
 namespace {
@@ -36,8 +36,8 @@ constexpr const char* kWarmLibraryName = "items.sprlib";
 constexpr int kStatusOfRejection = 1;
 constexpr double kSecondsToCompile = 60;
 constexpr rlim_t kMostOutput = rlim_t{16} << 20;
-// The checked heap holds on to what every earlier program has freed.
-constexpr int kProgramsForEachServer = 50;
+// What a program held when it panicked is never freed.
+constexpr int kProgramsForEachServer = 500;
 
 // One program and how far it has got, in memory that the server shares.
 struct Job {
@@ -67,7 +67,6 @@ std::string objectFor(CheckedProgram& program, WarmEngine engine) {
       codegen::Options::atLevel(engine == WarmEngine::O0 || engine == WarmEngine::Library ? 0 : 2);
   if (engine != WarmEngine::O2) options.llvmLevel = 0;
   if (engine == WarmEngine::Shared) options.generics = codegen::Generics::Shared;
-  options.verifies = true;
   return codegen::emit(program, options, codegen::Output::Object);
 }
 
@@ -177,6 +176,8 @@ void prepareToServe() {
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   setenv("SPROUT_LEAK_CHECK", "1", 1);
   setenv("SPROUT_CHECKED_HEAP", "1", 1);
+  setenv("SPROUT_VERIFY", "final", 1);
+  runtime::survivePanics();
   // Memory that went back to the system would have to be faulted in again.
   constexpr int kMemoryToKeep = 32 << 20;
   mallopt(M_TRIM_THRESHOLD, kMemoryToKeep);
@@ -279,7 +280,7 @@ class WarmPanel::State {
 };
 
 WarmPanel::WarmPanel(Dialect dialect) {
-  // The commands that confirm a finding inherit this, and so meet the same verifiers.
+  // The commands that confirm a finding inherit this, and so tell which step broke the IR.
   setenv("SPROUT_VERIFY", "1", 1);
   state_ = std::make_unique<State>(dialect);
 }

@@ -5,7 +5,7 @@
 //
 // A forked *server* checks a program once, then compiles it and runs it on each engine, all in its
 // own process, and goes on to the next program: a fork for each would spend a third of its time on
-// page faults. A panic, a leak or a crash ends the server, so nothing that a bad run leaves behind
+// page faults. A leak or a crash ends the server, so nothing that a bad run leaves behind
 // can reach another, and a new one takes over at the next engine.
 
 #include <cstdint>

@@ -68,7 +68,7 @@ const Body& Program::anyBody(FunctionId function) {
   StoredBody& stored = bodies_.grownTo(function);
   if (!stored.body) supplier_.supplyBody(function);
   if (!stored.body) internalError("`{}` has no body", symbols.text(functions[function].name));
-  if (!std::exchange(stored.wasUsed, true) && verificationEnabled()) {
+  if (!std::exchange(stored.wasUsed, true) && verifiesEachStep()) {
     verifyFunction(*this, function, *stored.body, Stage::Lowered);
   }
   return *stored.body;
@@ -81,7 +81,7 @@ const Body& Program::body(FunctionId function) {
     if (functions[function].panicsAtCaller) clearSpans(*stored.body->root);
     takeAssignedPlaces(*this, *stored.body);
     normalise(*this, *stored.body);
-    if (verificationEnabled()) verifyFunction(*this, function, *stored.body, Stage::Normal);
+    if (verifiesEachStep()) verifyFunction(*this, function, *stored.body, Stage::Normal);
   }
   return *stored.body;
 }

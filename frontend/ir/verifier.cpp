@@ -64,12 +64,14 @@ void verifyFunction(Program& program, FunctionId function, const Body& body, Sta
   verify(program, body, stage, context);
 }
 
-bool verificationEnabled() {
+Verification requestedVerification() {
 #ifdef NDEBUG
   const char* setting = std::getenv("SPROUT_VERIFY");
-  return setting != nullptr && std::string_view(setting) == "1";
+  if (setting == nullptr) return Verification::Off;
+  if (std::string_view(setting) == "final") return Verification::Final;
+  return std::string_view(setting) == "1" ? Verification::EachStep : Verification::Off;
 #else
-  return true;
+  return Verification::EachStep;
 #endif
 }
 

@@ -19,7 +19,13 @@ void verify(Program& program, const Body& body, Stage stage, std::string_view co
 // Also compares the body with the function's signature.
 void verifyFunction(Program& program, FunctionId function, const Body& body, Stage stage);
 
-// Whether passes check their results: with assertions on, or SPROUT_VERIFY=1 in the environment.
-bool verificationEnabled();
+enum class Verification : std::uint8_t {
+  Off,
+  Final,     // SPROUT_VERIFY=final: each body once, as an engine gets it.
+  EachStep,  // SPROUT_VERIFY=1, or with assertions on: this also tells which step broke it.
+};
+
+Verification requestedVerification();
+inline bool verifiesEachStep() { return requestedVerification() == Verification::EachStep; }
 
 }  // namespace sprout::ir

@@ -194,7 +194,7 @@ void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePol
     simplifyLoosely(program, layouts, body);
   }
   normalise(program, body);
-  if (verificationEnabled()) verify(program, body, Stage::Normal, "inlining");
+  if (verifiesEachStep()) verify(program, body, Stage::Normal, "inlining");
 }
 
 }  // namespace sprout::ir

@@ -470,7 +470,8 @@ class OwnershipMarker {
 
 void markOwnership(Program& program, Body& body, const OwnershipRules& rules) {
   OwnershipMarker(program, body, rules).run();
-  if (verificationEnabled()) verify(program, body, Stage::Owned, "marking ownership");
+  if (requestedVerification() != Verification::Off)
+    verify(program, body, Stage::Owned, "marking ownership");
 }
 
 }  // namespace sprout::ir

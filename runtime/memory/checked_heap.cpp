@@ -70,10 +70,9 @@ void freeChecked(void* object) {
   while (heldBytes > kMaxHeldBytes && oldestHeld != newestHeld) releaseOldest();
 }
 
-void verifyHeldObjects() {
-  for (BlockHeader* header = oldestHeld; header != nullptr; header = header->nextHeld) {
-    verifyPoison(*header);
-  }
+void releaseHeldObjects() {
+  while (oldestHeld != nullptr) releaseOldest();
+  newestHeld = nullptr;
 }
 
 void heapFault(const char* cause) {

@@ -10,7 +10,7 @@ namespace sprout::runtime {
 
 void* allocateChecked(std::size_t size, std::size_t alignment);
 void freeChecked(void* object);
-void verifyHeldObjects();
+void releaseHeldObjects();
 
 // Ends the program with the status of a fault in the toolchain.
 [[noreturn]] void heapFault(const char* cause);

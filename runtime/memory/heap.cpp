@@ -142,7 +142,7 @@ HeapMode heapMode() { return currentMode; }
 std::int64_t countLiveObjects() {
   dissolveGroups();
   if (currentMode != HeapMode::Fast) emptyFreeLists();
-  if (currentMode == HeapMode::Checked) verifyHeldObjects();
+  if (currentMode == HeapMode::Checked) releaseHeldObjects();
   std::int64_t live = objectsMade;
   for (const FreeCell* cell : sprout_free_lists) {
     // A cell that was freed twice makes its list a ring, or breaks the link.
@@ -153,6 +153,11 @@ std::int64_t countLiveObjects() {
     }
   }
   return live;
+}
+
+void abandonLiveObjects() {
+  const std::int64_t live = countLiveObjects();
+  objectsMade -= live;
 }
 
 }  // namespace sprout::runtime

@@ -17,8 +17,10 @@ enum class HeapMode : std::uint8_t {
 void setHeapMode(HeapMode mode);
 HeapMode heapMode();
 
-// Also makes the checked heap look over the objects that it holds back.
+// Both also make the checked heap look over the objects that it holds back, and let them go.
 std::int64_t countLiveObjects();
+// They stay where they are, but no longer count.
+void abandonLiveObjects();
 
 // Both are for objects that are not small. Growing keeps the first `used` bytes.
 void* allocateZeroed(std::size_t size, std::size_t alignment);

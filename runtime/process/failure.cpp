@@ -37,8 +37,8 @@ void panic(Site site, Pieces message) {
   locator(locatorContext, site, &position);
   writeError("panic: ");
   writePieces(message);
-  exitWith(kPanicStatus,
-           {" at ", position.file, ":", Decimal(position.line), ":", Decimal(position.column)});
+  report({" at ", position.file, ":", Decimal(position.line), ":", Decimal(position.column)});
+  endPanickedProgram();
 }
 
 void sprout_panic_overflow(Site site) { panic(site, {"integer overflow"}); }

@@ -34,4 +34,7 @@ void report(Pieces line);
 [[noreturn]] void exitWith(int status, Pieces line);
 [[noreturn, gnu::cold]] void panic(Site site, Pieces message);
 
+// What follows a panic's message.
+[[noreturn]] void endPanickedProgram();
+
 }  // namespace sprout::runtime

@@ -29,9 +29,12 @@ struct GuardedStack {
   std::size_t size;
   void (*function)(void* context);
   void* context;
+  ucontext_t outer;
+  const void* outerBottom;  // For the sanitizer.
+  std::size_t outerSize;
 };
 
-const GuardedStack* activeStack = nullptr;
+GuardedStack* activeStack = nullptr;
 struct sigaction earlierFaultAction;
 alignas(16) char signalStack[64 * 1024];
 
@@ -76,25 +79,24 @@ void mapStack(GuardedStack& stack, std::size_t wanted) {
 }
 
 void runActiveFunction() {
-  [[maybe_unused]] const void* outerBottom = nullptr;
-  [[maybe_unused]] std::size_t outerSize = 0;
-  if constexpr (kTellsSanitizer) __sanitizer_finish_switch_fiber(nullptr, &outerBottom, &outerSize);
-  activeStack->function(activeStack->context);
-  if constexpr (kTellsSanitizer) __sanitizer_start_switch_fiber(nullptr, outerBottom, outerSize);
+  GuardedStack& stack = *activeStack;
+  if constexpr (kTellsSanitizer)
+    __sanitizer_finish_switch_fiber(nullptr, &stack.outerBottom, &stack.outerSize);
+  stack.function(stack.context);
+  abandonStack();
 }
 
 // Does not use `swapcontext`, about which the address sanitizer writes a warning to stderr.
-void switchTo(const GuardedStack& stack) {
-  ucontext_t outer;
+void switchTo(GuardedStack& stack) {
   ucontext_t inner;
   getcontext(&inner);
   inner.uc_stack = {.ss_sp = stack.guard + kGuardSize, .ss_size = stack.size};
-  inner.uc_link = &outer;
+  inner.uc_link = nullptr;
   makecontext(&inner, runActiveFunction, 0);
 
   [[maybe_unused]] void* sanitizerState = nullptr;
   volatile bool hasRun = false;
-  getcontext(&outer);
+  getcontext(&stack.outer);
   if (!hasRun) {
     hasRun = true;
     if constexpr (kTellsSanitizer) {
@@ -121,13 +123,20 @@ std::size_t programStackSize() {
 void runOnStack(std::size_t size, void (*function)(void* context), void* context) {
   GuardedStack stack{.function = function, .context = context};
   mapStack(stack, size);
-  const GuardedStack* outer = activeStack;
+  GuardedStack* outer = activeStack;
   activeStack = &stack;
   if (outer == nullptr) catchFaults();
   switchTo(stack);
   if (outer == nullptr) sigaction(SIGSEGV, &earlierFaultAction, nullptr);
   activeStack = outer;
   munmap(stack.guard, kGuardSize + stack.size);
+}
+
+void abandonStack() {
+  if constexpr (kTellsSanitizer)
+    __sanitizer_start_switch_fiber(nullptr, activeStack->outerBottom, activeStack->outerSize);
+  setcontext(&activeStack->outer);
+  std::abort();
 }
 
 }  // namespace sprout::runtime

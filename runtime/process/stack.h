@@ -17,6 +17,9 @@ std::size_t programStackSize();
 // Calls may nest. No exception may leave the function.
 void runOnStack(std::size_t size, void (*function)(void* context), void* context);
 
+// Makes the innermost `runOnStack` return at once. No destructor runs.
+[[noreturn]] void abandonStack();
+
 template <class Function>
 void runOnStack(std::size_t size, Function function) {
   runOnStack(size, [](void* context) { (*static_cast<Function*>(context))(); }, &function);

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include <unistd.h>
+
 #include "runtime/memory/heap_control.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
@@ -12,6 +14,7 @@ namespace sprout::runtime {
 namespace {
 
 std::span<const char* const> startArguments;
+bool survivesPanics = false;
 
 bool variableIs(const char* name, std::string_view wanted) {
   const char* value = std::getenv(name);
@@ -36,13 +39,21 @@ int statusAfterHeapChecks(int status) {
 
 std::span<const char* const> programArguments() { return startArguments; }
 
+void survivePanics() { survivesPanics = true; }
+
+void endPanickedProgram() {
+  if (survivesPanics || heapMode() == HeapMode::Checked) abandonLiveObjects();
+  if (survivesPanics) abandonStack();
+  _exit(kPanicStatus);
+}
+
 int sprout_start(int argc, const char* const* argv, Entry entry, Locator locate, void* context) {
   startArguments = std::span(argv, argc).subspan(argc > 0 ? 1 : 0);
   setLocator(locate, context);
   setHeapMode(requestedHeapMode());
   startOutput();
 
-  std::int64_t status = 0;
+  std::int64_t status = kPanicStatus;
   runOnStack(programStackSize(), [&] { status = entry(context); });
   sprout_flush();
   return statusAfterHeapChecks(static_cast<std::uint8_t>(status));

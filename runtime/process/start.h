@@ -16,6 +16,10 @@ using Entry = std::int64_t (*)(void* context);
 extern "C" int sprout_start(int argc, const char* const* argv, Entry entry, Locator locate,
                             void* context);
 
+// From now on a panic makes `sprout_start` return its status, where it would end the process. What
+// the program had allocated is neither freed nor counted as a leak of the next.
+void survivePanics();
+
 // Of the running program, without its name.
 std::span<const char* const> programArguments();
 

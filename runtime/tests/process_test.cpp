@@ -45,6 +45,25 @@ TEST(Program, PanicsAfterItsOutput) {
               "^out\npanic: index -5 out of bounds for length 3 at a.spr:7:2\n$");
 }
 
+[[noreturn]] void runAfterPanic(Entry second) {
+  setenv("SPROUT_LEAK_CHECK", "1", 1);
+  survivePanics();
+  const Entry first = [](void*) -> std::int64_t {
+    const Owned held("in use");
+    sprout_panic_overflow(1);
+  };
+  const Locator nowhere = [](void*, Site, Position* out) { *out = {"", 0, 0}; };
+  if (sprout_start(0, nullptr, first, nowhere, nullptr) != kPanicStatus) std::abort();
+  runProgram(second);
+}
+
+TEST(Program, MayFollowOneThatPanickedAndIsNotBlamedForItsObjects) {
+  EXPECT_EXIT(runAfterPanic([](void*) -> std::int64_t { return 3; }), ExitedWithCode(3),
+              "^panic: integer overflow at :0:0\n$");
+  EXPECT_EXIT(runAfterPanic([](void*) -> std::int64_t { return sprout_arguments(0)->length; }),
+              ExitedWithCode(kLeakStatus), "leak: 2 objects");
+}
+
 template <std::int64_t kStart, std::int64_t kEnd, bool kInclusive>
 std::int64_t sliceAccent(void* /*context*/) {
   return Owned(sprout_slice_text(Owned("aé"), kStart, kEnd, kInclusive, 1))->length;

@@ -9,6 +9,9 @@
 namespace sprout::ir {
 namespace {
 
+// A generous guess, as growing the set of nodes costs more than all else here.
+constexpr std::size_t kNodesForEachLocal = 16;
+
 class StructureChecker {
  public:
   StructureChecker(Program& program, const Body& body, bool allowsMarks)
@@ -17,7 +20,8 @@ class StructureChecker {
         body_(body),
         allowsMarks_(allowsMarks),
         states_(body.locals.size()),
-        labelTypes_(body.labelCount) {}
+        labelTypes_(body.labelCount),
+        seen_(kNodesForEachLocal * body.locals.size()) {}
 
   void run() {
     current_ = body_.root;
