@@ -60,7 +60,7 @@ class Installer {
     for (std::uint32_t index = 0; index < data.variants.size(); ++index) {
       const ir::Variant& variant = data.variants[index];
       if (data.isEnum) items_.members.addVariant({id, index}, variant.name);
-      items_.names.addPatternName(variant.name);
+      items_.names.addVariantName(id, variant.name);
       for (std::uint32_t field = 0; field < variant.fields.size(); ++field) {
         require(static_cast<bool>(variant.fields[field].name) ==
                 (variant.style == ir::FieldStyle::Named));

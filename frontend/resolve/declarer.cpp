@@ -160,7 +160,7 @@ Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item
                                 node.generics, node.incomplete);
   for (std::uint32_t index = 0; index < node.variants.size(); ++index) {
     const syntax::Name name = node.variants[index].name;
-    items_.names.addPatternName(name.symbol);
+    items_.names.addVariantName(id, name.symbol);
     const std::uint32_t first = items_.members.addVariant({id, index}, name.symbol);
     if (first == index) continue;
     items_.names.reportDuplicate(name.symbol, node.variants[first].name.span, name.span);

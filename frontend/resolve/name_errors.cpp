@@ -20,16 +20,31 @@ void NameTable::reportPrivate(syntax::Name name, const Binding& binding) {
       .help("write `pub` before it to use it from other modules");
 }
 
-void NameTable::addNamesOf(const Meaning& container, std::vector<std::string_view>& names) {
-  if (const auto* data = std::get_if<ir::DataId>(&container)) {
-    for (const ir::Variant& variant : program_.data[*data].variants) {
-      names.push_back(program_.symbols.text(variant.name));
+std::vector<Meaning> NameTable::containersInScope(ir::ModuleId module) {
+  std::vector<Meaning> containers = {prelude_};
+  for (;; module = program_.modules[module].parent) {
+    containers.emplace_back(module);
+    for (const ImportId glob : modules_.grownTo(module).globs) {
+      if (const auto source = sourceOf(glob)) containers.push_back(*source);
     }
-    return;
+    if (!program_.modules[module].isBlock) return containers;
   }
-  const auto module = std::get<ir::ModuleId>(container);
+}
+
+void NameTable::addNamesOf(std::span<const Meaning> containers,
+                           std::vector<std::string_view>& names) {
+  HashSet<ir::ModuleId> modules;
+  for (const Meaning& container : containers) {
+    if (const auto* data = std::get_if<ir::DataId>(&container)) {
+      for (const ir::Variant& variant : program_.data[*data].variants)
+        names.push_back(program_.symbols.text(variant.name));
+    } else {
+      modules.insert(std::get<ir::ModuleId>(container));
+    }
+  }
   for (const auto& [key, entry] : entries_) {
-    if (key.first != module) continue;
+    const ir::ModuleId module = key.first;
+    if (!modules.contains(module)) continue;
     const bool isHidden = std::ranges::any_of(entry.definitions, [&](const auto& definition) {
       return definition && definition->visibleIn && program_.modules[module].isStandard;
     });
@@ -54,7 +69,7 @@ void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner
   }
   if (!diagnostics_.isWorthAdvice()) return;
   std::vector<std::string_view> names;
-  addNamesOf(container, names);
+  addNamesOf({&container, 1}, names);
   suggestSpelling(error, name.span, text, names);
 }
 
@@ -121,14 +136,8 @@ void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
     return;
   }
 
-  std::vector<Meaning> containers = {prelude_};
   for (ir::ModuleId module = scope.module;; module = program_.modules[module].parent) {
     if (modules_.grownTo(module).isIncomplete) return;
-    containers.emplace_back(module);
-    for (const ImportId glob : modules_[module].globs) {
-      const std::optional<Meaning>& source = imports_[glob].targets.front();
-      if (source && isContainer(*source)) containers.push_back(*source);
-    }
     if (!program_.modules[module].isBlock) break;
   }
 
@@ -144,7 +153,7 @@ void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
   if ((locals && locals(error, name, names)) || suggestPath(error, scope, space, name) ||
       adviseOnRustName(error, text))
     return;
-  for (const Meaning& container : containers) addNamesOf(container, names);
+  addNamesOf(containersInScope(scope.module), names);
   for (const ir::TypeParameter& parameter : scope.generics)
     names.push_back(program_.symbols.text(parameter.name));
   for (const auto& builtIn : builtIn_) names.push_back(program_.symbols.text(builtIn.first));

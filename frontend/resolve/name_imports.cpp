@@ -14,6 +14,7 @@ void NameTable::addImport(const Import& import) {
   const ImportId id = imports_.add({import});
   if (import.name) {
     addPatternName(import.name.symbol);
+    globIndex_.addName(import.module, import.name.symbol, import.visibleIn);
     imports_[id].sameName =
         std::exchange(entries_[{import.module, import.name.symbol}].lastImport, id);
   } else {
@@ -36,51 +37,16 @@ std::optional<Binding> NameTable::findExplicit(ir::ModuleId module, Namespace sp
   return std::nullopt;
 }
 
-std::optional<Binding> NameTable::findThroughGlobs(ir::ModuleId module, Namespace space,
-                                                   syntax::Name name,
-                                                   HashSet<ir::ModuleId>& searched) {
-  std::optional<Binding> result;
-  for (const ImportId id : modules_.grownTo(module).globs) {
-    const ImportState& glob = resolved(id);
-    const std::optional<Meaning>& source = glob.targets.front();
-    if (!source || !isContainer(*source)) continue;
-
-    std::optional<Binding> binding;
-    if (const auto* inner = std::get_if<ir::ModuleId>(&*source)) {
-      searched.insert(module);
-      if (searched.contains(*inner)) continue;
-      binding = findExplicit(*inner, space, name.symbol);
-      if (!binding) binding = findThroughGlobs(*inner, space, name, searched);
-    } else {
-      binding = findInside(*source, space, name);
-    }
-    if (!binding || !isVisible(binding->visibleIn, module)) continue;
-
-    imports_[id].isUsed = true;
-    if (result && result->meaning != binding->meaning) {
-      diagnostics_
-          .report(Diag::AmbiguousName, name.span, "`{}` is ambiguous",
-                  program_.symbols.text(name.symbol))
-          .label(result->span, "it could come from here")
-          .label(glob.span, "or from here")
-          .help("import the one that you mean by name");
-      return Binding{};
-    }
-    // A glob hands a name on no further than both it and the name's own item allow.
-    const bool globIsNarrower = glob.visibleIn && isVisible(binding->visibleIn, glob.visibleIn);
-    result =
-        Binding{binding->meaning, globIsNarrower ? glob.visibleIn : binding->visibleIn, glob.span};
-  }
-  return result;
-}
-
 const NameTable::ImportState& NameTable::resolved(ImportId id) {
   ImportState& import = imports_[id];
   if (import.progress == ImportState::Progress::Waiting) {
     import.progress = ImportState::Progress::Running;
     import.targets = resolveTargets(import);
     import.progress = ImportState::Progress::Done;
-    if (!import.name && import.targets.front() == Meaning()) markIncomplete(import.module);
+    if (!import.name) {
+      modules_[import.module].unfiledGlobs.push_back(id);
+      if (import.targets.front() == Meaning()) markIncomplete(import.module);
+    }
   }
   return import;
 }

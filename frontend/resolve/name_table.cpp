@@ -1,4 +1,5 @@
-// Looking names up. Imports are in name_imports.cpp and the error messages in name_errors.cpp.
+// Looking names up. Imports are in name_imports.cpp and name_globs.cpp, and the error messages in
+// name_errors.cpp.
 #include "frontend/resolve/name_table.h"
 
 namespace sprout::sema {
@@ -22,6 +23,7 @@ void NameTable::define(ir::ModuleId module, Namespace space, Symbol name, const 
   if (std::holds_alternative<ir::ConstantId>(binding.meaning) ||
       std::holds_alternative<VariantId>(binding.meaning))
     addPatternName(name);
+  globIndex_.addName(module, name, binding.visibleIn);
   const auto isLost = [](const Binding& each) { return each.meaning == Meaning(); };
   if (!slot || isLost(*slot)) {
     slot = binding;
@@ -30,6 +32,11 @@ void NameTable::define(ir::ModuleId module, Namespace space, Symbol name, const 
     // Either may be the one that a use means.
     slot->meaning = Unresolved{};
   }
+}
+
+void NameTable::addVariantName(ir::DataId owner, Symbol name) {
+  addPatternName(name);
+  if (program_.data[owner].isEnum) globIndex_.addName(owner, name, {});
 }
 
 bool NameTable::isVisible(ir::ModuleId visibleIn, ir::ModuleId from) const {
@@ -66,8 +73,8 @@ std::optional<Binding> NameTable::findInModule(ir::ModuleId module, Namespace sp
                                                syntax::Name name) {
   if (auto binding = findExplicit(module, space, name.symbol)) return binding;
   if (modules_.grownTo(module).globs.empty()) return std::nullopt;
-  HashSet<ir::ModuleId> searched;
-  return findThroughGlobs(module, space, name, searched);
+  GlobSearch search{space, name, module};
+  return findThroughGlobs(module, search);
 }
 
 bool NameTable::isContainer(const Meaning& meaning) const {

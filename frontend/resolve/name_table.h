@@ -13,6 +13,7 @@
 
 #include "frontend/diagnostics/diagnostic.h"
 #include "frontend/ir/program.h"
+#include "frontend/resolve/glob_index.h"
 #include "frontend/resolve/meaning.h"
 #include "frontend/resolve/member_index.h"
 #include "frontend/syntax/tree.h"
@@ -53,6 +54,8 @@ class NameTable {
 
   void define(ir::ModuleId module, Namespace space, Symbol name, const Binding& binding);
   void addImport(const Import& import);
+  // Lets patterns and globs know the name.
+  void addVariantName(ir::DataId owner, Symbol name);
   // `std` and the prelude's names are in scope everywhere.
   void setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude);
   // Gives the earlier meaning instead, if the name has one.
@@ -78,7 +81,6 @@ class NameTable {
   std::optional<Meaning> findInScope(const Scope& scope, Namespace space, syntax::Name name);
   // False for most names of variables: no constant, constructor or import anywhere has this name.
   bool mayNamePattern(Symbol name) { return patternNames_.grownTo(name); }
-  void addPatternName(Symbol name) { patternNames_.grownTo(name) = true; }
   // `space` is that of the last segment. Reports what is unknown or private.
   PathPrefix resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
                            const LocalAdvice& locals = {});
@@ -91,7 +93,6 @@ class NameTable {
                    const std::function<void(Namespace, Symbol, const Binding&)>& visit);
 
  private:
-  using ImportId = Id<struct ImportTag>;
   using Meanings = std::array<std::optional<Meaning>, 2>;
 
   struct ImportState : Import {
@@ -106,15 +107,30 @@ class NameTable {
   };
   struct ModuleState {
     std::vector<ImportId> globs;
+    std::size_t startedGlobs = 0;  // None before this one is waiting.
+    // A resolved glob is in one of these two, or else in the index.
+    std::vector<ImportId> unfiledGlobs;
+    std::vector<ImportId> wideGlobs;  // They reach too many containers to be filed under each.
     bool isIncomplete = false;
   };
+  struct GlobSearch {
+    Namespace space;
+    syntax::Name name;
+    ir::ModuleId origin;
+    HashSet<ir::ModuleId> searched;
+  };
 
+  void addPatternName(Symbol name) { patternNames_.grownTo(name) = true; }
   std::optional<Binding> findExplicit(ir::ModuleId module, Namespace space, Symbol name);
-  std::optional<Binding> findThroughGlobs(ir::ModuleId module, Namespace space, syntax::Name name,
-                                          HashSet<ir::ModuleId>& searched);
   std::optional<Binding> findInside(const Meaning& container, Namespace space, syntax::Name name);
   std::optional<Meaning> findKeyword(const Scope& scope, const syntax::PathSegment& segment);
   bool isContainer(const Meaning& meaning) const;
+
+  std::optional<Binding> findThroughGlobs(ir::ModuleId module, GlobSearch& search);
+  std::vector<ImportId> globsToTry(ir::ModuleId module, Symbol name);
+  bool tryToFile(ImportId glob);
+  // Unset if the glob has failed, or is not resolved yet.
+  std::optional<Meaning> sourceOf(ImportId glob) const;
 
   const ImportState& resolved(ImportId id);
   Meanings resolveTargets(const Import& import);
@@ -126,7 +142,8 @@ class NameTable {
   bool suggestPath(Diagnostic& error, const Scope& scope, Namespace space, syntax::Name name);
   void reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found);
   void reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name);
-  void addNamesOf(const Meaning& container, std::vector<std::string_view>& names);
+  std::vector<Meaning> containersInScope(ir::ModuleId module);
+  void addNamesOf(std::span<const Meaning> containers, std::vector<std::string_view>& names);
   bool isHiddenInLibrary(const Binding& binding, ir::ModuleId from) const;
 
   ir::Program& program_;
@@ -136,6 +153,7 @@ class NameTable {
   ir::DefinitionTable<ir::ModuleId, ModuleState> modules_;
   ir::DefinitionTable<ImportId, ImportState> imports_;
   std::size_t checkedImports_ = 0;
+  GlobIndex globIndex_{program_};
   HashMap<Symbol, Meaning> builtIn_;
   IdVector<Symbol, bool> patternNames_;
   ir::ModuleId prelude_;
