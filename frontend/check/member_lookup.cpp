@@ -55,7 +55,11 @@ MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBoun
 }
 
 void MemberLookup::addInherent(ir::TypeId filedUnder, bool weighBounds, Candidates& found) {
-  for (const InherentMember& inherent : items_.members.inherent(filedUnder, name_.symbol)) {
+  const auto isLiteral = [&](ir::TypeId type) {
+    return unifier_.isUnknown(type, Unknown::Integer) || unifier_.isUnknown(type, Unknown::Float);
+  };
+  for (const InherentMember& inherent :
+       items_.members.likelyInherent(filedUnder, name_.symbol, isLiteral)) {
     const Fit verdict = fit(inherent, weighBounds);
     if (verdict == Fit::No) continue;
     const Member member = asMember(inherent);
@@ -121,7 +125,7 @@ MemberLookup::Candidates MemberLookup::candidates() {
   // With no trait to fall back on, a failed bound is better reported as that.
   const bool weighBounds = !items_.members.traitMembers(name_.symbol).empty();
   Candidates found;
-  addInherent(self_, weighBounds, found);
+  addInherent(unifier_.resolve(self_), weighBounds, found);
   if (ir::isNumber(program_.types.kind(self_)))
     addInherent(program_.types.parameter(0, {}), weighBounds, found);
   if (found.empty() && weighBounds) found = traitCandidates(likelyTraitMembers());

@@ -1,5 +1,7 @@
 #include "frontend/resolve/member_index.h"
 
+#include <algorithm>
+
 namespace sprout::sema {
 namespace {
 
@@ -37,7 +39,15 @@ std::uint32_t MemberIndex::addField(VariantId owner, Symbol name, std::uint32_t 
 }
 
 void MemberIndex::addInherent(Symbol name, InherentMember member) {
-  inherent_[Key(outermost(program_.impls[member.impl].self), name)].push_back(member);
+  auto& members = inherent_[Key(outermost(program_.impls[member.impl].self), name)];
+  if (members.size() == 1) addNamesake(name, members.front().impl, 0);
+  if (!members.empty()) addNamesake(name, member.impl, members.size());
+  members.push_back(member);
+}
+
+void MemberIndex::addNamesake(Symbol name, ir::ImplId impl, std::uint32_t position) {
+  namesakes_.add(name.index, program_.impls[impl].self, impl);
+  namesakePositions_.emplace(std::pair(impl, name), position);
 }
 
 void MemberIndex::addTraitMember(ir::FunctionId member) {
@@ -63,6 +73,22 @@ std::optional<std::uint32_t> MemberIndex::field(VariantId owner, Symbol name) co
 
 std::span<const InherentMember> MemberIndex::inherent(ir::TypeId type, Symbol name) const {
   return listIn(inherent_, Key(outermost(type), name));
+}
+
+SmallVector<InherentMember, 4> MemberIndex::likelyInherent(
+    ir::TypeId type, Symbol name, const ImplIndex::NumberTest& isNumber) const {
+  const std::span<const InherentMember> all = inherent(type, name);
+  if (all.size() <= 1) return SmallVector<InherentMember, 4>(all);
+  SmallVector<std::uint32_t> positions;
+  for (const ir::ImplId impl : namesakes_.mayMatch(name.index, type, isNumber)) {
+    // An impl over a class of numbers may match too, but it is in another list.
+    if (outermost(program_.impls[impl].self) == outermost(type))
+      positions.add(namesakePositions_.at({impl, name}));
+  }
+  std::ranges::sort(positions);
+  SmallVector<InherentMember, 4> members;
+  for (const std::uint32_t position : positions) members.add(all[position]);
+  return members;
 }
 
 std::span<const ir::FunctionId> MemberIndex::traitMembers(Symbol name) const {

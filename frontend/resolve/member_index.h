@@ -9,6 +9,8 @@
 #include "frontend/ir/program.h"
 #include "frontend/resolve/meaning.h"
 #include "frontend/support/hash_map.h"
+#include "frontend/support/small_vector.h"
+#include "frontend/traits/impl_index.h"
 
 namespace sprout::sema {
 
@@ -36,6 +38,9 @@ class MemberIndex {
   // Of the impls for the same outermost type. Impls over a class of numbers stand under any
   // Parameter type.
   std::span<const InherentMember> inherent(ir::TypeId type, Symbol name) const;
+  // The few of those, in the same order, whose impl may be for all of `type`.
+  SmallVector<InherentMember, 4> likelyInherent(ir::TypeId type, Symbol name,
+                                                const ImplIndex::NumberTest& isNumber) const;
   std::span<const ir::FunctionId> traitMembers(Symbol name) const;
   // Those that are visible in just `visibleIn` and whose trait has an impl for this outermost type.
   std::span<const ir::FunctionId> implementedMembers(ir::TypeId type, Symbol name,
@@ -48,11 +53,15 @@ class MemberIndex {
   using Key = std::pair<std::uint64_t, Symbol>;
 
   std::uint64_t outermost(ir::TypeId type) const;
+  void addNamesake(Symbol name, ir::ImplId impl, std::uint32_t position);
 
   const ir::Program& program_;
   HashMap<Key, std::uint32_t> variants_;
   HashMap<Key, std::uint32_t> fields_;
   HashMap<Key, std::vector<InherentMember>> inherent_;
+  // Only for the lists in `inherent_` that have several members. A group is a member's name.
+  ImplIndex namesakes_{program_.types};
+  HashMap<std::pair<ir::ImplId, Symbol>, std::uint32_t> namesakePositions_;
   HashMap<Symbol, std::vector<ir::FunctionId>> traitMembers_;
   HashSet<std::pair<std::uint64_t, ir::TraitId>> implementers_;
   HashMap<std::pair<Key, ir::ModuleId>, std::vector<ir::FunctionId>> implemented_;
