@@ -2,9 +2,10 @@
 // the arms' patterns, then goes on with the rows that take each piece. A row that comes first with
 // nothing left to test is reachable, and a piece with no row at all is missing.
 //
-// Three things keep it small. Equal rests of rows are one object, so a set of rows that was
-// searched before is recognised. Constructors that no pattern names are searched together, first.
-// And the search ends wherever it can learn nothing new.
+// Four things keep it small. Equal rests of rows are one object, so a set of rows that was searched
+// before is recognised. Constructors that no pattern names are searched together, first. So are
+// those whose own rows do not hide one another. And the search ends wherever it can learn nothing
+// new.
 
 #include "frontend/analysis/exhaustiveness.h"
 
@@ -12,6 +13,7 @@
 #include <numeric>
 
 #include "frontend/analysis/column.h"
+#include "frontend/ir/walk.h"
 
 namespace sprout::sema {
 namespace {
@@ -46,6 +48,19 @@ bool takesAllParts(const ir::Program& program, const ir::VariantPattern& variant
                              [&](const Pattern* part) { return takesEverything(program, part); });
 }
 
+// Whether a test asks only for its constructor.
+bool isShallow(const ir::Program& program, const Pattern& test) {
+  if (const auto* variant = test.as<ir::VariantPattern>()) return takesAllParts(program, *variant);
+  return test.as<ir::ArrayPattern>() == nullptr;
+}
+
+std::size_t partCountOf(const Pattern& pattern) {
+  std::size_t count = 1;
+  ir::forEachChild(pattern, [&](const Pattern* part) { count += partCountOf(*part); });
+  const auto* text = pattern.as<ir::TextPattern>();
+  return text != nullptr ? count + text->bytes.size() : count;
+}
+
 // Recognises most faultless matches without allocating: each arm takes one whole variant or the
 // rest.
 bool isPlainlyComplete(const ir::Program& program, ir::TypeId subject,
@@ -68,13 +83,18 @@ bool isPlainlyComplete(const ir::Program& program, ir::TypeId subject,
 
 class CoverageSearch {
  public:
+  struct OutOfSteps {};
+
   CoverageSearch(ir::Program& program, std::span<const ir::Arm> arms)
       : program_(program), arms_(arms), reachable_(arms.size()) {}
 
   Coverage run(ir::TypeId subject) {
     Rows rows;
     for (std::uint32_t arm = 0; arm < arms_.size(); ++arm) {
-      rows.push_back(prepend(arms_[arm].pattern, cells_.add({.arm = arm})));
+      stepsLeft_ += kCoverageStepsPerPart * partCountOf(*arms_[arm].pattern);
+      probeEnds_.push_back(cells_.add({.arm = arm, .isProbe = true}));
+      const Row end = arms_[arm].guard != nullptr ? probeEnds_.back() : cells_.add({.arm = arm});
+      rows.push_back(prepend(arms_[arm].pattern, end));
     }
     // Splitting an enum even if no arm does lets the message name a variant.
     const bool isEnum = variantCountOf(program_, subject) > 1;
@@ -95,6 +115,7 @@ class CoverageSearch {
     Row rest;
     std::uint32_t arm;
     bool takesAll = true;  // Neither this cell nor a later one tests anything.
+    bool isProbe = false;  // The row hides nothing from later ones, as when its arm has a guard.
   };
 
   struct Problem {
@@ -122,11 +143,28 @@ class CoverageSearch {
     std::vector<std::vector<std::uint32_t>> named;
   };
 
-  bool isGuarded(Row row) const { return arms_[cells_[row].arm].guard != nullptr; }
+  void spend(std::size_t steps) {
+    if (steps > stepsLeft_) throw OutOfSteps();
+    stepsLeft_ -= steps;
+  }
+
+  bool isProbe(Row row) const { return cells_[row].isProbe; }
   bool isReachable(Row row) const { return reachable_[cells_[row].arm]; }
-  bool endsSearch(Row row) const { return cells_[row].takesAll && !isGuarded(row); }
+  bool endsSearch(Row row) const { return cells_[row].takesAll && !isProbe(row); }
+
+  // Whether the row leaves nothing of the constructors that its first cell names.
+  bool closes(Row row) const {
+    return endsSearch(cells_[row].rest) && isShallow(program_, *cells_[row].test);
+  }
+
+  Row asProbe(Row row) {
+    const Cell cell = cells_[row];
+    if (cell.isProbe) return row;
+    return cell.rest ? prepend(cell.test, asProbe(cell.rest)) : probeEnds_[cell.arm];
+  }
 
   Row prepend(const Pattern* pattern, Row rest) {
+    spend(1);
     const Pattern* test = testOf(pattern);
     Row& row = interned_[{test, rest}];
     if (row) return row;
@@ -135,7 +173,7 @@ class CoverageSearch {
         program_.types.kind(test->type) == ir::TypeKind::Array) {
       test = spelledOut(*test);
     }
-    return row = cells_.add({test, rest, next.arm, next.takesAll && test == nullptr});
+    return row = cells_.add({test, rest, next.arm, next.takesAll && test == nullptr, next.isProbe});
   }
 
   // A byte string as the array pattern that it equals.
@@ -178,10 +216,10 @@ class CoverageSearch {
     }
     for (const Row row : rows) {
       if (cells_[row].takesAll) reachable_[cells_[row].arm] = true;
-      if (!isGuarded(row)) break;
+      if (!isProbe(row)) break;
     }
-    // A guarded row hides nothing from later ones, and the last rows hide nothing at all.
-    std::erase_if(rows, [&](Row row) { return isGuarded(row) && isReachable(row); });
+    // A probe hides nothing from later rows, and the last rows have nothing to hide.
+    std::erase_if(rows, [&](Row row) { return isProbe(row) && isReachable(row); });
     while (!seeksMissing && !rows.empty() && isReachable(rows.back())) rows.pop_back();
     rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
     if (rows.empty()) {
@@ -205,6 +243,7 @@ class CoverageSearch {
   void split(const Rows& written, bool seeksMissing, ir::TypeId type) {
     Rows rows;
     for (const Row row : written) addAlternatives(row, rows);
+    spend(rows.size());
     std::vector<const Pattern*> tests;
     for (const Row row : rows) {
       if (cells_[row].test != nullptr) tests.push_back(cells_[row].test);
@@ -216,16 +255,18 @@ class CoverageSearch {
       return;
     }
     const Column column(program_, type, tests);
-    const Partition parts = partition(rows, column);
+    spend(column.pieces().size());
+    Partition parts = partition(rows, column);
     // What is true of the wild rows on the constructors that no pattern names is true on any.
     const std::optional<Interval> unnamed = findUnnamed(parts, seeksMissing);
     if (unnamed) searchUnnamed(parts, *unnamed, seeksMissing);
+    searchSimplePieces(parts, unnamed.has_value());
     for (std::size_t piece = 0; piece < parts.named.size(); ++piece) {
       if (!parts.named[piece].empty()) searchNamed(parts, piece, unnamed.has_value(), seeksMissing);
     }
   }
 
-  Partition partition(const Rows& rows, const Column& column) const {
+  Partition partition(const Rows& rows, const Column& column) {
     Partition parts{rows, column};
     parts.named.resize(column.pieces().size());
     // Skips the pieces that some row has taken for good, lest nested ranges take quadratic time.
@@ -242,11 +283,12 @@ class CoverageSearch {
         parts.wild.push_back(position);
         continue;
       }
-      const bool closes = cell.test->as<ir::RangePattern>() != nullptr && endsSearch(cell.rest);
+      const bool isLast = closes(rows[position]);
       const auto [first, end] = column.piecesOf(testCount++);
       for (std::size_t piece = nextOpen(first); piece < end; piece = nextOpen(piece + 1)) {
+        spend(1);
         parts.named[piece].push_back(position);
-        if (closes) open[piece] = piece + 1;
+        if (isLast) open[piece] = piece + 1;
       }
     }
     return parts;
@@ -275,20 +317,53 @@ class CoverageSearch {
     path_.resize(depth);
   }
 
+  // Empties the pieces in which only wild rows can hide a row and no value is newly missing, and
+  // gives the positions of their rows, in order.
+  std::vector<std::uint32_t> takeSimplePieces(Partition& parts, bool wildAreDone) const {
+    const auto hidesNothing = [&](std::uint32_t position) { return isProbe(parts.rows[position]); };
+    std::vector<std::uint32_t> taken;
+    for (std::vector<std::uint32_t>& named : parts.named) {
+      if (named.empty() || !std::all_of(named.begin(), named.end() - 1, hidesNothing)) continue;
+      if (!wildAreDone && !closes(parts.rows[named.back()])) continue;
+      taken.insert(taken.end(), named.begin(), named.end());
+      named.clear();
+    }
+    std::ranges::sort(taken);
+    return taken;
+  }
+
+  // One pass over the wild rows serves all the simple pieces, whose rows go among them as probes. A
+  // pass for each would make arms such as `(1, _)`, `(_, 1)`, `(2, _)`, `(_, 2)` quadratic.
+  void searchSimplePieces(Partition& parts, bool wildAreDone) {
+    Rows rows;
+    auto wild = parts.wild.begin();
+    for (const std::uint32_t position : takeSimplePieces(parts, wildAreDone)) {
+      for (; wild != parts.wild.end() && *wild < position; ++wild) {
+        const Row before = parts.rows[*wild];
+        if (!wildAreDone || !isProbe(before)) rows.push_back(cells_[before].rest);
+      }
+      const Row row = parts.rows[position];
+      if (!isReachable(row)) rows.push_back(asProbe(cells_[row].rest));
+    }
+    search(std::move(rows), false);
+  }
+
   void searchNamed(const Partition& parts, std::size_t index, bool wildAreDone, bool seeksMissing) {
     const Interval piece = parts.column.pieces()[index];
+    const auto isDecided = [&](std::uint32_t position) {
+      return isReachable(parts.rows[position]);
+    };
     std::vector<std::uint32_t> positions = parts.named[index];
+    if (wildAreDone && std::ranges::all_of(positions, isDecided)) return;
     const std::size_t namedCount = positions.size();
     const std::uint32_t lastNamed = positions.back();
     for (const std::uint32_t position : parts.wild) {
       if (wildAreDone && position > lastNamed) break;
-      if (!wildAreDone || !isGuarded(parts.rows[position])) positions.push_back(position);
+      spend(1);
+      if (!wildAreDone || !isProbe(parts.rows[position])) positions.push_back(position);
     }
     std::inplace_merge(positions.begin(), positions.begin() + namedCount, positions.end());
     seeksMissing = seeksMissing && !wildAreDone && haveValues(parts.column.fieldTypes(piece));
-    const auto isDecided = [&](std::uint32_t position) {
-      return isReachable(parts.rows[position]);
-    };
     if (!seeksMissing && std::ranges::all_of(positions, isDecided)) return;
 
     const std::size_t arity = parts.column.arity(piece);
@@ -329,18 +404,26 @@ class CoverageSearch {
   std::span<const ir::Arm> arms_;
   IdVector<Row, Cell> cells_;
   HashMap<std::pair<const Pattern*, Row>, Row> interned_;
+  Rows probeEnds_;  // By arm.
   HashSet<Problem> searched_;
   HashMap<ir::TypeId, bool> hasValues_;
   std::vector<Step> path_;
   std::vector<bool> reachable_;
   Coverage coverage_;
+  std::size_t stepsLeft_ = kCoverageSteps;
 };
 
 }  // namespace
 
-Coverage analyseCoverage(ir::Program& program, ir::TypeId subject, std::span<const ir::Arm> arms) {
-  if (program.types[subject].hasError || isPlainlyComplete(program, subject, arms)) return {};
-  return CoverageSearch(program, arms).run(subject);
+std::optional<Coverage> analyseCoverage(ir::Program& program, ir::TypeId subject,
+                                        std::span<const ir::Arm> arms) {
+  if (program.types[subject].hasError || isPlainlyComplete(program, subject, arms))
+    return Coverage();
+  try {
+    return CoverageSearch(program, arms).run(subject);
+  } catch (const CoverageSearch::OutOfSteps&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace sprout::sema

@@ -14,7 +14,13 @@ struct Coverage {
   std::vector<std::size_t> unreachable;  // The arms that earlier ones leave nothing for.
 };
 
-// Looks only at the arms' patterns, and at whether they have a guard.
-Coverage analyseCoverage(ir::Program& program, ir::TypeId subject, std::span<const ir::Arm> arms);
+// The question is as hard as satisfiability, so the search has a limit. A step is one look at one
+// arm. The share for each part of a pattern keeps a match from failing for its length alone.
+inline constexpr std::size_t kCoverageSteps = 30'000'000;
+inline constexpr std::size_t kCoverageStepsPerPart = 100;
+
+// Looks only at the arms' patterns, and at whether they have a guard. Unset past the limit.
+std::optional<Coverage> analyseCoverage(ir::Program& program, ir::TypeId subject,
+                                        std::span<const ir::Arm> arms);
 
 }  // namespace sprout::sema

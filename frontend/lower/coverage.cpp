@@ -8,6 +8,14 @@
 namespace sprout::sema {
 namespace {
 
+void reportTooComplex(Diagnostics& diagnostics, const CoverageSite& site) {
+  diagnostics
+      .report(Diag::CoverageStepLimit, site.span,
+              "finding what {} covers takes more than the limit of {} million steps",
+              site.match != nullptr ? "this `match`" : "this pattern", kCoverageSteps / 1'000'000)
+      .help("test fewer parts at once: nest one `match` in another, or move tests into guards");
+}
+
 void reportCoverage(Diagnostics& diagnostics, const CoverageSite& site, const Coverage& coverage) {
   if (site.match == nullptr) {
     if (!coverage.missing) return;
@@ -52,8 +60,12 @@ void checkCoverage(Items& items, const Typing& typing, const ConstantLookup& con
         arms.push_back({patterns.lower(*arm.pattern), arm.guard != nullptr ? &someGuard : nullptr});
       }
     }
-    if (patterns.faultCount() == faults)
-      reportCoverage(items.diagnostics, site, analyseCoverage(program, type, arms));
+    if (patterns.faultCount() != faults) continue;
+    if (const std::optional<Coverage> coverage = analyseCoverage(program, type, arms)) {
+      reportCoverage(items.diagnostics, site, *coverage);
+    } else {
+      reportTooComplex(items.diagnostics, site);
+    }
   }
 }
 
