@@ -193,6 +193,85 @@ TEST(Exhaustiveness, FindsTheOneGapAmongTenThousandArms) {
   EXPECT_THAT(compiled.linesOf(Diag::UnreachableArm), ElementsAre());
 }
 
+// A quadratic search would run out of steps on any of these.
+TEST(Exhaustiveness, JudgesTwentyThousandCrossedArms) {
+  const Compiled compiled("enum E { V0, " + numbered(10'000, "V{0},") + "} fn main() {}\n" +
+                          "fn numbers(n: u16) { match (n, n) {" +
+                          numbered(10'000, "({0}, _) => (), (_, {0}) => (),") +
+                          "\n(7, 0) => () } }\n" + "fn pairs(n: u16) { match (n, n) {" +
+                          numbered(10'000, "({0}, {0}) => (), (_, {0}) => (),") +
+                          "\n(0, 7) => (), _ => () } }\n" + "fn variants(e: E) { match (e, e) {" +
+                          numbered(10'000, "(E::V{0}, _) => (), (_, E::V{0}) => (),") +
+                          "(E::V0, _) => (),\n(_, E::V0) => () } }");
+  EXPECT_THAT(compiled.linesOf(Diag::CoverageStepLimit), ElementsAre());
+  EXPECT_THAT(compiled.linesOf(Diag::NonExhaustiveMatch), ElementsAre(2));
+  EXPECT_THAT(compiled.errors(), HasSubstr("`(0, 0)` is not covered"));
+  EXPECT_THAT(compiled.linesOf(Diag::UnreachableArm), ElementsAre(3, 5, 7));
+}
+
+TEST(Globs, FindNamesAmongThousands) {
+  const Compiled compiled(
+      "fn f0() {} fn main() { f2000(); let _ = V7; }" +
+      numbered(2'000,
+               "mod m{0} {{ use super::*; pub use self::inner::*; pub use self::E{0}::*;"
+               "  mod inner {{ pub fn f{0}() {{}} }} pub enum E{0} {{ V{0} }}"
+               "  fn own() {{ f{1}(); }} }} use m{0}::*;") +
+      "mod rival { pub fn f9000() {} pub struct E9; } use rival::*;\n"
+      "fn ambiguous(_e: E9) {}\n"
+      "fn private() { own(); }\n"
+      "fn misspelt() { ff9000(); }");
+  EXPECT_THAT(compiled.linesOf(Diag::AmbiguousName), ElementsAre(2));
+  EXPECT_THAT(compiled.linesOf(Diag::UnknownName), ElementsAre(3, 4));
+  EXPECT_THAT(compiled.render({}), HasSubstr("did you mean `f9000`?"));
+}
+
+TEST(Globs, ReachTheEndOfALongChain) {
+  const Compiled compiled("mod m0 { pub fn deep() {} }" +
+                          numbered(200, "mod m{0} {{ pub use crate::m{1}::*; }}") +
+                          "use m200::*; fn main() { deep(); deep(); }");
+  EXPECT_EQ(compiled.errors(), "");
+}
+
+TEST(Globs, PrivateOnesAreNotAmbiguousOutsideTheirModule) {
+  const Compiled compiled(
+      "mod a { pub fn f() {} } mod b { pub fn f() {} } mod c { pub fn f() {} }"
+      "mod both { use crate::a::*; use crate::b::*; } use both::*; use c::*; fn main() { f(); }");
+  EXPECT_EQ(compiled.errors(), "");
+}
+
+TEST(Globs, APrivateOneDoesNotHideAPublicRoute) {
+  const Compiled compiled(
+      "mod a { pub fn f() {} } mod inner { pub use crate::a::*; }"
+      "mod closed { use crate::inner::*; } mod open { pub use crate::inner::*; }"
+      "\nuse closed::*;\nuse open::*; fn main() { f(); }");
+  EXPECT_EQ(compiled.errors(), "");
+  EXPECT_THAT(compiled.linesOf(Diag::UnusedImport), ElementsAre(1, 2));
+}
+
+TEST(Members, AreFoundAmongThousandsOfImplsOfOneType) {
+  const Compiled compiled(
+      "struct W<T>(T); struct S0; fn main() {}" +
+      numbered(2'000,
+               "struct S{0}; impl<T> W<(T, u8, [[S{0}]])> {{ fn get(self) -> S{0} {{ S{0} }} }}"
+               "fn f{0}() -> S{0} {{ W((true, 1, [[S{0}]])).get() }}") +
+      "\nfn none() { W((true, 1, [[S0]])).get(); }"
+      "\nfn many() { W((true, 1u8, [])).get(); }"
+      "\nimpl<T> W<([bool], T, [[S7]])> { fn get(self) {} }");
+  EXPECT_THAT(compiled.linesOf(Diag::UnknownMember), ElementsAre(2));
+  EXPECT_THAT(compiled.linesOf(Diag::AmbiguousMember), ElementsAre(3));
+  EXPECT_THAT(compiled.linesOf(Diag::OverlappingMembers), ElementsAre(4));
+  EXPECT_THAT(compiled.linesOf(Diag::MismatchedTypes), ElementsAre());
+}
+
+TEST(Members, AreToldApartBeyondWhatTheIndexHolds) {
+  const Compiled compiled("type T0 = u8;" + numbered(8, "type T{0} = (T{1}, T{1});") +
+                          "struct W<A, B>(A, B); fn main() {}"
+                          "impl W<T8, bool> { fn get(self) -> bool { self.1 } }"
+                          "impl W<T8, char> { fn get(self) -> char { self.1 } }"
+                          "fn f(w: W<T8, char>) -> char { w.get() }");
+  EXPECT_EQ(compiled.errors(), "");
+}
+
 TEST(Traits, AProofNeverWalksATypeAsATree) {
   const Compiled compiled("type T0 = f64;" + numbered(200, "type T{0} = (T{1}, [T{1}]);") +
                           "trait Marker {} fn main() {}\n"
@@ -225,6 +304,20 @@ TEST(Limits, ScalarParts) {
   const std::string use = "fn main() { let none: Option<S> = None; none.is_some(); }";
   EXPECT_EQ(Compiled(wide + "struct S(T16);" + use).errors(), "");
   EXPECT_THAT(Compiled(wide + "struct S(T16, bool);" + use).errors(), HasSubstr("65,536"));
+}
+
+TEST(Limits, CoverageSteps) {
+  // Each choice for all the `a` leaves another set of arms, so the search doubles with each pair.
+  const auto pairs = [](int count) {
+    return Compiled("struct S {" + numbered(count, "a{0}: bool,") + numbered(count, "b{0}: bool,") +
+                    "z: bool } fn main() {} fn f(s: S) { match s {" +
+                    numbered(count,
+                             "S {{ a{0}: true, b{0}: true, .. }} => (),"
+                             "S {{ a{0}: false, b{0}: false, .. }} => (),") +
+                    "S { z: true, .. } => (), S { z: false, .. } => () } }");
+  };
+  EXPECT_EQ(pairs(10).errors(), "");
+  EXPECT_THAT(pairs(40).errors(), HasSubstr("limit of 30 million steps"));
 }
 
 TEST(Limits, ConstantText) {
