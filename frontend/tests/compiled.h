@@ -1,23 +1,16 @@
 #pragma once
 
-#include <fstream>
-#include <iterator>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "frontend/compiler.h"
 #include "frontend/diagnostics/render.h"
+#include "frontend/tests/test_file.h"
 #include "runtime/embed/embedded_files.h"
 #include "runtime/process/stack.h"
 
 namespace sprout {
-
-inline FileContents readTestFile(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) return {.failure = "it cannot be opened"};
-  return {std::string(std::istreambuf_iterator<char>(file), {})};
-}
 
 // A program taken as far through the frontend as `sprout check` takes it.
 class Compiled {

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <string>
 #include <vector>
 
 #include "frontend/diagnostics/render.h"
 #include "frontend/syntax/parser.h"
+#include "frontend/tests/test_file.h"
 
 namespace sprout::syntax {
 
@@ -44,9 +43,8 @@ inline const std::vector<SampleSource>& validSources() {
     for (const char* folder : {SPROUT_SOURCE_DIR "/corpus", SPROUT_SOURCE_DIR "/runtime/std"}) {
       for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
         if (entry.path().extension() != ".spr") continue;
-        std::ostringstream text;
-        text << std::ifstream(entry.path()).rdbuf();
-        if (!Parsed(text.str()).diagnostics.hasErrors()) all.push_back({entry.path(), text.str()});
+        const std::string text = readTestFile(entry.path()).text.value();
+        if (!Parsed(text).diagnostics.hasErrors()) all.push_back({entry.path(), text});
       }
     }
     std::ranges::sort(all, {}, &SampleSource::path);
