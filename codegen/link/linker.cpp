@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "codegen/codegen.h"
+#include "frontend/support/file_descriptor.h"
 #include "runtime/embed/embedded_files.h"
 
 LLD_HAS_DRIVER(elf)
@@ -18,52 +19,36 @@ LLD_HAS_DRIVER(elf)
 namespace sprout::codegen {
 namespace {
 
-int orBuildError(int result) {
-  if (result < 0) throw BuildError(fmt::format("cannot link: {}", std::strerror(errno)));
-  return result;
+void requireForLinking(bool succeeded) {
+  if (!succeeded) throw BuildError(fmt::format("cannot link: {}", std::strerror(errno)));
 }
 
 // lld works on files, and these never touch a disk.
-class MemoryFile {
- public:
-  explicit MemoryFile(std::string_view bytes = {})
-      : descriptor_(orBuildError(memfd_create("sprout", MFD_CLOEXEC))),
-        path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
-    orBuildError(write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes) ? 0 : -1);
-  }
-  ~MemoryFile() { close(descriptor_); }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
+FileDescriptor memoryFile(std::string_view bytes = {}) {
+  FileDescriptor file(memfd_create("sprout", MFD_CLOEXEC));
+  requireForLinking(file.isOpen() && file.write(bytes));
+  return file;
+}
 
-  int descriptor() const { return descriptor_; }
-  const char* path() const { return path_.c_str(); }
-
-  std::string bytes() const {
-    std::string bytes(lseek(descriptor_, 0, SEEK_END), '\0');
-    orBuildError(pread(descriptor_, bytes.data(), bytes.size(), 0) == std::ssize(bytes) ? 0 : -1);
-    return bytes;
-  }
-
- private:
-  int descriptor_;
-  std::string path_;
-};
+std::string contentsOf(const FileDescriptor& file) {
+  std::string bytes(lseek(file.number(), 0, SEEK_END), '\0');
+  requireForLinking(pread(file.number(), bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return bytes;
+}
 
 // Stdout is the only output that lld writes without making a file beside it.
 class StdoutRedirection {
  public:
-  explicit StdoutRedirection(int target) : saved_(orBuildError(dup(STDOUT_FILENO))) {
-    dup2(target, STDOUT_FILENO);
+  explicit StdoutRedirection(const FileDescriptor& target) : saved_(dup(STDOUT_FILENO)) {
+    requireForLinking(saved_.isOpen());
+    dup2(target.number(), STDOUT_FILENO);
   }
-  ~StdoutRedirection() {
-    dup2(saved_, STDOUT_FILENO);
-    close(saved_);
-  }
+  ~StdoutRedirection() { dup2(saved_.number(), STDOUT_FILENO); }
   StdoutRedirection(const StdoutRedirection&) = delete;
   StdoutRedirection& operator=(const StdoutRedirection&) = delete;
 
  private:
-  int saved_;
+  FileDescriptor saved_;
 };
 
 constexpr const char* kStartFile = SPROUT_C_LIBRARY_DIR "/crt1.o";
@@ -72,18 +57,21 @@ constexpr const char* kStartFile = SPROUT_C_LIBRARY_DIR "/crt1.o";
 
 std::string linkExecutable(std::span<const std::string> objects,
                            std::span<const std::string> sharedLibraries) {
-  const MemoryFile output;
-  const StdoutRedirection redirection(output.descriptor());
-  const MemoryFile runtime(runtime::runtimeObject());
+  const FileDescriptor output = memoryFile();
+  const StdoutRedirection redirection(output);
+  std::vector<FileDescriptor> inputs;
+  std::deque<std::string> paths;
+  const auto addInput = [&](std::string_view bytes) {
+    return paths.emplace_back(inputs.emplace_back(memoryFile(bytes)).path()).c_str();
+  };
+  const char* runtime = addInput(runtime::runtimeObject());
   std::vector<const char*> arguments = {
       "ld.lld",      "--threads=1",        "--gc-sections",
       "--as-needed", "--hash-style=gnu",   "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-      "--output=-",  kStartFile,           runtime.path(),
+      "--output=-",  kStartFile,           runtime,
       "-L",          SPROUT_C_LIBRARY_DIR,
   };
-  std::deque<MemoryFile> program;
-  for (const std::string& object : objects)
-    arguments.push_back(program.emplace_back(object).path());
+  for (const std::string& object : objects) arguments.push_back(addInput(object));
   std::deque<std::string> folders;
   for (const std::string& library : sharedLibraries) {
     // The executable finds each library where the build did.
@@ -95,7 +83,7 @@ std::string linkExecutable(std::span<const std::string> objects,
   std::string messages;
   llvm::raw_string_ostream stream(messages);
   const lld::Result result = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}});
-  if (result.retCode == 0) return output.bytes();
+  if (result.retCode == 0) return contentsOf(output);
   llvm::StringRef cause = llvm::StringRef(messages).trim();
   cause.consume_front("ld.lld: error: ");
   throw BuildError(cause.str());

@@ -44,26 +44,8 @@ bool isReplaceable(const std::string& path) {
 
 }  // namespace
 
-Descriptor::Descriptor(int number, std::string_view subject) : number_(number) {
-  if (number < 0) refuseWithErrno(subject);
-}
-
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
-  std::swap(number_, other.number_);
-  return *this;
-}
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
-bool Descriptor::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(number_, bytes.data(), bytes.size());
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
-  }
-  return true;
+Descriptor::Descriptor(int number, std::string_view subject) : FileDescriptor(number) {
+  if (!isOpen()) refuseWithErrno(subject);
 }
 
 std::string absolutePath(const std::string& path) {

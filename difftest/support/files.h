@@ -5,28 +5,18 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "difftest/support/text.h"
+#include "frontend/support/file_descriptor.h"
 
 namespace sprout::difftest {
 
-// Owns a file descriptor.
-class Descriptor {
+// A file descriptor whose failure to open is a Refusal.
+class Descriptor : public FileDescriptor {
  public:
   Descriptor() = default;
   // Takes the result of a system call, and refuses with `subject` and errno if that failed.
   Descriptor(int number, std::string_view subject);
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept;
-  ~Descriptor();
-
-  int number() const { return number_; }
-  // False, with errno set, if not all of it could be written.
-  bool write(std::string_view bytes) const;
-
- private:
-  int number_ = -1;
 };
 
 std::string absolutePath(const std::string& path);

@@ -9,6 +9,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "driver/failure.h"
 #include "driver/system/files.h"
@@ -22,12 +23,12 @@ namespace {
 // The holder's answer to an entry, unless that is an exit status.
 constexpr int kCarryOn = -1;
 
-std::array<int, 2> makeChannel() {
+std::array<FileDescriptor, 2> makeChannel() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     fail(kBadInput, "cannot start the session: {}", std::strerror(errno));
   }
-  return ends;
+  return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
 
 // False if the other end has gone.
@@ -70,12 +71,11 @@ class Holder {
  private:
   // Returns in whichever process holds the session afterwards.
   int attempt(const std::string& entry, unsigned number) {
-    const auto [ours, theirs] = makeChannel();
+    auto [ours, theirs] = makeChannel();
     const pid_t trial = fork();
-    const OpenFile verdict(trial == 0 ? theirs : ours);
-    close(trial == 0 ? ours : theirs);
-    if (trial == 0) return runTrial(entry, number, verdict);
-    if (trial > 0) return awaitTrial(trial, verdict);
+    (trial == 0 ? ours : theirs).close();
+    if (trial == 0) return runTrial(entry, number, theirs.number());
+    if (trial > 0) return awaitTrial(trial, ours.number());
     complain({kBadInput, fmt::format("cannot start a process: {}", std::strerror(errno))}, style_);
     return kCarryOn;
   }
@@ -115,17 +115,16 @@ class Holder {
   const Transactions::Evaluator& evaluate_;
 };
 
-int startHolder(const RenderOptions& style, const Transactions::Evaluator& evaluate) {
+FileDescriptor startHolder(const RenderOptions& style, const Transactions::Evaluator& evaluate) {
   // Each later holder outlives its parent, and becomes our child.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGPIPE, SIG_IGN);
-  const std::array<int, 2> ends = makeChannel();
+  std::array<FileDescriptor, 2> ends = makeChannel();
   startFork(style, [&] {
-    close(ends[0]);
-    return Holder(ends[1], style, evaluate).serve();
+    ends[0].close();
+    return Holder(ends[1].number(), style, evaluate).serve();
   });
-  close(ends[1]);
-  return ends[0];
+  return std::move(ends[0]);
 }
 
 }  // namespace
@@ -134,9 +133,9 @@ Transactions::Transactions(const RenderOptions& style, const Evaluator& evaluate
     : holder_(startHolder(style, evaluate)) {}
 
 std::optional<int> Transactions::submit(const std::string& entry) {
-  transmit(holder_, entry.size());
-  writeAll(holder_, entry);
-  const std::optional<int> answer = receive<int>(holder_);
+  transmit(holder_.number(), entry.size());
+  holder_.write(entry);
+  const std::optional<int> answer = receive<int>(holder_.number());
   if (!answer) internalError("the process that held the session has gone");
   while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
   return *answer == kCarryOn ? std::nullopt : answer;

@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "driver/system/descriptor.h"
 #include "frontend/diagnostics/render.h"
+#include "frontend/support/file_descriptor.h"
 
 namespace sprout::driver {
 
@@ -25,7 +25,7 @@ class Transactions {
   std::optional<int> submit(const std::string& entry);
 
  private:
-  OpenFile holder_;
+  FileDescriptor holder_;
 };
 
 }  // namespace sprout::driver

@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 #include "driver/failure.h"
-#include "driver/system/descriptor.h"
 #include "frontend/source/source_map.h"
+#include "frontend/support/file_descriptor.h"
 
 namespace sprout::driver {
 namespace {
@@ -42,19 +42,11 @@ class UninterruptedScope {
 
 }  // namespace
 
-bool writeAll(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
-  }
-  return true;
-}
-
 FileContents tryReadSource(const std::string& path) {
-  const OpenFile file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
-  if (file < 0 || fstat(file, &status) != 0) return {.failure = std::strerror(errno)};
+  if (!file.isOpen() || fstat(file.number(), &status) != 0)
+    return {.failure = std::strerror(errno)};
   if (S_ISDIR(status.st_mode)) return {.failure = "it is a folder (a directory), not a file"};
 
   // The size is only a hint: a pipe has none.
@@ -63,7 +55,7 @@ FileContents tryReadSource(const std::string& path) {
   std::size_t size = 0;
   while (size < kMostBytes) {
     if (size == text.size()) text.resize(std::min(2 * size + BUFSIZ, kMostBytes));
-    const ssize_t count = TEMP_FAILURE_RETRY(read(file, &text[size], text.size() - size));
+    const ssize_t count = TEMP_FAILURE_RETRY(read(file.number(), &text[size], text.size() - size));
     if (count < 0) return {.failure = std::strerror(errno)};
     if (count == 0) break;
     size += count;
@@ -93,8 +85,8 @@ mode_t newFilePermissions(mode_t wanted) {
 
 void replaceFile(const std::string& path, std::string_view bytes, mode_t permissions) {
   if (struct stat status{}; stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
-    const OpenFile device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (device < 0 || !writeAll(device, bytes)) failToWrite(path, errno);
+    const FileDescriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device.isOpen() || !device.write(bytes)) failToWrite(path, errno);
     return;
   }
   char resolved[PATH_MAX];
@@ -102,10 +94,10 @@ void replaceFile(const std::string& path, std::string_view bytes, mode_t permiss
   std::string temporary = target.substr(0, target.rfind('/') + 1) + ".sprout-XXXXXX";
 
   const UninterruptedScope uninterrupted;
-  const int file = mkostemp(temporary.data(), O_CLOEXEC);
-  if (file < 0) failToWrite(path, errno);
-  const bool written = writeAll(file, bytes) && fchmod(file, permissions) == 0;
-  if (close(file) != 0 || !written || rename(temporary.c_str(), target.c_str()) != 0) {
+  FileDescriptor file(mkostemp(temporary.data(), O_CLOEXEC));
+  if (!file.isOpen()) failToWrite(path, errno);
+  const bool written = file.write(bytes) && fchmod(file.number(), permissions) == 0;
+  if (!file.close() || !written || rename(temporary.c_str(), target.c_str()) != 0) {
     const int cause = errno;
     unlink(temporary.c_str());
     failToWrite(path, cause);
@@ -131,8 +123,9 @@ void executeImage(std::string_view image, const std::string& name,
   std::vector<const char*> words{name.c_str()};
   for (const std::string& argument : arguments) words.push_back(argument.c_str());
   words.push_back(nullptr);
-  const OpenFile file(memfd_create("sprout", MFD_CLOEXEC));
-  if (file >= 0 && writeAll(file, image)) fexecve(file, const_cast<char**>(words.data()), environ);
+  const FileDescriptor file(memfd_create("sprout", MFD_CLOEXEC));
+  if (file.isOpen() && file.write(image))
+    fexecve(file.number(), const_cast<char**>(words.data()), environ);
   fail(kBadInput, "cannot start `{}`: {}", name, std::strerror(errno));
 }
 

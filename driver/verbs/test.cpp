@@ -4,14 +4,15 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "driver/cli/verbs.h"
 #include "driver/compilation.h"
 #include "driver/failure.h"
-#include "driver/system/descriptor.h"
 #include "driver/system/files.h"
 #include "driver/system/fork.h"
 #include "frontend/lower/entry.h"
+#include "frontend/support/file_descriptor.h"
 
 namespace sprout::driver {
 namespace {
@@ -44,16 +45,16 @@ struct TestRun {
 };
 
 TestRun runIsolated(const RenderOptions& style, const std::function<int()>& work) {
-  const OpenFile in(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const OpenFile out(memfd_create("stdout", MFD_CLOEXEC));
-  const OpenFile err(memfd_create("stderr", MFD_CLOEXEC));
+  const FileDescriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const FileDescriptor out(memfd_create("stdout", MFD_CLOEXEC));
+  const FileDescriptor err(memfd_create("stderr", MFD_CLOEXEC));
   const int status = waitForFork(startFork(style, [&] {
-    dup2(in, STDIN_FILENO);
-    dup2(out, STDOUT_FILENO);
-    dup2(err, STDERR_FILENO);
+    dup2(in.number(), STDIN_FILENO);
+    dup2(out.number(), STDOUT_FILENO);
+    dup2(err.number(), STDERR_FILENO);
     return work();
   }));
-  const auto contents = [](int file) { return readSource(fmt::format("/proc/self/fd/{}", file)); };
+  const auto contents = [](const FileDescriptor& file) { return readSource(file.path()); };
   return {status, contents(out), contents(err)};
 }
 
