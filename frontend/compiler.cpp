@@ -12,7 +12,6 @@
 #include "frontend/moves/destroy.h"
 #include "frontend/passes/ownership.h"
 #include "frontend/resolve/declarer.h"
-#include "frontend/resolve/inspector.h"
 #include "frontend/resolve/signatures.h"
 #include "frontend/snippet/snippet.h"
 #include "frontend/support/internal_error.h"
@@ -29,7 +28,7 @@ class Compiler::State : public ir::Program::Supplier {
     sema::markStandardExtensions(program);
     items.observer = options.observer;
     if (options.makesLibrary) bodies.keepBodiesForLibrary();
-    if (auto* inspector = dynamic_cast<sema::Inspector*>(items.observer)) inspector->started(items);
+    if (items.observer != nullptr) items.observer->started(items);
     endPhase("library");
   }
 

@@ -12,7 +12,7 @@
 
 #include "frontend/check/body_checker.h"
 #include "frontend/compiler.h"
-#include "frontend/resolve/inspector.h"
+#include "frontend/resolve/observer.h"
 
 namespace sprout::query {
 
@@ -31,7 +31,7 @@ struct Place {
   const sema::Typing* typing = nullptr;  // Inside a body.
 };
 
-class Analysis : sema::Inspector {
+class Analysis : sema::Observer {
  public:
   explicit Analysis(Project project);
 
