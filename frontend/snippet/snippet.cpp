@@ -1,6 +1,7 @@
 #include "frontend/snippet/snippet.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "frontend/foreign/c_functions.h"
@@ -135,8 +136,8 @@ class SnippetCompiler {
 
     std::vector<std::pair<SnippetVariable, ir::LocalId>> kept;
     HashSet<Symbol> seen;
-    std::ranges::reverse(declared);  // The last variable of a name hides the others.
-    for (SnippetVariable& variable : declared) {
+    // The last variable of a name hides the others.
+    for (SnippetVariable& variable : std::views::reverse(declared)) {
       // A name in a pattern has no local if it is a constant or a variant.
       const auto local = locals.find({variable.name, variable.span.begin});
       if (local == locals.end() || !seen.insert(variable.name).second) continue;
