@@ -3,8 +3,8 @@
 // Saves reference counting by making locals Borrowed. A value is borrowed only if nothing can write
 // its source meanwhile, and never where that could turn a change in place into a copy.
 //
-// These come after inlining and just before markOwnership, whose `borrowsArgument` must then agree
-// with the callees' parameters.
+// These come after inlining and fusion, and before moveDeadFields and markOwnership. The
+// `borrowsArgument` that those two are given must agree with the callees' parameters.
 
 #include <functional>
 #include <vector>

@@ -1,6 +1,7 @@
 #pragma once
 
-// Replaces calls by the bodies of their callees. An engine binds the callees and sets the policy.
+// Replaces calls by the bodies of their callees. A policy binds the callees and chooses among them:
+// the interpreter's is in optimiser.h, and codegen has its own.
 
 #include <cstddef>
 #include <functional>
@@ -15,12 +16,12 @@ namespace sprout::ir {
 struct CallSite {
   Instance callee;  // As the Call or Closure node names it, so perhaps a trait's member.
   bool isInLoop;
-  // The callee is a known closure, is given one, or makes an array for such a call, so inlining may
-  // save making those at all.
+  // The callee is a known closure, is given one, or is the `zip` or `enumerate` that feeds such a
+  // call, so inlining may save making the closure or the array at all.
   bool involvesClosure;
 };
 
-// Sizes in nodes, up to which a callee is worth inlining.
+// Sizes in nodes, up to which the Optimiser finds a callee worth inlining.
 struct InlineLimits {
   std::size_t anywhere = 30;
   std::size_t inLoop = 80;
@@ -38,9 +39,10 @@ std::size_t countNodes(const Expr& expr);
 // being changed, has no type parameters and no ownership marks, and borrows only what it is given.
 using InlinePolicy = std::function<const Body*(const CallSite&)>;
 
-// Inlines what the policy allows, and then simplifies (optimise/simplify.h). Calls on the way to a
-// panic are not offered. Those inside an inlined body are offered only if they involve a closure,
-// so work on callees before their callers.
+// Inlines what the policy allows, simplifies (optimise/simplify.h), and leaves the body in normal
+// form. Calls of the runtime, and those on the way to a panic, are not offered. Those inside an
+// inlined body are offered only if they involve a closure, and only a few levels deep, so work on
+// callees before their callers.
 void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy);
 
 }  // namespace sprout::ir
