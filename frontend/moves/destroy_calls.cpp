@@ -271,6 +271,15 @@ class DestroyWriter {
     return expr;
   }
 
+  // Gives a local that numbers the way in which the pattern has matched; unset if that can only be
+  // the first.
+  LocalId countGuardRuns(ir::Arm& arm) {
+    if (arm.guard == nullptr || !hasAlternatives(*arm.pattern)) return {};
+    const LocalId way = hold(build_.integer(-1), declarations_);
+    arm.guard = build_.block({countOneMore(build_, way)}, arm.guard);
+    return way;
+  }
+
   Expr* rewrite(ir::Match& node, Expr* expr) {
     LocalId whole;
     if (consumesSubject(body_, *node.subject) && needsDestroy(node.subject->type)) {
@@ -283,12 +292,13 @@ class DestroyWriter {
     }
     for (ir::Arm& arm : node.arms) {
       if (arm.guard != nullptr) arm.guard = scoped(arm.guard);
+      const LocalId way = whole ? countGuardRuns(arm) : LocalId();
       const std::size_t mark = owners_.size();
       Statements statements;
       if (whole) {
         const LocalId taken = hold(moveOut(whole), statements);
         statements.push_back(
-            destroyUnboundParts(program_, build_, *arm.pattern, taken,
+            destroyUnboundParts(program_, build_, *arm.pattern, taken, way,
                                 [&](ir::TypeId type) { return needsDestroy(type); }));
       }
       if (!node.declares)

@@ -207,13 +207,10 @@ class MoveChecker {
   }
 
   // Gives whether the pattern binds something move-only.
-  bool checkPattern(const ir::Pattern& pattern, bool isGuarded) {
+  bool checkPattern(const ir::Pattern& pattern) {
     bool partsBind = false;
-    ir::forEachChild(pattern, [&](const ir::Pattern* part) {
-      partsBind = checkPattern(*part, isGuarded) || partsBind;
-    });
-    if (partsBind && isGuarded && pattern.as<ir::OrPattern>() != nullptr)
-      refuseCopy(pattern.type, pattern.span, "taken apart by a `|` pattern with a guard");
+    ir::forEachChild(
+        pattern, [&](const ir::Pattern* part) { partsBind = checkPattern(*part) || partsBind; });
     const auto* binding = pattern.as<ir::BindingPattern>();
     if (binding == nullptr) return partsBind;
     define(binding->local);
@@ -226,8 +223,7 @@ class MoveChecker {
     consumes ? use(*node.subject) : look(*node.subject);
     Flow after;
     for (const ir::Arm& arm : node.arms) {
-      if (checkPattern(*arm.pattern, arm.guard != nullptr) && !consumes)
-        refuseMoveOut(*node.subject);
+      if (checkPattern(*arm.pattern) && !consumes) refuseMoveOut(*node.subject);
       Flow unmatched = flow_;
       if (arm.guard != nullptr) {
         ir::forEachBinding(*arm.pattern, [&](ir::LocalId local) { seenByGuard_.insert(local); });
