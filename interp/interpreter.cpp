@@ -20,7 +20,8 @@ class Interpreter::State {
   int run(ir::FunctionId entry, std::span<const std::string> arguments) {
     std::vector<const char*> words{"sprout"};
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
-    entry_ = &functionsByRun_.emplace_back(context_, stacks_).find(entry, {});
+    if (std::exchange(lastEntry_, entry) != entry)
+      entry_ = &functionsByEntry_.emplace_back(context_, stacks_).find(entry, {});
     const int status =
         runtime::sprout_start(static_cast<int>(words.size()), words.data(), enter, locate, this);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -52,8 +53,9 @@ class Interpreter::State {
 
   Context context_;
   Stacks stacks_;
-  // Each run binds its calls afresh, as an impl may have come since. Closures keep the old trees.
-  std::deque<Functions> functionsByRun_;
+  // Each entry binds its calls afresh, as an impl may have come since. Closures keep the old trees.
+  std::deque<Functions> functionsByEntry_;
+  ir::FunctionId lastEntry_;
   const Function* entry_ = nullptr;
   std::exception_ptr failure_;
 };

@@ -47,8 +47,12 @@ int reduceVerb(Options& options) {
   save(original);
   try {
     if (panel.language.isSprout()) {
-      reduceProgram(original, {[&](const std::string& source) { return test.stillFails(source); },
-                               save, readModule});
+      reduceProgram(
+          original,
+          {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
+           .onProgress = save,
+           .readModule = readModule,
+           .laws = test.failure() ? lawsFor(*test.failure()) : Laws::Protected});
     } else {
       const std::string script =
           command ? commandTest(subject, *command)

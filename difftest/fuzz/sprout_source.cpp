@@ -28,7 +28,7 @@ constexpr double kSecondsBetweenSaves = 3;
 WarmEngine optimisedEngineFor(std::uint64_t seed) {
   const std::uint64_t turn = seed % kSeedsForEachOptimised;
   if (turn == 0) return WarmEngine::O2;
-  return turn == kSeedsForEachOptimised / 2 ? WarmEngine::Shared : WarmEngine::Passes;
+  return turn % 3 == 2 ? WarmEngine::Shared : WarmEngine::Passes;
 }
 
 class SproutSource : public ProgramSource {
@@ -43,9 +43,7 @@ class SproutSource : public ProgramSource {
     GeneratedProgram program{mutates ? mutant(seed) : ""};
     if (program.source.empty())
       program.source = generateProgram(seed, settings_.lines, settings_.dialect);
-    if (!settings_.screens) return program;
-    program.screening =
-        screen(program.source, enginesWith(optimisedEngineFor(seed)), kSecondsToRun);
+    if (settings_.screens) screenWithTrials(program, enginesWith(optimisedEngineFor(seed)));
     return program;
   }
 
@@ -77,7 +75,8 @@ class SproutSource : public ProgramSource {
     finding.offer(reduceProgram(
         finding.source,
         {.stillFails = [&](const std::string& source) { return test->stillFails(source); },
-         .seconds = secondsLeft()}));
+         .seconds = secondsLeft(),
+         .laws = lawsFor(finding.trial.judgement)}));
   }
 
  private:
@@ -89,6 +88,21 @@ class SproutSource : public ProgramSource {
 
   Judgement screen(const std::string& source, const WarmEngines& engines, double seconds) {
     return judge(expectations_, warm_.run(source, engines, seconds));
+  }
+
+  // If it is a trial that fails, the program becomes one that fails in that way without arguments.
+  void screenWithTrials(GeneratedProgram& program, const WarmEngines& engines) {
+    const int trials = trialsOf(program.source);
+    program.screening =
+        judge(expectations_, warm_.run(program.source, engines, kSecondsToRun, trials));
+    if (trials == 0 || passes(program.screening->verdict)) return;
+    for (int trial = 0; trial <= trials; ++trial) {
+      std::string source = withTrial(program.source, trial);
+      Judgement judgement = screen(source, engines, kSecondsToRun);
+      if (passes(judgement.verdict)) continue;
+      program = {std::move(source), std::move(judgement)};
+      return;
+    }
   }
 
   // One that the frontend accepts and that ends soon; empty if none turns up.
@@ -134,8 +148,10 @@ class SproutSource : public ProgramSource {
       finding.offer(tidied(source));
       sinceSaved = {};
     };
-    return finding.offer(reduceProgram(
-        finding.source, {.stillFails = stillFails, .onProgress = save, .seconds = seconds}));
+    return finding.offer(reduceProgram(finding.source, {.stillFails = stillFails,
+                                                        .onProgress = save,
+                                                        .seconds = seconds,
+                                                        .laws = lawsFor(failure)}));
   }
 
   const FuzzSettings& settings_;

@@ -51,6 +51,7 @@ struct Job {
   std::size_t current;
   Stage stage;
   double seconds;
+  int trials;
   Dialect dialect;
   std::size_t sourceSize;
   std::array<char, std::size_t{64} << 20> source;
@@ -135,18 +136,32 @@ std::string objectForStep(const Job& job, CheckedProgram& program) {
   return objectFor(whole, engine);
 }
 
+// The trials add to the same output, and the status is that of the run without arguments.
+int runWithTrials(const Job& job, const std::function<int(int argumentCount)>& run) {
+  limitProcessorTime(job.seconds);
+  const int status = run(0);
+  for (int trial = 1; trial <= job.trials && status != runtime::kLeakStatus; ++trial) {
+    const int ending = run(trial);
+    if (ending == runtime::kLeakStatus) return ending;
+    dprintf(STDOUT_FILENO, "trial %d ended with %d\n", trial, ending);
+  }
+  return status;
+}
+
 int runStep(Job& job, CheckedProgram& program) {
   const WarmEngine engine = job.steps[job.current].engine;
   const MainFunction main =
       engine >= WarmEngine::O0 ? loadProgram(objectForStep(job, program)) : nullptr;
   job.stage = Stage::Run;
-  limitProcessorTime(job.seconds);
-  const std::array<const char*, 2> arguments = {kWarmFileName, nullptr};
-  if (main != nullptr) return main(1, arguments.data());
+  if (main != nullptr) {
+    const std::vector<const char*> arguments(job.trials + 1, kWarmFileName);
+    return runWithTrials(job, [&](int count) { return main(count + 1, arguments.data()); });
+  }
   const auto mode = engine == WarmEngine::Plain ? interp::Mode::Plain : interp::Mode::Fast;
   interp::Interpreter interpreter(program.program, program.layouts, mode);
   interpreter.linkWith(findCFunction);
-  return interpreter.run(program.entry, {});
+  return runWithTrials(job,
+                       [&](int count) { return interpreter.run(program.entry, Words(count)); });
 }
 
 void beginStep(Job& job, const StreamsOfSteps& streams, Stage stage) {
@@ -216,12 +231,13 @@ class WarmPanel::State {
   }
 
   std::vector<Outcome> run(const std::string& source, std::span<const WarmEngine> engines,
-                           double seconds) {
+                           double seconds, int trials) {
     Job& job = *job_;
     if (source.size() > job.source.size()) refuse("the program is too long");
     job.sourceSize = source.copy(job.source.data(), source.size());
     job.stepCount = engines.size();
     job.seconds = seconds;
+    job.trials = trials;
     for (std::size_t i = 0; i < engines.size(); ++i) job.steps[i].engine = engines[i];
     if (server_ != 0 && ++programsServed_ == kProgramsForEachServer) stopServer();
 
@@ -288,8 +304,8 @@ WarmPanel::WarmPanel(Dialect dialect) {
 WarmPanel::~WarmPanel() = default;
 
 std::vector<Outcome> WarmPanel::run(const std::string& source, std::span<const WarmEngine> engines,
-                                    double seconds) {
-  return state_->run(source, engines, seconds);
+                                    double seconds, int trials) {
+  return state_->run(source, engines, seconds, trials);
 }
 
 }  // namespace sprout::difftest

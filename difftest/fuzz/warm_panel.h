@@ -35,9 +35,10 @@ class WarmPanel {
   ~WarmPanel();
 
   // The limit is in seconds of processor time for each run, so a busy machine changes nothing.
-  // If the frontend fails, there is only one outcome.
+  // If the frontend fails, there is only one outcome. The trials (generate.h) follow the first run,
+  // and their output follows its output.
   std::vector<Outcome> run(const std::string& source, std::span<const WarmEngine> engines,
-                           double seconds);
+                           double seconds, int trials = 0);
 
  private:
   class State;

@@ -64,7 +64,7 @@ Code riskyValue(Generator& g) {
 Code riskyChain(Generator& g) {
   std::vector<Code> numbers;
   while (numbers.size() < 4) numbers.push_back(std::to_string(g.random.between(0, 6)));
-  Code chain = cat({"black_box([", commaList(numbers), "])"});
+  Code chain = cat({"black_box([", commaList(numbers), "]).take(4 * past as i64)"});
   for (int stages = g.random.between(1, 3); stages > 0; --stages) {
     const bool filters = g.random.percent(30);
     chain += cat({filters ? ".filter(|x| " : ".map(|x| ", asOperand(riskyValue(g)),

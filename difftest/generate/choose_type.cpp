@@ -3,7 +3,7 @@
 namespace sprout::difftest::generate {
 namespace {
 
-constexpr std::size_t kLongestTypeName = 36;
+constexpr std::size_t kLongestTypeName = 56;
 constexpr int kTypeAttempts = 12;
 
 Type namedType(Generator& g, std::initializer_list<const char*> names) {
@@ -66,6 +66,10 @@ constexpr Production<Type, int> kTypeProductions[] = {
        if (depth <= 0) return Type();
        return tupleType(chooseTypes(g, g.random.oneOf({0, 1, 2, 2, 2, 2, 3}), depth - 1));
      }},
+    {Feature::WideTypes, 2,
+     [](Generator& g, int depth) {
+       return depth <= 0 ? Type() : tupleType(chooseTypes(g, g.random.oneOf({3, 4, 5, 9}), 0));
+     }},
     {Feature::Generics, 25,
      [](Generator& g, int) {
        return g.frame.generics.empty() ? Type() : g.random.pick(g.frame.generics);
@@ -102,6 +106,11 @@ constexpr Production<Type, int> kTypeProductions[] = {
      }},
 };
 
+Type drawType(Generator& g, int depth) {
+  if (!g.frame.theme) return draw(g, kTypeProductions).make(g, depth);
+  return g.random.percent(35) ? typeInUse(g, depth) : relativeOf(g, g.frame.theme);
+}
+
 Type numberType(Generator& g, Bounds bounds) {
   if ((bounds & kFloat) != 0 || ((bounds & kInteger) == 0 && g.sometimes(Feature::Floats, 30))) {
     return namedType(g, {"f64", "f32"});
@@ -117,11 +126,33 @@ Type numberType(Generator& g, Bounds bounds) {
 Type chooseType(Generator& g, Bounds bounds, int depth) {
   const bool wantsNumber = (bounds & (kNumber | kInteger | kFloat)) != 0;
   for (int attempt = 0; attempt < (wantsNumber ? 2 : kTypeAttempts); ++attempt) {
-    const Type type = wantsNumber ? typeInUse(g, depth) : draw(g, kTypeProductions).make(g, depth);
+    const Type type = wantsNumber ? typeInUse(g, depth) : drawType(g, depth);
     if (type && type->name.size() <= kLongestTypeName && has(type, bounds)) return type;
   }
   if (wantsNumber) return numberType(g, bounds);
   return has(kI64, bounds) ? kI64 : parseType("f64");
 }
+
+Type chooseSubjectType(Generator& g, Bounds bounds) {
+  using enum Feature;
+  Features features = Features::only({NarrowIntegers, Strings, Arrays, Options, WideTypes});
+  for (const Feature feature : {Structs, Enums, RecursiveTypes, Generics, Modules})
+    features.emphasise(feature, g.random.oneOf({0, 1, feature == Modules ? 0 : 1}));
+  features.emphasise(Floats, (bounds & kPlain) == 0 ? 1 : 0);
+  const Scoped chosen(g.features, features);
+  const Scoped frame(g.frame, Frame{});
+  const Scoped room(g.itemLinesLeft, 0);
+  Type type = g.random.percent(55) ? defineData(g) : chooseType(g, bounds);
+  if (!has(type, bounds)) type = chooseType(g, bounds);
+  const Type around = namedType(g, {"T", "T", "T", "T", "T", "Option<T>", "Option<T>",
+                                    "Option<Option<T>>", "Result<T, ()>", "(u8, T)"});
+  return substitute(around, {{parameterType("T", 0), type}});
+}
+
+Type anyIntegerType(Generator& g) {
+  return namedType(g, {"i8", "i16", "i32", "i64", "i64", "u8", "u16", "u32", "u64"});
+}
+
+Type anyFloatType(Generator& g) { return namedType(g, {"f32", "f64"}); }
 
 }  // namespace sprout::difftest::generate

@@ -107,10 +107,10 @@ Code indented(std::string_view program) {
   while (!program.empty()) {
     const std::string_view line = program.substr(0, program.find('\n') + 1);
     program.remove_prefix(line.size());
-    if (line.starts_with('}')) --depth;
+    if (line.starts_with('}') || line.starts_with(']')) --depth;
     if (line != "\n") result.append(depth * 4, ' ');
     result += line;
-    if (line.ends_with("{\n")) ++depth;
+    if (line.ends_with("{\n") || line.ends_with("[\n")) ++depth;
   }
   return result;
 }

@@ -8,10 +8,11 @@ namespace sprout::difftest::generate {
 namespace {
 
 // Types with padding, with spare bit patterns, or with no size at all.
-constexpr const char* kAwkwardFields[] = {"bool", "u8", "char", "()", "u16", "Option<bool>", "i32"};
+constexpr const char* kAwkwardFields[] = {"bool",         "u8",  "char", "()",          "u16",
+                                          "Option<bool>", "i32", "bool", "Option<char>"};
 
 Type fieldType(Generator& g) {
-  if (g.sometimes(Feature::NarrowIntegers, 30)) return parseType(g.random.pick(kAwkwardFields));
+  if (g.sometimes(Feature::NarrowIntegers, 40)) return parseType(g.random.pick(kAwkwardFields));
   return chooseType(g, 0, 1);
 }
 
@@ -77,6 +78,26 @@ Bounds boundsOfFields(const Data& data) {
   return bounds;
 }
 
+int chooseFieldCount(Generator& g) {
+  if (g.sometimes(Feature::WideTypes, 35)) return g.random.between(5, 11);
+  return g.random.percent(90) ? g.random.between(1, 4) : 0;
+}
+
+// With at most one variant that has fields, the others can hide in their spare bit patterns.
+std::vector<Variant> chooseVariants(Generator& g) {
+  std::vector<Variant> variants(g.sometimes(Feature::WideTypes, 35)
+                                    ? g.random.between(4, 6)
+                                    : g.random.oneOf({1, 2, 2, 3, 3, 4}));
+  const int shape = g.random.between(0, 9);
+  if (shape >= 5) {
+    for (Variant& variant : variants) variant = makeVariant(g, g.random.oneOf({0, 0, 1, 1, 2, 3}));
+  } else if (shape >= 2) {
+    const Variant payload = makeVariant(g, g.random.percent(70) ? 1 : chooseFieldCount(g));
+    g.random.pick(variants) = payload;
+  }
+  return variants;
+}
+
 Data startData(Generator& g, bool isEnum) {
   Data data{.generics = g.frame.generics,
             .isEnum = isEnum,
@@ -84,11 +105,7 @@ Data startData(Generator& g, bool isEnum) {
             .isInLibrary = g.writesLibrary};
   data.path = g.sometimes(Feature::Modules, 30) ? g.itemName("m") + "::Item"
                                                 : g.itemName(isEnum ? "E" : "S");
-  const bool hasFields = g.random.percent(90);
-  for (int count = isEnum ? g.random.oneOf({1, 2, 2, 3, 3, 4}) : 1; count > 0; --count) {
-    const int fields = isEnum ? g.random.oneOf({0, 0, 1, 1, 2, 3}) : g.random.between(1, 4);
-    data.variants.push_back(makeVariant(g, hasFields ? fields : 0));
-  }
+  data.variants = isEnum ? chooseVariants(g) : std::vector{makeVariant(g, chooseFieldCount(g))};
   // As in Rust, each type parameter must be used.
   for (const Type& parameter : data.generics) {
     if (!std::ranges::any_of(data.variants.back().fields,
@@ -125,7 +142,7 @@ void defineInOwnFrame(Generator& g) {
     if (g.random.percent(25)) g.frame.generics.push_back(parameterType("U", 0));
   }
   const bool isRecursive = g.sometimes(Feature::RecursiveTypes, 55);
-  const bool isEnum = isRecursive ? g.random.percent(80)
+  const bool isEnum = isRecursive ? g.random.percent(70)
                                   : !g.uses(Feature::Structs) || g.sometimes(Feature::Enums, 50);
   // The fields come first, so that no other definition can meet this one unfinished.
   std::vector<Data> group = {startData(g, isEnum)};
@@ -133,6 +150,8 @@ void defineInOwnFrame(Generator& g) {
   Data* partner = group.size() > 1 ? &g.data.emplace_back(group.back()) : nullptr;
   Data& data = g.data.emplace_back(group.front());
   if (isRecursive) addRecursion(g, data, partner);
+  data.endVariant = g.random.below(data.variants.size());
+  std::swap(data.variants.front(), data.variants[data.endVariant]);
 
   data.bounds = boundsOfFields(data);
   if (isRecursive) data.bounds &= ~(kFixedSize | kNoRecursion);

@@ -126,14 +126,15 @@ Code leaf(Generator& g, const Want& want) {
     const Scoped once(g.frame.notesOperands, false);
     return cat({"noted(", leaf(g, {want.type}), ")"});
   }
+  if (g.frame.isRisky && want.type == kI64 && g.random.percent(15)) return "(1 / !past as i64)";
   const Scoped depth(g.frame.depth, std::min(g.frame.depth, -1));
   Code code = g.random.percent(want.type->kind <= Kind::String ? 70 : 85) ? readPlace(g, want) : "";
   if (!code.empty()) return code;
   // A literal lies in static memory, where a wrong count does no harm.
-  if (want.type == kString && g.random.percent(45))
+  if (want.type == kString && g.random.percent(g.frame.theme ? 85 : 45))
     return cat({"fresh(", scalarLiteral(g, want), ")"});
   // Hidden from the optimiser, or most of a program would be folded away.
-  if (want.type->kind <= Kind::Char && g.random.percent(10)) {
+  if (want.type->kind <= Kind::Char && g.random.percent(g.frame.theme ? 35 : 10)) {
     return cat({"black_box(", scalarLiteral(g, {want.type}), ")"});
   }
   return construct(g, want);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 
 #include "difftest/generate/random.h"
 
@@ -34,7 +35,8 @@ enum class Feature : std::uint8_t {
   SideEffects,
   Constants,
   Modules,
-  Laws,
+  Ownership,
+  WideTypes,
   // The rest are on less often: they make a program slow to compile, or end it early.
   Formats,
   Library,
@@ -54,16 +56,27 @@ class Features {
     }
   }
 
+  static Features only(std::initializer_list<Feature> chosen) {
+    Features features;
+    for (const Feature feature : chosen) features.emphasise(feature, 1);
+    return features;
+  }
+
+  void emphasise(Feature feature, int emphasis) {
+    emphasis_[static_cast<std::size_t>(feature)] = emphasis;
+  }
   // What the weights of the feature's productions are multiplied by; 0 if it is off.
   int emphasis(Feature feature) const { return emphasis_[static_cast<std::size_t>(feature)]; }
 
  private:
+  Features() = default;
+
   static int chanceOf(Feature feature) {
     switch (feature) {
       case Feature::Functions:
       case Feature::Arrays:
       case Feature::Generics: return 80;
-      case Feature::Laws:
+      case Feature::WideTypes:
       case Feature::Modules:
       case Feature::Formats:
       case Feature::Library:

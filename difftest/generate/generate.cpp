@@ -10,12 +10,48 @@ namespace generate {
 namespace {
 
 // A long program is a list of parts, each called once, so that no function grows with it.
-constexpr int kLinesOfAPart = 150;
-// In percent. The rest goes on helpers, and on finishing what was begun.
+constexpr int kLinesOfAPart = 200;
+// In percent, of a part.
+constexpr int kShareOfExercises = 35;
+constexpr int kShareOfFreeCode = 35;
+// In percent, of its free code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
 constexpr int kMultiplicationsOfAPart = 5;
-constexpr int kChanceOfFinalPanic = 13;
+constexpr int kLinesForEachRisk = 50;
+constexpr int kMostRisks = 6;
+constexpr int kChanceOfFinalPanic = 10;
+
+constexpr std::string_view kTrialNumber = "std::env::args().len()";
+constexpr std::string_view kTrialTest = "(trial == ";
+
+// Each needs no variables, and aims at what free code would seldom come upon.
+constexpr Production<Code> kExercises[] = {
+    {Feature::Core, 22, drill},
+    {Feature::Core, 22, generalLaw},
+    {Feature::Core, 10, evaluationOrderLaw},
+    {Feature::Core, 8, arithmeticLaw},
+    {Feature::Core, 10, matchLaw},
+    {Feature::Core, 5, showLaw},
+    {Feature::Core, 5, orderLaw},
+    {Feature::Core, 2, formatLaw},
+    {Feature::Core, 1, jsonLaw},
+    {Feature::Core, 7, operatorSweep},
+    {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},
+    {Feature::Core, 1, wideMatch},
+    {Feature::Core, 2, deepValue},
+};
+
+Code exercises(Generator& g, int size) {
+  const int end = g.itemLines + size;
+  Code lines;
+  while (g.itemLines + lineCount(lines) < end) {
+    g.frame = {.runsOnce = true};
+    g.multiplicationsLeft = kMultiplicationsOfAPart;
+    lines += produce(g, kExercises);
+  }
+  return lines;
+}
 
 // Inputs, hidden from the optimiser, for the rest to work on.
 Code firstVariables(Generator& g) {
@@ -50,15 +86,14 @@ void endLibrary(Generator& g, int itemLinesOfUser) {
   g.itemLinesLeft = itemLinesOfUser;
 }
 
-// The body of a function, which takes about `size` lines together with the items that it needs.
-Code partBody(Generator& g, int size) {
+// Takes about `size` lines together with the items that it needs.
+Code freeCode(Generator& g, int size) {
   g.frame = {.runsOnce = true};
   g.multiplicationsLeft = kMultiplicationsOfAPart;
   g.itemLinesLeft = size * kShareOfItems / 100;
   const int ownLines = size * kShareOfStatements / 100;
   g.frame.linesLeft = ownLines;
   Code lines = firstVariables(g);
-  if (g.sometimes(Feature::Arithmetic, 35)) lines += operatorSweep(g);
   for (int written = 0; written < 2 || g.frame.linesLeft > 0; ++written) {
     lines += statement(g);
     if (g.writesLibrary && g.itemLinesLeft < 5) {
@@ -72,16 +107,23 @@ Code partBody(Generator& g, int size) {
   return lines + showVariables(g, 0);
 }
 
-Code finalPanic(Generator& g) {
-  if (g.random.percent(50)) return certainOverflow(g);
-  if (g.random.percent(35)) return gridKernel(g, Overrun::Yes);
-  if (g.random.percent(35)) return riskyChain(g);
-  const std::size_t scope = g.frame.variables.size();
-  const Code attempt = followAsStatement(g, draw(g, panicRecipes()));
-  return g.random.percent(70) ? attempt + showVariables(g, scope) : attempt;
+Code partBody(Generator& g, int size) {
+  return cat(
+      {exercises(g, size * kShareOfExercises / 100), freeCode(g, size * kShareOfFreeCode / 100)});
 }
 
-Code mainFunction(Generator& g, int size) {
+// The risks come first, so that a trial is soon over, unless the program is to end in one.
+Code withRisks(Generator& g, const Code& body, int size) {
+  const int count = std::clamp(size / kLinesForEachRisk, 1, kMostRisks);
+  Code calls;
+  for (int trial = 1; trial <= count; ++trial)
+    calls += cat({addRisk(g), kTrialTest, std::to_string(trial), ");\n"});
+  const Code lines = cat({"let trial = ", kTrialNumber, ";\n", calls});
+  return g.random.percent(kChanceOfFinalPanic) ? body + withTrial(lines, count) : lines + body;
+}
+
+Code mainFunction(Generator& g, int wholeSize) {
+  int size = wholeSize;
   const bool movesInUser = g.writesLibrary && g.random.percent(50);
   Code lines = g.writesLibrary && !movesInUser ? moveOnlyStatements(g) : "";
   for (; size > kLinesOfAPart * 3 / 2; size -= kLinesOfAPart) {
@@ -92,7 +134,7 @@ Code mainFunction(Generator& g, int size) {
   lines += partBody(g, size);
   if (g.writesLibrary) endLibrary(g, 0);
   if (movesInUser) lines += moveOnlyStatements(g);
-  if (g.random.percent(kChanceOfFinalPanic)) lines += finalPanic(g);
+  lines = withRisks(g, lines, wholeSize);
   if (g.random.percent(94)) return "fn main() " + braced(lines);
   // Statuses from 8 up mean something to the harness.
   if (g.random.percent(50))
@@ -103,19 +145,8 @@ Code mainFunction(Generator& g, int size) {
 }
 
 Code withHelpers(Code program) {
-  for (const auto helpers : {lawHelpers(), commonHelpers()}) {
-    for (const Helper& helper : helpers) {
-      if (program.find(helper.trigger) != Code::npos)
-        program.insert(0, cat({helper.source, "\n\n"}));
-    }
-  }
-  return program;
-}
-
-Code withRequirementsSpelledOut(Code program) {
-  for (auto at = program.find(kRequire); at != Code::npos; at = program.find(kRequire, at)) {
-    program.replace(at, kRequire.size(), "if !(");
-    program.insert(program.find('\n', at), ") { std::process::exit(99); }");
+  for (const Helper& helper : commonHelpers()) {
+    if (program.find(helper.trigger) != Code::npos) program.insert(0, cat({helper.source, "\n\n"}));
   }
   return program;
 }
@@ -133,7 +164,17 @@ std::string generateProgram(std::uint64_t seed, int lines, Dialect dialect) {
     program = cat({"// flags: --primitives ", kPrimitivesFile, "\nmod items ",
                    braced(withHelpers(g.libraryItems)), "\n\nuse items::*;\n", program});
   }
-  return indented(withRequirementsSpelledOut(program));
+  return indented(program);
+}
+
+int trialsOf(std::string_view program) {
+  if (program.find(generate::kTrialNumber) == std::string_view::npos) return 0;
+  return static_cast<int>(split(program, generate::kTrialTest).size()) - 1;
+}
+
+std::string withTrial(std::string program, int trial) {
+  return program.replace(program.find(generate::kTrialNumber), generate::kTrialNumber.size(),
+                         generate::cat({"std::hint::black_box(", std::to_string(trial), ")"}));
 }
 
 }  // namespace sprout::difftest

@@ -4,16 +4,21 @@
 // generator has its own model of types and never asks the checker. So a rejection is a finding.
 //
 // Functions whose names start with `law_` check something that holds for all of their arguments,
-// and exit with status 99 if it does not. A reducer may drop them or shrink what they are given,
-// but must leave their bodies alone.
+// by calls of `law_holds`, which exits with status 99. Inside one, a reducer may drop those calls,
+// its constants, and rows of its array `cases`; any other edit could make a sound toolchain fail
+// it.
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace sprout::difftest {
 
-inline constexpr int kDefaultProgramLines = 60;
+inline constexpr int kDefaultProgramLines = 150;
 inline constexpr int kMaxProgramLines = 100'000;
+
+inline constexpr std::string_view kLawPrefix = "law_";
+inline constexpr std::string_view kLawCheck = "law_holds";
 
 // With Interop, a program has its first items in `mod items`, which the engine `library` builds as
 // a library, and uses move-only types, for which it needs kPrimitivesFile beside it.
@@ -29,5 +34,11 @@ inline constexpr const char* kPrimitivesJson = R"({"primitives": [
 // A program of about `lines` lines. The same arguments give the same bytes on any machine.
 std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines,
                             Dialect dialect = Dialect::Standalone);
+
+// A run can test only one panic, and costs far less than a build. So a program has *trials*: given
+// N arguments, it steps over its Nth edge.
+int trialsOf(std::string_view program);
+// The program that does so without arguments.
+std::string withTrial(std::string program, int trial);
 
 }  // namespace sprout::difftest

@@ -16,6 +16,7 @@
 
 #include "difftest/generate/code.h"
 #include "difftest/generate/features.h"
+#include "difftest/generate/generate.h"
 #include "difftest/generate/random.h"
 #include "difftest/generate/recipe.h"
 #include "difftest/generate/types.h"
@@ -66,6 +67,8 @@ struct Frame {
   bool runsOnce = false;
   bool notesOperands = false;  // They print themselves, which shows their order.
   Effort effort;
+  Type theme;            // If set, most values are of this type or hold it.
+  bool isRisky = false;  // Indices and divisors may depend on a risk's `past`.
 };
 
 struct Parameter {
@@ -102,6 +105,7 @@ struct Generator {
   void addItem(std::string_view item) {
     items.append(item).append("\n\n");
     itemLinesLeft -= lineCount(item) + 2;
+    itemLines += lineCount(item) + 2;
   }
   bool mayExtend(const Data* type) const {
     return type != nullptr && type->isOwn && type->isInLibrary == writesLibrary;
@@ -111,9 +115,11 @@ struct Generator {
 
   Random random;
   Features features;
+  int itemLines = 0;
   int itemLinesLeft = 0;
   int expressionDepth = random.oneOf({1, 2, 2, 2, 3});
   int multiplicationsLeft = 0;
+  bool avoidsEdges = false;  // Of integer types, in samples.
   int names = 0;
   Code items;
   // While this is set, items are for a library. The rest may not write impls that belong there.
@@ -185,6 +191,10 @@ struct TypedCode {
 
 // choose_type.cpp
 Type chooseType(Generator& g, Bounds bounds = 0, int depth = 2);
+// One to dwell on. It is often new, and awkward to lay out whatever features the seed has.
+Type chooseSubjectType(Generator& g, Bounds bounds);
+Type anyIntegerType(Generator& g);
+Type anyFloatType(Generator& g);
 
 // data.cpp
 Type defineData(Generator& g);
@@ -220,6 +230,7 @@ Code checked(Generator& g, const std::vector<Code>& checks, Code code, const Typ
 
 // literals.cpp
 __extension__ using Integer = __int128;
+int widthOf(const Type& type);
 Integer minimumOf(const Type& type);
 Integer maximumOf(const Type& type);
 Integer chooseInteger(Generator& g, const Type& type);
@@ -313,6 +324,8 @@ Code blockLines(Generator& g, std::size_t firstVariable, int count);
 // The same in braces, for a branch. It is short, since it may not run.
 Code block(Generator& g, std::size_t firstVariable);
 Code letStatement(Generator& g, const TypedCode& value);
+// An array that keeps its length can be indexed with no test first.
+Code letFixedArray(Generator& g, const Type& element);
 
 // loops.cpp
 Code loopStatement(Generator& g);
@@ -328,12 +341,20 @@ void spend(Generator& g, const Effort& effort);
 
 // chains.cpp, kernels.cpp and sweeps.cpp
 Code chainStatement(Generator& g);
-// Several of its stages may panic, and only the right one must.
+// With a risk's `past`, several of its stages may panic, and only the right one must.
 Code riskyChain(Generator& g);
-enum class Overrun : bool { No, Yes };
+enum class Overrun : bool { No, Yes };  // Whether it may, with a risk's `past`.
 Code gridKernel(Generator& g, Overrun overrun);
 Code operatorSweep(Generator& g);
-Code certainOverflow(Generator& g);
+
+// drills.cpp
+Code drill(Generator& g);
+// The type itself, one that holds it, or i64.
+Type relativeOf(Generator& g, const Type& theme);
+
+// risks.cpp
+// Gives the name of a new function of one `bool`, which is likely to panic if that is true.
+Code addRisk(Generator& g);
 
 // move_only.cpp
 Code moveOnlyStatements(Generator& g);
@@ -344,9 +365,22 @@ Code showVariables(Generator& g, std::size_t firstVariable);
 // The arguments of `format!` or `println!`, with random options.
 Code formatArguments(Generator& g);
 
-// known_values.cpp
-// Laws whose answers the generator works out itself.
-Code knownAnswerLaw(Generator& g);
+// constants.cpp
 Code constantUse(Generator& g, const Want& want);
+
+// laws/
+Code require(std::string_view test);
+// Adds a law without parameters, and gives the statement that calls it.
+Code addLaw(Generator& g, std::string_view stem, std::string_view body);
+Code generalLaw(Generator& g);
+Code evaluationOrderLaw(Generator& g);
+
+// known/
+Code showLaw(Generator& g);
+Code jsonLaw(Generator& g);
+Code orderLaw(Generator& g);
+Code formatLaw(Generator& g);
+Code arithmeticLaw(Generator& g);
+Code matchLaw(Generator& g);
 
 }  // namespace sprout::difftest::generate

@@ -24,7 +24,8 @@ class Kernel {
     const Code rows = cat({"[[", element_->name, "]]"});
     const bool keeps = outer.find("kept") != Code::npos;
     return cat({"fn ", name, "(grid: &mut ", isInTuple() ? "(bool, " + rows + ")" : rows,
-                ", mut row: [", element_->name, "], n: i64) {\nlet mut total = row[0];\n",
+                ", mut row: [", element_->name, "], n: i64",
+                overrun_ == Overrun::Yes ? ", over: i64" : "", ") {\nlet mut total = row[0];\n",
                 keeps ? "let mut kept = " + grid_ + ";\n" : "", loop("i", outer),
                 "println!(\"{total} {row}", keeps ? " {kept}" : "", "\");\n}"});
   }
@@ -87,13 +88,13 @@ class Kernel {
 
   // What came before is printed, since a check that is made too early would skip that.
   Code overrunningLine() {
-    const Code place =
-        g_.random.oneOf<Code>({"row[j + 1]", "row[j - 1]", "row[i + j]", grid_ + "[i][j + 1]",
-                               grid_ + "[i + 1][j]", grid_ + "[i - j][j]", "row[j * 2]"});
+    const Code place = g_.random.oneOf<Code>({"row[j + over]", "row[j - over]", "row[i * over + j]",
+                                              grid_ + "[i][j + over]", grid_ + "[i + over][j]",
+                                              grid_ + "[i - j * over][j]", "row[j << over]"});
     return cat({"print!(\"{j} \");\n",
                 g_.random.oneOf<Code>({place + " = total;", place + " = total;",
                                        place + " += total;", "total = " + place + ";",
-                                       "if j == 1 { " + grid_ + "[i].pop(); row.pop(); }"}),
+                                       "if j * over == 1 { " + grid_ + "[i].pop(); row.pop(); }"}),
                 "\n"});
   }
 
@@ -106,19 +107,18 @@ class Kernel {
 }  // namespace
 
 Code gridKernel(Generator& g, Overrun overrun) {
-  if (g.frame.repeats > 1 || (overrun == Overrun::No && !g.hasRoomForItem(0))) return {};
   Kernel kernel(g, overrun);
   const Code name = g.itemName("kernel");
   g.addItem(kernel.definition(name));
   const Code size = std::to_string(g.random.oneOf({2, 3, 3, 4, 5, 9}));
   const Code rows = cat({"[[", has(kernel.element(), kFloat) ? "1.5" : "3", kernel.element()->name,
                          "; ", size, "]; ", size, "]"});
-  const Code grid = "grid" + std::to_string(++g.frame.names);
+  const Code grid = g.itemName("grid");
   const bool inTuple = kernel.isInTuple();
   return cat({"let mut ", grid, " = ", inTuple ? "(true, " + rows + ")" : rows, ";\n", name,
               "(&mut ", grid, ", ", grid, inTuple ? ".1[0], " : "[0], ",
-              g.random.percent(70) ? "black_box(" + size + ")" : size, ");\nprintln!(\"{", grid,
-              "}\");\n"});
+              g.random.percent(70) ? "black_box(" + size + ")" : size,
+              overrun == Overrun::Yes ? ", past as i64" : "", ");\nprintln!(\"{", grid, "}\");\n"});
 }
 
 }  // namespace sprout::difftest::generate

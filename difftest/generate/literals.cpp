@@ -19,8 +19,6 @@ constexpr std::string_view kExtremeFloats[] = {"-0.0", "1e16",  "1.5e-7",       
 constexpr std::string_view kFloatConstants[] = {"NAN", "INFINITY", "NEG_INFINITY", "MAX",
                                                 "EPSILON"};
 
-int widthOf(const Type& type) { return std::stoi(type->name.substr(1)); }
-
 Code floatLiteral(Generator& g, const Want& want) {
   if (g.sometimes(Feature::Extremes, 15)) {
     return cat({want.type->name, "::", g.random.pick(kFloatConstants)});
@@ -31,6 +29,8 @@ Code floatLiteral(Generator& g, const Want& want) {
 }
 
 }  // namespace
+
+int widthOf(const Type& type) { return std::stoi(type->name.substr(1)); }
 
 Integer minimumOf(const Type& type) { return has(type, kSigned) ? -maximumOf(type) - 1 : 0; }
 

@@ -69,6 +69,44 @@ Code countedFor(Generator& g) {
   return repetition.loop(cat({"for ", declareCounter(g).name, " in ", range}), scope);
 }
 
+// The end of the range is read only once.
+Code forWithChangingEnd(Generator& g) {
+  const int rounds = chooseRounds(g);
+  if (rounds == 0) return {};
+  Variable& end = declare(g, kI64, true);
+  const Code name = end.name;
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, {.repeats = rounds});
+  return cat({"let mut ", name, " = black_box(", std::to_string(rounds), "i64);\n",
+              repetition.loop(cat({"for ", declareCounter(g).name, " in 0..", name}), scope,
+                              name + " -= 1;\n")});
+}
+
+// One loop fills an array and the next walks it, which an optimiser would like to join.
+Code pipeline(Generator& g) {
+  const Scoped depth(g.frame.depth, 1);
+  const Type element = chooseType(g, kFixedSize, 1);
+  const Code name = "made" + std::to_string(++g.frame.names);
+  const std::size_t scope = g.frame.variables.size();
+  const Repetition repetition(g, {.repeats = 3, .walks = true});
+  Code lines = cat({"let mut ", name, ": [", element->name, "] = [];\nfor ", declareCounter(g).name,
+                    " in 0..3 {\n"});
+  {
+    const Scoped targets(g.frame.targets, {});
+    lines += cat({name, ".push(", expression(g, expected(element)), ");\n}\n"});
+  }
+  leaveScope(g, scope);
+  const Code item = declare(g, element).name;
+  const auto total = findPlace(g, Access::Write, [&](const Type& type) { return type == element; });
+  Code opening = total && total->checks.empty()
+                     ? cat({total->code, element == kI64 ? " ^= " : " = ", item, ";\n"})
+                     : "";
+  if (g.random.percent(50))
+    return lines + repetition.loop(cat({"for ", item, " in ", name}), scope, opening);
+  opening.insert(0, cat({"let ", item, " = ", name, "[at];\n"}));
+  return lines + repetition.loop(cat({"for at in 0..", name, ".len()"}), scope, opening);
+}
+
 // The counter goes up first, so that `continue` cannot skip it.
 Code countedWhile(Generator& g) {
   const int rounds = chooseRounds(g);
@@ -159,13 +197,13 @@ Code cursorLoop(Generator& g) {
 constexpr Production<Code> kCountedLoops[] = {
     {Feature::Core, 3, countedFor},
     {Feature::Core, 2, countedWhile},
+    {Feature::Ownership, 1, forWithChangingEnd},
 };
 
 constexpr Production<Code> kWalkingLoops[] = {
-    {Feature::Core, 4, walkingFor},
-    {Feature::Core, 4, indexingFor},
-    {Feature::Core, 3, loopOverPlace},
-    {Feature::RecursiveTypes, 4, cursorLoop},
+    {Feature::Core, 4, walkingFor},    {Feature::Core, 4, indexingFor},
+    {Feature::Core, 3, loopOverPlace}, {Feature::RecursiveTypes, 4, cursorLoop},
+    {Feature::Ownership, 2, pipeline},
 };
 
 }  // namespace
@@ -189,14 +227,20 @@ Code loopStatement(Generator& g) {
 }
 
 Code deepValue(Generator& g) {
-  if (!g.frame.runsOnce || g.data.empty()) return {};
-  const Data& data = g.random.pick(g.data);
-  const Type type = dataType(data, Types(data.generics.size(), kString));
+  using enum Feature;
+  const Scoped features(g.features, Features::only({RecursiveTypes, Strings, Arrays, Options}));
+  const auto isChain = [](const Data& data) {
+    return data.isEnum && (data.bounds & kNoRecursion) == 0;
+  };
+  if (std::ranges::none_of(g.data, isChain)) defineData(g);
+  const auto data = std::ranges::find_if(g.data, isChain);
+  if (data == g.data.end()) return {};
+  const Type type = dataType(*data, Types(data->generics.size(), kString));
   const std::vector<Variant> variants = variantsOf(type);
   const Variant& node = chooseVariant(g, variants);
   if (std::ranges::count(node.fields, type) == 0) return {};
   // Nothing else may name it, as printing or walking it would take too long.
-  const Code name = "deep" + std::to_string(++g.frame.names);
+  const Code name = g.itemName("deep");
   const Scoped depth(g.frame.depth, 0);
   const Code start = limitedValue(g, {type});
   const Scoped once(g.frame.runsOnce, false);

@@ -17,6 +17,8 @@ Code guard(Generator& g, std::size_t firstBinding) {
   const std::size_t end = g.frame.variables.size();
   for (std::size_t i = firstBinding; i < end; ++i) ++g.frame.variables[i].frozen;
   Code code = " if " + condition(g);
+  if (const Code exit = g.sometimes(Feature::Jumps, 35) ? jump(g) : ""; !exit.empty())
+    code += cat({g.random.oneOf({" && ", " || "}), "(", exit, ")"});
   for (std::size_t i = firstBinding; i < end; ++i) --g.frame.variables[i].frozen;
   return code;
 }
@@ -100,7 +102,6 @@ Code lendingMatch(Generator& g) {
 }
 
 Code wideMatch(Generator& g) {
-  if (g.frame.repeats > 1) return {};
   const int columns = g.random.between(5, 9);
   std::vector<Code> subject(columns);
   for (int i = 0; i < columns; ++i) subject[i] = cat({"key / ", std::to_string(i + 1), " % 3"});
@@ -114,7 +115,6 @@ Code wideMatch(Generator& g) {
     arms +=
         cat({tupleOf(cells), binds ? " if n < key % 4" : "", " => ", std::to_string(arm), ",\n"});
   }
-  g.frame.linesLeft -= lineCount(arms) + 4;
   return cat({"for key in 0..black_box(24) {\nlet arm = match ", tupleOf(subject), " ",
               braced(arms + "_ => 0,\n"), ";\nprint!(\"{arm}\");\n}\n"});
 }

@@ -101,6 +101,21 @@ void addPlacesAndParts(Recipes& recipes) {
                  {2, "()", "swap(&mut $m(T), &mut $m(T))"},
                  {2, "T", "replace(&mut $m(T), $v(T))"},
              });
+  addRecipes(recipes, Feature::Ownership,
+             {
+                 {10, "()", "spent($r(S))"},
+                 {6, "()", "println!(\"{:?}\", $r(S))"},
+                 {8, "()", "$m(I) ^= 5"},
+                 {3, "()", "$m(bool) ^= true"},
+                 {3, "()", "$m(String).push('+')"},
+                 {2, "Option<T>", "$m([T]).pop()"},
+                 {2, "()", "rotated(&mut $m([T]))"},
+                 {8, "i64", "bumped(&mut $m(i64))"},
+                 {3, "T", "stored($v(T), &mut $m(T), $v(T))"},
+                 {3, "()", "traded(&mut $m(T), &mut $m(T))"},
+                 {2, "T", "paired($v(T), $v(U)).0"},
+             });
+  addRecipes(recipes, Feature::Closures, {{3, "()", "repeated($v(fn() -> S), $s(i64))"}});
   addRecipes(recipes, Feature::SideEffects, {{3, "S", "noted($v(S))"}});
   addRecipes(recipes, Feature::Generics,
              {
@@ -196,6 +211,22 @@ const Recipes& panicRecipes() {
 std::span<const Helper> commonHelpers() {
   static constexpr Helper kHelpers[] = {
       {"noted(", "fn noted<T: Show>(value: T) -> T {\nprintln!(\"noted {value:?}\");\nvalue\n}"},
+      {"law_holds(", "fn law_holds(test: bool) { if !test { std::process::exit(99); } }"},
+      {"spent(", "fn spent<T: Show>(value: T) { println!(\"{:?}\", black_box(value)); }"},
+      {"rotated(", "fn rotated<T>(xs: &mut [T]) { for i in 1..xs.len() { xs.swap(0, i); } }"},
+      {"bumped(", "fn bumped(n: &mut i64) -> i64 { n += 1; n }"},
+      {"stored(",
+       "fn stored<T>(a: T, place: &mut T, b: T) -> T { let old = place; place = a; paired(old, "
+       "b).0 }"},
+      {"traded(", "fn traded<T>(a: &mut T, b: &mut T) { (a, b) = (b, a); }"},
+      {"paired(", "fn paired<T, U>(a: T, b: U) -> (T, U) { (a, b) }"},
+      {"repeated(",
+       "fn repeated<T: Show>(f: fn() -> T, n: i64) {\nif n > 1 { repeated(f, n / 3); "
+       "}\nprintln!(\"{:?}\", f());\n}"},
+      {"Trio {", "struct Trio<T> { a: T, b: T, c: T }"},
+      {"Tally(",
+       "struct Tally(i64);\n\nimpl Add for Tally { fn add(self, b: Tally) -> Tally { Tally(2 * "
+       "self.0 + b.0) } }"},
       {"fresh(", "fn fresh(text: String) -> String { text + \".\" }"},
       {"same", "fn same<T>(value: T) -> T { value }"},
       {"none_of::", "fn none_of<T>() -> [T] { [] }"},

@@ -28,7 +28,9 @@ Code viewOf(Generator& g, const Place& place) {
 
 Code showVariable(Generator& g, std::size_t index) {
   const Code name = g.frame.variables[index].name;
-  if (has(g.frame.variables[index].type, kShow) && name != "self") {
+  // Showing only a part leaves the others free to be moved out.
+  const bool showsPart = g.sometimes(Feature::Ownership, 30);
+  if (has(g.frame.variables[index].type, kShow) && name != "self" && !showsPart) {
     return cat({"println!(\"", name, " = {", name, ":?}\");\n"});
   }
   const auto place = findPlaceIn(g, index, canBeSeen);

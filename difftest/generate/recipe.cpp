@@ -151,6 +151,7 @@ class Follower {
       case HoleKind::Operand: return asOperand(value(hole.type, type));
       case HoleKind::Receiver: return asReceiver(expression(g_, {type}));
       case HoleKind::Limited: return limitedValue(g_, {type});
+      case HoleKind::Fresh: return g_.random.percent(75) ? construct(g_, {type}) : leaf(g_, {type});
       case HoleKind::Callee: return cat({"(", expression(g_, {type}), ")"});
       case HoleKind::Small: return smallInteger(g_, {type, typingOf(hole.type)});
       case HoleKind::Divisor: return divisor(type);

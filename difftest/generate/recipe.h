@@ -9,6 +9,7 @@
 //   $r(T)  a receiver or left operand  $e(I)  an integer at an edge of its type
 //   $l(T)  a value of limited size     $m(T)  a place that may be changed
 //   $c(T)  a function to call          $t(T)  the type's name
+//   $f(T)  a value made anew
 // A capital is a type variable. T, U and V are any type; the others have bounds:
 //   S Show   E Eq   O Ord   K Hash   J Json   A Add   B Mul   G Neg   P plain data
 //   N, M a number   I, X an integer   Z a signed integer   F a float   C of a fixed size
@@ -29,6 +30,7 @@ enum class HoleKind : char {
   Operand = 'o',
   Receiver = 'r',
   Limited = 'l',
+  Fresh = 'f',
   Callee = 'c',
   Small = 's',
   Divisor = 'd',
@@ -83,21 +85,16 @@ void addRecipes(Recipes& recipes, Feature feature, std::initializer_list<RecipeR
 // Values and statements.
 void addOperatorRecipes(Recipes& recipes);
 void addLibraryRecipes(Recipes& recipes);
-const Recipes& lawRecipes();
 // What may follow `for x in`; the result is the type of `x`.
 const Recipes& loopSources();
 // Statements that are likely to panic.
 const Recipes& panicRecipes();
-
-// A line of a law that starts with this becomes a test of the rest of the line.
-inline constexpr std::string_view kRequire = "require ";
 
 // An item that programs get if their text holds the trigger. It may use those after it.
 struct Helper {
   std::string_view trigger;
   std::string_view source;
 };
-std::span<const Helper> lawHelpers();
 std::span<const Helper> commonHelpers();
 
 }  // namespace sprout::difftest::generate

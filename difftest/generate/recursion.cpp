@@ -73,7 +73,7 @@ Code recursiveStep(Generator& g, const Signature& signature, std::vector<Code> m
   const Type& result = signature.result;
   const std::size_t scope = g.frame.variables.size();
   g.random.shuffle(measures);
-  Code lines = g.random.percent(50) ? statements(g, 1) : "";
+  Code lines = statements(g, g.frame.theme ? g.random.between(1, 4) : g.random.between(0, 1));
   if (hasChildren(result) && g.random.percent(80)) {
     lines += nodeAround(g, signature, measures);
   } else {
@@ -84,7 +84,8 @@ Code recursiveStep(Generator& g, const Signature& signature, std::vector<Code> m
     const Code tail =
         endsInCall ? selfCall(g, signature, measures[0]) : expression(g, expected(result));
     const bool adds = endsInCall && result == kI64 && g.random.percent(50);
-    lines += cat({showVariables(g, scope), adds ? smallInteger(g, {kI64}) + " + " : "", tail});
+    lines += cat({showVariables(g, g.frame.theme ? 0 : scope),
+                  adds ? smallInteger(g, {kI64}) + " + " : "", tail});
   }
   leaveScope(g, scope);
   return lines + "\n";

@@ -46,10 +46,10 @@ Code letOfBuiltIn(Generator& g) {
 
 // A second owner, so that the next change must copy.
 Code letOfCopy(Generator& g) {
-  const auto place =
-      findPlace(g, Access::Read, [](const Type& type) { return !has(type, kFixedSize); });
+  const auto place = findPlace(
+      g, Access::Read, [&](const Type& type) { return g.frame.theme || !has(type, kFixedSize); });
   if (!place || !place->checks.empty()) return {};
-  g.frame.variables[place->variable].wasRead = false;
+  if (g.random.percent(70)) g.frame.variables[place->variable].wasRead = false;
   return letStatement(g, {place->code, place->type});
 }
 
@@ -59,22 +59,6 @@ Code letSmall(Generator& g) {
   Variable& variable = declare(g, type);
   variable.isSmall = true;
   return cat({"let ", variable.name, " = ", value, ";\n"});
-}
-
-// An array that keeps its length can be indexed with no test first.
-Code letFixedArray(Generator& g) {
-  const Type element = chooseType(g, 0, 1);
-  const int length = g.random.oneOf({2, 3, 3, 4, 8});
-  const Scoped depth(g.frame.depth, 1);
-  std::vector<Code> elements = {limitedValue(g, {element})};
-  const bool isRepeated = length > 3 || element->kind > Kind::String;
-  while (!isRepeated && std::ssize(elements) < length)
-    elements.push_back(leaf(g, expected(element)));
-  Variable& variable = declare(g, arrayType(element), true);
-  variable.pinned = 1;
-  variable.minLength = length;
-  return cat({"let mut ", variable.name, " = [", commaList(elements),
-              isRepeated ? "; " + std::to_string(length) : "", "];\n"});
 }
 
 // `place = f(place)`, which must copy nothing and yet leave every other owner alone.
@@ -91,6 +75,9 @@ Code callOfVariable(Generator& g) {
   for (const std::size_t index : usableVariables(g, Access::Read)) {
     const Variable& variable = g.frame.variables[index];
     if (variable.type->kind == Kind::Function) {
+      const bool isHandedOn =
+          variable.type->arguments.size() == 1 && has(variable.type->arguments.back(), kShow);
+      if (isHandedOn && g.random.percent(35)) return cat({"repeated(", variable.name, ", 2);\n"});
       return followAsStatement(g, valueCall(variable.type, variable.name));
     }
   }
@@ -99,15 +86,16 @@ Code callOfVariable(Generator& g) {
 
 // A closure that gives back what it has captured, for later statements to call and to undermine.
 Code letCapturingClosure(Generator& g) {
+  const std::size_t most = g.random.between(1, 3);
   Types types;
   std::vector<Code> names;
   for (const std::size_t index : usableVariables(g, Access::Read)) {
     const Variable& variable = g.frame.variables[index];
-    if (names.size() == 3 || !has(variable.type, kShow)) continue;
+    if (names.size() == most || !has(variable.type, kShow)) continue;
     types.push_back(variable.type);
     names.push_back(variable.name);
   }
-  if (names.size() < 2) return {};
+  if (names.empty()) return {};
   return letStatement(g, {"|| " + tupleOf(names), functionType({}, tupleType(types))});
 }
 
@@ -157,19 +145,15 @@ constexpr Production<Code> kSimpleStatements[] = {
     {Feature::Functions, 3, updateThroughCall},
     {Feature::Traits, 6, traitCallStatement},
     {Feature::Arithmetic, 2, letSmall},
-    {Feature::Arrays, 3, letFixedArray},
+    {Feature::Arrays, 3, [](Generator& g) { return letFixedArray(g, chooseType(g, 0, 1)); }},
+    {Feature::Ownership, 10, letOfCopy},
+    {Feature::Ownership, 16, builtInStatement},
     {Feature::Closures, 8, callOfVariable},
     {Feature::Patterns, 3, letPattern},
-    {Feature::Patterns, 1, wideMatch},
-    {Feature::RecursiveTypes, 2, deepValue},
     {Feature::Jumps, 2, conditionalJump},
     {Feature::Formats, 4, printStatement},
-    {Feature::Laws, 5, knownAnswerLaw},
-    {Feature::Laws, 9, [](Generator& g) { return followAsStatement(g, draw(g, lawRecipes())); }},
-    {Feature::Closures, 2, letCapturingClosure},
+    {Feature::Closures, 4, letCapturingClosure},
     {Feature::Closures, 2, chainStatement},
-    {Feature::Arithmetic, 2, operatorSweep},
-    {Feature::Loops, 1, [](Generator& g) { return gridKernel(g, Overrun::No); }},
     {Feature::Lending, 3, overwrite},
     {Feature::Panics, 1,
      [](Generator& g) { return followAsStatement(g, draw(g, panicRecipes())); }},
@@ -214,6 +198,20 @@ Code blockLines(Generator& g, std::size_t firstVariable, int count) {
 
 Code block(Generator& g, std::size_t firstVariable) {
   return braced(blockLines(g, firstVariable, g.random.oneOf({1, 1, 1, 2})));
+}
+
+Code letFixedArray(Generator& g, const Type& element) {
+  const int length = g.random.oneOf({2, 3, 3, 4, 8});
+  const Scoped depth(g.frame.depth, 1);
+  std::vector<Code> elements = {limitedValue(g, {element})};
+  const bool isRepeated = length > 3 || element->kind > Kind::String;
+  while (!isRepeated && std::ssize(elements) < length)
+    elements.push_back(leaf(g, expected(element)));
+  Variable& variable = declare(g, arrayType(element), true);
+  variable.pinned = 1;
+  variable.minLength = length;
+  return cat({"let mut ", variable.name, " = [", commaList(elements),
+              isRepeated ? "; " + std::to_string(length) : "", "];\n"});
 }
 
 Code letStatement(Generator& g, const TypedCode& value) {

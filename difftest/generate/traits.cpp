@@ -186,7 +186,7 @@ void writeKeyedImpls(Generator& g, Data& data) {
     write(kHash, "Hash", "hash(self) -> u64", cat({"self.", key, ".hash() % 3"}));
     data.bounds |= kHash;
   }
-  data.bounds &= ~kPlain;
+  data.bounds &= ~(kPlain | kKnown);
 }
 
 void writeOperatorImpl(Generator& g, Data& data) {

@@ -32,13 +32,15 @@ inline constexpr Bounds kSigned = 1 << 12;
 inline constexpr Bounds kFloat = 1 << 13;
 inline constexpr Bounds kNoFunction = 1 << 14;
 inline constexpr Bounds kNoRecursion = 1 << 15;
-inline constexpr int kFirstOwnTrait = 16;
+inline constexpr Bounds kKnown = 1 << 16;  // It has samples: see known/sample.h.
+inline constexpr int kFirstOwnTrait = 17;
 
 inline constexpr Bounds kDerived = kShow | kEq | kOrd | kHash | kJson;
 inline constexpr Bounds kOperators = kAdd | kMul | kNeg;
 inline constexpr Bounds kOwnTraits = ~Bounds{0} << kFirstOwnTrait;
 // What a compound type has only if all of its parts do.
-inline constexpr Bounds kStructural = kDerived | kPlain | kFixedSize | kNoFunction | kNoRecursion;
+inline constexpr Bounds kStructural =
+    kDerived | kPlain | kFixedSize | kNoFunction | kNoRecursion | kKnown;
 
 enum class Kind : std::uint8_t {
   Integer,
@@ -92,7 +94,6 @@ struct Variant {
   std::string fieldName(std::size_t index) const;
 };
 
-// The first variant never holds the type itself, except under an Option or an array.
 struct Data {
   std::string path;
   Types generics;
@@ -101,6 +102,8 @@ struct Data {
   std::vector<Variant> variants;
   Bounds bounds = kStructural;  // What it has, if its arguments do.
   bool isInLibrary = false;
+  std::size_t endVariant =
+      0;  // It never holds the type itself, except under an Option or an array.
 };
 
 Type tupleType(Types fields);

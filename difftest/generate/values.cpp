@@ -64,7 +64,10 @@ Code constructFrom(Generator& g, const Want& want, const PartMaker& part) {
     case Kind::Tuple:
     case Kind::Data: {
       const std::vector<Variant> variants = variantsOf(type);
-      return constructVariant(g, want, mustEnd(g, type) ? variants[0] : chooseVariant(g, variants),
+      return constructVariant(g, want,
+                              mustEnd(g, type)
+                                  ? variants[type->data != nullptr ? type->data->endVariant : 0]
+                                  : chooseVariant(g, variants),
                               part);
     }
     default: return scalarLiteral(g, want);

@@ -39,7 +39,7 @@ class PlaceSearch {
 
  private:
   std::optional<Place> at(const Place& place, int stepsLeft) {
-    const bool prefersPart = g_.random.percent(25);
+    const bool prefersPart = g_.random.percent(g_.frame.theme ? 45 : 25);
     if (!prefersPart && test_(place.type)) return place;
     std::optional<Place> part;
     if (stepsLeft > 0) {
@@ -69,7 +69,8 @@ class PlaceSearch {
     Place place = owner;
     place.type = owner.type->arguments.back();
     if (owner.type->kind == Kind::Array) {
-      place.code += cat({"[", index(owner, place.checks), "]"});
+      place.code += cat({"[", index(owner, place.checks),
+                         g_.frame.isRisky && g_.random.percent(60) ? " + 9 * past as i64]" : "]"});
     } else if (const Type& keyType = owner.type->arguments.front(); keyType->kind <= Kind::String) {
       const Code key = scalarLiteral(g_, expected(keyType));
       place.checks.push_back(cat({owner.code, ".contains_key(", key, ")"}));

@@ -1,5 +1,6 @@
 #include "difftest/reduce/document.h"
 
+#include "difftest/generate/generate.h"
 #include "difftest/support/embedded_library.h"
 #include "frontend/support/internal_error.h"
 
@@ -10,7 +11,7 @@ constexpr std::string_view kBlanks = " \t\r\n";
 
 }  // namespace
 
-Document::Document(std::string source, const FileReader& readModule) {
+Document::Document(std::string source, const FileReader& readModule, Laws laws) : laws_(laws) {
   CompilerOptions options = optionsForOneFile();
   if (readModule) options.readFile = readModule;
   options.observer = this;
@@ -66,7 +67,10 @@ void Document::collect(syntax::Node node, Span formatLiteral) {
   nodes_.push_back(node);
   if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
     const auto* function = (*item)->as<syntax::FunctionItem>();
-    if (function != nullptr && text(function->name).starts_with("law_")) return;
+    if (function != nullptr && laws_ == Laws::Protected &&
+        text(function->name).starts_with(kLawPrefix))
+      return syntax::forEachChild(node,
+                                  [&](syntax::Node child) { collectSpareParts(child, false); });
   }
   if (const auto* expr = std::get_if<const syntax::Expr*>(&node)) {
     editable_.insert(*expr);
@@ -74,6 +78,24 @@ void Document::collect(syntax::Node node, Span formatLiteral) {
     if (macro != nullptr && macro->format != nullptr) formatLiteral = macro->format->span;
   }
   syntax::forEachChild(node, [&](syntax::Node child) { collect(child, formatLiteral); });
+}
+
+void Document::collectSpareParts(syntax::Node node, bool isInCases) {
+  const Span span = syntax::spanOf(node);
+  const auto* expr = std::get_if<const syntax::Expr*>(&node);
+  if (const auto* rows =
+          isInCases && expr != nullptr ? (*expr)->as<syntax::ArrayExpr>() : nullptr) {
+    for (const syntax::Expr* row : rows->elements)
+      sparePartsOfLaws_.push_back(withComma(row->span));
+    return;
+  }
+  if (std::holds_alternative<const syntax::Stmt*>(node)) {
+    const std::string_view statement = text(span);
+    isInCases = statement.starts_with("let cases:") || statement.starts_with("const cases:");
+    if (statement.starts_with(kLawCheck) || statement.starts_with("const "))
+      sparePartsOfLaws_.push_back(span);
+  }
+  syntax::forEachChild(node, [&](syntax::Node child) { collectSpareParts(child, isInCases); });
 }
 
 sema::TypedNode Document::lookUp(const void* node) const {

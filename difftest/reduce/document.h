@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "difftest/reduce/reducer.h"
 #include "frontend/check/typing.h"
 #include "frontend/compiler.h"
 #include "frontend/syntax/tree.h"
@@ -13,7 +14,7 @@ namespace sprout::difftest {
 // One version of the program that is being reduced, with its syntax tree, types and errors.
 class Document : sema::Observer {
  public:
-  Document(std::string source, const FileReader& readModule);
+  Document(std::string source, const FileReader& readModule, Laws laws = Laws::Protected);
 
   struct Error {
     Diag kind;
@@ -27,10 +28,11 @@ class Document : sema::Observer {
   std::string_view text(Span span) const { return program().sources.text(span); }
   std::string_view text(syntax::Name name) const { return program().symbols.text(name.symbol); }
 
-  // Every node of the root file, parents first, that may be edited. A function whose name starts
-  // with `law_` holds for all of its arguments, which an edit inside it would spoil; and a variable
-  // inside a format string is no expression to the eye.
+  // Every node of the root file, parents first, that may be edited: not what is inside a protected
+  // law, nor a variable inside a format string, which is no expression to the eye.
   const std::vector<syntax::Node>& nodes();
+  // What the protected laws can lose and still hold. `nodes` must have been called.
+  const std::vector<Span>& sparePartsOfLaws() const { return sparePartsOfLaws_; }
   // Calls `visit(node, parts)` for each of those that is of this kind: a `syntax::CallExpr`, say.
   template <class Family, class Kind, class Visit>
   void forEach(const Visit& visit) {
@@ -58,8 +60,10 @@ class Document : sema::Observer {
   void checked(const syntax::Body& body, const sema::Typing& typing) override;
   void record(syntax::Node node, const sema::Typing& typing);
   void collect(syntax::Node node, Span formatLiteral);
+  void collectSpareParts(syntax::Node node, bool isInCases);
   sema::TypedNode lookUp(const void* node) const;
 
+  Laws laws_;
   std::unique_ptr<Compiler> compiler_;
   FileId root_;
   syntax::ItemList items_;
@@ -67,6 +71,7 @@ class Document : sema::Observer {
 
   // Worked out by `nodes`, which most documents are never asked for.
   std::vector<syntax::Node> nodes_;
+  std::vector<Span> sparePartsOfLaws_;
   HashSet<const syntax::Expr*> editable_;
   HashMap<const void*, sema::TypedNode> typed_;
   HashMap<SourceOffset, std::vector<const syntax::Expr*>> uses_;  // By the declaration's name.

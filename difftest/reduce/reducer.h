@@ -7,9 +7,18 @@
 #include <functional>
 #include <string>
 
+#include "difftest/judge/judge.h"
 #include "frontend/source/module_files.h"
 
 namespace sprout::difftest {
+
+// A law (generate/generate.h) is the only witness of a fault that all engines share. Where they
+// differ, or one crashes, it is code like any other.
+enum class Laws : bool { Protected, Editable };
+
+inline Laws lawsFor(const Judgement& failure) {
+  return failure.verdict == Verdict::Wrong ? Laws::Protected : Laws::Editable;
+}
 
 struct ReduceOptions {
   // Sees only programs without errors, other than those that the original has.
@@ -19,6 +28,7 @@ struct ReduceOptions {
   // For `mod name;`, by the path from the root file's folder. Optional.
   FileReader readModule;
   double seconds = 1e9;
+  Laws laws = Laws::Protected;
 };
 
 // The smallest failing program found.

@@ -1,0 +1,105 @@
+// A drill is a function of many short statements on a few values of one type, its *theme*. Ordinary
+// code spreads over too many types for a value to be copied, changed, lent and used for the last
+// time in every order, which is where reference counts and optimisations go wrong.
+
+#include "difftest/generate/generator.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr int kItemLinesOfADrill = 22;
+
+Features drillFeatures(Generator& g) {
+  using enum Feature;
+  Features features = Features::only({Arrays, Strings, Ownership, Lending});
+  for (const Feature feature :
+       {Functions, Options, Closures, Recursion, Patterns, Loops, Jumps, SideEffects})
+    features.emphasise(feature, g.random.oneOf({0, 1, 1, 3}));
+  features.emphasise(Constants, g.random.oneOf({0, 0, 0, 9}));
+  return features;
+}
+
+Type chooseTheme(Generator& g) {
+  if (g.random.percent(30))
+    return parseType(g.random.oneOf(
+        {"i64", "i64", "String", "[i64]", "([i64], i64)", "(String, [u8], String)"}));
+  Type type = chooseSubjectType(g, kShow);
+  const bool wantsCounted = has(type, kFixedSize) && g.random.percent(50);
+  return wantsCounted ? tupleType({type, kString}) : type;
+}
+
+Signature drillSignature(Generator& g, const Type& theme) {
+  Signature signature{.name = g.itemName("drill"), .parameters = {{theme}}, .result = kUnit};
+  Type second = theme;
+  if (theme->kind == Kind::Parameter) {
+    signature.generics = {theme};
+    if (g.random.percent(40))
+      second = signature.generics.emplace_back(parameterType("U", theme->bounds));
+  }
+  signature.parameters.push_back({second});
+  if (g.random.percent(50)) {
+    const Type third = relativeOf(g, theme);
+    signature.parameters.push_back({g.random.percent(60) ? lentType(third) : third});
+  }
+  if (second == theme && g.random.percent(50)) signature.result = relativeOf(g, theme);
+  return signature;
+}
+
+Code drillBody(Generator& g, const Signature& signature) {
+  Code lines;
+  g.frame.linesLeft = g.random.between(10, 22);
+  while (g.frame.linesLeft > 0) lines += statement(g);
+  const Code result =
+      signature.result == kUnit ? "" : expression(g, expected(signature.result)) + "\n";
+  return cat({lines, showVariables(g, 0), result});
+}
+
+// A block that makes the arguments, and shows what has become of some of them.
+Code callOfDrill(Generator& g, const Recipe& drill, const Type& theme) {
+  const Scoped frame(g.frame, Frame{.depth = 1, .runsOnce = true, .theme = theme});
+  Recipe call = drill;
+  call.isClosed = true;
+  const Bindings types = {{parameterType("T", 0), theme}, {parameterType("U", 0), chooseTheme(g)}};
+  call.result = substitute(call.result, types);
+  Code lines;
+  for (Hole& hole : call.holes) {
+    hole.type = substitute(hole.type, types);
+    if (hole.kind == HoleKind::Value) hole.kind = HoleKind::Fresh;
+    if (hole.kind != HoleKind::Place && (hole.kind != HoleKind::Fresh || g.random.percent(80)))
+      continue;
+    const Code value = construct(g, expected(hole.type));
+    lines += cat(
+        {"let mut ", declare(g, hole.type, true).name, ": ", hole.type->name, " = ", value, ";\n"});
+  }
+  lines += followAsStatement(g, call);
+  lines += showVariables(g, 0);
+  return lineCount(lines) == 1 && !lines.starts_with("let ") ? lines : braced(lines) + "\n";
+}
+
+}  // namespace
+
+Type relativeOf(Generator& g, const Type& theme) {
+  const Type pattern = parseType(
+      g.random.oneOf({"T", "T", "T", "T", "[T]", "[T]", "(T, i64)", "(T, T)", "Option<T>", "i64"}));
+  return substitute(pattern, {{parameterType("T", 0), theme}});
+}
+
+Code drill(Generator& g) {
+  const bool isGeneric = g.random.percent(35);
+  const Type theme = isGeneric ? parameterType("T", kShow) : chooseTheme(g);
+  const Scoped features(g.features, drillFeatures(g));
+  const Scoped depth(g.expressionDepth, 1);
+  Signature signature = drillSignature(g, theme);
+  BodyWriter body = g.random.percent(isGeneric ? 45 : 25) ? makeRecursive(g, signature) : drillBody;
+  Recipe recipe = callRecipe(signature, signature.name);
+  g.itemLinesLeft = kItemLinesOfADrill;
+  g.addItem(writeFunction(g, signature, {}, recipe.effort, [&](Generator&, const Signature&) {
+    g.frame.theme = theme;
+    return body(g, signature);
+  }));
+  recipe.effort = {};
+  if (!isGeneric) return callOfDrill(g, recipe, theme);
+  return cat({callOfDrill(g, recipe, chooseTheme(g)), callOfDrill(g, recipe, chooseTheme(g))});
+}
+
+}  // namespace sprout::difftest::generate

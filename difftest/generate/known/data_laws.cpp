@@ -1,0 +1,72 @@
+// Laws on a table of values of one type: their text, their JSON and their order. They also check
+// literals, constants and layout, as a value that is stored wrongly is shown wrongly.
+
+#include <algorithm>
+
+#include "difftest/generate/known/sample.h"
+
+namespace sprout::difftest::generate {
+namespace {
+
+constexpr int kRowsOfDataLaw = 7;
+
+// `cases`, as a constant, as a literal or built at run time. `answer` may be null.
+Code declareCases(Generator& g, const Samples& samples, std::string (*answer)(const Sample&)) {
+  const Leaves leaves = g.random.percent(45) ? Leaves::Hidden : Leaves::Visible;
+  Code rows;
+  for (const Sample& sample : samples) {
+    const Code value = spellingOf(g, sample, leaves);
+    rows += answer != nullptr ? cat({"(", value, ", ", generate::quoted(answer(sample)), "),\n"})
+                              : value + ",\n";
+  }
+  const Type& value = samples.front().type;
+  const Code type = arrayType(answer != nullptr ? tupleType({value, kString}) : value)->name;
+  const bool isConstant = leaves == Leaves::Visible && g.random.percent(50);
+  return cat({isConstant ? "const" : "let", " cases: ", type, " = [\n", rows, "];\n"});
+}
+
+Code textLaw(Generator& g, std::string (*answer)(const Sample&), std::string_view checks) {
+  const Samples samples = chooseSamples(g, chooseSubjectType(g, kKnown), kRowsOfDataLaw);
+  return addLaw(
+      g, "law_text",
+      cat({declareCases(g, samples, answer), "for (value, text) in cases {\n", checks, "}\n"}));
+}
+
+}  // namespace
+
+Code showLaw(Generator& g) { return textLaw(g, shown, require("value.show() == text")); }
+
+Code jsonLaw(Generator& g) {
+  const char* const kRoundTrip =
+      "let mut again = Ok(value);\nagain = std::json::decode(text);\n"
+      "law_holds(again.map(|back| std::json::encode(back)) == Ok(text) || "
+      "text.contains(\"null\"));\n";
+  return textLaw(g, encoded,
+                 g.random.percent(50) ? require("std::json::encode(value) == text") : kRoundTrip);
+}
+
+Code orderLaw(Generator& g) {
+  const Type type = chooseSubjectType(g, kKnown);
+  Samples samples = chooseSamples(g, type, kRowsOfDataLaw);
+  std::ranges::stable_sort(samples,
+                           [](const Sample& a, const Sample& b) { return compare(a, b) < 0; });
+  const auto repeats = std::ranges::unique(
+      samples, [](const Sample& a, const Sample& b) { return compare(a, b) == 0; });
+  samples.erase(repeats.begin(), repeats.end());
+
+  // `==` finds a NaN equal to nothing, and so do all operators on a bare float.
+  const bool holdsNan = std::ranges::any_of(
+      samples, [](const Sample& sample) { return shown(sample).find("NaN") != Code::npos; });
+  Code checks = require(holdsNan ? "a != b || i == j" : "(a == b) == (i == j)");
+  if (g.random.percent(70)) {
+    const char* symbol = g.random.oneOf({" < ", " <= ", " > ", " >= "});
+    checks += require("a.cmp(b) == i.cmp(j)");
+    if (!holdsNan || type->kind != Kind::Float)
+      checks += require(cat({"(a", symbol, "b) == (i", symbol, "j)"}));
+  }
+  return addLaw(g, "law_order",
+                cat({declareCases(g, samples, nullptr), "for (i, a) in cases.enumerate() {\n",
+                     "for (j, b) in cases.enumerate() {\n", checks, "}\n}\n"}));
+}
+
+}  // namespace sprout::difftest::generate
