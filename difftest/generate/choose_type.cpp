@@ -70,6 +70,12 @@ constexpr Production<Type, int> kTypeProductions[] = {
      [](Generator& g, int depth) {
        return depth <= 0 ? Type() : tupleType(chooseTypes(g, g.random.oneOf({3, 4, 5, 9}), 0));
      }},
+    // Sizes that are no multiple of a word.
+    {Feature::WideTypes, 6,
+     [](Generator& g, int depth) {
+       const Type part = namedType(g, {"u8", "i16", "i32", "i32", "char"});
+       return depth <= 0 ? Type() : tupleType(Types(g.random.oneOf({3, 3, 5}), part));
+     }},
     {Feature::Generics, 25,
      [](Generator& g, int) {
        return g.frame.generics.empty() ? Type() : g.random.pick(g.frame.generics);
@@ -136,8 +142,9 @@ Type chooseType(Generator& g, Bounds bounds, int depth) {
 Type chooseSubjectType(Generator& g, Bounds bounds) {
   using enum Feature;
   Features features = Features::only({NarrowIntegers, Strings, Arrays, Options, WideTypes});
-  for (const Feature feature : {Structs, Enums, RecursiveTypes, Generics, Modules})
-    features.emphasise(feature, g.random.oneOf({0, 1, feature == Modules ? 0 : 1}));
+  for (const Feature feature : {Structs, Enums, RecursiveTypes, Generics})
+    features.emphasise(feature, g.random.oneOf({0, 1, 1}));
+  features.emphasise(Modules, g.features.emphasis(Modules));
   features.emphasise(Floats, (bounds & kPlain) == 0 ? 1 : 0);
   const Scoped chosen(g.features, features);
   const Scoped frame(g.frame, Frame{});

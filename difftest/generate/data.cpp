@@ -103,7 +103,7 @@ Data startData(Generator& g, bool isEnum) {
             .isEnum = isEnum,
             .isOwn = true,
             .isInLibrary = g.writesLibrary};
-  data.path = g.sometimes(Feature::Modules, 30) ? g.itemName("m") + "::Item"
+  data.path = g.sometimes(Feature::Modules, 70) ? g.itemName("m") + "::Item"
                                                 : g.itemName(isEnum ? "E" : "S");
   data.variants = isEnum ? chooseVariants(g) : std::vector{makeVariant(g, chooseFieldCount(g))};
   // As in Rust, each type parameter must be used.

@@ -20,9 +20,16 @@ Features drillFeatures(Generator& g) {
 }
 
 Type chooseTheme(Generator& g) {
-  if (g.random.percent(30))
-    return parseType(g.random.oneOf(
-        {"i64", "i64", "String", "[i64]", "([i64], i64)", "(String, [u8], String)"}));
+  // The last two are too large for registers.
+  constexpr const char* kThemes[] = {"i64",
+                                     "i64",
+                                     "String",
+                                     "[i64]",
+                                     "([i64], i64)",
+                                     "(String, [u8], String)",
+                                     "(u8, i64, i64, f64, i64, u8, i64, i64, i32)",
+                                     "(i64, String, u8, u8, u8, u8, u8, u8, u8)"};
+  if (g.random.percent(40)) return parseType(g.random.pick(kThemes));
   Type type = chooseSubjectType(g, kShow);
   const bool wantsCounted = has(type, kFixedSize) && g.random.percent(50);
   return wantsCounted ? tupleType({type, kString}) : type;
@@ -33,7 +40,7 @@ Signature drillSignature(Generator& g, const Type& theme) {
   Type second = theme;
   if (theme->kind == Kind::Parameter) {
     signature.generics = {theme};
-    if (g.random.percent(40))
+    if (g.random.percent(50))
       second = signature.generics.emplace_back(parameterType("U", theme->bounds));
   }
   signature.parameters.push_back({second});
@@ -55,11 +62,11 @@ Code drillBody(Generator& g, const Signature& signature) {
 }
 
 // A block that makes the arguments, and shows what has become of some of them.
-Code callOfDrill(Generator& g, const Recipe& drill, const Type& theme) {
+Code callOfDrill(Generator& g, const Recipe& drill, const Type& theme, const Type& second) {
   const Scoped frame(g.frame, Frame{.depth = 1, .runsOnce = true, .theme = theme});
   Recipe call = drill;
   call.isClosed = true;
-  const Bindings types = {{parameterType("T", 0), theme}, {parameterType("U", 0), chooseTheme(g)}};
+  const Bindings types = {{parameterType("T", 0), theme}, {parameterType("U", 0), second}};
   call.result = substitute(call.result, types);
   Code lines;
   for (Hole& hole : call.holes) {
@@ -86,11 +93,12 @@ Type relativeOf(Generator& g, const Type& theme) {
 
 Code drill(Generator& g) {
   const bool isGeneric = g.random.percent(35);
-  const Type theme = isGeneric ? parameterType("T", kShow) : chooseTheme(g);
+  const Types instances = isGeneric ? Types{chooseTheme(g), chooseTheme(g)} : Types{chooseTheme(g)};
+  const Type theme = isGeneric ? parameterType("T", kShow) : instances.front();
   const Scoped features(g.features, drillFeatures(g));
   const Scoped depth(g.expressionDepth, 1);
   Signature signature = drillSignature(g, theme);
-  BodyWriter body = g.random.percent(isGeneric ? 45 : 25) ? makeRecursive(g, signature) : drillBody;
+  BodyWriter body = g.random.percent(isGeneric ? 50 : 30) ? makeRecursive(g, signature) : drillBody;
   Recipe recipe = callRecipe(signature, signature.name);
   g.itemLinesLeft = kItemLinesOfADrill;
   g.addItem(writeFunction(g, signature, {}, recipe.effort, [&](Generator&, const Signature&) {
@@ -98,8 +106,10 @@ Code drill(Generator& g) {
     return body(g, signature);
   }));
   recipe.effort = {};
-  if (!isGeneric) return callOfDrill(g, recipe, theme);
-  return cat({callOfDrill(g, recipe, chooseTheme(g)), callOfDrill(g, recipe, chooseTheme(g))});
+  Code calls;
+  for (const Type& instance : instances)
+    calls += callOfDrill(g, recipe, instance, g.random.pick(instances));
+  return calls;
 }
 
 }  // namespace sprout::difftest::generate

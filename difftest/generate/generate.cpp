@@ -18,7 +18,7 @@ constexpr int kShareOfFreeCode = 35;
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
 constexpr int kMultiplicationsOfAPart = 5;
-constexpr int kLinesForEachRisk = 50;
+constexpr int kLinesForEachRisk = 35;
 constexpr int kMostRisks = 6;
 constexpr int kChanceOfFinalPanic = 10;
 
@@ -29,7 +29,7 @@ constexpr std::string_view kTrialTest = "(trial == ";
 constexpr Production<Code> kExercises[] = {
     {Feature::Core, 22, drill},
     {Feature::Core, 22, generalLaw},
-    {Feature::Core, 10, evaluationOrderLaw},
+    {Feature::Core, 8, evaluationOrderLaw},
     {Feature::Core, 8, arithmeticLaw},
     {Feature::Core, 10, matchLaw},
     {Feature::Core, 5, showLaw},

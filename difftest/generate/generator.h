@@ -67,8 +67,9 @@ struct Frame {
   bool runsOnce = false;
   bool notesOperands = false;  // They print themselves, which shows their order.
   Effort effort;
-  Type theme;            // If set, most values are of this type or hold it.
-  bool isRisky = false;  // Indices and divisors may depend on a risk's `past`.
+  Type theme;             // If set, most values are of this type or hold it.
+  std::size_t focus = 0;  // With a theme, the variable that the next few statements prefer.
+  bool isRisky = false;   // Indices and divisors may depend on a risk's `past`.
 };
 
 struct Parameter {
@@ -273,6 +274,8 @@ Code followAsStatement(Generator& g, const Recipe& recipe);
 // Operators and the library. Unset, `wanted` is any type but `()`.
 TypedCode followBuiltIn(Generator& g, const Type& wanted);
 Code builtInStatement(Generator& g);
+// One that changes a place and gives a value.
+TypedCode builtInChange(Generator& g);
 
 // functions.cpp
 // Calls one of the program's functions, or a new one. Unset, `wanted` is any type.

@@ -282,7 +282,9 @@ Code labelledBlock(Generator& g, const Want& want) {
 Code jump(Generator& g) {
   std::vector<JumpTarget>& targets = g.frame.targets;
   if (targets.empty() || (g.frame.result && g.random.percent(30))) {
-    if (!g.frame.result) return {};
+    // A drill that returned early would waste most of its statements.
+    if (!g.frame.result || (g.frame.theme && g.frame.linesLeft > 4 && g.random.percent(70)))
+      return {};
     return g.frame.result == kUnit ? "return" : "return " + leaf(g, expected(g.frame.result));
   }
   JumpTarget& chosen = g.random.percent(65) ? targets.back() : g.random.pick(targets);

@@ -103,8 +103,6 @@ void addPlacesAndParts(Recipes& recipes) {
              });
   addRecipes(recipes, Feature::Ownership,
              {
-                 {10, "()", "spent($r(S))"},
-                 {6, "()", "println!(\"{:?}\", $r(S))"},
                  {8, "()", "$m(I) ^= 5"},
                  {3, "()", "$m(bool) ^= true"},
                  {3, "()", "$m(String).push('+')"},

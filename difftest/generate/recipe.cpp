@@ -247,6 +247,15 @@ TypedCode followBuiltIn(Generator& g, const Type& wanted) {
   return {};
 }
 
+TypedCode builtInChange(Generator& g) {
+  for (int attempt = 0; attempt < 2 * kRecipeAttempts; ++attempt) {
+    const Recipe& recipe = draw(g, recipeIndex().statements);
+    if (recipe.result == kUnit) continue;
+    if (TypedCode made = follow(g, recipe, {}); made.type) return made;
+  }
+  return {};
+}
+
 Code builtInStatement(Generator& g) {
   Code code;
   for (int attempt = 0; attempt < 2 * kRecipeAttempts && code.empty(); ++attempt) {

@@ -38,6 +38,17 @@ Bindings chooseRotation(Generator& g, const Signature& signature) {
   return {{generics[0], generics[1]}, {generics[1], generics[0]}};
 }
 
+// Arguments that change places must all be read before any is written. Empty if there is none.
+Code otherParameter(Generator& g, const Signature& signature, std::size_t position,
+                    const Type& type) {
+  for (std::size_t i = 0; i < signature.parameters.size(); ++i) {
+    const Variable& other = g.frame.variables[i];
+    if (i != position && other.type == type && other.hidden == 0 && g.random.percent(60))
+      return other.name;
+  }
+  return {};
+}
+
 // The function's parameters are its first variables.
 Code selfCall(Generator& g, const Signature& signature, const Code& smaller) {
   const Scoped depth(g.frame.depth, g.random.between(0, 1));
@@ -48,6 +59,9 @@ Code selfCall(Generator& g, const Signature& signature, const Code& smaller) {
     const Code lending = type->kind == Kind::Lent ? "&mut " : "";
     if (isMeasure || !lending.empty()) {
       arguments.push_back(lending + (isMeasure ? smaller : g.frame.variables[i].name));
+    } else if (const Code other = otherParameter(g, signature, i, substitute(type, rotation));
+               !other.empty()) {
+      arguments.push_back(other);
     } else {
       arguments.push_back(expression(g, {substitute(type, rotation)}));
     }
@@ -73,11 +87,11 @@ Code recursiveStep(Generator& g, const Signature& signature, std::vector<Code> m
   const Type& result = signature.result;
   const std::size_t scope = g.frame.variables.size();
   g.random.shuffle(measures);
-  Code lines = statements(g, g.frame.theme ? g.random.between(1, 4) : g.random.between(0, 1));
+  Code lines = statements(g, g.frame.theme ? g.random.between(0, 4) : g.random.between(0, 1));
   if (hasChildren(result) && g.random.percent(80)) {
     lines += nodeAround(g, signature, measures);
   } else {
-    const bool endsInCall = g.random.percent(60);
+    const bool endsInCall = g.random.percent(g.frame.theme ? 85 : 60);
     for (std::size_t i = endsInCall ? 1 : 0; i < measures.size(); ++i) {
       lines += letStatement(g, {selfCall(g, signature, measures[i]), result});
     }

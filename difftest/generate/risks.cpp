@@ -27,7 +27,8 @@ Overflow chooseOverflow(Generator& g, const Type& type) {
       {high / step + 1, "*", step},         {step, "*", high / step + 1},
       {step, g.random.oneOf({"/", "%"}), 0}};
   if (low < 0) {
-    choices.push_back({low, g.random.oneOf({"/", "%", "*", "+"}), -1});
+    choices.push_back({low, g.random.oneOf({"/", "%"}), -1});
+    choices.push_back({low, g.random.oneOf({"*", "+"}), -1});
     choices.push_back(
         g.random.oneOf<Overflow>({{0, "-", low}, {high, "-", -1}, {low / step - 1, "*", step}}));
   }
@@ -36,9 +37,10 @@ Overflow chooseOverflow(Generator& g, const Type& type) {
 
 // The width itself, or what a narrower type would take for a small amount.
 Integer chooseBadShift(Generator& g, const Type& shifted, const Type& amount) {
-  const Integer bad =
-      g.random.oneOf<Integer>({widthOf(shifted), widthOf(shifted), -1, 257, (Integer{1} << 32) + 1,
-                               has(amount, kSigned) ? minimumOf(amount) : maximumOf(amount)});
+  const Integer bad = g.random.oneOf<Integer>(
+      {widthOf(shifted), widthOf(shifted), -1, (Integer{1} << widthOf(shifted)) + 1,
+       (Integer{1} << widthOf(shifted)) + 1, 65,
+       has(amount, kSigned) ? minimumOf(amount) : maximumOf(amount)});
   return minimumOf(amount) <= bad && bad <= maximumOf(amount) ? bad : widthOf(shifted);
 }
 
@@ -75,10 +77,13 @@ Code overflowRisk(Generator& g) {
   const Code operation = cat({left, " ", overflow.symbol, " ", right});
   if (left.starts_with("left") && g.random.percent(45))
     return mustPanic(lines, cat({left, " ", overflow.symbol, "= ", right, ";"}));
-  return mustPanic(lines, fmt::format(fmt::runtime(g.random.oneOf(
-                                          {"black_box({});", "black_box({});", "let _ = {};",
-                                           "if {} == 1 {{ print!(\"one\"); }}", "({}, return);"})),
-                                      operation));
+  return mustPanic(
+      lines,
+      fmt::format(fmt::runtime(g.random.oneOf(
+                      {"black_box({});", "black_box({});", "let _ = {};", "let _unused = {};",
+                       "if {} == 1 {{ print!(\"one\"); }}",
+                       "black_box(({}, if past {{ return law_holds(false) }} else {{ 0 }}));"})),
+                  operation));
 }
 
 Code libraryRisk(Generator& g) {
@@ -206,7 +211,7 @@ Code strayRisk(Generator& g) {
 }
 
 constexpr Production<Code> kRisks[] = {
-    {Feature::Core, 8, overflowRisk},
+    {Feature::Core, 12, overflowRisk},
     {Feature::Core, 2, libraryRisk},
     {Feature::Core, 4, [](Generator& g) { return TightLoop(g).write(); }},
     {Feature::Core, 3, strayRisk},

@@ -1,6 +1,7 @@
 // Random expressions seldom bring one operator, one type and one awkward value together. A sweep
 // runs several operators over the edges of a type.
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -17,13 +18,10 @@ class Sweep {
  public:
   Sweep(Generator& g, Type type) : g_(g), type_(std::move(type)) {}
 
-  Code value() { return sourceOf(chooseSample(g_, type_)); }
-
   // Some that cannot panic, and the statements that must come before them.
   Code result(Code& statements) {
     const int kind = g_.random.between(0, 9);
     if (kind < 2) return cat({"{0}", g_.random.pick(kComparisons), second()});
-    if (kind < 4) return cast();
     const auto [symbol, operand] = has(type_, kFloat) ? floatOperation() : integerOperation();
     if (kind < 8) return cat({"{0} ", symbol, " ", operand});
     const Code name = "w" + std::to_string(++g_.frame.names);
@@ -44,10 +42,13 @@ class Sweep {
   }
 
  private:
-  Code second() { return g_.random.percent(60) ? "{1}" : asOperand(value()); }
-
-  Code cast() {
-    return "{0} as " + (g_.random.percent(40) ? anyFloatType(g_) : anyIntegerType(g_))->name;
+  // An optimiser has rules for the neutral numbers.
+  Code second() {
+    if (g_.random.percent(50)) return "{1}";
+    if (g_.random.percent(50)) return sourceOf(chooseSample(g_, type_));
+    return cat({g_.random.oneOf(
+                    {"0", "0", "1", "2", has(type_, kNeg) || has(type_, kSigned) ? "-1" : "1"}),
+                has(type_, kFloat) ? ".0" : ""});
   }
 
   std::pair<Code, Code> floatOperation() {
@@ -72,6 +73,16 @@ class Sweep {
   Type type_;
 };
 
+Code allCasts(const Code& value) {
+  const auto line = [&](std::initializer_list<const char*> types, const char* widest) {
+    std::vector<Code> casts;
+    for (const char* type : types) casts.push_back(cat({value, " as ", type, " as ", widest}));
+    return cat({"println!(\"{}\", [", commaList(casts), "]);\n"});
+  };
+  return cat({line({"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}, "i64"),
+              line({"f32", "f64"}, "f64")});
+}
+
 }  // namespace
 
 Code operatorSweep(Generator& g) {
@@ -88,10 +99,27 @@ Code operatorSweep(Generator& g) {
   const Code number = g.itemName("");
   const Code edges = "edges" + number;
   std::vector<Code> values;
-  while (values.size() < 7) values.push_back(sweep.value());
-  return cat({"let ", edges, ": [", type->name, "] = black_box([", commaList(values), "]);\n",
-              "for a", number, " in ", edges, " {\nfor b", number, " in ", edges, " {\n",
-              fmt::format(fmt::runtime(body), "a" + number, "b" + number), "}\n}\n"});
+  std::ranges::transform(chooseSamples(g, type, 9), std::back_inserter(values), sourceOf);
+  return cat({"let ",
+              edges,
+              ": [",
+              type->name,
+              "] = black_box([",
+              commaList(values),
+              "]);\n",
+              "for a",
+              number,
+              " in ",
+              edges,
+              " {\n",
+              g.random.percent(50) ? allCasts("a" + number) : "",
+              "for b",
+              number,
+              " in ",
+              edges,
+              " {\n",
+              fmt::format(fmt::runtime(body), "a" + number, "b" + number),
+              "}\n}\n"});
 }
 
 }  // namespace sprout::difftest::generate

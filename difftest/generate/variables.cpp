@@ -33,7 +33,9 @@ class PlaceSearch {
     const Place whole{variable.name, variable.type, index, {}, variable.name + "."};
     std::optional<Place> place =
         keepsLength ? element(whole, kLongestPath) : at(whole, kLongestPath);
-    if (place) variable.wasRead = access_ == Access::Read && place->code == variable.name;
+    if (place)
+      variable.wasRead =
+          access_ == Access::Read && (g_.frame.theme || place->code == variable.name);
     return place;
   }
 
@@ -136,6 +138,9 @@ std::vector<std::size_t> usableVariables(Generator& g, Access access) {
     }
   }
   if (g.random.percent(60)) g.random.shuffle(usable);
+  const auto focus = std::ranges::find(usable, g.frame.focus);
+  if (g.frame.theme && focus != usable.end() && g.random.percent(55))
+    std::iter_swap(usable.begin(), focus);
   return usable;
 }
 

@@ -177,12 +177,14 @@ class TermWriter {
   }
 
   Term comparison(int depth) {
-    const bool isOfNumbers = g_.random.percent(60);
-    const Type type =
-        isOfNumbers ? anyNumberType() : parseType(g_.random.oneOf({"bool", "char", "String"}));
+    const bool isOfNumbers = g_.random.percent(50);
+    const Type type = isOfNumbers
+                          ? anyNumberType()
+                          : parseType(g_.random.oneOf({"bool", "char", "String", "String"}));
     const Samples pair = chooseSamples(g_, type, 2);
-    const Term left = isOfNumbers ? term(type, depth - 1) : literal(pair[0]);
-    const Term right = literal(g_.random.percent(25) ? left.value : pair[1]);
+    const std::size_t first = g_.random.below(2);
+    const Term left = isOfNumbers ? term(type, depth - 1) : literal(pair[first]);
+    const Term right = literal(g_.random.percent(25) ? left.value : pair[1 - first]);
     const std::partial_ordering order = type->kind == Kind::Float
                                             ? left.value.real <=> right.value.real
                                             : compare(left.value, right.value);
@@ -213,7 +215,7 @@ Code arithmeticLaw(Generator& g) {
   TermWriter writer(g);
   Code lines;
   for (const char* name : {"A", "B", "C", "D"}) {
-    const Type type = g.random.percent(25) ? kBool : writer.anyNumberType();
+    const Type type = g.random.percent(35) ? kBool : writer.anyNumberType();
     const Term term = writer.term(type, g.random.between(1, 3));
     // The text tells the zeros apart, and finds a NaN equal to itself.
     const Code test = type->kind == Kind::Float

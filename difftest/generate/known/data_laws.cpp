@@ -13,16 +13,24 @@ constexpr int kRowsOfDataLaw = 7;
 // `cases`, as a constant, as a literal or built at run time. `answer` may be null.
 Code declareCases(Generator& g, const Samples& samples, std::string (*answer)(const Sample&)) {
   const Leaves leaves = g.random.percent(45) ? Leaves::Hidden : Leaves::Visible;
+  const bool isConstant = leaves == Leaves::Visible && g.random.percent(60);
+  const bool namesRows = isConstant && g.random.percent(50);
+  const Type& type = samples.front().type;
+  Code constants;
   Code rows;
   for (const Sample& sample : samples) {
-    const Code value = spellingOf(g, sample, leaves);
-    rows += answer != nullptr ? cat({"(", value, ", ", generate::quoted(answer(sample)), "),\n"})
-                              : value + ",\n";
+    Code value = spellingOf(g, sample, leaves);
+    if (namesRows) {
+      const Code name = "ROW" + std::to_string(lineCount(rows));
+      constants +=
+          cat({"const ", name, ": ", type->name, " = ", std::exchange(value, name), ";\n"});
+    }
+    rows +=
+        (answer != nullptr ? tupleOf({value, generate::quoted(answer(sample))}) : value) + ",\n";
   }
-  const Type& value = samples.front().type;
-  const Code type = arrayType(answer != nullptr ? tupleType({value, kString}) : value)->name;
-  const bool isConstant = leaves == Leaves::Visible && g.random.percent(50);
-  return cat({isConstant ? "const" : "let", " cases: ", type, " = [\n", rows, "];\n"});
+  const Type row = answer != nullptr ? tupleType({type, kString}) : type;
+  return cat({constants, isConstant && !namesRows ? "const" : "let", " cases: [", row->name,
+              "] = [\n", rows, "];\n"});
 }
 
 Code textLaw(Generator& g, std::string (*answer)(const Sample&), std::string_view checks) {

@@ -62,12 +62,14 @@ Formatted chooseFormat(Generator& g, const Sample& value) {
 Code formatLaw(Generator& g) {
   Code checks;
   for (int count = 0; count < 5; ++count) {
-    const Type type = parseType(
-        g.random.oneOf({"i64", "i8", "u16", "i32", "u64", "f64", "f32", "String", "char", "bool"}));
+    const Type type = parseType(g.random.oneOf(
+        {"i64", "i8", "u16", "i32", "u64", "f64", "f32", "String", "String", "char", "bool"}));
     const Sample value = chooseSample(g, type, 1);
     const auto [options, text] = chooseFormat(g, value);
-    checks += require(cat(
-        {"format!(\"{:", options, "}\", ", typedScalar(value), ") == ", generate::quoted(text)}));
+    checks += require(
+        cat({"format!(\"{:", options, "}\", ",
+             type->kind >= Kind::Char ? spellingOf(g, value, Leaves::Visible) : typedScalar(value),
+             ") == ", generate::quoted(text)}));
   }
   return addLaw(g, "law_format", checks);
 }

@@ -7,10 +7,12 @@
 namespace sprout::difftest::generate {
 namespace {
 
-constexpr char32_t kAlphabet[] = {'a',  'a',  'a',   'b',   'b',    'z',    'A',    'Z',
-                                  '0',  '7',  ' ',   ' ',   ',',    '-',    '\n',   '\r',
-                                  '\t', '"',  '\'',  '\\',  '\0',   0x1b,   0x7f,   0x80,
-                                  0xa0, 0xe9, 0x7ff, 0x800, 0x2003, 0xffff, 0x1f331};
+constexpr char32_t kAlphabet[] = {'a',  'a',  'a',  'b',   'b',   'z',    'A',    'Z',
+                                  '0',  '7',  ' ',  ' ',   ',',   '-',    '\n',   '\r',
+                                  '\t', '"',  '\'', '\\',  '\\',  '\0',   0x1b,   0x7f,
+                                  0x80, 0xa0, 0xe9, 0x7ff, 0x800, 0x2003, 0xffff, 0x1f331};
+constexpr int kLeastCountWithEdges = 8;
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 // Ties, the ends of the integer types, and where floats change their notation or lose digits.
 constexpr double kMagnitudes[] = {0,      0,          0.1,    0.5,    1,     1.5,
@@ -19,7 +21,7 @@ constexpr double kMagnitudes[] = {0,      0,          0.1,    0.5,    1,     1.5
                                   0x1p53, 0x1p63,     0x1p64, 1e16,   3e38,  kInfinity};
 
 double chooseReal(Generator& g, const Type& type) {
-  if (g.random.percent(8)) return std::numeric_limits<double>::quiet_NaN();
+  if (g.random.percent(14)) return kNan;
   double real = g.random.percent(70) ? g.random.pick(kMagnitudes) : g.random.between(1, 999) / 8.0;
   if (g.random.percent(10)) real /= 3;
   if (g.random.percent(35)) real = -real;
@@ -64,6 +66,17 @@ Sample chooseOfVariant(Generator& g, const Type& type, std::size_t position, int
   return sample;
 }
 
+// Faults often need two of these together, which chance would seldom bring about.
+Samples edgesOf(const Type& type) {
+  if (type->kind == Kind::Float)
+    return {{type, 0, 0.0}, {type, 0, -0.0}, {type, 0, kNan}, {type, 0, -kInfinity}};
+  if (type->kind != Kind::Integer) return {};
+  return {{type, minimumOf(type)},
+          {type, maximumOf(type)},
+          {type, has(type, kSigned) ? -1 : 1},
+          {type, has(type, kSigned) ? 0 : 2}};
+}
+
 void changeOnePlace(Generator& g, Sample& sample, int depth) {
   Samples& parts = sample.parts;
   if (isSequence(sample.type) && g.random.percent(40)) {
@@ -104,7 +117,8 @@ Sample chooseSample(Generator& g, const Type& type, int depth) {
 }
 
 Samples chooseSamples(Generator& g, const Type& type, int count) {
-  Samples samples = {chooseSample(g, type)};
+  Samples samples = count >= kLeastCountWithEdges ? edgesOf(type) : Samples();
+  samples.push_back(chooseSample(g, type));
   while (std::ssize(samples) < count) {
     const bool isNear = g.random.percent(type->kind <= Kind::Char ? 20 : 55);
     Sample next = isNear ? g.random.pick(samples) : chooseSample(g, type);

@@ -120,6 +120,13 @@ Code sourceOf(const Sample& sample) {
 
 Code spellingOf(Generator& g, const Sample& sample, Leaves leaves) {
   const Kind kind = sample.type->kind;
+  const auto isFirst = [&](const Sample& part) {
+    return shown(part) == shown(sample.parts.front());
+  };
+  if (kind == Kind::Array && !sample.parts.empty() && std::ranges::all_of(sample.parts, isFirst) &&
+      g.random.percent(70))
+    return cat({"[", spellingOf(g, sample.parts.front(), leaves), "; ",
+                std::to_string(sample.parts.size()), "]"});
   if (kind > Kind::String) {
     return writeCompound(sample, &Variant::path,
                          [&](const Sample& part) { return spellingOf(g, part, leaves); });

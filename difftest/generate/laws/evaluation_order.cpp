@@ -1,6 +1,7 @@
 // Laws on the order of evaluation. An expression whose operands read and change one place must do
 // the same as its twin, in which each operand is first given a variable of its own.
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -11,6 +12,7 @@ namespace sprout::difftest::generate {
 namespace {
 
 struct Material {
+  const char* type;
   std::array<const char*, 3> values;
   std::span<const char* const> forms;  // Beyond those for any type.
 };
@@ -42,63 +44,81 @@ constexpr const char* kFormsForArrays[] = {"{0}.concat({1})", "{3}.extend({0})",
                                            "{0}[{1}.len() - 1]", "{0}[..{1}.len()]"};
 
 const Material kMaterials[] = {
-    {{"1", "20", "300"}, kFormsForSums},
-    {{"fresh(\"p\")", "fresh(\"q\")", "\"r\""}, kFormsForSums},
-    {{"Tally(1)", "Tally(20)", "Tally(300)"}, kFormsForSums},
-    {{"[1; 1]", "[2; 1]", "[3]"}, kFormsForArrays},
+    {"i64", {"1", "20", "300"}, kFormsForSums},
+    {"String", {"fresh(\"p\")", "fresh(\"q\")", "\"r\""}, kFormsForSums},
+    {"Tally", {"Tally(1)", "Tally(20)", "Tally(300)"}, kFormsForSums},
+    {"[i64]", {"[1; 1]", "[2; 1]", "[3]"}, kFormsForArrays},
 };
 
 struct Holder {
+  const char* type;
   const char* around;
   const char* place;
 };
 
 Holder chooseHolder(Generator& g) {
-  if (g.random.percent(10)) return {"Map::from([(7, {})])", "x[7]"};
-  return g.random.oneOf<Holder>({{"{}", "x"}, {"{}", "x"}, {"(0, {})", "x.1"}, {"[{}]", "x[0]"}});
+  if (g.random.percent(10)) return {"Map<i64, {}>", "Map::from([(7, {})])", "x[7]"};
+  return g.random.oneOf<Holder>({{"{}", "{}", "x"},
+                                 {"{}", "{}", "x"},
+                                 {"(i64, {})", "(0, {})", "x.1"},
+                                 {"[{}]", "[{}]", "x[0]"}});
 }
 
 Code holding(Holder holder, const char* value) {
   return fmt::format(fmt::runtime(holder.around), value);
 }
 
-Code chooseOperand(Generator& g, Holder holder) {
+Code readingOperand(Generator& g, Holder holder) {
   const Code place = holder.place;
-  if (g.random.percent(40))
-    return g.random.oneOf<Code>({place, place, place, "same(" + place + ")", "p"});
+  return g.random.oneOf<Code>({place, place, place, place, "same(" + place + ")", "p"});
+}
+
+Code disturbingOperand(Generator& g, Holder holder) {
+  const Code place = holder.place;
   return asReceiver(g.random.oneOf<Code>({
       cat({"{ ", place, " = q; r }"}),
       cat({"{ ", place, " = r; ", place, " }"}),
       cat({"{ x = ", holding(holder, "r"), "; q }"}),
       cat({"replace(&mut ", place, ", q)"}),
-      "if black_box(true) { break 'l1 None } else { q }",
+      "if black_box(true) { return None } else { q }",
   }));
 }
 
-}  // namespace
-
-Code evaluationOrderLaw(Generator& g) {
-  const Material& material = g.random.pick(kMaterials);
+Code twinsOf(Generator& g, const Material& material) {
   const Holder holder = chooseHolder(g);
   const std::string_view form =
       g.random.percent(60) ? g.random.pick(kFormsForAnyType) : g.random.pick(material.forms);
-  const std::array operands = {chooseOperand(g, holder), chooseOperand(g, holder),
-                               chooseOperand(g, holder)};
+  int count = 0;
+  while (count < 3 && form.find(fmt::format("{{{}}}", count)) != Code::npos) ++count;
+  const int disturber = g.random.between(std::min(count - 1, 1), count - 1);
+  std::array<Code, 3> operands;
   Code steps;
-  for (std::size_t i = 0; form.find(fmt::format("{{{}}}", i)) != Code::npos && i < operands.size();
-       ++i)
-    steps += fmt::format("let v{} = {};\n", i, operands[i]);
+  for (int i = 0; i < count; ++i) {
+    const bool disturbs = i == disturber || g.random.percent(15);
+    operands[i] = disturbs ? disturbingOperand(g, holder) : readingOperand(g, holder);
+    steps += fmt::format("let v{} = {}; ", i, operands[i]);
+  }
   const auto filled = [&](std::string_view a, std::string_view b, std::string_view c) {
     return cat({"Some(", fmt::format(fmt::runtime(form), a, b, c, holder.place), ")"});
   };
   const auto& [p, q, r] = material.values;
+  const Code head =
+      cat({" = |x: &mut ", fmt::format(fmt::runtime(holder.type), material.type), "| "});
   const Code start = holding(holder, "p");
-  return addLaw(g, "law_sequence",
-                cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\nlet mut x = ", start,
-                     ";\n", "let nested = ('l1: { ", filled(operands[0], operands[1], operands[2]),
-                     " }, replace(&mut x, ", start, "));\n",
-                     "let stepwise = 'l1: ", braced(steps + filled("v0", "v1", "v2") + "\n"), ";\n",
-                     require("nested == (stepwise, x)")}));
+  return addLaw(
+      g, "law_sequence",
+      cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\n", "let nested", head,
+           filled(operands[0], operands[1], operands[2]), ";\n", "let stepwise", head, "{ ", steps,
+           filled("v0", "v1", "v2"), " };\n", "let (mut a, mut b) = ", tupleOf({start, start}),
+           ";\n", require("nested(&mut a) == stepwise(&mut b) && a == b")}));
+}
+
+}  // namespace
+
+// Two on one material share most of the instances that they need.
+Code evaluationOrderLaw(Generator& g) {
+  const Material& material = g.random.pick(kMaterials);
+  return cat({twinsOf(g, material), twinsOf(g, material)});
 }
 
 }  // namespace sprout::difftest::generate

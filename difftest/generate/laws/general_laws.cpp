@@ -16,7 +16,7 @@ struct LawGroup {
 };
 
 constexpr LawGroup kLawGroups[] = {
-    {Feature::Core, 10, languageLaws, 9},   {Feature::Core, 14, numberLaws, 50},
+    {Feature::Core, 10, languageLaws, 9},   {Feature::Core, 14, numberLaws, 100},
     {Feature::Core, 7, textLaws, 36},       {Feature::Core, 10, arrayLaws, 25},
     {Feature::Core, 3, collectionLaws, 16}, {Feature::Core, 2, bulkLaws, 2},
 };
