@@ -159,7 +159,9 @@ Value NodeFactory::cast(TypeKind from, TypeKind to, const Value& operand) {
   if (ir::bitWidth(to) < ir::bitWidth(from)) {
     return integerBinary(ir::BinaryOp::And, to, operand, Value::constant(mask), kNoSite);
   }
-  if (ir::bitWidth(to) == ir::bitWidth(from) || !ir::isSigned(from)) return operand;
+  if (ir::bitWidth(to) == ir::bitWidth(from)) return operand;
+  // Left in memory, it would be taken for all the bytes of its new type.
+  if (!ir::isSigned(from)) return operand.size < kWordSize ? asTree(operand) : operand;
   OperatorNode base(from, kNoSite);
   base.mask = mask;
   if (operand.is(Shape::Constant)) {
