@@ -33,9 +33,14 @@ Type instanceOf(Generator& g, std::initializer_list<const char*> patterns, int d
 Type typeInUse(Generator& g, int /*depth*/) {
   if (g.frame.variables.empty()) return {};
   Type type = g.random.pick(g.frame.variables).type;
-  const bool hasParts = type->kind == Kind::Array || type->kind == Kind::Tuple;
-  if (!hasParts || type->arguments.empty() || g.random.percent(70)) return type;
-  return g.random.pick(type->arguments);
+  for (int chance = 35; g.random.percent(chance); chance -= 10) {
+    const std::vector<Variant> variants = variantsOf(type);
+    const Types parts = type->kind == Kind::Array ? type->arguments
+                        : variants.empty()        ? Types()
+                                                  : chooseVariant(g, variants).fields;
+    if (!parts.empty()) type = g.random.pick(parts);
+  }
+  return type;
 }
 
 Type ownDataType(Generator& g, int depth) {
@@ -131,7 +136,7 @@ Type numberType(Generator& g, Bounds bounds) {
 // The bounds must not include the program's own traits.
 Type chooseType(Generator& g, Bounds bounds, int depth) {
   const bool wantsNumber = (bounds & (kNumber | kInteger | kFloat)) != 0;
-  for (int attempt = 0; attempt < (wantsNumber ? 2 : kTypeAttempts); ++attempt) {
+  for (int attempt = 0; attempt < (wantsNumber ? 3 : kTypeAttempts); ++attempt) {
     const Type type = wantsNumber ? typeInUse(g, depth) : drawType(g, depth);
     if (type && type->name.size() <= kLongestTypeName && has(type, bounds)) return type;
   }

@@ -13,7 +13,7 @@ Features drillFeatures(Generator& g) {
   using enum Feature;
   Features features = Features::only({Arrays, Strings, Ownership, Lending});
   for (const Feature feature :
-       {Functions, Options, Closures, Recursion, Patterns, Loops, Jumps, SideEffects})
+       {Functions, Arithmetic, Options, Closures, Recursion, Patterns, Loops, Jumps, SideEffects})
     features.emphasise(feature, g.random.oneOf({0, 1, 1, 3}));
   features.emphasise(Constants, g.random.oneOf({0, 0, 0, 9}));
   return features;

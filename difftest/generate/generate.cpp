@@ -36,7 +36,7 @@ constexpr Production<Code> kExercises[] = {
     {Feature::Core, 5, orderLaw},
     {Feature::Core, 2, formatLaw},
     {Feature::Core, 1, jsonLaw},
-    {Feature::Core, 7, operatorSweep},
+    {Feature::Core, 10, operatorSweep},
     {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},
     {Feature::Core, 1, wideMatch},
     {Feature::Core, 2, deepValue},
