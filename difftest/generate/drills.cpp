@@ -44,7 +44,7 @@ Signature drillSignature(Generator& g, const Type& theme) {
       second = signature.generics.emplace_back(parameterType("U", theme->bounds));
   }
   signature.parameters.push_back({second});
-  if (g.random.percent(50)) {
+  if (second == theme && g.random.percent(55)) {
     const Type third = relativeOf(g, theme);
     signature.parameters.push_back({g.random.percent(60) ? lentType(third) : third});
   }
@@ -107,8 +107,8 @@ Code drill(Generator& g) {
   }));
   recipe.effort = {};
   Code calls;
-  for (const Type& instance : instances)
-    calls += callOfDrill(g, recipe, instance, g.random.pick(instances));
+  for (std::size_t i = 0; i < instances.size(); ++i)
+    calls += callOfDrill(g, recipe, instances[i], instances[instances.size() - 1 - i]);
   return calls;
 }
 

@@ -12,8 +12,8 @@ namespace {
 // A long program is a list of parts, each called once, so that no function grows with it.
 constexpr int kLinesOfAPart = 200;
 // In percent, of a part.
-constexpr int kShareOfExercises = 35;
-constexpr int kShareOfFreeCode = 35;
+constexpr int kShareOfExercises = 42;
+constexpr int kShareOfFreeCode = 28;
 // In percent, of its free code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
@@ -28,7 +28,7 @@ constexpr std::string_view kTrialTest = "(trial == ";
 // Each needs no variables, and aims at what free code would seldom come upon.
 constexpr Production<Code> kExercises[] = {
     {Feature::Core, 22, drill},
-    {Feature::Core, 22, generalLaw},
+    {Feature::Core, 8, [](Generator& g) { return generalLaw(g, g.random.next()); }},
     {Feature::Core, 8, evaluationOrderLaw},
     {Feature::Core, 8, arithmeticLaw},
     {Feature::Core, 10, matchLaw},
@@ -44,7 +44,8 @@ constexpr Production<Code> kExercises[] = {
 
 Code exercises(Generator& g, int size) {
   const int end = g.itemLines + size;
-  Code lines;
+  // In turn, as chance would leave some law out for hundreds of programs.
+  Code lines = g.itemLines == 0 ? generalLaw(g, g.seed) : "";
   while (g.itemLines + lineCount(lines) < end) {
     g.frame = {.runsOnce = true};
     g.multiplicationsLeft = kMultiplicationsOfAPart;

@@ -98,7 +98,7 @@ struct OwnTrait {
 };
 
 struct Generator {
-  explicit Generator(std::uint64_t seed) : random(seed), features(random) {}
+  explicit Generator(std::uint64_t seed) : seed(seed), random(seed), features(random) {}
 
   bool uses(Feature feature) const { return features.emphasis(feature) > 0; }
   bool sometimes(Feature feature, int chance) { return uses(feature) && random.percent(chance); }
@@ -114,6 +114,7 @@ struct Generator {
   // Items that are still being written will need their share too.
   bool hasRoomForItem(int lines) const { return itemLinesLeft - 5 * frame.nesting >= lines; }
 
+  std::uint64_t seed;
   Random random;
   Features features;
   int itemLines = 0;
@@ -355,6 +356,11 @@ Code drill(Generator& g);
 // The type itself, one that holds it, or i64.
 Type relativeOf(Generator& g, const Type& theme);
 
+// uses.cpp
+Code useOfPart(Generator& g);
+Code letUsedOnce(Generator& g);
+Code underminedCopy(Generator& g);
+
 // risks.cpp
 // Gives the name of a new function of one `bool`, which is likely to panic if that is true.
 Code addRisk(Generator& g);
@@ -375,7 +381,8 @@ Code constantUse(Generator& g, const Want& want);
 Code require(std::string_view test);
 // Adds a law without parameters, and gives the statement that calls it.
 Code addLaw(Generator& g, std::string_view stem, std::string_view body);
-Code generalLaw(Generator& g);
+// Consecutive numbers give all of them in turn.
+Code generalLaw(Generator& g, std::uint64_t number);
 Code evaluationOrderLaw(Generator& g);
 
 // known/

@@ -107,28 +107,6 @@ Code overwrite(Generator& g) {
   return cat({place->code, " = ", limitedValue(g, expected(place->type)), ";\n"});
 }
 
-// Hands on or only looks at whatever part comes first, where a recipe would want a type.
-Code useOfPart(Generator& g) {
-  const auto place = findPlace(g, Access::Read, [](const Type& type) { return has(type, kShow); });
-  if (!place) return {};
-  return checked(
-      g, place->checks,
-      cat({g.random.percent(65) ? "spent(" : "println!(\"{:?}\", ", place->code, ");\n"}));
-}
-
-// An optimiser would like to move the value to its one use, past whatever lies between.
-Code letUsedOnce(Generator& g) {
-  const TypedCode value = g.random.percent(50) ? followBuiltIn(g, {}) : builtInChange(g);
-  if (!value.type || !has(value.type, kShow)) return {};
-  const Code name = "once" + std::to_string(++g.frame.names);
-  const Code between = g.random.percent(50) ? builtInStatement(g) : "";
-  const Type other = chooseType(g, kShow);
-  const Code use = value.type == kI64 && other == kI64
-                       ? cat({asOperand(leaf(g, {other})), " ^ ", name})
-                       : tupleOf({leaf(g, {other}), name});
-  return cat({"let ", name, " = ", value.code, ";\n", between, "spent(", use, ");\n"});
-}
-
 Code printStatement(Generator& g) {
   return cat({g.random.percent(92) ? "println!(" : "eprintln!(", formatArguments(g), ");\n"});
 }
@@ -172,6 +150,7 @@ constexpr Production<Code> kSimpleStatements[] = {
     {Feature::Ownership, 16, builtInStatement},
     {Feature::Ownership, 12, useOfPart},
     {Feature::Ownership, 6, letUsedOnce},
+    {Feature::Ownership, 8, underminedCopy},
     {Feature::Closures, 8, callOfVariable},
     {Feature::Patterns, 3, letPattern},
     {Feature::Jumps, 2, conditionalJump},

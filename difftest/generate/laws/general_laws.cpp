@@ -8,18 +8,26 @@
 namespace sprout::difftest::generate {
 namespace {
 
-struct LawGroup {
-  Feature feature;
-  int weight;
-  LawTexts (*texts)();
-  int calls;  // About how often a law is called.
+struct GeneralLaw {
+  std::string_view text;
+  int calls;  // About how many it is worth.
 };
 
-constexpr LawGroup kLawGroups[] = {
-    {Feature::Core, 10, languageLaws, 9},   {Feature::Core, 14, numberLaws, 100},
-    {Feature::Core, 7, textLaws, 36},       {Feature::Core, 10, arrayLaws, 25},
-    {Feature::Core, 3, collectionLaws, 16}, {Feature::Core, 2, bulkLaws, 2},
-};
+const std::vector<GeneralLaw>& allGeneralLaws() {
+  static const std::vector<GeneralLaw> kLaws = [] {
+    std::vector<GeneralLaw> laws;
+    for (const auto& [texts, calls] : {std::pair{languageLaws(), 9},
+                                       {numberLaws(), 100},
+                                       {textLaws(), 36},
+                                       {arrayLaws(), 25},
+                                       {collectionLaws(), 16},
+                                       {bulkLaws(), 2}}) {
+      for (const std::string_view text : texts) laws.push_back({text, calls});
+    }
+    return laws;
+  }();
+  return kLaws;
+}
 
 Types parameterTypesOf(std::string_view law) {
   Types types;
@@ -89,10 +97,9 @@ Code addLaw(Generator& g, std::string_view stem, std::string_view body) {
   return name + "();\n";
 }
 
-Code generalLaw(Generator& g) {
-  const LawGroup& group = draw(g, kLawGroups);
-  const LawTexts texts = group.texts();
-  Code law(g.random.pick(texts));
+Code generalLaw(Generator& g, std::uint64_t number) {
+  const auto [text, calls] = allGeneralLaws()[number % allGeneralLaws().size()];
+  Code law(text);
   Types parameters = parameterTypesOf(law);
   Types variables;
   for (const Type& type : parameters) collectParameters(type, variables);
@@ -105,7 +112,7 @@ Code generalLaw(Generator& g) {
   const std::size_t length = law.find_first_of("<(") - kStart;
   const Code name = g.itemName(law.substr(kStart, length));
   g.addItem(law.replace(kStart, length, name));
-  return callWithSamples(g, name, parameters, group.calls);
+  return callWithSamples(g, name, parameters, calls);
 }
 
 }  // namespace sprout::difftest::generate
