@@ -69,16 +69,18 @@ void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
   const DefaultMethodTest suits = [&](ir::FunctionId callee) {
     return callee == id || suitsMoveOnly(callee);
   };
+  const BodyOrigin origin = adopted_.contains(id) ? BodyOrigin::Library : BodyOrigin::Source;
   ir::Generics scope = function.generics;
   if (program.moveOnly.strictest() != ir::Copying::Free || ir::hasMoveOnlyParameter(scope)) {
     for (const auto& [each, body] : bodies)
-      checkMoves(program, body, scope, suits, items_.diagnostics);
+      checkMoves(program, body, scope, origin, suits, items_.diagnostics);
   }
   if (function.trait) {
     const auto relaxed = program.arena.copy(scope);
     relaxed.front().mayBeMoveOnly = true;
     Diagnostics objections;
-    for (const auto& [each, body] : bodies) checkMoves(program, body, relaxed, suits, objections);
+    for (const auto& [each, body] : bodies)
+      checkMoves(program, body, relaxed, origin, suits, objections);
     if (objections.hasErrors()) {
       copyingDefaults_.insert(id);
     } else {

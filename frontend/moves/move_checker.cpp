@@ -13,13 +13,21 @@ namespace {
 
 using ir::Expr;
 
+bool hasAlternatives(const ir::Pattern& pattern) {
+  bool found = pattern.as<ir::OrPattern>() != nullptr;
+  ir::forEachChild(pattern,
+                   [&](const ir::Pattern* part) { found = found || hasAlternatives(*part); });
+  return found;
+}
+
 class MoveChecker {
  public:
-  MoveChecker(ir::Program& program, const ir::Body& body, ir::Generics scope,
+  MoveChecker(ir::Program& program, const ir::Body& body, ir::Generics scope, BodyOrigin origin,
               const DefaultMethodTest& suitsMoveOnly, Diagnostics& diagnostics)
       : program_(program),
         body_(body),
         scope_(scope),
+        origin_(origin),
         suitsMoveOnly_(suitsMoveOnly),
         diagnostics_(diagnostics) {}
 
@@ -62,7 +70,7 @@ class MoveChecker {
     report(Diag::UseAfterMove, span, "{} is used after it was moved, and `{}` is move-only",
            nameOf(local), nameOf(body_.locals[local].type))
         .label(moved, "moved here{}",
-               moved.begin >= span.begin ? ", in an earlier round of the loop" : "")
+               moved.begin >= span.begin ? ", the last time that this ran" : "")
         .help("to use it and keep it, lend it with `&mut`");
   }
 
@@ -218,6 +226,15 @@ class MoveChecker {
     return body_.locals[binding->local].storage == ir::Storage::Owned && isMoveOnly(pattern.type);
   }
 
+  // A guard runs again for each alternative of its pattern that matches.
+  void checkGuard(const ir::Arm& arm) {
+    const auto moves = [&] { return flow_ ? flow_->size() : 0; };
+    const std::size_t movesBefore = moves();
+    use(*arm.guard);
+    if (moves() > movesBefore && origin_ == BodyOrigin::Source && hasAlternatives(*arm.pattern))
+      use(*arm.guard);
+  }
+
   void check(const ir::Match& node, const Expr& /*expr*/) {
     const bool consumes = consumesSubject(body_, *node.subject);
     consumes ? use(*node.subject) : look(*node.subject);
@@ -227,7 +244,7 @@ class MoveChecker {
       Flow unmatched = flow_;
       if (arm.guard != nullptr) {
         ir::forEachBinding(*arm.pattern, [&](ir::LocalId local) { seenByGuard_.insert(local); });
-        use(*arm.guard);
+        checkGuard(arm);
         ir::forEachBinding(*arm.pattern, [&](ir::LocalId local) { seenByGuard_.erase(local); });
         join(unmatched, flow_);
       }
@@ -279,6 +296,7 @@ class MoveChecker {
   ir::Program& program_;
   const ir::Body& body_;
   ir::Generics scope_;
+  BodyOrigin origin_;
   const DefaultMethodTest& suitsMoveOnly_;
   Diagnostics& diagnostics_;
 
@@ -297,9 +315,9 @@ bool consumesSubject(const ir::Body& body, const ir::Expr& subject) {
   return !subject.is<ir::Field>() && !subject.is<ir::Index>() && !subject.is<ir::Lend>();
 }
 
-void checkMoves(ir::Program& program, const ir::Body& body, ir::Generics scope,
+void checkMoves(ir::Program& program, const ir::Body& body, ir::Generics scope, BodyOrigin origin,
                 const DefaultMethodTest& suitsMoveOnly, Diagnostics& diagnostics) {
-  MoveChecker(program, body, scope, suitsMoveOnly, diagnostics).use(*body.root);
+  MoveChecker(program, body, scope, origin, suitsMoveOnly, diagnostics).use(*body.root);
 }
 
 }  // namespace sprout::sema

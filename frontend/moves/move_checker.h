@@ -16,8 +16,11 @@ namespace sprout::sema {
 // Whether a trait's default method is right for a `Self` that is move-only.
 using DefaultMethodTest = std::function<bool(ir::FunctionId)>;
 
+// A stored body has passed the rules of the release that wrote it, and must go on opening.
+enum class BodyOrigin : bool { Source, Library };
+
 // `scope` says which of the body's type parameters may be move-only.
-void checkMoves(ir::Program& program, const ir::Body& body, ir::Generics scope,
+void checkMoves(ir::Program& program, const ir::Body& body, ir::Generics scope, BodyOrigin origin,
                 const DefaultMethodTest& suitsMoveOnly, Diagnostics& diagnostics);
 
 // Whether a match takes its subject apart, or only looks at a place that it cannot move out of.
