@@ -51,32 +51,7 @@ Type addEnd(Generator& g, Recipe& chain, const Type& element) {
   return total;
 }
 
-// An i64 made from `x` that may panic for some small values.
-Code riskyValue(Generator& g) {
-  const Code small = std::to_string(g.random.between(1, 5));
-  return g.random.oneOf<Code>({"12 / (x - " + small + ")", "x * (i64::MAX / " + small + ")",
-                               "x + (i64::MAX - " + small + ")", "[3, 1, 2, 0][x]", "x << (x * 16)",
-                               "x % 7 + " + small, "noted(x)"});
-}
-
 }  // namespace
-
-Code riskyChain(Generator& g) {
-  std::vector<Code> numbers;
-  while (numbers.size() < 4) numbers.push_back(std::to_string(g.random.between(0, 6)));
-  Code chain = cat({"black_box([", commaList(numbers), "]).take(4 * past as i64)"});
-  for (int stages = g.random.between(1, 3); stages > 0; --stages) {
-    const bool filters = g.random.percent(30);
-    chain += cat({filters ? ".filter(|x| " : ".map(|x| ", asOperand(riskyValue(g)),
-                  filters ? " != 3)" : ")"});
-  }
-  const Code last = riskyValue(g);
-  if (g.random.percent(25))
-    return cat({"for x in ", chain, " {\nprintln!(\"{}\", ", last, ");\n}\n"});
-  const Code end = g.random.oneOf<Code>({".sum()", ".len()", ".any(|x| x > 2)", ".take(1)",
-                                         ".fold(0, |sum, x| sum ^ " + asOperand(last) + ")"});
-  return cat({"println!(\"{}\", ", chain, end, ");\n"});
-}
 
 Code chainStatement(Generator& g) {
   Recipe chain{.isClosed = true};

@@ -1,7 +1,7 @@
 #pragma once
 
-// Each seed switches some features off and stresses others. Programs that all mix everything
-// evenly never dwell on one thing for long enough to break it.
+// Each part of a program switches some features off and stresses others. Programs that all mix
+// everything evenly never dwell on one thing for long enough to break it.
 
 #include <array>
 #include <cstdint>

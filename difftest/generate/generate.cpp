@@ -18,6 +18,7 @@ constexpr int kShareOfFreeCode = 28;
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
 constexpr int kMultiplicationsOfAPart = 5;
+constexpr std::uint64_t kLawsBetweenParts = 29;
 constexpr int kLinesForEachRisk = 35;
 constexpr int kMostRisks = 6;
 constexpr int kChanceOfFinalPanic = 10;
@@ -30,7 +31,9 @@ constexpr Production<Code> kExercises[] = {
     {Feature::Core, 22, drill},
     {Feature::Core, 8, [](Generator& g) { return generalLaw(g, g.random.next()); }},
     {Feature::Core, 8, evaluationOrderLaw},
-    {Feature::Core, 8, arithmeticLaw},
+    {Feature::Core, 8, rebuild},
+    {Feature::Core, 6, arithmeticLaw},
+    {Feature::Core, 3, castLaw},
     {Feature::Core, 10, matchLaw},
     {Feature::Core, 5, showLaw},
     {Feature::Core, 5, orderLaw},
@@ -45,7 +48,7 @@ constexpr Production<Code> kExercises[] = {
 Code exercises(Generator& g, int size) {
   const int end = g.itemLines + size;
   // In turn, as chance would leave some law out for hundreds of programs.
-  Code lines = g.itemLines == 0 ? generalLaw(g, g.seed) : "";
+  Code lines = generalLaw(g, g.seed + kLawsBetweenParts * g.parts++);
   while (g.itemLines + lineCount(lines) < end) {
     g.frame = {.runsOnce = true};
     g.multiplicationsLeft = kMultiplicationsOfAPart;
@@ -109,6 +112,7 @@ Code freeCode(Generator& g, int size) {
 }
 
 Code partBody(Generator& g, int size) {
+  g.features = Features(g.random);
   return cat(
       {exercises(g, size * kShareOfExercises / 100), freeCode(g, size * kShareOfFreeCode / 100)});
 }

@@ -117,6 +117,7 @@ struct Generator {
   std::uint64_t seed;
   Random random;
   Features features;
+  int parts = 0;
   int itemLines = 0;
   int itemLinesLeft = 0;
   int expressionDepth = random.oneOf({1, 2, 2, 2, 3});
@@ -193,7 +194,7 @@ struct TypedCode {
 
 // choose_type.cpp
 Type chooseType(Generator& g, Bounds bounds = 0, int depth = 2);
-// One to dwell on. It is often new, and awkward to lay out whatever features the seed has.
+// One to dwell on. It is often new, and awkward to lay out whatever features are on.
 Type chooseSubjectType(Generator& g, Bounds bounds);
 Type anyIntegerType(Generator& g);
 Type anyFloatType(Generator& g);
@@ -345,8 +346,6 @@ void spend(Generator& g, const Effort& effort);
 
 // chains.cpp, kernels.cpp and sweeps.cpp
 Code chainStatement(Generator& g);
-// With a risk's `past`, several of its stages may panic, and only the right one must.
-Code riskyChain(Generator& g);
 enum class Overrun : bool { No, Yes };  // Whether it may, with a risk's `past`.
 Code gridKernel(Generator& g, Overrun overrun);
 Code operatorSweep(Generator& g);
@@ -355,6 +354,13 @@ Code operatorSweep(Generator& g);
 Code drill(Generator& g);
 // The type itself, one that holds it, or i64.
 Type relativeOf(Generator& g, const Type& theme);
+
+// rebuilds.cpp
+Code rebuild(Generator& g);
+
+// tangles.cpp
+// The body of a risk.
+Code tangle(Generator& g);
 
 // uses.cpp
 Code useOfPart(Generator& g);
@@ -391,6 +397,7 @@ Code jsonLaw(Generator& g);
 Code orderLaw(Generator& g);
 Code formatLaw(Generator& g);
 Code arithmeticLaw(Generator& g);
+Code castLaw(Generator& g);
 Code matchLaw(Generator& g);
 
 }  // namespace sprout::difftest::generate

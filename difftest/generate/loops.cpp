@@ -82,31 +82,6 @@ Code forWithChangingEnd(Generator& g) {
                               name + " -= 1;\n")});
 }
 
-// One loop fills an array and the next walks it, which an optimiser would like to join.
-Code pipeline(Generator& g) {
-  const Scoped depth(g.frame.depth, 1);
-  const Type element = chooseType(g, kFixedSize, 1);
-  const Code name = "made" + std::to_string(++g.frame.names);
-  const std::size_t scope = g.frame.variables.size();
-  const Repetition repetition(g, {.repeats = 3, .walks = true});
-  Code lines = cat({"let mut ", name, ": [", element->name, "] = [];\nfor ", declareCounter(g).name,
-                    " in 0..3 {\n"});
-  {
-    const Scoped targets(g.frame.targets, {});
-    lines += cat({name, ".push(", expression(g, expected(element)), ");\n}\n"});
-  }
-  leaveScope(g, scope);
-  const Code item = declare(g, element).name;
-  const auto total = findPlace(g, Access::Write, [&](const Type& type) { return type == element; });
-  Code opening = total && total->checks.empty()
-                     ? cat({total->code, element == kI64 ? " ^= " : " = ", item, ";\n"})
-                     : "";
-  if (g.random.percent(50))
-    return lines + repetition.loop(cat({"for ", item, " in ", name}), scope, opening);
-  opening.insert(0, cat({"let ", item, " = ", name, "[at];\n"}));
-  return lines + repetition.loop(cat({"for at in 0..", name, ".len()"}), scope, opening);
-}
-
 // The counter goes up first, so that `continue` cannot skip it.
 Code countedWhile(Generator& g) {
   const int rounds = chooseRounds(g);
@@ -201,9 +176,10 @@ constexpr Production<Code> kCountedLoops[] = {
 };
 
 constexpr Production<Code> kWalkingLoops[] = {
-    {Feature::Core, 4, walkingFor},    {Feature::Core, 4, indexingFor},
-    {Feature::Core, 3, loopOverPlace}, {Feature::RecursiveTypes, 4, cursorLoop},
-    {Feature::Ownership, 2, pipeline},
+    {Feature::Core, 4, walkingFor},
+    {Feature::Core, 4, indexingFor},
+    {Feature::Core, 3, loopOverPlace},
+    {Feature::RecursiveTypes, 4, cursorLoop},
 };
 
 }  // namespace

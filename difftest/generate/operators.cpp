@@ -221,6 +221,9 @@ std::span<const Helper> commonHelpers() {
       {"repeated(",
        "fn repeated<T: Show>(f: fn() -> T, n: i64) {\nif n > 1 { repeated(f, n / 3); "
        "}\nprintln!(\"{:?}\", f());\n}"},
+      {"summed(",
+       "fn summed<T: Add>(a: T, b: T, n: i64) -> T {\nif n > 0 { summed(b, a, n - 1) } else { a + "
+       "b }\n}"},
       {"Trio {", "struct Trio<T> { a: T, b: T, c: T }"},
       {"Tally(",
        "struct Tally(i64);\n\nimpl Add for Tally { fn add(self, b: Tally) -> Tally { Tally(2 * "

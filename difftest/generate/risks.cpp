@@ -75,8 +75,14 @@ Code overflowRisk(Generator& g) {
   const Code left = operand("left", integerLiteral(overflow.left, {type}), 12);
   const Code right = operand("right", integerLiteral(overflow.right, {rightType}), 40);
   const Code operation = cat({left, " ", overflow.symbol, " ", right});
-  if (left.starts_with("left") && g.random.percent(45))
-    return mustPanic(lines, cat({left, " ", overflow.symbol, "= ", right, ";"}));
+  if (overflow.symbol == std::string_view("+") && g.random.percent(15))
+    return mustPanic(lines + "summed(0.5, 1.0, 1);\n",
+                     cat({"summed(", left, ", ", right, ", 2);"}));
+  if (left.starts_with("left") && g.random.percent(50)) {
+    return mustPanic(lines, g.random.percent(70)
+                                ? cat({left, " ", overflow.symbol, "= ", right, ";"})
+                                : cat({left, " = ", operation, ";"}));
+  }
   return mustPanic(
       lines,
       fmt::format(fmt::runtime(g.random.oneOf(
@@ -88,6 +94,7 @@ Code overflowRisk(Generator& g) {
 
 Code libraryRisk(Generator& g) {
   constexpr const char* kSteps[] = {"xs[3];",
+                                    "xs[xs.len()];",
                                     "xs[-1] = xs[0];",
                                     "xs[i64::MIN];",
                                     "xs[(1 << 32) + 1];",
@@ -121,7 +128,8 @@ Code libraryRisk(Generator& g) {
                                     "\"aéb\"[xs.len() - 1..];",
                                     "\"ab\".byte(xs.len() - 1);"};
   const char* element = g.random.oneOf({"7", "7u8", "\"a\"", "()", "(1.5, 'x')"});
-  return mustPanic(cat({"let mut xs = black_box([", element, "; 3]);\n"}), g.random.pick(kSteps));
+  return mustPanic(cat({"let mut xs = black_box([", element, "; 3]);\n"}),
+                   cat({g.random.oneOf({"", "let _ = "}), g.random.pick(kSteps)}));
 }
 
 // Its indices reach both ends of the row and its sums the end of i64, for an optimiser to prove.
@@ -211,12 +219,12 @@ Code strayRisk(Generator& g) {
 }
 
 constexpr Production<Code> kRisks[] = {
-    {Feature::Core, 12, overflowRisk},
+    {Feature::Core, 10, overflowRisk},
     {Feature::Core, 2, libraryRisk},
     {Feature::Core, 4, [](Generator& g) { return TightLoop(g).write(); }},
-    {Feature::Core, 3, strayRisk},
+    {Feature::Core, 2, strayRisk},
     {Feature::Core, 1, [](Generator& g) { return gridKernel(g, Overrun::Yes); }},
-    {Feature::Core, 1, riskyChain},
+    {Feature::Core, 7, tangle},
 };
 
 }  // namespace

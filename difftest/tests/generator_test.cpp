@@ -8,6 +8,7 @@
 
 #include "difftest/fuzz/fork.h"
 #include "difftest/fuzz/mutate.h"
+#include "difftest/fuzz/warm_panel.h"
 #include "difftest/generate/generate.h"
 #include "difftest/report/report.h"
 #include "difftest/support/embedded_library.h"
@@ -184,6 +185,30 @@ TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
   EXPECT_GE(finished / kSampleSeeds, 0.8);
   EXPECT_LT(finished, kSampleSeeds) << "some programs are meant to panic";
   EXPECT_GE(linesRun / linesWithCode, 0.7);
+}
+
+TEST(Generator, NearlyEveryTrialPanics) {
+  WarmPanel panel;
+  double trials = 0;
+  double panics = 0;
+  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+    const std::string program = generateProgram(seed);
+    const int count = trialsOf(program);
+    const std::string output =
+        panel.run(program, {{WarmEngine::Interp}}, 5, count).at(0).process.out.all();
+    for (int trial = 1; trial <= count; ++trial) {
+      const bool panicked =
+          output.find(fmt::format("trial {} ended with 101", trial)) != std::string::npos;
+      const std::string alone = withTrial(program, trial);
+      EXPECT_EQ(trialsOf(alone), 0);
+      EXPECT_EQ(panel.run(alone, {{WarmEngine::Interp}}, 5).at(0).process.exitedWith(101), panicked)
+          << "seed " << seed;
+      ++trials;
+      panics += panicked ? 1 : 0;
+    }
+  }
+  EXPECT_GE(trials, 100);
+  EXPECT_GE(panics / trials, 0.8);
 }
 
 TEST(Mutation, GivesNewValidProgramsFromTheCorpus) {

@@ -40,6 +40,34 @@ TEST(Reducer, ShowsItsTestOnlyValidProgramsAndLeavesLawsWhole) {
   EXPECT_LE(linesOf(reduced).size(), 4U) << reduced;
 }
 
+const std::string kTableLaw = R"(fn law_holds(test: bool) { if !test { std::process::exit(99); } }
+fn law_squares() {
+    const UNUSED: i64 = 7;
+    let cases: [(i64, i64)] = [(2, 4), (3, 9), (4, 16)];
+    for (n, square) in cases {
+        law_holds(n + 1 > n);
+        law_holds(n * n == square);
+    }
+}
+fn main() { law_squares(); }
+)";
+
+bool squaresThree(const std::string& candidate) {
+  return candidate.find("(3,") != std::string::npos && candidate.find("n * n") != std::string::npos;
+}
+
+TEST(Reducer, DropsOnlyTheChecksRowsAndConstantsOfAProtectedLaw) {
+  const std::string reduced = reduceProgram(kTableLaw, {squaresThree});
+  EXPECT_THAT(reduced, AllOf(HasSubstr("= [(3, 9)];"), HasSubstr("law_holds(n * n == square);")));
+  EXPECT_THAT(reduced, testing::Not(testing::AnyOf(HasSubstr("UNUSED"), HasSubstr("n + 1"))));
+}
+
+TEST(Reducer, EditsALawLikeOtherCodeIfTheEnginesCheckEachOther) {
+  const std::string reduced =
+      reduceProgram(kTableLaw, {.stillFails = squaresThree, .laws = Laws::Editable});
+  EXPECT_THAT(reduced, testing::Not(HasSubstr("law_holds")));
+}
+
 class Shrinking : public Sandbox {
  protected:
   void SetUp() override {

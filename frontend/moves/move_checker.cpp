@@ -7,18 +7,12 @@
 #include <utility>
 
 #include "frontend/ir/walk.h"
+#include "frontend/moves/unbound_parts.h"
 
 namespace sprout::sema {
 namespace {
 
 using ir::Expr;
-
-bool hasAlternatives(const ir::Pattern& pattern) {
-  bool found = pattern.as<ir::OrPattern>() != nullptr;
-  ir::forEachChild(pattern,
-                   [&](const ir::Pattern* part) { found = found || hasAlternatives(*part); });
-  return found;
-}
 
 class MoveChecker {
  public:

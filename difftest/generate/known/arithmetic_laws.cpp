@@ -9,6 +9,8 @@
 namespace sprout::difftest::generate {
 namespace {
 
+constexpr int kCastValues = 8;
+
 enum class Level : std::uint8_t {
   Or,
   And,
@@ -210,6 +212,25 @@ class TermWriter {
 };
 
 }  // namespace
+
+Code castLaw(Generator& g) {
+  const Type type = TermWriter(g).anyNumberType();
+  const Samples values = chooseSamples(g, type, kCastValues);
+  const auto castsTo = [&](const char* name, const Type& target, const Type& widest) {
+    std::vector<Code> casts;
+    Sample answers{arrayType(widest)};
+    for (const Sample& value : values) {
+      casts.push_back(
+          cat({asOperand(typedScalar(value)), " as ", target->name, " as ", widest->name}));
+      answers.parts.push_back(converted(converted(value, target), widest));
+    }
+    return cat({"const ", name, ": ", answers.type->name, " = [", commaList(casts), "];\n",
+                require(cat({name, ".show() == ", generate::quoted(shown(answers))}))});
+  };
+  return addLaw(g, "law_casts",
+                cat({castsTo("A", anyIntegerType(g), kI64), castsTo("B", anyIntegerType(g), kI64),
+                     castsTo("C", anyFloatType(g), parseType("f64"))}));
+}
 
 Code arithmeticLaw(Generator& g) {
   TermWriter writer(g);

@@ -68,7 +68,8 @@ Code formatLaw(Generator& g) {
     const auto [options, text] = chooseFormat(g, value);
     checks += require(
         cat({"format!(\"{:", options, "}\", ",
-             type->kind >= Kind::Char ? spellingOf(g, value, Leaves::Visible) : typedScalar(value),
+             type->kind >= Kind::Char || type->name == "f64" ? spellingOf(g, value, Leaves::Visible)
+                                                             : typedScalar(value),
              ") == ", generate::quoted(text)}));
   }
   return addLaw(g, "law_format", checks);

@@ -54,6 +54,12 @@ Code spellInteger(Generator& g, const Sample& sample) {
   return cat({sample.number < 0 ? "-" : "", digits, g.random.percent(30) ? sample.type->name : ""});
 }
 
+Code spellReal(Generator& g, const Sample& sample) {
+  Code digits = g.random.percent(25) ? fmt::format("{:.17E}", sample.real) : shown(sample);
+  if (g.random.percent(30)) digits.insert(digits.find_first_of("0123456789") + 1, "_");
+  return digits + (g.random.percent(30) ? sample.type->name : "");
+}
+
 Code spellText(Generator& g, const Sample& sample) {
   const bool isCharacter = sample.type->kind == Kind::Char;
   const std::string text = displayed(sample);
@@ -133,6 +139,7 @@ Code spellingOf(Generator& g, const Sample& sample, Leaves leaves) {
   }
   Code literal = sourceOf(sample);
   if (kind == Kind::Integer && g.random.percent(30)) literal = spellInteger(g, sample);
+  if (kind == Kind::Float && std::isfinite(sample.real)) literal = spellReal(g, sample);
   if (kind >= Kind::Char && g.random.percent(40)) literal = spellText(g, sample);
   return leaves == Leaves::Hidden && g.random.percent(50) ? cat({"black_box(", literal, ")"})
                                                           : literal;

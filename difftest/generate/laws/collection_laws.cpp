@@ -16,6 +16,10 @@ if let Some(at) = at { pairs.remove(at); }
 if !removes { pairs.insert(at.unwrap_or(pairs.len()), (key, i)); }
 law_holds(had == old && map.entries() == pairs && map.contains_key(key) != removes);
 }
+law_holds({ let mut seen = []; for pair in map { seen.push(pair); } seen } == pairs);
+let calls = Cell::new(0);
+map.retain(|_, _| calls.replace(calls.get() + 1) > 0);
+law_holds(calls.get() == pairs.len() && map.entries() == pairs.skip(1));
 })",
       R"(fn law_tally<P: Hash>(keys: [P], others: [P]) {
 let mut counts = Map::new();
@@ -33,6 +37,10 @@ let firsts = xs.fold(xs[..0], |seen, x| if seen.contains(x) { seen } else { seen
 law_holds(a.to_array() == firsts && a.union(b).to_array() == Set::from(xs.concat(ys)).to_array());
 law_holds(a.intersection(b).to_array() == firsts.filter(|x| ys.contains(x)));
 law_holds(a.difference(b).to_array() == firsts.filter(|x| !ys.contains(x)));
+let (mut rest, mut seen) = (a, []);
+for y in ys { rest.remove(y); }
+for x in rest { seen.push(x); }
+law_holds(seen == a.difference(b).to_array());
 law_holds((a == b) == (xs.all(|x| ys.contains(x)) && ys.all(|y| xs.contains(y))));
 })",
       R"(fn law_deque<P: Eq>(source: [P], plan: u32) {

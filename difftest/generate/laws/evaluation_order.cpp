@@ -40,14 +40,15 @@ constexpr const char* kFormsForAnyType[] = {
 };
 constexpr const char* kFormsForSums[] = {"{0} + {1}", "{0} + {1} + {2}", "{3} += {0}",
                                          "{3} += {0} + {1}", "{3} = {0} + {1}"};
-constexpr const char* kFormsForArrays[] = {"{0}.concat({1})", "{3}.extend({0})", "{3}.push({0}[0])",
-                                           "{0}[{1}.len() - 1]", "{0}[..{1}.len()]"};
+constexpr const char* kFormsForArrays[] = {"{0}.concat({1})",         "{3}.extend({0})",
+                                           "{3}.push({0}[0])",        "{0}[{1}.len() & 0]",
+                                           "{0}[..{1}.len().min(1)]", "{0}[{1}.len() - 1..]"};
 
 const Material kMaterials[] = {
     {"i64", {"1", "20", "300"}, kFormsForSums},
     {"String", {"fresh(\"p\")", "fresh(\"q\")", "\"r\""}, kFormsForSums},
     {"Tally", {"Tally(1)", "Tally(20)", "Tally(300)"}, kFormsForSums},
-    {"[i64]", {"[1; 1]", "[2; 1]", "[3]"}, kFormsForArrays},
+    {"[i64]", {"[1; 2]", "[2; 1]", "[3, 4]"}, kFormsForArrays},
 };
 
 struct Holder {
@@ -70,7 +71,9 @@ Code holding(Holder holder, const char* value) {
 
 Code readingOperand(Generator& g, Holder holder) {
   const Code place = holder.place;
-  return g.random.oneOf<Code>({place, place, place, place, "same(" + place + ")", "p"});
+  return g.random.oneOf<Code>(
+      {place, place, place, place, "same(" + place + ")", "p",
+       cat({"({ let mut last = q; for _ in 0..2 { last = ", place, "; } last })"})});
 }
 
 Code disturbingOperand(Generator& g, Holder holder) {
@@ -90,7 +93,8 @@ Code twinsOf(Generator& g, const Material& material) {
       g.random.percent(60) ? g.random.pick(kFormsForAnyType) : g.random.pick(material.forms);
   int count = 0;
   while (count < 3 && form.find(fmt::format("{{{}}}", count)) != Code::npos) ++count;
-  const int disturber = g.random.between(std::min(count - 1, 1), count - 1);
+  const int disturber =
+      g.random.percent(15) ? count : g.random.between(std::min(count - 1, 1), count - 1);
   std::array<Code, 3> operands;
   Code steps;
   for (int i = 0; i < count; ++i) {

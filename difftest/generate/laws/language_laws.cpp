@@ -24,7 +24,9 @@ law_holds(copy.len() == text.len() + 1 && longer == format!("{copy}{letter}{copy
 let (mut i, mut xs) = (0, [n, n]);
 xs[i] ^= { i = 1; 5 };
 (i, xs[i]) = (0, i);
-law_holds(xs == [1, n ^ 5]);
+let mut pair = (n, xs);
+(pair.0, pair.1[0], xs[1]) = (pair.1[0], pair.0, pair.0);
+law_holds(xs == [1, n] && pair == (1, [n, n ^ 5]));
 })",
       R"(fn law_lending<P: Eq>(a: P, b: P) {
 let put = |target: &mut [P], old: [P]| { target[0] = b; old };

@@ -45,7 +45,8 @@ law_holds(String::from_chars(letters) == text && String::from_utf8(bytes) == Som
 law_holds(text.char_indices() == (0..=bytes.len()).filter_map(|i| text.char_at(i).map(|c| (i, c))));
 law_holds(letters.map(char::len_utf8).sum() == text.len());
 law_holds(String::from_utf8(bytes.skip(1)).is_none() == bytes.first().is_some_and(|b| b > 127));
-law_holds({ let mut rest = text; rest.pop().map_or(rest, |last| format!("{rest}{last}")) } == text);
+law_holds({ let mut rest = text + "€"; (rest.pop(), rest) } == (Some('€'), text));
+law_holds({ let mut rest = text; rest.pop() } == letters.last());
 })",
       R"(fn law_text_walks(text: String) {
 let (mut letters, mut starts, mut bytes) = ([], [], []);
