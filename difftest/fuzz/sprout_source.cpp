@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "difftest/fuzz/law_panics.h"
 #include "difftest/fuzz/mutate.h"
 #include "difftest/fuzz/warm_panel.h"
 #include "difftest/reduce/failure_test.h"
@@ -19,6 +20,8 @@ constexpr std::uint64_t kSeedsForEachOptimised = 10;
 constexpr std::uint64_t kSeedsForEachMutant = 13;
 constexpr int kMutationAttempts = 6;
 constexpr int kPanicStatus = 101;
+// Heads a program in which a law has panicked, which makes it a case that fails by itself.
+constexpr std::string_view kMustNotPanic = "// exit: 0\n";
 // Generated programs run for a millisecond.
 constexpr double kSecondsToRun = 1;
 constexpr double kSecondsForMutant = 0.02;
@@ -31,11 +34,14 @@ WarmEngine optimisedEngineFor(std::uint64_t seed) {
   return turn % 3 == 2 ? WarmEngine::Shared : WarmEngine::Passes;
 }
 
+// A generated `main` returns 0 to 7, or panics; 99 is a broken law.
+void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
+
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const Panel& panel)
       : settings_(settings), panel_(panel), warm_(settings.dialect) {
-    SproutSource::prepare(expectations_);
+    allowAnyEnding(expectations_);
   }
 
   GeneratedProgram generate(std::uint64_t seed) override {
@@ -47,9 +53,8 @@ class SproutSource : public ProgramSource {
     return program;
   }
 
-  // A generated `main` returns 0 to 7, or panics; 99 is a broken law.
   void prepare(Case& subject) const override {
-    subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus};
+    if (!readFile(subject.sourcePath()).starts_with(kMustNotPanic)) allowAnyEnding(subject);
     subject.seconds = 3;
   }
 
@@ -86,23 +91,32 @@ class SproutSource : public ProgramSource {
     return engines;
   }
 
-  Judgement screen(const std::string& source, const WarmEngines& engines, double seconds) {
-    return judge(expectations_, warm_.run(source, engines, seconds));
+  Judgement screen(const std::string& source, const WarmEngines& engines, double seconds,
+                   int trials = 0) {
+    const std::vector<Outcome> outcomes = warm_.run(source, engines, seconds, trials);
+    Judgement judgement = judge(expectations_, outcomes);
+    if (!passes(judgement.verdict) || !panickedInLaw(source, outcomes.front().process))
+      return judgement;
+    return judge({}, outcomes);
   }
 
   // If it is a trial that fails, the program becomes one that fails in that way without arguments.
   void screenWithTrials(GeneratedProgram& program, const WarmEngines& engines) {
     const int trials = trialsOf(program.source);
-    program.screening =
-        judge(expectations_, warm_.run(program.source, engines, kSecondsToRun, trials));
-    if (trials == 0 || passes(program.screening->verdict)) return;
-    for (int trial = 0; trial <= trials; ++trial) {
+    program.screening = screen(program.source, engines, kSecondsToRun, trials);
+    if (passes(program.screening->verdict)) return;
+    for (int trial = 0; trials > 0 && trial <= trials; ++trial) {
       std::string source = withTrial(program.source, trial);
       Judgement judgement = screen(source, engines, kSecondsToRun);
       if (passes(judgement.verdict)) continue;
       program = {std::move(source), std::move(judgement)};
-      return;
+      break;
     }
+    if (program.screening->verdict != Verdict::Wrong) return;
+    const std::vector<Outcome> alone =
+        warm_.run(program.source, {{WarmEngine::Interp}}, kSecondsToRun);
+    if (panickedInLaw(program.source, alone.front().process))
+      program.source.insert(0, kMustNotPanic);
   }
 
   // One that the frontend accepts and that ends soon; empty if none turns up.

@@ -20,7 +20,7 @@ constexpr int kShareOfStatements = 42;
 constexpr int kMultiplicationsOfAPart = 5;
 constexpr std::uint64_t kLawsBetweenParts = 29;
 constexpr int kLinesForEachRisk = 35;
-constexpr int kMostRisks = 6;
+constexpr int kMostRisks = 8;
 constexpr int kChanceOfFinalPanic = 10;
 
 constexpr std::string_view kTrialNumber = "std::env::args().len()";

@@ -14,10 +14,11 @@
 
 namespace sprout::difftest {
 
-inline constexpr int kDefaultProgramLines = 150;
+inline constexpr int kDefaultProgramLines = 250;
 inline constexpr int kMaxProgramLines = 100'000;
 
 inline constexpr std::string_view kLawPrefix = "law_";
+inline constexpr std::string_view kEdgeLawPrefix = "law_edge";  // These alone may panic.
 inline constexpr std::string_view kLawCheck = "law_holds";
 
 // With Interop, a program has its first items in `mod items`, which the engine `library` builds as

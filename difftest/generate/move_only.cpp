@@ -252,7 +252,7 @@ fn held(n: i64) -> Token { law_token(n) }
 
 fn law_all_dropped(work: fn()) {
 work();
-require (0..64).all(|n| std::env::var(format!("HELD_{n}")).is_none())
+law_holds((0..64).all(|n| std::env::var(format!("HELD_{n}")).is_none()));
 })";
 
 }  // namespace

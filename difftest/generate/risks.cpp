@@ -232,7 +232,7 @@ constexpr Production<Code> kRisks[] = {
 Code addRisk(Generator& g) {
   const Scoped frame(g.frame, Frame{});
   const Code body = produce(g, kRisks);
-  const Code name = g.itemName(body.find(kLawCheck) != Code::npos ? "law_edge" : "risk");
+  const Code name = g.itemName(body.find(kLawCheck) != Code::npos ? kEdgeLawPrefix : "risk");
   g.addItem(cat({"fn ", name, "(past: bool) ", braced(body)}));
   return name;
 }

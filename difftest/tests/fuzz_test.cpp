@@ -20,9 +20,9 @@ class Fuzzer : public Sandbox {
 };
 
 TEST_F(Fuzzer, FindsNothingInAShortCampaign) {
-  const Ran ran = shell("difftest fuzz -j 1 --count 500 --reduce-seconds 10 " + kCorpusFolder);
+  const Ran ran = shell("difftest fuzz -j 1 --count 300 --reduce-seconds 10 " + kCorpusFolder);
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err << shell("cat findings/*.spr").out;
-  EXPECT_THAT(ran.out, HasSubstr("500 passed, 0 failed"));
+  EXPECT_THAT(ran.out, HasSubstr("300 passed, 0 failed"));
 }
 
 TEST_F(Fuzzer, FindsNothingWithLibrariesAndMoveOnlyTypes) {
@@ -60,12 +60,14 @@ TEST_F(Fuzzer, RefusesWhatItCannotUse) {
   }
 }
 
-// One fault for each verdict. `difftest survey` in the test build tries them all.
+// One fault for each verdict, and one that makes a law panic. `difftest survey` in the test build
+// tries them all.
 TEST_F(Fuzzer, FindsAndReducesPlantedFaults) {
   for (const auto& [fault, verdict] : {std::pair{"collector-skips-bodies", Verdict::Crash},
                                        {"release-of-old-value-dropped", Verdict::Leak},
                                        {"addition-unchecked", Verdict::Mismatch},
-                                       {"derived-order-backwards", Verdict::Wrong}}) {
+                                       {"derived-order-backwards", Verdict::Wrong},
+                                       {"library-division-panics", Verdict::Wrong}}) {
     SCOPED_TRACE(fault);
     ASSERT_EQ(withFault(fault, "fuzz -j 1 --count 1000 --fail-fast --json report.json").status, 1);
     std::vector<CaseReport> findings = loadReport(path("report.json")).cases;

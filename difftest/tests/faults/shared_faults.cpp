@@ -51,12 +51,20 @@ void showWithoutSpaces(Scene& scene) {
     text->bytes = ",";
 }
 
+// `checked_div` panics where it should give `None`.
+void divideUnchecked(Scene& scene) {
+  auto* branch = scene.expr.as<ir::If>();
+  if (branch != nullptr && scene.isInLibrary() && scene.isIn("checked_div"))
+    branch->condition = scene.builder.boolean(false);
+}
+
 constexpr Fault kSharedFaults[] = {
     {"spare-bit-pattern-reused", Site::Frontend, nullptr, reuseSpareValue},
     {"and-evaluates-both-sides", Site::Frontend, evaluateBothSides},
     {"derived-order-backwards", Site::Frontend, deriveOrderBackwards},
     {"derived-show-drops-spaces", Site::Frontend, showWithoutSpaces},
     {"library-concat-backwards", Site::Frontend, concatenateBackwards},
+    {"library-division-panics", Site::Frontend, divideUnchecked},
 };
 
 }  // namespace

@@ -1,0 +1,14 @@
+#pragma once
+
+// Generated programs may panic, but not inside a law. Where a fault that all engines share makes a
+// law do so, only the panic's position tells.
+
+#include <string>
+
+#include "difftest/process/process.h"
+
+namespace sprout::difftest {
+
+bool panickedInLaw(const std::string& source, const ProcessResult& run);
+
+}  // namespace sprout::difftest
