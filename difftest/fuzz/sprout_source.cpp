@@ -37,6 +37,32 @@ WarmEngine optimisedEngineFor(std::uint64_t seed) {
 // A generated `main` returns 0 to 7, or panics; 99 is a broken law.
 void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
 
+// One finding on its way down.
+class Progress {
+ public:
+  explicit Progress(const FindingToReduce& finding) : finding_(finding), best_(finding.source) {}
+
+  const std::string& best() const { return best_; }
+  double secondsLeft() const { return finding_.seconds - stopwatch_.seconds(); }
+
+  bool offer(const std::string& source) {
+    const bool isConfirmed = finding_.offer(source);
+    if (isConfirmed) best_ = source;
+    return isConfirmed;
+  }
+
+  std::string reduce(const std::function<bool(const std::string&)>& stillFails) const {
+    return reduceProgram(best_, {.stillFails = stillFails,
+                                 .seconds = secondsLeft(),
+                                 .laws = lawsFor(finding_.trial.judgement)});
+  }
+
+ private:
+  const FindingToReduce& finding_;
+  std::string best_;
+  Stopwatch stopwatch_;
+};
+
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const Panel& panel)
@@ -49,7 +75,7 @@ class SproutSource : public ProgramSource {
     GeneratedProgram program{mutates ? mutant(seed) : ""};
     if (program.source.empty())
       program.source = generateProgram(seed, settings_.lines, settings_.dialect);
-    if (settings_.screens) screenWithTrials(program, enginesWith(optimisedEngineFor(seed)));
+    if (settings_.screens) screenWithTrials(program, enginesWith({optimisedEngineFor(seed)}));
     return program;
   }
 
@@ -63,30 +89,31 @@ class SproutSource : public ProgramSource {
       writeFile(joinPath(folder, kPrimitivesFile), kPrimitivesJson);
   }
 
+  // Each way is slower than the one before, and goes on from the best that the real commands
+  // confirm.
   void reduce(const FindingToReduce& finding) override {
-    const Stopwatch stopwatch;
-    const auto secondsLeft = [&] { return finding.seconds - stopwatch.seconds(); };
-    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2, WarmEngine::Shared}) {
-      if (!settings_.screens || secondsLeft() <= 0) break;
-      if (reduceWarm(finding, enginesWith(optimised), secondsLeft())) return;
+    Progress progress(finding);
+    // A signature names every engine that fails, so each of the panel's needs a counterpart here.
+    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2}) {
+      if (!settings_.screens || progress.secondsLeft() <= 0) break;
+      if (reduceWarm(progress, enginesWith({optimised, WarmEngine::Shared}))) return;
     }
-    if (secondsLeft() <= 0) return;
+    if (progress.secondsLeft() <= 0) return;
     std::optional<FailureTest> test;
     try {
       test.emplace(finding.subject, panel_, std::nullopt);
     } catch (const Refusal&) {
       return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
     }
-    finding.offer(reduceProgram(
-        finding.source,
-        {.stillFails = [&](const std::string& source) { return test->stillFails(source); },
-         .seconds = secondsLeft(),
-         .laws = lawsFor(finding.trial.judgement)}));
+    progress.reduce([&](const std::string& source) {
+      return test->stillFails(source) && progress.offer(source);
+    });
   }
 
  private:
-  WarmEngines enginesWith(WarmEngine optimised) const {
-    WarmEngines engines = {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0, optimised};
+  WarmEngines enginesWith(std::initializer_list<WarmEngine> optimised) const {
+    WarmEngines engines = {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0};
+    engines.insert(engines.end(), optimised);
     if (settings_.dialect == Dialect::Interop) engines.push_back(WarmEngine::Library);
     return engines;
   }
@@ -148,24 +175,20 @@ class SproutSource : public ProgramSource {
 
   // Most candidates do not fail, which the witnesses alone can tell. False if the real commands
   // do not agree with the result.
-  bool reduceWarm(const FindingToReduce& finding, const WarmEngines& all, double seconds) {
-    const Judgement failure = screen(finding.source, all, kSecondsForCandidate);
-    if (failure.verdict != finding.trial.judgement.verdict) return false;
-    const WarmEngines witnesses = cheapestWitnesses(finding.source, failure.verdict, all);
-    const auto stillFails = [&](const std::string& source) {
-      return screen(source, witnesses, kSecondsForCandidate).verdict == failure.verdict &&
-             screen(source, all, kSecondsForCandidate).signature == failure.signature;
-    };
+  bool reduceWarm(Progress& progress, const WarmEngines& all) {
+    const Judgement failure = screen(progress.best(), all, kSecondsForCandidate);
+    if (passes(failure.verdict)) return false;
+    const WarmEngines witnesses = cheapestWitnesses(progress.best(), failure.verdict, all);
     Stopwatch sinceSaved;
-    const auto save = [&](const std::string& source) {
-      if (sinceSaved.seconds() < kSecondsBetweenSaves) return;
-      finding.offer(tidied(source));
+    return progress.offer(progress.reduce([&](const std::string& source) {
+      if (screen(source, witnesses, kSecondsForCandidate).verdict != failure.verdict ||
+          screen(source, all, kSecondsForCandidate).signature != failure.signature)
+        return false;
+      if (sinceSaved.seconds() < kSecondsBetweenSaves) return true;
+      progress.offer(tidied(source));
       sinceSaved = {};
-    };
-    return finding.offer(reduceProgram(finding.source, {.stillFails = stillFails,
-                                                        .onProgress = save,
-                                                        .seconds = seconds,
-                                                        .laws = lawsFor(failure)}));
+      return true;
+    }));
   }
 
   const FuzzSettings& settings_;
