@@ -1,5 +1,6 @@
 #include "difftest/fuzz/law_panics.h"
 
+#include "difftest/fuzz/warm_panel.h"
 #include "difftest/generate/generate.h"
 #include "difftest/reduce/document.h"
 #include "runtime/process/failure.h"
@@ -8,10 +9,12 @@ namespace sprout::difftest {
 
 bool panickedInLaw(const std::string& source, const ProcessResult& run) {
   if (!run.exitedWith(runtime::kPanicStatus)) return false;
-  // It ends in `:LINE:COLUMN`.
-  const std::string ending = run.err.last(30);
-  const std::vector<std::string_view> fields = split(ending, ":");
-  const auto line = fields.size() > 2 ? parseNumber<std::uint32_t>(fields.end()[-2]) : std::nullopt;
+  // The first position is that of the run without arguments; any others are those of trials.
+  const std::string complaints = run.err.all();
+  const std::vector<std::string_view> pieces =
+      split(complaints, fmt::format(" at {}:", kWarmFileName));
+  if (pieces.size() < 2) return false;
+  const auto line = parseNumber<std::uint32_t>(pieces[1].substr(0, pieces[1].find(':')));
 
   Document document(source, {});
   const auto lineOf = [&](SourceOffset offset) {

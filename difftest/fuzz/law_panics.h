@@ -9,6 +9,7 @@
 
 namespace sprout::difftest {
 
+// `run` is one of the warm panel.
 bool panickedInLaw(const std::string& source, const ProcessResult& run);
 
 }  // namespace sprout::difftest

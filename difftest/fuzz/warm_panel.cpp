@@ -31,7 +31,6 @@ namespace {
 
 constexpr std::array kWarmEngineNames = {"interp", "plain",  "O0",     "passes",
                                          "O2",     "shared", "library"};
-constexpr const char* kWarmFileName = "program.spr";
 constexpr const char* kWarmLibraryName = "items.sprlib";
 constexpr int kStatusOfRejection = 1;
 constexpr double kSecondsToCompile = 60;

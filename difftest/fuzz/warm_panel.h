@@ -19,6 +19,8 @@
 
 namespace sprout::difftest {
 
+inline constexpr const char* kWarmFileName = "program.spr";
+
 enum class WarmEngine : std::uint8_t {
   Interp,
   Plain,
