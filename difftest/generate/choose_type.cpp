@@ -161,6 +161,12 @@ Type chooseSubjectType(Generator& g, Bounds bounds) {
   return substitute(around, {{parameterType("T", 0), type}});
 }
 
+Type relativeOf(Generator& g, const Type& theme) {
+  const Type pattern = parseType(
+      g.random.oneOf({"T", "T", "T", "T", "[T]", "[T]", "(T, i64)", "(T, T)", "Option<T>", "i64"}));
+  return substitute(pattern, {{parameterType("T", 0), theme}});
+}
+
 Type anyIntegerType(Generator& g) {
   return namedType(g, {"i8", "i16", "i32", "i64", "i64", "u8", "u16", "u32", "u64"});
 }

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "difftest/generate/generator.h"
+#include "difftest/generate/exercises/exercises.h"
+#include "difftest/generate/risks/risks.h"
 #include "difftest/support/text.h"
 
 namespace sprout::difftest {
@@ -17,45 +18,12 @@ constexpr int kShareOfFreeCode = 28;
 // In percent, of its free code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
-constexpr int kMultiplicationsOfAPart = 5;
-constexpr std::uint64_t kLawsBetweenParts = 29;
 constexpr int kLinesForEachRisk = 35;
 constexpr int kMostRisks = 8;
 constexpr int kChanceOfFinalPanic = 10;
 
 constexpr std::string_view kTrialNumber = "std::env::args().len()";
 constexpr std::string_view kTrialTest = "(trial == ";
-
-// Each needs no variables, and aims at what free code would seldom come upon.
-constexpr Production<Code> kExercises[] = {
-    {Feature::Core, 22, drill},
-    {Feature::Core, 8, [](Generator& g) { return generalLaw(g, g.random.next()); }},
-    {Feature::Core, 8, evaluationOrderLaw},
-    {Feature::Core, 8, rebuild},
-    {Feature::Core, 6, arithmeticLaw},
-    {Feature::Core, 3, castLaw},
-    {Feature::Core, 10, matchLaw},
-    {Feature::Core, 5, showLaw},
-    {Feature::Core, 5, orderLaw},
-    {Feature::Core, 2, formatLaw},
-    {Feature::Core, 1, jsonLaw},
-    {Feature::Core, 10, operatorSweep},
-    {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},
-    {Feature::Core, 1, wideMatch},
-    {Feature::Core, 2, deepValue},
-};
-
-Code exercises(Generator& g, int size) {
-  const int end = g.itemLines + size;
-  // In turn, as chance would leave some law out for hundreds of programs.
-  Code lines = generalLaw(g, g.seed + kLawsBetweenParts * g.parts++);
-  while (g.itemLines + lineCount(lines) < end) {
-    g.frame = {.runsOnce = true};
-    g.multiplicationsLeft = kMultiplicationsOfAPart;
-    lines += produce(g, kExercises);
-  }
-  return lines;
-}
 
 // Inputs, hidden from the optimiser, for the rest to work on.
 Code firstVariables(Generator& g) {

@@ -26,6 +26,8 @@ namespace sprout::difftest::generate {
 // The most times that a statement may run, where a loop over data counts as kWalkLength.
 inline constexpr int kMaxRepeats = 12;
 inline constexpr int kWalkLength = 4;
+// How often code that runs once may multiply a length, and keep the whole result.
+inline constexpr int kMultiplicationsOfAPart = 5;
 
 struct Variable {
   std::string name;
@@ -196,6 +198,8 @@ struct TypedCode {
 Type chooseType(Generator& g, Bounds bounds = 0, int depth = 2);
 // One to dwell on. It is often new, and awkward to lay out whatever features are on.
 Type chooseSubjectType(Generator& g, Bounds bounds);
+// The type itself, one that holds it, or i64.
+Type relativeOf(Generator& g, const Type& theme);
 Type anyIntegerType(Generator& g);
 Type anyFloatType(Generator& g);
 
@@ -344,32 +348,13 @@ bool mayRepeat(const Generator& g, const Effort& effort);
 // Notes that code with that effort runs here.
 void spend(Generator& g, const Effort& effort);
 
-// chains.cpp, kernels.cpp and sweeps.cpp
+// chains.cpp
 Code chainStatement(Generator& g);
-enum class Overrun : bool { No, Yes };  // Whether it may, with a risk's `past`.
-Code gridKernel(Generator& g, Overrun overrun);
-Code operatorSweep(Generator& g);
-
-// drills.cpp
-Code drill(Generator& g);
-// The type itself, one that holds it, or i64.
-Type relativeOf(Generator& g, const Type& theme);
-
-// rebuilds.cpp
-Code rebuild(Generator& g);
-
-// tangles.cpp
-// The body of a risk.
-Code tangle(Generator& g);
 
 // uses.cpp
 Code useOfPart(Generator& g);
 Code letUsedOnce(Generator& g);
 Code underminedCopy(Generator& g);
-
-// risks.cpp
-// Gives the name of a new function of one `bool`, which is likely to panic if that is true.
-Code addRisk(Generator& g);
 
 // move_only.cpp
 Code moveOnlyStatements(Generator& g);

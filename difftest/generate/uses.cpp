@@ -10,7 +10,7 @@ namespace {
 
 bool canBeShown(const Type& type) { return has(type, kShow); }
 
-// One statement, without its line end, on only some paths or on one several times.
+// Puts a statement in a branch or a loop.
 Code onSomePath(Generator& g, const Code& line) {
   switch (g.random.between(0, 3)) {
     case 0: return cat({"if black_box(true) { ", line, " }\n"});

@@ -169,8 +169,8 @@ class TermWriter {
       const Operator op = g_.random.pick(kNumberOperators);
       const bool mixesTypes = op.level == Level::Shift && g_.random.percent(50);
       for (int attempt = 0; attempt < 4; ++attempt) {
-        const Term right =
-            term(mixesTypes ? anyIntegerType(g_) : type, g_.random.between(0, depth - 1));
+        const Type rightType = mixesTypes ? anyIntegerType(g_) : type;
+        const Term right = term(rightType, g_.random.between(0, depth - 1));
         if (const auto number =
                 applyToIntegers(op.symbol[0], type, left.value.number, right.value.number))
           return joinTerms(left, op, right, {type, *number});

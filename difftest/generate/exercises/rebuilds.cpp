@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "difftest/generate/generator.h"
+#include "difftest/generate/exercises/exercises.h"
 
 namespace sprout::difftest::generate {
 namespace {

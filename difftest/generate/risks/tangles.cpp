@@ -2,7 +2,7 @@
 // operations that can fail lie close together. An optimiser that moves, joins or drops any of them
 // must still give the same first panic after the same output.
 
-#include "difftest/generate/generator.h"
+#include "difftest/generate/risks/risks.h"
 
 namespace sprout::difftest::generate {
 namespace {

@@ -1,7 +1,7 @@
 // Loops over a square grid of numbers, where optimisers hoist checks of bounds and of sharing.
 // Now and then a round copies the grid, shares a row or moves one, which must stop them.
 
-#include "difftest/generate/generator.h"
+#include "difftest/generate/exercises/exercises.h"
 
 namespace sprout::difftest::generate {
 namespace {

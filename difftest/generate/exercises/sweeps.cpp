@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "difftest/generate/exercises/exercises.h"
 #include "difftest/generate/known/sample.h"
 
 namespace sprout::difftest::generate {

@@ -2,7 +2,7 @@
 // code spreads over too many types for a value to be copied, changed, lent and used for the last
 // time in every order, which is where reference counts and optimisations go wrong.
 
-#include "difftest/generate/generator.h"
+#include "difftest/generate/exercises/exercises.h"
 
 namespace sprout::difftest::generate {
 namespace {
@@ -84,12 +84,6 @@ Code callOfDrill(Generator& g, const Recipe& drill, const Type& theme, const Typ
 }
 
 }  // namespace
-
-Type relativeOf(Generator& g, const Type& theme) {
-  const Type pattern = parseType(
-      g.random.oneOf({"T", "T", "T", "T", "[T]", "[T]", "(T, i64)", "(T, T)", "Option<T>", "i64"}));
-  return substitute(pattern, {{parameterType("T", 0), theme}});
-}
 
 Code drill(Generator& g) {
   const bool isGeneric = g.random.percent(35);
