@@ -40,7 +40,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "c28a1fc2a99cf328");
+  EXPECT_EQ(fingerprint(programs), "cef4b1e8bb9b1e98");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {

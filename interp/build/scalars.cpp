@@ -45,7 +45,7 @@ Value TreeBuilder::build(const ir::Cast& node, const Expr& expr, const Target& /
     code_.discard(value);
     return Value::constant(0);
   }
-  return nodes_.cast(ir::TypeKind::U64, kindOf(expr.type), part(value, 0, size));
+  return nodes_.cast(ir::TypeKind::U64, kindOf(expr.type), nodes_.asTree(part(value, 0, size)));
 }
 
 Value TreeBuilder::build(const ir::Update& node, const Expr& expr, const Target& /*target*/) {

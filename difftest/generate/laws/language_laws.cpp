@@ -57,6 +57,12 @@ let mut row = black_box((1u8, a, 2u32, b, true, 3u16));
 (row.1, row.3) = (a, b);
 law_holds(row == (1, a, 2, b, true, 3) && matches!(row, (1, _, 2, .., true, 3)));
 })",
+      R"(fn law_widening(a: I, b: bool) {
+enum Side { Left, Right }
+let row = black_box((255u8, if b { Side::Right } else { Side::Left }, b, a, 255u8));
+law_holds(black_box((row.1 as i64, row.2 as u64, row.3 as i64)) == (b as i64, b as u64, a as i64));
+law_holds(matches!((row.1 as i64, row.2 as u32), (0, 0) | (1, 1)));
+})",
       R"(fn law_size<P>(_: P) {
 let (size, alignment) = (std::mem::size_of::<P>(), std::mem::align_of::<P>());
 law_holds(alignment.count_ones() == 1 && std::mem::stride_of::<P>() % alignment == 0);
