@@ -3,10 +3,10 @@
 #include "difftest/generate/laws/general_laws.h"
 
 namespace sprout::difftest::generate {
+namespace {
 
-LawTexts arrayLaws() {
-  static constexpr std::string_view kTexts[] = {
-      R"(fn law_slices<P: Eq>(xs: [P], n: i8) {
+constexpr std::string_view kArrayLaws[] = {
+    R"(fn law_slices<P: Eq>(xs: [P], n: i8) {
 let (asked, size) = (n as i64 % 8, xs.len());
 let cut = asked.clamp(0, size);
 law_holds(xs[..cut].concat(xs[cut..]) == xs && xs.take(asked) == xs[..=cut - 1]);
@@ -15,14 +15,14 @@ law_holds(xs.rev() == (0..size).rev().map(|i| xs[i]));
 law_holds(xs.get(asked) == if asked == cut && cut < size { Some(xs[cut]) } else { None });
 law_holds(xs.first() == xs.get(0) && xs.last() == xs.get(size - 1));
 })",
-      R"(fn law_groups<P: Eq>(xs: [P], n: u8) {
+    R"(fn law_groups<P: Eq>(xs: [P], n: u8) {
 let (width, size) = (n as i64 % 4 + 1, xs.len());
 law_holds(xs.windows(width) == (width..=size).map(|end| xs[end - width..end]));
 law_holds(xs.chunks(width) == (0..size).step_by(width).map(|at| xs.skip(at).take(width)));
 law_holds(xs.repeat(width) == [xs; width].flatten() && xs.chunks(width).flatten() == xs);
 law_holds(xs.enumerate() == (0..size + width).to_array().zip(xs));
 })",
-      R"(fn law_insertion<P: Eq>(source: [P], x: P) {
+    R"(fn law_insertion<P: Eq>(source: [P], x: P) {
 for at in 0..=source.len() {
 let mut xs = source;
 xs.insert(at, x);
@@ -33,7 +33,7 @@ law_holds({ let mut ys = xs; ys.swap(0, at); (ys[0], ys[at]) } == (x, xs[0]));
 law_holds({ let mut ys = xs; (ys.swap_remove(at), ys.get(at)) } == (x, source.skip(at).last()));
 }
 })",
-      R"(fn law_edits<P: Eq>(source: [P], x: P) {
+    R"(fn law_edits<P: Eq>(source: [P], x: P) {
 let size = source.len();
 law_holds({ let mut xs = source; (xs.pop(), xs) } == (source.last(), source.take(size - 1)));
 law_holds({ let mut xs = source; xs.resize(3, x); xs } == source.concat([x; 3]).take(3));
@@ -41,7 +41,7 @@ law_holds({ let mut xs = source; xs.truncate(2); xs.extend(xs); xs } == source.t
 law_holds({ let mut xs = source; xs.fill(x); xs } == [x; size]);
 law_holds({ let mut xs = source; xs.reverse(); xs } == source.rev());
 })",
-      R"(fn law_sifting<P: Ord>(source: [P], x: P) {
+    R"(fn law_sifting<P: Ord>(source: [P], x: P) {
 let xs = source.concat([x]).concat(source.rev());
 let (mut less, mut changes) = ([], []);
 for y in xs { if y < x { less.push(y); } if changes.last() != Some(y) { changes.push(y); } }
@@ -51,7 +51,7 @@ law_holds(xs.flat_map(|y| [y; (y < x) as i64]) == less);
 law_holds({ let mut ys = xs; ys.retain(|y| y < x); ys } == less);
 law_holds({ let mut ys = xs; ys.dedup(); ys } == changes);
 })",
-      R"(fn law_finding<P: Ord>(xs: [P], x: P) {
+    R"(fn law_finding<P: Ord>(xs: [P], x: P) {
 let mut at = 0;
 while at < xs.len() && xs[at] < x { at += 1; }
 law_holds(xs.take_while(|y| y < x) == xs[..at] && xs.all(|y| y < x) == (at == xs.len()));
@@ -61,14 +61,14 @@ law_holds(xs.find_map(|y| if y < x { None } else { Some(y) }) == xs.get(at));
 law_holds(xs.try_map(|y| if y < x { Ok(y) } else { Err(y) }) == xs.get(at).map_or(Ok(xs), Err));
 law_holds(xs.contains(x) == xs.any(|y| y == x) && xs.concat([x]).rev().contains(x));
 })",
-      R"(fn law_least<P: Ord>(keys: [P]) {
+    R"(fn law_least<P: Ord>(keys: [P]) {
 let pairs = keys.repeat(2).enumerate();
 let least = pairs.find(|(_, key)| keys.all(|other| key <= other));
 let greatest = pairs.rev().find(|(_, key)| keys.all(|other| key >= other));
 law_holds(pairs.min_by_key(|pair| pair.1) == least && pairs.max_by_key(|pair| pair.1) == greatest);
 law_holds(keys.min() == least.map(|pair| pair.1) && keys.max() == greatest.map(|pair| pair.1));
 })",
-      R"(fn law_sorting<P: Ord>(keys: [P], x: P) {
+    R"(fn law_sorting<P: Ord>(keys: [P], x: P) {
 let xs = keys.concat([x]).concat(keys);
 let sorted = xs.sorted();
 let below = |y: P| xs.count(|z| z < y);
@@ -76,13 +76,13 @@ law_holds(sorted.len() == xs.len() && (1..xs.len()).all(|i| sorted[i - 1] <= sor
 law_holds(xs.all(|y| sorted.binary_search(y) == Ok(below(y))));
 law_holds(sorted.filter(|y| y != x).binary_search(x) == Err(below(x)));
 })",
-      R"(fn law_totals(xs: [Z]) {
+    R"(fn law_totals(xs: [Z]) {
 let small = xs.take(4).map(|x| x % 3);
 law_holds(small.sum() == small.fold(0, |sum, x| sum + x));
 law_holds(small.product() == small.fold(1, |product, x| product * x));
 law_holds(xs.concat([0]).join("; ") == xs.fold("", |text, x| format!("{text}{x}; ")) + "0");
 })",
-      R"(fn law_range(a: i8, b: i8) {
+    R"(fn law_range(a: i8, b: i8) {
 let (start, end, step) = (a as i64 % 9, b as i64 % 9, b as i64 & 3 | 1);
 let all = (-9..9).filter(|i| start <= i && i < end && (i - start) % step == 0);
 let range = (start..end).step_by(step);
@@ -92,8 +92,10 @@ law_holds(range.len() == all.len() && range.sum() == all.sum());
 law_holds(range.max_by_key(|i| i % 2) == all.max_by_key(|i| i % 2));
 law_holds({ let mut rest = range; (rest.next(), rest.to_array()) } == (all.first(), all.skip(1)));
 })",
-  };
-  return kTexts;
-}
+};
+
+}  // namespace
+
+LawTexts arrayLaws() { return kArrayLaws; }
 
 }  // namespace sprout::difftest::generate

@@ -3,10 +3,10 @@
 #include "difftest/generate/laws/general_laws.h"
 
 namespace sprout::difftest::generate {
+namespace {
 
-LawTexts collectionLaws() {
-  static constexpr std::string_view kTexts[] = {
-      R"(fn law_map<P: Hash>(keys: [P], plan: u16) {
+constexpr std::string_view kCollectionLaws[] = {
+    R"(fn law_map<P: Hash>(keys: [P], plan: u16) {
 let (mut map, mut pairs) = (Map::new(), keys.zip([0; 0]));
 for (i, key) in keys.repeat(3).enumerate() {
 let at = pairs.position(|(other, _)| other == key);
@@ -21,7 +21,7 @@ let calls = Cell::new(0);
 map.retain(|_, _| calls.replace(calls.get() + 1) > 0);
 law_holds(calls.get() == pairs.len() && map.entries() == pairs.skip(1));
 })",
-      R"(fn law_tally<P: Hash>(keys: [P], others: [P]) {
+    R"(fn law_tally<P: Hash>(keys: [P], others: [P]) {
 let mut counts = Map::new();
 for key in keys { counts.update(key, 0, |n| n += 1); }
 let mut common = counts;
@@ -31,7 +31,7 @@ law_holds(common.keys() == counts.keys().filter(|key| others.contains(key)));
 law_holds((common == counts) == (common.len() == counts.len()));
 law_holds(Map::from(counts.entries().rev()) == counts);
 })",
-      R"(fn law_set<P: Hash>(xs: [P], ys: [P]) {
+    R"(fn law_set<P: Hash>(xs: [P], ys: [P]) {
 let (a, b) = (Set::from(xs), Set::from(ys));
 let firsts = xs.fold(xs[..0], |seen, x| if seen.contains(x) { seen } else { seen.concat([x]) });
 law_holds(a.to_array() == firsts && a.union(b).to_array() == Set::from(xs.concat(ys)).to_array());
@@ -43,7 +43,7 @@ for x in rest { seen.push(x); }
 law_holds(seen == a.difference(b).to_array());
 law_holds((a == b) == (xs.all(|x| ys.contains(x)) && ys.all(|y| xs.contains(y))));
 })",
-      R"(fn law_deque<P: Eq>(source: [P], plan: u32) {
+    R"(fn law_deque<P: Eq>(source: [P], plan: u32) {
 let (mut queue, mut xs) = (Deque::from(source), source);
 for (i, x) in source.repeat(5).enumerate() {
 match (plan as i64 >> i % 29) + i / 2 & 7 {
@@ -56,7 +56,7 @@ law_holds(queue.to_array() == xs && (queue.front(), queue.back()) == (xs.first()
 law_holds(queue.get(i % 7) == xs.get(i % 7) && queue == Deque::from(xs));
 }
 })",
-      R"(fn law_heap<P: Ord>(source: [P], more: [P]) {
+    R"(fn law_heap<P: Ord>(source: [P], more: [P]) {
 let (mut heap, mut xs) = (BinaryHeap::new(), source.concat(more).concat(source));
 for x in xs { heap.push(x); }
 while let Some(top) = heap.pop() {
@@ -64,39 +64,39 @@ law_holds(Some(top) == xs.max() && heap.len() == xs.len() - 1);
 xs.remove(xs.position(|x| x == top).unwrap_or(0));
 }
 })",
-  };
-  return kTexts;
-}
+};
 
-LawTexts bulkLaws() {
-  static constexpr std::string_view kTexts[] = {
-      R"(fn law_long_sort(seed: N) {
+constexpr std::string_view kBulkLaws[] = {
+    R"(fn law_long_sort(seed: N) {
 let n = seed as u8 as i64;
 let xs = (0..30 + n).map(|i| if i % 9 == 0 { seed } else { (i * i * (n + 3) % 101 - 50) as N });
 let sorted = xs.sorted();
 law_holds((1..xs.len()).all(|i| sorted[i - 1].cmp(sorted[i]) != Ordering::Greater));
 law_holds(sorted.map(|x| x as u8 as i64).sum() == xs.map(|x| x as u8 as i64).sum());
 })",
-      R"(fn law_stable_sort(n: u8) {
+    R"(fn law_stable_sort(n: u8) {
 let pairs = (0..30 + n as i64).map(|i| ((i * i * (n as i64 + 3) % 23 - 9) as i16, i));
 let sorted = (-9..14).flat_map(|key| pairs.filter(|pair| pair.0 == key as i16));
 law_holds(pairs.rev().sorted() == sorted && pairs.sorted_by_key(|pair| pair.0) == sorted);
 law_holds({ let mut xs = pairs; xs.sort_by(|a, b| a.0.cmp(b.0)); xs } == sorted);
 })",
-      R"(fn law_large_set(n: u8) {
+    R"(fn law_large_set(n: u8) {
 let (count, mut set) = (200 + 3 * n as i64, Set::new());
 for i in 0..count { set.insert(i * 7); }
 for i in (0..count).step_by(3) { set.remove(i * 7); }
 law_holds((0..count).all(|i| set.contains(i * 7) == (i % 3 != 0)));
 law_holds(set.to_array() == (0..count).filter(|i| i % 3 != 0).map(|i| i * 7));
 })",
-      R"(fn law_growth<P: Eq>(x: P) {
+    R"(fn law_growth<P: Eq>(x: P) {
 let (mut xs, mut text) = ([], "");
 for i in 0..300 { xs.push((i, x)); text.push(('a' as i64 + i % 26) as u8 as char); }
 law_holds((0..300).all(|i| xs[i] == (i, x) && text.byte(i) as i64 == 97 + i % 26));
 })",
-  };
-  return kTexts;
-}
+};
+
+}  // namespace
+
+LawTexts collectionLaws() { return kCollectionLaws; }
+LawTexts bulkLaws() { return kBulkLaws; }
 
 }  // namespace sprout::difftest::generate
