@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "difftest/generate/generator.h"
 
 namespace sprout::difftest::generate {
@@ -102,10 +104,13 @@ Code lendingMatch(Generator& g) {
 }
 
 Code wideMatch(Generator& g) {
-  const int columns = g.random.between(5, 9);
+  const int columns = g.random.between(5, 12);
   std::vector<Code> subject(columns);
   for (int i = 0; i < columns; ++i) subject[i] = cat({"key / ", std::to_string(i + 1), " % 3"});
-  Code arms;
+  // Each column of this arm may bind in two ways, and its guard must be tried with all of them.
+  std::vector<Code> overlapping(columns);
+  for (int i = 0; i < columns; ++i) overlapping[i] = fmt::format("n{0} @ 0..=1 | n{0} @ 1..=2", i);
+  Code arms = tupleOf(overlapping) + " if n0 + n3 == key % 5 => 9,\n";
   for (int arm = g.random.between(3, 7); arm > 0; --arm) {
     std::vector<Code> cells(columns);
     for (Code& cell : cells)

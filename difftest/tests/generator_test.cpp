@@ -40,7 +40,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "cef4b1e8bb9b1e98");
+  EXPECT_EQ(fingerprint(programs), "976c9e4d2e884f72");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {
