@@ -10,6 +10,7 @@
 #include "difftest/reduce/tidy.h"
 #include "difftest/support/error.h"
 #include "difftest/support/stopwatch.h"
+#include "runtime/process/failure.h"
 
 namespace sprout::difftest {
 namespace {
@@ -19,7 +20,6 @@ using WarmEngines = std::vector<WarmEngine>;
 constexpr std::uint64_t kSeedsForEachOptimised = 10;
 constexpr std::uint64_t kSeedsForEachMutant = 13;
 constexpr int kMutationAttempts = 6;
-constexpr int kPanicStatus = 101;
 // Heads a program in which a law has panicked, which makes it a case that fails by itself.
 constexpr std::string_view kMustNotPanic = "// exit: 0\n";
 // Generated programs run for a millisecond.
@@ -35,7 +35,9 @@ WarmEngine optimisedEngineFor(std::uint64_t seed) {
 }
 
 // A generated `main` returns 0 to 7, or panics; 99 is a broken law.
-void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
+void allowAnyEnding(Case& subject) {
+  subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, runtime::kPanicStatus};
+}
 
 // One finding on its way down.
 class Progress {

@@ -36,7 +36,7 @@ class WarmPanel {
   explicit WarmPanel(Dialect dialect = Dialect::Standalone);
   ~WarmPanel();
 
-  // The limit is in seconds of processor time for each run, so a busy machine changes nothing.
+  // The limit is in seconds of processor time for each engine, so a busy machine changes nothing.
   // If the frontend fails, there is only one outcome. The trials (generate.h) follow the first run,
   // and their output follows its output.
   std::vector<Outcome> run(const std::string& source, std::span<const WarmEngine> engines,

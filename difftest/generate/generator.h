@@ -244,8 +244,6 @@ Integer chooseInteger(Generator& g, const Type& type);
 Integer chooseEdge(Generator& g, const Type& type);
 Code decimal(Integer value);
 Code integerLiteral(Integer value, const Want& want);
-std::string_view chooseCharacter(Generator& g);
-std::string_view chooseText(Generator& g);
 Code scalarLiteral(Generator& g, const Want& want);
 
 // values.cpp

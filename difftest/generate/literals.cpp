@@ -61,17 +61,13 @@ Code integerLiteral(Integer value, const Want& want) {
   return cat({decimal(value), want.typing == Typing::Own ? want.type->name : ""});
 }
 
-std::string_view chooseCharacter(Generator& g) { return g.random.pick(kCharacters); }
-
-std::string_view chooseText(Generator& g) { return g.random.pick(kTexts); }
-
 Code scalarLiteral(Generator& g, const Want& want) {
   switch (want.type->kind) {
     case Kind::Integer: return integerLiteral(chooseInteger(g, want.type), want);
     case Kind::Float: return floatLiteral(g, want);
     case Kind::Bool: return g.random.percent(60) ? "true" : "false";
-    case Kind::Char: return quoted(chooseCharacter(g), '\'');
-    default: return quoted(chooseText(g));
+    case Kind::Char: return quoted(g.random.pick(kCharacters), '\'');
+    default: return quoted(g.random.pick(kTexts));
   }
 }
 
