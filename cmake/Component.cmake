@@ -1,21 +1,53 @@
 find_package(GTest REQUIRED)
 enable_testing()
 
-# sprout_component(NAME [EXCLUDE regex] [LINKS library...] [TEST_LINKS library...])
+# Most of a small file's time goes on these. A unity build reads them once a batch anyway.
+if(SPROUT_PRECOMPILE)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/system_headers.cpp CONTENT "")
+  add_library(system_headers OBJECT ${PROJECT_BINARY_DIR}/system_headers.cpp)
+  target_precompile_headers(system_headers PRIVATE
+    <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory>
+    <optional> <random> <ranges> <set> <span> <string> <variant> <vector>
+    <fmt/format.h> <tsl/robin_map.h> <tsl/robin_set.h>)
+endif()
+
+function(use_precompiled_headers target)
+  if(SPROUT_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM system_headers)
+  endif()
+endfunction()
+
+# sprout_component(NAME [EXCLUDE regex] [LAYERS name...] [LINKS library...] [TEST_LINKS library...])
 #
 # Makes the library sprout_NAME from the sources below the current folder, and the GoogleTest
-# program NAME_tests from those in tests/. Entry points (main.cpp), subfolders of tests/ and the
-# sources that EXCLUDE matches are left to the caller.
+# program NAME_tests from those in tests/. Entry points (main.cpp), subfolders of tests/, subfolders
+# that are components themselves and the sources that EXCLUDE matches are left out.
+#
+# LAYERS names the components that this one stands on. It may include those and the ones below
+# them, and the test `includes` fails if it includes any other.
 function(sprout_component name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "LINKS;TEST_LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "LAYERS;LINKS;TEST_LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(FILTER sources EXCLUDE REGEX "^tests/|^main\\.cpp$")
-  if(arg_EXCLUDE)
-    list(FILTER sources EXCLUDE REGEX "${arg_EXCLUDE}")
+  file(GLOB nested RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+  list(TRANSFORM nested REPLACE "(.*/).*" "^\\1")
+  foreach(pattern IN LISTS nested arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "${pattern}")
+  endforeach()
+
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  list(JOIN arg_LAYERS "," layers)
+  set_property(GLOBAL APPEND PROPERTY SPROUT_COMPONENTS "${name}:${folder}:${layers}")
+  list(TRANSFORM arg_LAYERS PREPEND sprout_)
+
+  if(NOT sources)
+    add_library(sprout_${name} INTERFACE)
+    return()
   endif()
   add_library(sprout_${name} STATIC ${sources})
   target_include_directories(sprout_${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_link_libraries(sprout_${name} PUBLIC ${arg_LINKS})
+  target_link_libraries(sprout_${name} PUBLIC ${arg_LAYERS} ${arg_LINKS})
+  use_precompiled_headers(sprout_${name})
 
   file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
   if(tests)
@@ -26,6 +58,7 @@ function(sprout_component name)
       SPROUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPROUT_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     target_link_libraries(${name}_tests PRIVATE
       sprout_${name} ${arg_TEST_LINKS} GTest::gmock GTest::gtest_main)
+    use_precompiled_headers(${name}_tests)
     add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
     add_dependencies(tests ${name}_tests)
   endif()

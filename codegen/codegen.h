@@ -6,34 +6,15 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "frontend/compiler.h"
+#include "codegen/passes/pass.h"
+#include "codegen/support/build_error.h"
+#include "frontend/passes/instances/checked_program.h"
 
 namespace sprout::codegen {
-
-struct MonoProgram;
-struct MonoFunction;
-
-// One of Sprout's own steps, run on every function in turn, callees before their callers.
-struct Pass {
-  enum class Kind : std::uint8_t {
-    Optimisation,  // Counted by the bisect limit, which may skip it.
-    Required,
-  };
-
-  std::string_view name;
-  std::function<void(MonoProgram&, MonoFunction&)> run;
-  Kind kind = Kind::Optimisation;
-  // Analyses the whole program before the first `run`. Optional.
-  std::function<void(MonoProgram&)> prepare;
-};
-
-// The steps of `-O<level>`, in order.
-std::vector<Pass> standardPasses(unsigned level);
 
 enum class Generics : std::uint8_t { Specialize, Shared };
 
@@ -54,13 +35,6 @@ struct Options {
   static Options atLevel(unsigned level) {
     return {.passes = standardPasses(level), .llvmLevel = level};
   }
-};
-
-// A cause outside the toolchain, such as an unknown processor or a C library that is missing.
-// A fault in the backend itself is an InternalError.
-class BuildError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
 };
 
 enum class Output : std::uint8_t { Mono, FlowGraph, Llvm, Assembly, Object, Executable };

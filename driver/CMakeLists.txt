@@ -7,8 +7,8 @@ foreach(library edit tinfo bsd md)
 endforeach()
 
 sprout_component(driver
-  LINKS sprout_frontend sprout_runtime sprout_interp sprout_codegen Boost::program_options
-    ${line_editor}
+  LAYERS frontend interp codegen host
+  LINKS Boost::program_options ${line_editor}
   TEST_LINKS sprout_difftest)
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")

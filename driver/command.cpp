@@ -1,9 +1,9 @@
 #include "driver/command.h"
 
 #include "driver/cli/command_line.h"
-#include "driver/failure.h"
 #include "driver/system/crash.h"
-#include "runtime/process/stack.h"
+#include "driver/system/failure.h"
+#include "runtime/start/stack.h"
 
 namespace sprout::driver {
 namespace {
@@ -20,7 +20,7 @@ int parseAndRun(const Words& arguments) {
 
 int runCommand(int argc, char** argv) {
   catchCrashes();
-  int status = kOwnFault;
+  int status = kFaultStatus;
   // The compiler recurses over trees, and a long chain of operators is a deep one.
   runtime::runOnLargeStack([&] { status = parseAndRun({argv + 1, argv + argc}); });
   return status;

@@ -2,20 +2,20 @@
 
 #include <utility>
 
-#include "frontend/foreign/extensions.h"
-#include "frontend/instances/mangler.h"
+#include "frontend/base/support/internal_error.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/printer.h"
-#include "frontend/library/libraries.h"
-#include "frontend/lower/body_compiler.h"
-#include "frontend/lower/entry.h"
-#include "frontend/moves/destroy.h"
+#include "frontend/passes/instances/mangler.h"
+#include "frontend/passes/normal_body.h"
 #include "frontend/passes/ownership.h"
-#include "frontend/resolve/declarer.h"
-#include "frontend/resolve/signatures.h"
-#include "frontend/snippet/snippet.h"
-#include "frontend/support/internal_error.h"
-#include "frontend/traits/derive.h"
+#include "frontend/sema/foreign/extensions.h"
+#include "frontend/sema/library/libraries.h"
+#include "frontend/sema/lower/body_compiler.h"
+#include "frontend/sema/lower/entry.h"
+#include "frontend/sema/moves/destroy.h"
+#include "frontend/sema/resolve/declarer.h"
+#include "frontend/sema/resolve/signatures.h"
+#include "frontend/sema/traits/derive.h"
 
 namespace sprout {
 
@@ -77,9 +77,7 @@ class Compiler::State : public ir::Program::Supplier {
     HashSet<ir::FunctionId> seen;
     for (const ir::FunctionId id : functions) {
       const std::string symbol(program.symbols.text(program.functions[id].linkName));
-      if (!seen.insert(id).second || sema::isHostFunction(symbol) ||
-          (options.hasSymbol && options.hasSymbol(symbol)))
-        continue;
+      if (!seen.insert(id).second || (options.hasSymbol && options.hasSymbol(symbol))) continue;
       diagnostics
           .report(Diag::MissingSymbol, program.functions[id].span,
                   "cannot find the C function `{}`", symbol)
@@ -172,13 +170,10 @@ std::optional<CheckedProgram> Compiler::prepareTests(std::span<const ir::Functio
   return state_->prepare(sema::makeTestEntry(state_->items, tests));
 }
 
-std::optional<CheckedProgram> Compiler::prepareSnippet(std::string path, std::string text,
-                                                       sema::SnippetScope& scope) {
+std::optional<CheckedProgram> Compiler::prepareEntry(
+    const std::function<ir::FunctionId(const Phases&)>& makeEntry) {
   State& state = *state_;
-  if (!scope.module) scope.module = state.root;
-  const FileId file = state.program.sources.add(std::move(path), std::move(text));
-  return state.prepare(
-      sema::compileSnippet({state.items, state.declarer, state.bodies}, file, scope));
+  return state.prepare(makeEntry({state.items, state.declarer, state.bodies, state.root}));
 }
 
 bool Compiler::checkStandardLibrary() {
@@ -198,7 +193,7 @@ std::string Compiler::printIr() {
     const ir::Function& function = program.functions[id];
     if (function.panicsAtCaller || !program.hasBody(id)) continue;
     const ir::Instance generic{id, program.identityArguments(function.generics)};
-    ir::Body body = ir::cloneBody(program, program.body(id), generic.arguments);
+    ir::Body body = ir::cloneBody(program, ir::normalBody(program, id), generic.arguments);
     ir::markOwnership(program, body, rules);
     ir::printFunction(program, mangler.name(generic), body, text);
   }

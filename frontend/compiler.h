@@ -12,21 +12,23 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/diagnostics/diagnostic.h"
-#include "frontend/foreign/primitive_extension.h"
-#include "frontend/instances/collector.h"
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/source/module_files.h"
+#include "frontend/ir/layout/layout.h"
 #include "frontend/ir/program.h"
-#include "frontend/layout/layout.h"
-#include "frontend/library/library_file.h"
-#include "frontend/lower/tracing.h"
-#include "frontend/resolve/observer.h"
-#include "frontend/source/module_files.h"
+#include "frontend/passes/instances/checked_program.h"
+#include "frontend/sema/foreign/primitive_extension.h"
+#include "frontend/sema/library/library_file.h"
+#include "frontend/sema/lower/tracing.h"
+#include "frontend/sema/resolve/observer.h"
 
 namespace sprout {
 
 namespace sema {
-struct SnippetScope;
-}
+class BodyCompiler;
+class Declarer;
+struct Items;
+}  // namespace sema
 
 struct CompilerOptions {
   std::vector<StandardFile> standardLibrary;
@@ -41,16 +43,16 @@ struct CompilerOptions {
   std::function<void(std::string_view phase)> onPhaseEnd;
 };
 
-// A program that has passed every check, with what an engine needs to start it.
-struct CheckedProgram {
-  ir::Program& program;
-  ir::Layouts& layouts;
-  ir::FunctionId entry;  // `fn() -> i64`, the exit status.
-  ir::InstanceTable instances;
-};
-
 class Compiler {
  public:
+  // The phases that take more source after `check`.
+  struct Phases {
+    sema::Items& items;
+    sema::Declarer& declarer;
+    sema::BodyCompiler& bodies;
+    ir::ModuleId root;
+  };
+
   explicit Compiler(CompilerOptions options);
   ~Compiler();
 
@@ -67,10 +69,12 @@ class Compiler {
   std::optional<CheckedProgram> prepareMain();
   // The same for one or more `#[test]` functions: see lower/entry.h.
   std::optional<CheckedProgram> prepareTests(std::span<const ir::FunctionId> tests);
-  // The same for an entry of a REPL, which it checks first: see snippet/snippet.h.
-  std::optional<CheckedProgram> prepareSnippet(std::string path, std::string text,
-                                               sema::SnippetScope& scope);
-  // Likewise, with `makesLibrary`: the bytes of the `.sprlib` that is to be stored at `path`.
+  // The same for an entry that a tool adds to the checked program, as the REPL does. `makeEntry`
+  // gives an unset id after errors.
+  std::optional<CheckedProgram> prepareEntry(
+      const std::function<ir::FunctionId(const Phases&)>& makeEntry);
+  // After such a `check` with `makesLibrary`: the bytes of the `.sprlib` that is to be stored at
+  // `path`.
   std::string writeLibrary(const std::string& path);
   // Checks the bodies of the standard library that nothing has asked for yet. False on errors.
   bool checkStandardLibrary();

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "interp/build/functions.h"
-#include "interp/stacks.h"
-#include "runtime/process/start.h"
+#include "interp/nodes/stacks.h"
+#include "interp/translate/functions.h"
+#include "runtime/start/start.h"
 
 namespace sprout::interp {
 
@@ -39,7 +39,7 @@ class Interpreter::State {
       return static_cast<std::int64_t>(body->run(body, frame));
     } catch (...) {
       state.failure_ = std::current_exception();
-      return runtime::kFaultStatus;
+      return kFaultStatus;
     }
   }
 

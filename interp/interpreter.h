@@ -3,25 +3,15 @@
 // Runs a checked program without making machine code. A function becomes a tree of typed nodes on
 // its first call at some type arguments, so a run pays only for what it reaches.
 
-#include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
+#include "frontend/ir/layout/layout.h"
 #include "frontend/ir/program.h"
-#include "frontend/layout/layout.h"
+#include "interp/translate/settings.h"
 
 namespace sprout::interp {
-
-enum class Mode : std::uint8_t {
-  Fast,
-  // General nodes only, no inlining, and a copy wherever the IR would move: it checks the rest.
-  Plain,
-};
-
-// Gives the address of a C function.
-using SymbolFinder = std::function<void*(const std::string& symbol)>;
 
 // The program may gain definitions between runs; the trees built so far are kept.
 class Interpreter {

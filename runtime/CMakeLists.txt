@@ -1,8 +1,10 @@
 find_package(FastFloat REQUIRED)
+add_subdirectory(abi)
 
 # Native executables get the runtime as one object that needs only the C library. It takes the
 # float printer, which stands alone, from the static libstdc++.
-file(GLOB native_sources CONFIGURE_DEPENDS memory/*.cpp process/*.cpp primitives/*.cpp)
+file(GLOB native_sources CONFIGURE_DEPENDS memory/*.cpp process/*.cpp primitives/*.cpp
+  start/*.cpp)
 add_executable(native_runtime ${native_sources})
 target_include_directories(native_runtime PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(native_runtime PRIVATE FastFloat::fast_float -l:libstdc++.a -lgcc)
@@ -16,7 +18,7 @@ set_target_properties(native_runtime PROPERTIES
 target_compile_definitions(native_runtime PRIVATE NDEBUG)
 
 # The interpreter gets the same sources, built like the rest of `sprout`.
-sprout_component(runtime LINKS FastFloat::fast_float)
+sprout_component(runtime LAYERS abi LINKS FastFloat::fast_float)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/std std/*.spr)
 list(TRANSFORM modules PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/std/ OUTPUT_VARIABLE module_files)

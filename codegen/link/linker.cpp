@@ -10,8 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "codegen/codegen.h"
-#include "frontend/support/file_descriptor.h"
+#include "codegen/support/build_error.h"
+#include "frontend/base/support/file_descriptor.h"
 #include "runtime/embed/embedded_files.h"
 
 LLD_HAS_DRIVER(elf)

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "frontend/support/hash_map.h"
+#include "frontend/base/support/hash_map.h"
 
 namespace sprout::codegen {
 namespace {

@@ -8,10 +8,10 @@
 #include <llvm/Passes/PassPlugin.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
-#include "codegen/codegen.h"
 #include "codegen/llvm/partition.h"
 #include "codegen/llvm/pipeline.h"
-#include "frontend/support/internal_error.h"
+#include "codegen/support/build_error.h"
+#include "frontend/base/support/internal_error.h"
 
 // Debian's LLVM expects Polly to be linked in, which Sprout has no use for.
 llvm::PassPluginLibraryInfo getPollyPluginInfo() {

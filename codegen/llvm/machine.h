@@ -5,8 +5,8 @@
 
 #include <llvm-c/TargetMachine.h>
 
-#include "codegen/bisect.h"
 #include "codegen/llvm/module.h"
+#include "codegen/support/bisect.h"
 
 namespace sprout::codegen {
 

@@ -5,7 +5,7 @@
 
 #include <llvm-c/Analysis.h>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
 

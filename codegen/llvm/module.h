@@ -13,7 +13,7 @@
 
 #include <llvm-c/Core.h>
 
-#include "frontend/support/small_vector.h"
+#include "frontend/base/support/small_vector.h"
 
 namespace sprout::codegen {
 

@@ -1,6 +1,6 @@
 #include "codegen/lower/arithmetic.h"
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
 namespace {

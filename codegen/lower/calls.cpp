@@ -4,7 +4,7 @@
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
 #include "codegen/shared/dispatch.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "runtime/memory/array.h"
 
 namespace sprout::codegen {

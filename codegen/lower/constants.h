@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "codegen/llvm/module.h"
+#include "frontend/base/support/hash_map.h"
 #include "frontend/ir/expr.h"
-#include "frontend/layout/layout.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/ir/layout/layout.h"
 
 namespace sprout::codegen {
 

@@ -5,7 +5,7 @@
 
 #include "codegen/lower/arm_binder.h"
 #include "codegen/lower/arrays.h"
-#include "frontend/support/overloaded.h"
+#include "frontend/base/support/overloaded.h"
 
 namespace sprout::codegen {
 namespace {

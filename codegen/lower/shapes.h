@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "codegen/llvm/module.h"
-#include "frontend/layout/layout.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/support/hash_map.h"
+#include "frontend/ir/layout/layout.h"
 
 namespace sprout::codegen {
 

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "codegen/lower/function.h"
-#include "runtime/process/stack.h"
-#include "runtime/process/start.h"
+#include "runtime/start/stack.h"
+#include "runtime/start/start.h"
 
 namespace sprout::codegen {
 namespace {

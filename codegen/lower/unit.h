@@ -12,7 +12,7 @@
 #include "codegen/lower/shapes.h"
 #include "codegen/mono/program.h"
 #include "codegen/shared/dictionaries.h"
-#include "frontend/instances/mangler.h"
+#include "frontend/passes/instances/mangler.h"
 
 namespace sprout::codegen {
 

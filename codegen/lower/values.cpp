@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "codegen/shared/witnesses.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
 namespace {

@@ -3,7 +3,7 @@
 // What a pattern asks of the subject, one test at a time.
 
 #include "codegen/match/decision_graph.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/support/hash_map.h"
 
 namespace sprout::codegen::match {
 

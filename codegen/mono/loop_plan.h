@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "frontend/base/support/hash_map.h"
 #include "frontend/ir/expr.h"
-#include "frontend/support/hash_map.h"
 
 namespace sprout::codegen {
 

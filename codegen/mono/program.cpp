@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "frontend/base/support/internal_error.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/passes/normal_body.h"
 
 namespace sprout::codegen {
 namespace {
@@ -35,7 +36,8 @@ MonoFunction& MonoProgram::add(ir::Instance instance, ir::Mangler& mangler) {
       .id = ir::InstanceId(functions.size()),
       .name = mangler.name(instance),
       .definition = instance.function,
-      .body = ir::cloneBody(program, program.body(instance.function), instance.arguments),
+      .body =
+          ir::cloneBody(program, ir::normalBody(program, instance.function), instance.arguments),
       .isClosure = definition.kind == ir::FunctionKind::Closure,
       .takesSite = definition.panicsAtCaller,
   })];

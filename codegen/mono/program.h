@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "codegen/mono/loop_plan.h"
-#include "frontend/compiler.h"
-#include "frontend/instances/mangler.h"
-#include "frontend/ir/verifier.h"
+#include "frontend/ir/verify/verifier.h"
+#include "frontend/passes/instances/checked_program.h"
+#include "frontend/passes/instances/mangler.h"
 
 namespace sprout::codegen {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/base/support/graph.h"
 #include "frontend/ir/walk.h"
-#include "frontend/support/graph.h"
 
 namespace sprout::codegen {
 namespace {

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "frontend/ir/clone.h"
-#include "frontend/optimise/inline.h"
+#include "frontend/passes/optimise/inline.h"
 
 namespace sprout::codegen {
 namespace {

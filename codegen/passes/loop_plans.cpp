@@ -4,7 +4,7 @@
 
 #include "codegen/passes/call_graph.h"
 #include "frontend/ir/places.h"
-#include "frontend/optimise/inline.h"
+#include "frontend/passes/optimise/inline.h"
 
 namespace sprout::codegen {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "frontend/ir/walk.h"
-#include "frontend/optimise/inline.h"
-#include "frontend/optimise/usage.h"
+#include "frontend/passes/optimise/inline.h"
+#include "frontend/passes/optimise/usage.h"
 
 namespace sprout::codegen {
 namespace {

@@ -8,8 +8,8 @@
 #include "codegen/passes/inlining.h"
 #include "frontend/ir/builder.h"
 #include "frontend/ir/clone.h"
-#include "frontend/optimise/simplify.h"
-#include "frontend/optimise/usage.h"
+#include "frontend/passes/optimise/simplify.h"
+#include "frontend/passes/optimise/usage.h"
 
 namespace sprout::codegen {
 namespace {

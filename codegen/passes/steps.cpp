@@ -12,9 +12,9 @@
 #include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
 #include "codegen/passes/tail_calls.h"
-#include "frontend/optimise/borrowing.h"
-#include "frontend/optimise/field_moves.h"
-#include "frontend/optimise/fusion.h"
+#include "frontend/passes/optimise/borrowing.h"
+#include "frontend/passes/optimise/field_moves.h"
+#include "frontend/passes/optimise/fusion.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::codegen {

@@ -4,9 +4,9 @@
 
 #include <span>
 
-#include "codegen/bisect.h"
-#include "codegen/codegen.h"
 #include "codegen/mono/program.h"
+#include "codegen/passes/pass.h"
+#include "codegen/support/bisect.h"
 
 namespace sprout::codegen {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
-#include "frontend/passes/lenders.h"
 
 namespace sprout::codegen {
 namespace {

@@ -9,8 +9,9 @@
 
 #include "codegen/codegen.h"
 #include "codegen/mono/program.h"
-#include "frontend/instances/mangler.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
+#include "frontend/compiler.h"
+#include "frontend/passes/instances/mangler.h"
 #include "frontend/tests/compiled.h"
 
 namespace sprout::codegen {

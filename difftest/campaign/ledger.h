@@ -11,7 +11,7 @@
 #include <string>
 
 #include "difftest/report/report.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/support/hash_map.h"
 
 namespace sprout::difftest {
 

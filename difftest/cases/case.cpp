@@ -7,7 +7,7 @@
 #include "difftest/cases/directives.h"
 #include "difftest/support/error.h"
 #include "difftest/support/files.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/support/hash_map.h"
 
 namespace sprout::difftest {
 namespace {

@@ -8,12 +8,12 @@
 
 #include "difftest/process/interrupt.h"
 #include "difftest/support/error.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
 namespace {
 
 constexpr int kRefused = 2;
-constexpr int kOwnFault = 70;
 
 struct Verb {
   std::string_view name;  // One or more words.
@@ -113,7 +113,7 @@ int runDifftest(const Words& arguments) {
   } catch (const Refusal& refusal) {
     status = complain(kRefused, "error", refusal.what());
   } catch (const std::exception& error) {
-    status = complain(kOwnFault, "internal error in difftest", error.what());
+    status = complain(kFaultStatus, "internal error in difftest", error.what());
   }
   exitIfInterrupted();
   return status;

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "difftest/judge/judge.h"
-#include "frontend/source/source_map.h"
+#include "frontend/base/source/source_map.h"
 
 namespace sprout::difftest {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::string_view kTraceMark = "trace\t";
 constexpr std::size_t kLongestLine = 1 << 20;
 constexpr std::size_t kLongestValue = 160;
 
-// One line of a trace; frontend/lower/tracing.h gives the form.
+// One line of a trace; frontend/sema/lower/tracing.h gives the form.
 struct TraceStep {
   std::string file;
   std::uint32_t begin = 0;

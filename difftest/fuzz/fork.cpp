@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 #include "difftest/support/error.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
 
 pid_t startFork(const std::function<int()>& work) {
-  constexpr int kStatusOfOwnFault = 70;
   const pid_t child = fork();
   if (child < 0) refuse("cannot start a process");
   if (child == 0) {
@@ -23,7 +23,7 @@ pid_t startFork(const std::function<int()>& work) {
       _exit(work());
     } catch (const std::exception& error) {
       dprintf(STDERR_FILENO, "internal error: %s\n", error.what());
-      _exit(kStatusOfOwnFault);
+      _exit(kFaultStatus);
     }
   }
   return child;

@@ -8,7 +8,7 @@
 namespace sprout::difftest {
 
 bool panickedInLaw(const std::string& source, const ProcessResult& run) {
-  if (!run.exitedWith(runtime::kPanicStatus)) return false;
+  if (!run.exitedWith(kPanicStatus)) return false;
   // The first position is that of the run without arguments; any others are those of trials.
   const std::string complaints = run.err.all();
   const std::vector<std::string_view> pieces =

@@ -6,7 +6,7 @@
 #include <llvm/Object/ObjectFile.h>
 #include <sys/mman.h>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::difftest {
 namespace {

@@ -35,9 +35,7 @@ WarmEngine optimisedEngineFor(std::uint64_t seed) {
 }
 
 // A generated `main` returns 0 to 7, or panics; 99 is a broken law.
-void allowAnyEnding(Case& subject) {
-  subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, runtime::kPanicStatus};
-}
+void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
 
 // One finding on its way down.
 class Progress {

@@ -22,9 +22,9 @@
 #include "difftest/process/interrupt.h"
 #include "difftest/support/embedded_library.h"
 #include "difftest/support/error.h"
-#include "frontend/diagnostics/render.h"
+#include "frontend/base/diagnostics/render/render.h"
 #include "interp/interpreter.h"
-#include "runtime/process/start.h"
+#include "runtime/start/start.h"
 
 namespace sprout::difftest {
 namespace {
@@ -139,9 +139,9 @@ std::string objectForStep(const Job& job, CheckedProgram& program) {
 int runWithTrials(const Job& job, const std::function<int(int argumentCount)>& run) {
   limitProcessorTime(job.seconds);
   const int status = run(0);
-  for (int trial = 1; trial <= job.trials && status != runtime::kLeakStatus; ++trial) {
+  for (int trial = 1; trial <= job.trials && status != kLeakStatus; ++trial) {
     const int ending = run(trial);
-    if (ending == runtime::kLeakStatus) return ending;
+    if (ending == kLeakStatus) return ending;
     dprintf(STDOUT_FILENO, "trial %d ended with %d\n", trial, ending);
   }
   return status;
@@ -178,7 +178,7 @@ void serve(Job& job, const StreamsOfSteps& streams) {
   for (;; ++job.current) {
     beginStep(job, streams, Stage::Build);
     const int status = job.steps[job.current].status = runStep(job, program);
-    if (status == runtime::kLeakStatus) _exit(status);
+    if (status == kLeakStatus) _exit(status);
     if (job.current + 1 == job.stepCount) return limitProcessorTime(0);
   }
 }

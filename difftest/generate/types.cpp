@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "difftest/generate/code.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::difftest::generate {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "difftest/generate/generator.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::difftest::generate {
 namespace {

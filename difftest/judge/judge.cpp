@@ -7,14 +7,12 @@
 #include <fmt/core.h>
 
 #include "difftest/judge/remarks.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
 namespace {
 
 constexpr int kRejectedStatus = 1;
-constexpr int kInternalFaultStatus = 70;
-constexpr int kExhaustedStatus = 102;
-constexpr int kLeakStatus = 103;
 
 using Outcomes = std::span<const Outcome>;
 using OutcomeTest = std::function<bool(const Outcome&)>;
@@ -65,13 +63,13 @@ Verdict faultOf(const Case& subject, const Outcome& outcome) {
     return Verdict::Timeout;
   if (process.ending != Ending::Exited) return Verdict::Crash;
   if (outcome.stage == Stage::Run && subject.allowsStatus(process.code)) return Verdict::Pass;
-  if (process.code == kInternalFaultStatus) return Verdict::Crash;
+  if (process.code == kFaultStatus) return Verdict::Crash;
   const auto said = [&](std::string_view words) {
     return process.err.last(100).find(words) != std::string::npos;
   };
   if (process.code == kLeakStatus && said("leak: ")) return Verdict::Leak;
   const bool exhausted = said("fatal: stack overflow") || said("fatal: out of memory");
-  return process.code == kExhaustedStatus && exhausted ? Verdict::Inconclusive : Verdict::Pass;
+  return process.code == kFatalStatus && exhausted ? Verdict::Inconclusive : Verdict::Pass;
 }
 
 std::optional<Judgement> judgeFaults(const Case& subject, Outcomes outcomes) {

@@ -14,7 +14,7 @@
 #include "difftest/process/interrupt.h"
 #include "difftest/process/process.h"
 #include "difftest/support/error.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::difftest {
 namespace {

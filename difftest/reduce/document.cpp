@@ -2,7 +2,7 @@
 
 #include "difftest/generate/generate.h"
 #include "difftest/support/embedded_library.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 
 namespace sprout::difftest {
 namespace {

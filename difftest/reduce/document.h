@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "difftest/reduce/reducer.h"
-#include "frontend/check/typing.h"
 #include "frontend/compiler.h"
-#include "frontend/syntax/tree.h"
+#include "frontend/sema/check/typing.h"
+#include "frontend/syntax/tree/tree.h"
 
 namespace sprout::difftest {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/source/span.h"
+#include "frontend/base/source/span.h"
 
 namespace sprout::difftest {
 

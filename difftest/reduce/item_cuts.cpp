@@ -2,7 +2,7 @@
 #include <map>
 
 #include "difftest/reduce/cuts.h"
-#include "frontend/support/overloaded.h"
+#include "frontend/base/support/overloaded.h"
 #include "frontend/syntax/lex/lexer.h"
 
 namespace sprout::difftest {

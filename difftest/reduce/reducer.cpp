@@ -11,7 +11,7 @@
 #include "difftest/reduce/pieces.h"
 #include "difftest/reduce/tidy.h"
 #include "difftest/support/stopwatch.h"
-#include "runtime/process/stack.h"
+#include "runtime/start/stack.h"
 
 namespace sprout::difftest {
 namespace {

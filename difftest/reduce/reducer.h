@@ -8,7 +8,7 @@
 #include <string>
 
 #include "difftest/judge/judge.h"
-#include "frontend/source/module_files.h"
+#include "frontend/base/source/module_files.h"
 
 namespace sprout::difftest {
 

@@ -2,7 +2,7 @@
 
 #include "difftest/cases/directives.h"
 #include "difftest/support/text.h"
-#include "frontend/format/formatter.h"
+#include "frontend/syntax/format/formatter.h"
 
 namespace sprout::difftest {
 

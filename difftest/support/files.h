@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "difftest/support/text.h"
-#include "frontend/support/file_descriptor.h"
+#include "frontend/base/support/file_descriptor.h"
 
 namespace sprout::difftest {
 

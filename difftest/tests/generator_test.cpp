@@ -12,10 +12,11 @@
 #include "difftest/generate/generate.h"
 #include "difftest/report/report.h"
 #include "difftest/support/embedded_library.h"
-#include "frontend/diagnostics/render.h"
+#include "frontend/base/diagnostics/render/render.h"
 #include "frontend/ir/builder.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
+#include "frontend/passes/normal_body.h"
 #include "frontend/passes/ownership.h"
 #include "interp/interpreter.h"
 
@@ -83,7 +84,8 @@ TEST(Generator, WritesValidProgramsWithEveryKindOfNode) {
     const std::optional<CheckedProgram> checked = compiler.prepareMain();
     ASSERT_TRUE(checked) << "seed " << seed << "\n" << errorsOf(compiler);
     for (const auto& [function, arguments] : checked->instances.instances) {
-      ir::Body body = ir::cloneBody(checked->program, checked->program.body(function), arguments);
+      ir::Body body =
+          ir::cloneBody(checked->program, ir::normalBody(checked->program, function), arguments);
       ir::markOwnership(checked->program, body, {.needsDrop = [&](ir::TypeId type) {
                           return !checked->layouts.of(type).isTrivial;
                         }});
@@ -108,7 +110,7 @@ class LineMarker {
     });
     for (const ir::FunctionId id : functions) {
       if (id == reached_) continue;
-      ir::Body body = program.anyBody(id);
+      ir::Body body = program.requireBody(id).body;
       ir::Builder builder(program, body);
       markInside(builder, *body.root);
       mark(builder, body.root);

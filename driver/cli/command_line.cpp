@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "driver/cli/options.h"
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
-#include "frontend/diagnostics/spelling.h"
+#include "frontend/base/diagnostics/spelling.h"
 
 namespace sprout::driver {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "frontend/diagnostics/render.h"
-#include "frontend/library/library_file.h"
-#include "frontend/lower/tracing.h"
+#include "frontend/base/diagnostics/render/render.h"
+#include "frontend/sema/library/library_file.h"
+#include "frontend/sema/lower/tracing.h"
 
 namespace sprout::driver {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "driver/lsp/uri.h"
-#include "frontend/format/formatter.h"
+#include "frontend/syntax/format/formatter.h"
 
 namespace sprout::driver::lsp {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "frontend/diagnostics/render.h"
-#include "frontend/source/utf8.h"
+#include "frontend/base/diagnostics/render/render.h"
+#include "frontend/base/source/utf8.h"
 
 namespace sprout::driver::lsp {
 namespace {

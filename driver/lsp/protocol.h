@@ -7,9 +7,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "frontend/query/completion.h"
-#include "frontend/query/mentions.h"
-#include "frontend/query/outline.h"
+#include "driver/lsp/query/completion.h"
+#include "driver/lsp/query/mentions.h"
+#include "driver/lsp/query/outline.h"
 
 namespace sprout::driver::lsp {
 

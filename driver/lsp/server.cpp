@@ -9,7 +9,7 @@
 #include "driver/lsp/transport.h"
 #include "driver/lsp/uri.h"
 #include "driver/system/crash.h"
-#include "frontend/library/library_file.h"
+#include "frontend/sema/library/library_file.h"
 
 namespace sprout::driver::lsp {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/query/analysis.h"
+#include "driver/lsp/query/analysis.h"
 
 namespace sprout::driver::lsp {
 

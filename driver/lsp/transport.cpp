@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "driver/system/files.h"
-#include "frontend/source/source_map.h"
+#include "frontend/base/source/source_map.h"
 
 namespace sprout::driver::lsp {
 namespace {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "frontend/query/mentions.h"
+#include "driver/lsp/query/mentions.h"
 
 namespace sprout::driver::lsp {
 

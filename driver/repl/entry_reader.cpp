@@ -8,8 +8,8 @@
 #include <histedit.h>
 #include <unistd.h>
 
+#include "driver/repl/snippet/statements.h"
 #include "driver/system/files.h"
-#include "frontend/snippet/statements.h"
 
 namespace sprout::driver {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
 
 namespace sprout::driver {
@@ -36,11 +36,10 @@ Session::Session(Compilation& compilation)
     : compilation_(compilation),
       program_(compilation.compiler().program()),
       interpreter_(compilation.makeInterpreter()) {
-  interpreter_->linkWith([&compilation](const std::string& symbol) {
-    if (symbol == sema::kLoadVariables) return reinterpret_cast<void*>(loadVariables);
-    if (symbol == sema::kKeepVariables) return reinterpret_cast<void*>(keepVariables);
-    return compilation.sharedLibraries().find(symbol);
-  });
+  compilation.sharedLibraries().define(sema::kLoadVariables,
+                                       reinterpret_cast<void*>(loadVariables));
+  compilation.sharedLibraries().define(sema::kKeepVariables,
+                                       reinterpret_cast<void*>(keepVariables));
 }
 
 bool Session::evaluate(const std::string& entry, unsigned number) {
@@ -58,8 +57,11 @@ bool Session::evaluate(const std::string& entry, unsigned number) {
 }
 
 std::optional<ir::FunctionId> Session::compile(std::string text, unsigned number) {
-  const auto checked =
-      compilation_.compiler().prepareSnippet(fmt::format("<{}>", number), std::move(text), scope_);
+  const FileId file = program_.sources.add(fmt::format("<{}>", number), std::move(text));
+  const auto checked = compilation_.compiler().prepareEntry([&](const Compiler::Phases& phases) {
+    if (!scope_.module) scope_.module = phases.root;
+    return sema::compileSnippet(phases, file, scope_);
+  });
   if (checked) return checked->entry;
   compilation_.printDiagnostics();
   return std::nullopt;

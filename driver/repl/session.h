@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "driver/compilation.h"
-#include "frontend/snippet/snippet.h"
+#include "driver/compile/compilation.h"
+#include "driver/repl/snippet/snippet.h"
 #include "interp/interpreter.h"
 
 namespace sprout::driver {

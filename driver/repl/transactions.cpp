@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
 #include "driver/system/fork.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "runtime/process/failure.h"
 
 namespace sprout::driver {
@@ -105,8 +105,8 @@ class Holder {
     if (status < 0)
       writeStderr(status == -SIGINT ? "\ninterrupted\n"
                                     : fmt::format("killed by a signal: {}\n", strsignal(-status)));
-    const bool hasFailed = status < 0 || status == runtime::kPanicStatus ||
-                           status == runtime::kFatalStatus || status == runtime::kFaultStatus;
+    const bool hasFailed =
+        status < 0 || status == kPanicStatus || status == kFatalStatus || status == kFaultStatus;
     return lasts.has_value() || hasFailed ? kCarryOn : status;
   }
 

@@ -9,8 +9,8 @@
 #include <optional>
 #include <string>
 
-#include "frontend/diagnostics/render.h"
-#include "frontend/support/file_descriptor.h"
+#include "frontend/base/diagnostics/render/render.h"
+#include "frontend/base/support/file_descriptor.h"
 
 namespace sprout::driver {
 

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
 
 namespace sprout::driver {
@@ -20,7 +20,7 @@ void onCrash(int signal) {
   for (const auto& [number, name] : kCrashes) {
     if (number == signal) reportOwnFault(name);
   }
-  _exit(kOwnFault);
+  _exit(kFaultStatus);
 }
 
 }  // namespace

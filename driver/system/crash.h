@@ -8,7 +8,7 @@ namespace sprout::driver {
 // handler.
 void reportOwnFault(std::string_view what);
 
-// From now on a crash is reported that way, and ends the process with kOwnFault.
+// From now on a crash is reported that way, and ends the process with kFaultStatus.
 void catchCrashes();
 
 }  // namespace sprout::driver

@@ -14,9 +14,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "driver/failure.h"
-#include "frontend/source/source_map.h"
-#include "frontend/support/file_descriptor.h"
+#include "driver/system/failure.h"
+#include "frontend/base/source/source_map.h"
+#include "frontend/base/support/file_descriptor.h"
 
 namespace sprout::driver {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <sys/types.h>
 
-#include "frontend/source/module_files.h"
+#include "frontend/base/source/module_files.h"
 
 namespace sprout::driver {
 

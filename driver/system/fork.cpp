@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 
 namespace sprout::driver {
 

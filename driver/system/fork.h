@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-#include "frontend/diagnostics/render.h"
+#include "frontend/base/diagnostics/render/render.h"
 
 namespace sprout::driver {
 

@@ -6,7 +6,7 @@
 #include <gnu/lib-names.h>
 #include <link.h>
 
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 
 namespace sprout::driver {
 namespace {
@@ -38,6 +38,7 @@ SharedLibraries::SharedLibraries(std::span<const std::string> names,
 
 void* SharedLibraries::find(const std::string& symbol) const {
   if (symbol.find('\0') != std::string::npos) return nullptr;
+  if (const auto found = defined_.find(symbol); found != defined_.end()) return found->second;
   for (void* handle : handles_) {
     if (void* address = dlsym(handle, symbol.c_str())) return address;
   }

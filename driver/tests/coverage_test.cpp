@@ -75,7 +75,7 @@ TEST_F(Coverage, EveryKindOfDiagnosticHasACorpusCase) {
   constexpr std::string_view kKinds[] = {
 #define SPROUT_ERROR(Name) #Name,
 #define SPROUT_WARNING(Name) #Name,
-#include "frontend/diagnostics/kinds.def"
+#include "frontend/base/diagnostics/kinds.def"
   };
   std::vector<std::string_view> untested;
   for (const std::string_view kind : kKinds) {

@@ -3,11 +3,12 @@
 #include <unistd.h>
 
 #include "driver/cli/verbs.h"
-#include "driver/compilation.h"
-#include "driver/failure.h"
+#include "driver/compile/compilation.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
-#include "frontend/instances/mangler.h"
-#include "frontend/syntax/parser.h"
+#include "frontend/passes/instances/mangler.h"
+#include "frontend/syntax/parse/parser.h"
+#include "frontend/syntax/printer.h"
 
 namespace sprout::driver {
 namespace {

@@ -1,6 +1,6 @@
 #include "driver/cli/verbs.h"
-#include "driver/compilation.h"
-#include "driver/failure.h"
+#include "driver/compile/compilation.h"
+#include "driver/system/failure.h"
 
 namespace sprout::driver {
 

@@ -2,9 +2,9 @@
 #include <filesystem>
 
 #include "driver/cli/verbs.h"
-#include "driver/failure.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
-#include "frontend/format/formatter.h"
+#include "frontend/syntax/format/formatter.h"
 
 namespace sprout::driver {
 namespace {

@@ -1,5 +1,5 @@
 #include "driver/cli/verbs.h"
-#include "driver/compilation.h"
+#include "driver/compile/compilation.h"
 #include "driver/lsp/server.h"
 
 namespace sprout::driver {

@@ -2,10 +2,10 @@
 #include <cstdlib>
 
 #include "driver/cli/verbs.h"
-#include "driver/failure.h"
 #include "driver/repl/entry_reader.h"
 #include "driver/repl/session.h"
 #include "driver/repl/transactions.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
 
 namespace sprout::driver {

@@ -7,12 +7,12 @@
 #include <unistd.h>
 
 #include "driver/cli/verbs.h"
-#include "driver/compilation.h"
-#include "driver/failure.h"
+#include "driver/compile/compilation.h"
+#include "driver/system/failure.h"
 #include "driver/system/files.h"
 #include "driver/system/fork.h"
-#include "frontend/lower/entry.h"
-#include "frontend/support/file_descriptor.h"
+#include "frontend/base/support/file_descriptor.h"
+#include "frontend/sema/lower/entry.h"
 
 namespace sprout::driver {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "frontend/base/support/symbol.h"
 #include "frontend/ir/expr.h"
-#include "frontend/support/symbol.h"
 
 namespace sprout::ir {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "frontend/support/small_vector.h"
+#include "frontend/base/support/small_vector.h"
 
 namespace sprout::ir {
 namespace {

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <span>
 
+#include "frontend/base/source/span.h"
+#include "frontend/base/support/symbol.h"
 #include "frontend/ir/ids.h"
 #include "frontend/ir/intrinsic.h"
 #include "frontend/ir/types.h"
-#include "frontend/source/span.h"
-#include "frontend/support/symbol.h"
 
 namespace sprout::ir {
 

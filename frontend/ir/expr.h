@@ -16,11 +16,11 @@
 #include <string_view>
 #include <variant>
 
+#include "frontend/base/source/span.h"
 #include "frontend/ir/ids.h"
 #include "frontend/ir/intrinsic.h"
 #include "frontend/ir/pattern.h"
 #include "frontend/ir/types.h"
-#include "frontend/source/span.h"
 
 namespace sprout::ir {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/support/id.h"
+#include "frontend/base/support/id.h"
 
 namespace sprout::ir {
 

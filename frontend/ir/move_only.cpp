@@ -26,7 +26,7 @@ void MoveOnlyTypes::admit(const Extension& extension) {
   strictest_ = std::max(strictest_, copyingOf(extension));
 }
 
-Copying MoveOnlyTypes::of(TypeId type, Generics scope) {
+Copying MoveOnlyTypes::of(TypeId type, Generics scope) const {
   const bool isOpen = program_.types[type].hasParameter && hasMoveOnlyParameter(scope);
   if (!isOpen && (strictest_ == Copying::Free || isScalar(program_.types.kind(type))))
     return Copying::Free;
@@ -38,7 +38,7 @@ Copying MoveOnlyTypes::of(TypeId type, Generics scope) {
   return result;
 }
 
-Copying MoveOnlyTypes::search(TypeId type, Generics scope, HashSet<TypeId>& seen) {
+Copying MoveOnlyTypes::search(TypeId type, Generics scope, HashSet<TypeId>& seen) const {
   const Type shape = program_.types[type];
   if (seen.size() > kMostParts || !seen.insert(type).second) return Copying::Free;
   if (shape.kind == TypeKind::Parameter) {

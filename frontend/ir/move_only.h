@@ -19,22 +19,22 @@ enum class Copying : std::uint8_t {
 // tuples, structs, enums and arrays that hold one.
 class MoveOnlyTypes {
  public:
-  explicit MoveOnlyTypes(Program& program) : program_(program) {}
+  explicit MoveOnlyTypes(const Program& program) : program_(program) {}
 
   // Tells of an extension type. Until one is move-only, nothing needs to be looked at.
   void admit(const Extension& extension);
   // The most restricted that any type without parameters can be.
   Copying strictest() const { return strictest_; }
 
-  Copying of(TypeId type, Generics scope);
-  bool isMoveOnly(TypeId type, Generics scope) { return of(type, scope) != Copying::Free; }
+  Copying of(TypeId type, Generics scope) const;
+  bool isMoveOnly(TypeId type, Generics scope) const { return of(type, scope) != Copying::Free; }
 
  private:
-  Copying search(TypeId type, Generics scope, HashSet<TypeId>& seen);
+  Copying search(TypeId type, Generics scope, HashSet<TypeId>& seen) const;
 
-  Program& program_;
+  const Program& program_;
   Copying strictest_ = Copying::Free;
-  HashMap<TypeId, Copying> concrete_;
+  mutable HashMap<TypeId, Copying> concrete_;
 };
 
 bool hasMoveOnlyParameter(Generics generics);

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <variant>
 
+#include "frontend/base/source/span.h"
 #include "frontend/ir/ids.h"
-#include "frontend/source/span.h"
 
 namespace sprout::ir {
 

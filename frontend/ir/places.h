@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "frontend/base/support/small_vector.h"
 #include "frontend/ir/program.h"
 #include "frontend/ir/walk.h"
-#include "frontend/support/small_vector.h"
 
 namespace sprout::ir {
 

@@ -21,7 +21,8 @@ std::string_view spellingOf(BinaryOp op) {
 
 class FunctionPrinter {
  public:
-  FunctionPrinter(Program& program, const Body& body, std::string& out, const Retains& retains)
+  FunctionPrinter(const Program& program, const Body& body, std::string& out,
+                  const Retains& retains)
       : program_(program), body_(body), out_(out), retains_(retains) {}
 
   void function(std::string_view name) {
@@ -310,7 +311,7 @@ class FunctionPrinter {
     put(")");
   }
 
-  Program& program_;
+  const Program& program_;
   const Body& body_;
   std::string& out_;
   const Retains& retains_;
@@ -319,8 +320,8 @@ class FunctionPrinter {
 
 }  // namespace
 
-void printFunction(Program& program, std::string_view name, const Body& body, std::string& out,
-                   const Retains& retains) {
+void printFunction(const Program& program, std::string_view name, const Body& body,
+                   std::string& out, const Retains& retains) {
   FunctionPrinter(program, body, out, retains).function(name);
 }
 

@@ -15,7 +15,7 @@ struct Retains {
 };
 
 // Appends one function, generic or instantiated, in a Sprout-like form that shows types and marks.
-void printFunction(Program& program, std::string_view name, const Body& body, std::string& out,
-                   const Retains& retains = {});
+void printFunction(const Program& program, std::string_view name, const Body& body,
+                   std::string& out, const Retains& retains = {});
 
 }  // namespace sprout::ir

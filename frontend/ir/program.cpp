@@ -2,25 +2,13 @@
 
 #include <algorithm>
 
+#include "frontend/base/support/internal_error.h"
+#include "frontend/base/support/small_vector.h"
 #include "frontend/ir/match_type.h"
-#include "frontend/ir/verifier.h"
-#include "frontend/ir/walk.h"
-#include "frontend/passes/normalise.h"
-#include "frontend/passes/taking.h"
-#include "frontend/support/internal_error.h"
-#include "frontend/support/small_vector.h"
 
 namespace sprout::ir {
-namespace {
 
-void clearSpans(Expr& expr) {
-  expr.span = {};
-  forEachChild(expr, [](Expr* child) { clearSpans(*child); });
-}
-
-}  // namespace
-
-TypeList Program::fieldTypes(TypeId type, std::uint32_t variant) {
+TypeList Program::fieldTypes(TypeId type, std::uint32_t variant) const {
   const Type shape = types[type];
   if (shape.kind != TypeKind::Data) return shape.arguments;
   const std::pair key(type, variant);
@@ -32,7 +20,7 @@ TypeList Program::fieldTypes(TypeId type, std::uint32_t variant) {
   return fieldTypes_[key] = types.list(fields);
 }
 
-TypeList Program::identityArguments(Generics generics) {
+TypeList Program::identityArguments(Generics generics) const {
   SmallVector<TypeId> arguments;
   for (const TypeParameter& parameter : generics) {
     arguments.add(types.parameter(arguments.size(), parameter.name));
@@ -61,29 +49,13 @@ Instance Program::bind(Instance callee) {
 }
 
 void Program::setBody(FunctionId function, Body body) {
-  bodies_.grownTo(function) = {.body = std::move(body)};
+  bodies_.grownTo(function) = StoredBody{std::move(body)};
 }
 
-const Body& Program::anyBody(FunctionId function) {
-  StoredBody& stored = bodies_.grownTo(function);
-  if (!stored.body) supplier_.supplyBody(function);
-  if (!stored.body) internalError("`{}` has no body", symbols.text(functions[function].name));
-  if (!std::exchange(stored.wasUsed, true) && verifiesEachStep()) {
-    verifyFunction(*this, function, *stored.body, Stage::Lowered);
-  }
-  return *stored.body;
-}
-
-const Body& Program::body(FunctionId function) {
-  anyBody(function);
-  StoredBody& stored = bodies_[function];
-  if (!std::exchange(stored.isNormal, true)) {
-    if (functions[function].panicsAtCaller) clearSpans(*stored.body->root);
-    takeAssignedPlaces(*this, *stored.body);
-    normalise(*this, *stored.body);
-    if (verifiesEachStep()) verifyFunction(*this, function, *stored.body, Stage::Normal);
-  }
-  return *stored.body;
+Program::StoredBody& Program::requireBody(FunctionId function) {
+  if (!hasBody(function)) supplier_.supplyBody(function);
+  if (!hasBody(function)) internalError("`{}` has no body", symbols.text(functions[function].name));
+  return *bodies_[function];
 }
 
 }  // namespace sprout::ir

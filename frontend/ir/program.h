@@ -5,23 +5,27 @@
 #include <optional>
 #include <string>
 
+#include "frontend/base/source/source_map.h"
+#include "frontend/base/support/arena.h"
+#include "frontend/base/support/symbol.h"
 #include "frontend/ir/body.h"
 #include "frontend/ir/definitions.h"
 #include "frontend/ir/known.h"
 #include "frontend/ir/move_only.h"
 #include "frontend/ir/types.h"
-#include "frontend/source/source_map.h"
-#include "frontend/support/arena.h"
-#include "frontend/support/symbol.h"
 
 namespace sprout::ir {
 
-// A table whose entries never move, as it grows whenever a body is asked for.
+// A table whose entries never move, because references to them are held while it grows.
 template <class Key, class Value>
 using DefinitionTable = IdVector<Key, Value, std::deque<Value>>;
 
-// Everything that is known about one program, and all that an engine sees of the frontend. Bodies
-// are made on demand, so a run pays only for the parts of the standard library that it reaches.
+// Everything that is known about one program, and all that an engine sees of the frontend: tables
+// of definitions, named by ids, and one generic body for each function.
+//
+// Bodies and derived impls are made on demand, so a run pays only for the parts of the standard
+// library that it reaches. Asking for one may therefore add definitions, and needs a mutable
+// Program, as does making nodes in its arena. All else can be read through a const one.
 class Program {
  public:
   // The parts that only the compiler can supply.
@@ -49,41 +53,46 @@ class Program {
 
   MoveOnlyTypes moveOnly{*this};
 
-  DataId& known(KnownData name) { return knownData_[static_cast<std::size_t>(name)]; }
-  TraitId& known(KnownTrait name) { return knownTraits_[static_cast<std::size_t>(name)]; }
-  FunctionId& known(KnownFunction name) { return knownFunctions_[static_cast<std::size_t>(name)]; }
+  DataId known(KnownData name) const { return knownData_[indexOf(name)]; }
+  const TraitId& known(KnownTrait name) const { return knownTraits_[indexOf(name)]; }
+  FunctionId known(KnownFunction name) const { return knownFunctions_[indexOf(name)]; }
+  void setKnown(KnownData name, DataId id) { knownData_[indexOf(name)] = id; }
+  void setKnown(KnownTrait name, TraitId id) { knownTraits_[indexOf(name)] = id; }
+  void setKnown(KnownFunction name, FunctionId id) { knownFunctions_[indexOf(name)] = id; }
 
-  TypeId stringType() { return string_ ? string_ : string_ = types.data(known(KnownData::String)); }
-  bool is(TypeId type, KnownData name) {
+  TypeId stringType() const {
+    return string_ ? string_ : string_ = types.data(known(KnownData::String));
+  }
+  bool is(TypeId type, KnownData name) const {
     return types.kind(type) == TypeKind::Data && types[type].data() == known(name);
   }
   // The types of the fields of a tuple, or of one variant of a struct or enum.
-  TypeList fieldTypes(TypeId type, std::uint32_t variant = 0);
+  TypeList fieldTypes(TypeId type, std::uint32_t variant = 0) const;
   // The Parameter types that stand for `generics` inside their own definition.
-  TypeList identityArguments(Generics generics);
+  TypeList identityArguments(Generics generics) const;
 
   // The instance that a call runs: for a trait's member, the impl's function or the default method.
   Instance bind(Instance callee);
 
-  void setBody(FunctionId function, Body body);
-  bool hasBody(FunctionId function) { return bodies_.grownTo(function).body.has_value(); }
-  // As lowering left it or later: enough to tell which functions and types it uses.
-  const Body& anyBody(FunctionId function);
-  // In normal form (passes/normalise.h), without ownership marks. To change it, clone it.
-  // The nodes of a function that `panicsAtCaller` have no spans here.
-  const Body& body(FunctionId function);
-
- private:
   struct StoredBody {
-    std::optional<Body> body;
-    bool wasUsed = false;
-    bool isNormal = false;
+    Body body;
+    bool isNormal = false;  // It has been put in normal form: see passes/normal_body.h.
   };
 
+  void setBody(FunctionId function, Body body);
+  bool hasBody(FunctionId function) const {
+    return function.index < bodies_.size() && bodies_[function];
+  }
+  // Asks the supplier for the body if there is none yet.
+  StoredBody& requireBody(FunctionId function);
+
+ private:
+  static constexpr std::size_t indexOf(auto name) { return static_cast<std::size_t>(name); }
+
   Supplier& supplier_;
-  TypeId string_;
-  DefinitionTable<FunctionId, StoredBody> bodies_;
-  HashMap<std::pair<TypeId, std::uint32_t>, TypeList> fieldTypes_;
+  DefinitionTable<FunctionId, std::optional<StoredBody>> bodies_;
+  mutable TypeId string_;
+  mutable HashMap<std::pair<TypeId, std::uint32_t>, TypeList> fieldTypes_;
   std::array<DataId, static_cast<std::size_t>(KnownData::Count)> knownData_;
   std::array<TraitId, static_cast<std::size_t>(KnownTrait::Count)> knownTraits_;
   std::array<FunctionId, static_cast<std::size_t>(KnownFunction::Count)> knownFunctions_;

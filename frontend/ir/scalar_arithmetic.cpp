@@ -3,14 +3,15 @@
 #include <bit>
 #include <cmath>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::ir {
 namespace {
 
-constexpr ScalarResult kOverflowPanic{.panic = "integer overflow"};
-constexpr ScalarResult kDivisionPanic{.panic = "division by zero"};
-constexpr ScalarResult kShiftPanic{.panic = "shift out of range"};
+constexpr ScalarResult kOverflowPanic{.panic = kOverflowMessage};
+constexpr ScalarResult kDivisionPanic{.panic = kDivisionByZeroMessage};
+constexpr ScalarResult kShiftPanic{.panic = kShiftMessage};
 
 std::uint64_t wrapBits(TypeKind kind, std::uint64_t bits) {
   const unsigned unused = 64 - bitWidth(kind);

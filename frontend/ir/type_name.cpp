@@ -37,7 +37,7 @@ class TypeNameWriter {
       case TypeKind::Parameter: text_ += type.name ? program_.symbols.text(type.name) : "_"; return;
       case TypeKind::Variable:
       case TypeKind::Error: text_ += '_'; return;
-      default: text_ += kSimpleNames[id.index];
+      default: text_ += type.kind == TypeKind::Never ? "!" : scalarName(type.kind);
     }
   }
 
@@ -49,9 +49,6 @@ class TypeNameWriter {
     }
     text_ += close;
   }
-
-  static constexpr std::string_view kSimpleNames[] = {
-      "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool", "char", "!"};
 
   const Program& program_;
   std::string text_;

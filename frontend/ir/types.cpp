@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/support/small_vector.h"
+#include "frontend/base/support/small_vector.h"
 
 namespace sprout::ir {
 
@@ -24,7 +24,7 @@ TypeTable::TypeTable() : interned_(1024, ShapeHash{&types_}, SameShape{&types_})
   }
 }
 
-TypeId TypeTable::intern(Type type) {
+TypeId TypeTable::intern(Type type) const {
   if (const auto found = interned_.find(type); found != interned_.end()) return *found;
   type.hasParameter = type.kind == TypeKind::Parameter;
   type.hasVariable = type.kind == TypeKind::Variable;
@@ -40,25 +40,25 @@ TypeId TypeTable::intern(Type type) {
   return id;
 }
 
-TypeId TypeTable::wrap(TypeKind kind, TypeId argument) {
+TypeId TypeTable::wrap(TypeKind kind, TypeId argument) const {
   return intern({.kind = kind, .arguments = {&argument, 1}});
 }
 
-TypeId TypeTable::function(TypeList parameters, TypeId result) {
+TypeId TypeTable::function(TypeList parameters, TypeId result) const {
   SmallVector<TypeId> arguments(parameters);
   arguments.add(result);
   return intern({.kind = TypeKind::Function, .arguments = arguments});
 }
 
-TypeId TypeTable::data(DataId definition, TypeList arguments) {
+TypeId TypeTable::data(DataId definition, TypeList arguments) const {
   return intern({.kind = TypeKind::Data, .index = definition.index, .arguments = arguments});
 }
 
-TypeId TypeTable::parameter(std::uint32_t index, Symbol name) {
+TypeId TypeTable::parameter(std::uint32_t index, Symbol name) const {
   return intern({.kind = TypeKind::Parameter, .index = index, .name = name});
 }
 
-TypeId TypeTable::variable(std::uint32_t index) {
+TypeId TypeTable::variable(std::uint32_t index) const {
   while (variables_.size() <= index) {
     const auto next = static_cast<std::uint32_t>(variables_.size());
     variables_.push_back(intern({.kind = TypeKind::Variable, .index = next}));
@@ -66,19 +66,19 @@ TypeId TypeTable::variable(std::uint32_t index) {
   return variables_[index];
 }
 
-TypeId TypeTable::withArguments(TypeId type, TypeList arguments) {
+TypeId TypeTable::withArguments(TypeId type, TypeList arguments) const {
   Type changed = types_[type];
   changed.arguments = arguments;
   return intern(changed);
 }
 
-TypeList TypeTable::substitute(TypeList types, TypeList arguments) {
+TypeList TypeTable::substitute(TypeList types, TypeList arguments) const {
   SmallVector<TypeId> result;
   for (const TypeId type : types) result.add(substitute(type, arguments));
   return list(result);
 }
 
-TypeId TypeTable::substituteParts(TypeId type, TypeList arguments, unsigned depth) {
+TypeId TypeTable::substituteParts(TypeId type, TypeList arguments, unsigned depth) const {
   const Type shape = types_[type];
   if (!shape.hasParameter) return type;
   if (shape.kind == TypeKind::Parameter) return arguments[shape.index];

@@ -5,27 +5,18 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
+#include "frontend/base/support/arena.h"
+#include "frontend/base/support/hash_map.h"
+#include "frontend/base/support/symbol.h"
 #include "frontend/ir/ids.h"
-#include "frontend/support/arena.h"
-#include "frontend/support/hash_map.h"
-#include "frontend/support/symbol.h"
 
 namespace sprout::ir {
 
 enum class TypeKind : std::uint8_t {
-  I8,
-  I16,
-  I32,
-  I64,
-  U8,
-  U16,
-  U32,
-  U64,
-  F32,
-  F64,
-  Bool,
-  Char,
+#define SPROUT_SCALAR(Kind, name, bits) Kind,
+#include "frontend/base/scalars.def"
   Never,
   Error,      // Stands where a mistake was reported; never reaches an engine.
   Tuple,      // Arguments: the fields. `()` has none.
@@ -45,11 +36,22 @@ constexpr bool isScalar(TypeKind kind) { return kind <= TypeKind::Char; }
 
 // The size of a scalar type in bits.
 constexpr unsigned bitWidth(TypeKind kind) {
-  constexpr std::uint8_t kWidths[] = {8, 16, 32, 64, 8, 16, 32, 64, 32, 64, 8, 32};
+  constexpr std::uint8_t kWidths[] = {
+#define SPROUT_SCALAR(Kind, name, bits) bits,
+#include "frontend/base/scalars.def"
+  };
   return kWidths[static_cast<std::size_t>(kind)];
 }
 
-// Of an integer type.
+constexpr std::string_view scalarName(TypeKind kind) {
+  constexpr std::string_view kNames[] = {
+#define SPROUT_SCALAR(Kind, name, bits) name,
+#include "frontend/base/scalars.def"
+  };
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+// The largest value of an integer type.
 constexpr std::uint64_t greatestValue(TypeKind kind) {
   return UINT64_MAX >> (64 - bitWidth(kind) + (isSigned(kind) ? 1 : 0));
 }
@@ -88,6 +90,8 @@ struct Type {
   TypeId result() const { return arguments.back(); }
 };
 
+// Stands for the set of all types, and stores each when it is first named. Naming a type changes
+// no answer of the table, so every operation is const.
 class TypeTable {
  public:
   TypeTable();
@@ -99,26 +103,28 @@ class TypeTable {
   TypeKind kind(TypeId id) const { return types_[id].kind; }
   std::size_t size() const { return types_.size(); }
 
-  TypeId tuple(TypeList fields) { return intern({.kind = TypeKind::Tuple, .arguments = fields}); }
-  TypeId array(TypeId element) { return wrap(TypeKind::Array, element); }
-  TypeId lent(TypeId target) { return wrap(TypeKind::Lent, target); }
-  TypeId function(TypeList parameters, TypeId result);
-  TypeId data(DataId definition, TypeList arguments = {});
-  TypeId parameter(std::uint32_t index, Symbol name);
-  TypeId variable(std::uint32_t index);
+  TypeId tuple(TypeList fields) const {
+    return intern({.kind = TypeKind::Tuple, .arguments = fields});
+  }
+  TypeId array(TypeId element) const { return wrap(TypeKind::Array, element); }
+  TypeId lent(TypeId target) const { return wrap(TypeKind::Lent, target); }
+  TypeId function(TypeList parameters, TypeId result) const;
+  TypeId data(DataId definition, TypeList arguments = {}) const;
+  TypeId parameter(std::uint32_t index, Symbol name) const;
+  TypeId variable(std::uint32_t index) const;
   // The same outermost type as `type`, around other arguments.
-  TypeId withArguments(TypeId type, TypeList arguments);
+  TypeId withArguments(TypeId type, TypeList arguments) const;
 
   // Equal lists get the same address, which lasts as long as the table.
-  TypeList list(TypeList types) {
+  TypeList list(TypeList types) const {
     return types.empty() ? TypeList() : types_[tuple(types)].arguments;
   }
 
   // Replaces every Parameter by its entry in `arguments`, all at once.
-  TypeId substitute(TypeId type, TypeList arguments) {
+  TypeId substitute(TypeId type, TypeList arguments) const {
     return types_[type].hasParameter ? substituteParts(type, arguments, 0) : type;
   }
-  TypeList substitute(TypeList types, TypeList arguments);
+  TypeList substitute(TypeList types, TypeList arguments) const;
 
  private:
   // The set of types holds only their ids, which keeps it small enough to stay in the cache.
@@ -136,15 +142,15 @@ class TypeTable {
     bool operator()(TypeId left, TypeId right) const { return left == right; }
   };
 
-  TypeId intern(Type type);
-  TypeId wrap(TypeKind kind, TypeId argument);
-  TypeId substituteParts(TypeId type, TypeList arguments, unsigned depth);
+  TypeId intern(Type type) const;
+  TypeId wrap(TypeKind kind, TypeId argument) const;
+  TypeId substituteParts(TypeId type, TypeList arguments, unsigned depth) const;
 
-  Arena lists_;
-  IdVector<TypeId, Type> types_;
-  tsl::robin_set<TypeId, ShapeHash, SameShape, std::allocator<TypeId>, true> interned_;
-  HashMap<std::pair<TypeId, const TypeId*>, TypeId> substitutions_;
-  std::vector<TypeId> variables_;
+  mutable Arena lists_;
+  mutable IdVector<TypeId, Type> types_;
+  mutable tsl::robin_set<TypeId, ShapeHash, SameShape, std::allocator<TypeId>, true> interned_;
+  mutable HashMap<std::pair<TypeId, const TypeId*>, TypeId> substitutions_;
+  mutable std::vector<TypeId> variables_;
 };
 
 }  // namespace sprout::ir

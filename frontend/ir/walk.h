@@ -6,8 +6,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "frontend/base/support/visit.h"
 #include "frontend/ir/expr.h"
-#include "frontend/support/visit.h"
 
 namespace sprout::ir {
 namespace walk_detail {

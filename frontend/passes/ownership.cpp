@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <vector>
 
+#include "frontend/base/support/bit_set.h"
+#include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
-#include "frontend/ir/verifier.h"
+#include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/drop_writer.h"
-#include "frontend/passes/lenders.h"
 #include "frontend/passes/local_bits.h"
-#include "frontend/support/bit_set.h"
 
 namespace sprout::ir {
 namespace {

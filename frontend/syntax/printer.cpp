@@ -1,11 +1,12 @@
 // The text of `--emit ast`: a line for each node, with its children indented below it.
 
+#include "frontend/syntax/printer.h"
+
 #include <algorithm>
 
-#include "frontend/source/utf8.h"
-#include "frontend/support/overloaded.h"
+#include "frontend/base/source/utf8.h"
+#include "frontend/base/support/overloaded.h"
 #include "frontend/syntax/lex/literals.h"
-#include "frontend/syntax/parser.h"
 
 namespace sprout::syntax {
 namespace {

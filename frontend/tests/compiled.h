@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "frontend/base/diagnostics/render/render.h"
 #include "frontend/compiler.h"
-#include "frontend/diagnostics/render.h"
 #include "frontend/tests/test_file.h"
 #include "runtime/embed/embedded_files.h"
-#include "runtime/process/stack.h"
+#include "runtime/start/stack.h"
 
 namespace sprout {
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "frontend/diagnostics/render.h"
-#include "frontend/diagnostics/spelling.h"
+#include "frontend/base/diagnostics/render/render.h"
+#include "frontend/base/diagnostics/spelling.h"
 
 namespace sprout {
 namespace {

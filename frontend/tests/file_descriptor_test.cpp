@@ -1,4 +1,4 @@
-#include "frontend/support/file_descriptor.h"
+#include "frontend/base/support/file_descriptor.h"
 
 #include <cerrno>
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "frontend/format/formatter.h"
+#include "frontend/syntax/format/formatter.h"
 #include "frontend/tests/parsed.h"
 
 namespace sprout::syntax {

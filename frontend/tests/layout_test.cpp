@@ -5,9 +5,9 @@
 
 #include <gmock/gmock.h>
 
-#include "frontend/instances/mangler.h"
+#include "frontend/base/support/graph.h"
 #include "frontend/ir/match_type.h"
-#include "frontend/support/graph.h"
+#include "frontend/passes/instances/mangler.h"
 #include "frontend/tests/compiled.h"
 
 namespace sprout::ir {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "frontend/diagnostics/render.h"
-#include "frontend/syntax/parser.h"
+#include "frontend/base/diagnostics/render/render.h"
+#include "frontend/syntax/parse/parser.h"
 #include "frontend/tests/test_file.h"
 
 namespace sprout::syntax {

@@ -4,13 +4,14 @@
 
 #include <gmock/gmock.h>
 
+#include "frontend/base/support/internal_error.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/printer.h"
-#include "frontend/ir/verifier.h"
+#include "frontend/ir/verify/verifier.h"
 #include "frontend/ir/walk.h"
-#include "frontend/optimise/optimiser.h"
+#include "frontend/passes/normal_body.h"
+#include "frontend/passes/optimise/optimiser.h"
 #include "frontend/passes/ownership.h"
-#include "frontend/support/internal_error.h"
 #include "frontend/tests/compiled.h"
 
 namespace sprout::ir {
@@ -35,7 +36,7 @@ class Pipeline {
     if (passes == Passes::Optimising) {
       body = optimiser_.finish(instance);
     } else {
-      body = cloneBody(program, program.body(instance.function), instance.arguments);
+      body = cloneBody(program, ir::normalBody(program, instance.function), instance.arguments);
       markOwnership(program, body,
                     {[this](TypeId type) { return !checked_.layouts.of(type).isTrivial; }});
     }

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <string>
 
-#include "frontend/source/module_files.h"
+#include "frontend/base/source/module_files.h"
 
 namespace sprout {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/nodes/operators.h"
 
 namespace sprout::interp {

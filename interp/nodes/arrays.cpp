@@ -1,6 +1,6 @@
 // The intrinsics on arrays.
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/nodes/memory.h"
 
 namespace sprout::interp {

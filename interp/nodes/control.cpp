@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/nodes/evaluation.h"
 
 namespace sprout::interp {

@@ -10,8 +10,8 @@
 #include <span>
 #include <string_view>
 
+#include "frontend/base/support/arena.h"
 #include "frontend/ir/expr.h"
-#include "frontend/support/arena.h"
 #include "interp/nodes/node.h"
 #include "interp/nodes/value.h"
 #include "runtime/embed/function_table.h"

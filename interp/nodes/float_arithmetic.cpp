@@ -1,4 +1,4 @@
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/nodes/operators.h"
 
 namespace sprout::interp {

@@ -5,7 +5,7 @@
 #include <alloca.h>
 #include <ffi.h>
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/nodes/memory.h"
 
 namespace sprout::interp {

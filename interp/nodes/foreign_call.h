@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "frontend/ir/layout/layout.h"
 #include "frontend/ir/program.h"
-#include "frontend/layout/layout.h"
 #include "interp/nodes/factory.h"
 
 namespace sprout::interp {

@@ -1,7 +1,7 @@
 // Unary operators, casts and the intrinsics on numbers.
 
+#include "frontend/base/support/internal_error.h"
 #include "frontend/ir/scalar_arithmetic.h"
-#include "frontend/support/internal_error.h"
 #include "interp/nodes/operators.h"
 
 namespace sprout::interp {

@@ -11,7 +11,7 @@
 #include <gtest/gtest.h>
 
 #include "frontend/ir/scalar_arithmetic.h"
-#include "interp/build/emitter.h"
+#include "interp/translate/emitter.h"
 
 namespace sprout::interp {
 namespace {

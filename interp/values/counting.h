@@ -8,7 +8,7 @@
 
 namespace sprout::interp {
 
-inline bool isObject(Word word) { return word >= runtime::kFirstAddress; }
+inline bool isObject(Word word) { return word >= kFirstAddress; }
 inline std::uint32_t& countOf(Word object) { return toPointer<runtime::Object>(object)->count; }
 
 inline Word retainWord(Word word) {

@@ -5,8 +5,8 @@
 
 #include <string_view>
 
+#include "frontend/ir/layout/layout.h"
 #include "frontend/ir/program.h"
-#include "frontend/layout/layout.h"
 #include "interp/values/witness.h"
 
 namespace sprout::interp {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "frontend/layout/layout.h"
+#include "frontend/ir/layout/layout.h"
 #include "interp/values/word.h"
 
 namespace sprout::interp {

@@ -1,6 +1,6 @@
 #include "interp/values/witness.h"
 
-#include "frontend/support/internal_error.h"
+#include "frontend/base/support/internal_error.h"
 #include "interp/values/counting.h"
 
 namespace sprout::interp {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "frontend/layout/layout.h"
+#include "frontend/ir/layout/layout.h"
 #include "interp/values/word.h"
 #include "runtime/memory/array.h"
 

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "runtime/memory/heap_control.h"
-#include "runtime/memory/short_bytes.h"
 #include "runtime/memory/system_memory.h"
+#include "runtime/process/short_bytes.h"
 
 namespace sprout::runtime {
 

@@ -12,10 +12,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/abi/abi.h"
+
 namespace sprout::runtime {
 
-// A counted word below this is a number, not an address.
-inline constexpr std::uintptr_t kFirstAddress = 65536;
 // The starting count of literals and constants, which lie in writable data outside the heap. They
 // are retained and released like any object, and never look unshared.
 inline constexpr std::uint32_t kStaticCount = 1U << 30;

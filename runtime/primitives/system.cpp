@@ -14,7 +14,7 @@
 
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
-#include "runtime/process/start.h"
+#include "runtime/start/start.h"
 
 namespace sprout::runtime {
 namespace {

@@ -7,6 +7,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "runtime/abi/abi.h"
 #include "runtime/process/report.h"
 
 namespace sprout::runtime {
@@ -154,7 +155,7 @@ Text* sprout_slice_text(const Text* text, std::int64_t start, std::int64_t end, 
 void sprout_panic_range(Site site, std::int64_t start, std::int64_t end, bool inclusive,
                         std::int64_t length) {
   panic(site, {"range ", Decimal(start), inclusive ? "..=" : "..", Decimal(end),
-               " out of bounds for length ", Decimal(length)});
+               kOutOfBoundsMessage, Decimal(length)});
 }
 
 bool sprout_equal_texts(const Text* left, const Text* right) {

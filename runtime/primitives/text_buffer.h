@@ -9,8 +9,8 @@
 #include <utf8/unchecked.h>
 
 #include "runtime/memory/array.h"
-#include "runtime/memory/short_bytes.h"
 #include "runtime/memory/system_memory.h"
+#include "runtime/process/short_bytes.h"
 
 namespace sprout::runtime {
 

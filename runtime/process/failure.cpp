@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "runtime/abi/abi.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
 
@@ -41,13 +42,13 @@ void panic(Site site, Pieces message) {
   endPanickedProgram();
 }
 
-void sprout_panic_overflow(Site site) { panic(site, {"integer overflow"}); }
-void sprout_panic_division_by_zero(Site site) { panic(site, {"division by zero"}); }
-void sprout_panic_shift(Site site) { panic(site, {"shift out of range"}); }
-void sprout_panic_negative_length(Site site) { panic(site, {"negative length"}); }
+void sprout_panic_overflow(Site site) { panic(site, {kOverflowMessage}); }
+void sprout_panic_division_by_zero(Site site) { panic(site, {kDivisionByZeroMessage}); }
+void sprout_panic_shift(Site site) { panic(site, {kShiftMessage}); }
+void sprout_panic_negative_length(Site site) { panic(site, {kNegativeLengthMessage}); }
 
 void sprout_panic_index(Site site, std::int64_t index, std::int64_t length) {
-  panic(site, {"index ", Decimal(index), " out of bounds for length ", Decimal(length)});
+  panic(site, {"index ", Decimal(index), kOutOfBoundsMessage, Decimal(length)});
 }
 
 void sprout_stack_overflow() { exitWith(kFatalStatus, {"fatal: stack overflow"}); }

@@ -4,12 +4,9 @@
 
 #include <cstdint>
 
-namespace sprout::runtime {
+#include "runtime/abi/abi.h"
 
-inline constexpr int kFaultStatus = 70;
-inline constexpr int kPanicStatus = 101;
-inline constexpr int kFatalStatus = 102;
-inline constexpr int kLeakStatus = 103;
+namespace sprout::runtime {
 
 // A place in the source, in a numbering of the engine's choice.
 using Site = std::uint32_t;

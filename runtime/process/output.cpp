@@ -9,8 +9,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "runtime/memory/short_bytes.h"
 #include "runtime/process/report.h"
+#include "runtime/process/short_bytes.h"
 
 namespace sprout::runtime {
 namespace {

@@ -11,7 +11,7 @@
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
 #include "runtime/process/output.h"
-#include "runtime/process/start.h"
+#include "runtime/start/start.h"
 #include "runtime/tests/owned.h"
 
 namespace sprout::runtime {

@@ -46,7 +46,7 @@ Code spellInteger(Generator& g, const Sample& sample) {
   const Integer size = sample.number < 0 ? -sample.number : sample.number;
   const bool isByte = sample.type->name == "u8" && size >= ' ' && size < 0x7f;
   if (isByte && g.random.percent(30))
-    return "b" + quoted(std::string(1, static_cast<char>(size)), '\'');
+    return "b" + generate::quoted(std::string(1, static_cast<char>(size)), '\'');
   Code digits = fmt::format(fmt::runtime(g.random.oneOf(
                                 {"{}", "{:#x}", "0x{:X}", "0o{:o}", size < 999 ? "{:#b}" : "{}"})),
                             size);
@@ -71,7 +71,7 @@ Code spellText(Generator& g, const Sample& sample) {
   const char quote = isCharacter ? '\'' : '"';
   Code literal(1, quote);
   for (const Sample& character : isCharacter ? Samples{sample} : sample.parts) {
-    const Code plain = quoted(displayed(character), quote);
+    const Code plain = generate::quoted(displayed(character), quote);
     const char* escape =
         character.number < 0x80 && g.random.percent(50) ? "\\x{:02x}" : "\\u{{{:X}}}";
     literal += g.random.percent(25) ? fmt::format(fmt::runtime(escape), character.number)
@@ -167,7 +167,7 @@ std::string shown(const Sample& sample) {
     case Kind::Integer: return decimal(sample.number);
     case Kind::Float: return shownReal(sample);
     case Kind::Bool: return sample.number != 0 ? "true" : "false";
-    case Kind::Char: return quoted(displayed(sample), '\'');
+    case Kind::Char: return generate::quoted(displayed(sample), '\'');
     case Kind::String: return generate::quoted(displayed(sample));
     default: return writeCompound(sample, &Variant::name, shown);
   }

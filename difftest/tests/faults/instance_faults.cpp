@@ -8,6 +8,7 @@
 
 #include "difftest/tests/faults/fault.h"
 #include "frontend/ir/walk.h"
+#include "frontend/passes/normal_body.h"
 
 namespace sprout::faults {
 namespace {
@@ -32,7 +33,7 @@ void skipGenericBodies(CheckedProgram& checked) {
   };
   for (const auto& [id, arguments] : checked.instances.instances) {
     const ir::Function& function = program.functions[id];
-    if (arguments.empty()) addNodes(program.body(id).root);
+    if (arguments.empty()) addNodes(ir::normalBody(program, id).root);
     const auto add = [&](ir::TypeId type) {
       addWithParts(program, program.types.substitute(type, arguments), found);
     };

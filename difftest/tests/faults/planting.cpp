@@ -7,9 +7,11 @@
 #include "codegen/codegen.h"
 #include "codegen/mono/program.h"
 #include "difftest/tests/faults/fault.h"
+#include "frontend/base/support/internal_error.h"
+#include "frontend/compiler.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
-#include "frontend/support/internal_error.h"
+#include "frontend/passes/normal_body.h"
 #include "interp/interpreter.h"
 
 namespace sprout::faults {
@@ -63,7 +65,7 @@ void damageSharedIr(const Fault& fault, CheckedProgram& checked) {
   HashSet<ir::FunctionId> done;
   for (const ir::Instance& instance : checked.instances.instances) {
     if (!done.insert(instance.function).second) continue;
-    auto& body = const_cast<ir::Body&>(checked.program.body(instance.function));
+    auto& body = const_cast<ir::Body&>(ir::normalBody(checked.program, instance.function));
     if (fault.site == Site::Interpreter) {
       const ir::TypeList same =
           checked.program.identityArguments(checked.program.functions[instance.function].generics);

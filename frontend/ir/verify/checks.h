@@ -20,8 +20,8 @@ inline void require(bool holds, const Expr& where, std::string_view rule) {
 }
 
 // Types agree, locals are set once and used in scope, jumps have targets, no node is shared.
-void checkStructure(Program& program, const Body& body, bool allowsMarks);
+void checkStructure(const Program& program, const Body& body, bool allowsMarks);
 void checkNormalForm(const Program& program, const Body& body);
-void checkOwnership(Program& program, const Body& body);
+void checkOwnership(const Program& program, const Body& body);
 
 }  // namespace sprout::ir

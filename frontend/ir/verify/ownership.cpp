@@ -3,10 +3,10 @@
 
 #include <fmt/core.h>
 
+#include "frontend/base/support/bit_set.h"
+#include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
 #include "frontend/ir/verify/checks.h"
-#include "frontend/passes/lenders.h"
-#include "frontend/support/bit_set.h"
 
 namespace sprout::ir {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 // a mark somewhere, and those whose type is sure to need a drop.
 class OwnershipChecker {
  public:
-  OwnershipChecker(Program& program, const Body& body)
+  OwnershipChecker(const Program& program, const Body& body)
       : program_(program), body_(body), lenders_(body), arrivals_(body.labelCount) {
     for (const LocalId id : body.locals.ids()) {
       const Local& local = body.locals[id];
@@ -205,7 +205,7 @@ class OwnershipChecker {
 
   void check(const Expr& /*expr*/, const Unreachable& /*node*/) { full_.reset(); }
 
-  Program& program_;
+  const Program& program_;
   const Body& body_;
   Lenders lenders_;
   BitSet followed_;
@@ -216,6 +216,8 @@ class OwnershipChecker {
 
 }  // namespace
 
-void checkOwnership(Program& program, const Body& body) { OwnershipChecker(program, body).run(); }
+void checkOwnership(const Program& program, const Body& body) {
+  OwnershipChecker(program, body).run();
+}
 
 }  // namespace sprout::ir

@@ -14,7 +14,7 @@ constexpr std::size_t kNodesForEachLocal = 16;
 
 class StructureChecker {
  public:
-  StructureChecker(Program& program, const Body& body, bool allowsMarks)
+  StructureChecker(const Program& program, const Body& body, bool allowsMarks)
       : program_(program),
         types_(program.types),
         body_(body),
@@ -377,8 +377,8 @@ class StructureChecker {
     gives(kUnit);
   }
 
-  Program& program_;
-  TypeTable& types_;
+  const Program& program_;
+  const TypeTable& types_;
   const Body& body_;
   bool allowsMarks_;
   IdVector<LocalId, State> states_;
@@ -390,7 +390,7 @@ class StructureChecker {
 
 }  // namespace
 
-void checkStructure(Program& program, const Body& body, bool allowsMarks) {
+void checkStructure(const Program& program, const Body& body, bool allowsMarks) {
   StructureChecker(program, body, allowsMarks).run();
 }
 

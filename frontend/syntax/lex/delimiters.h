@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "frontend/diagnostics/diagnostic.h"
-#include "frontend/source/source_map.h"
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/source/source_map.h"
 #include "frontend/syntax/lex/token.h"
 
 namespace sprout::syntax {

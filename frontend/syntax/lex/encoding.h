@@ -2,8 +2,8 @@
 
 // What to say about bytes and characters that are not Sprout source.
 
-#include "frontend/diagnostics/diagnostic.h"
-#include "frontend/source/source_map.h"
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/source/source_map.h"
 
 namespace sprout::syntax {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "frontend/source/utf8.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/source/utf8.h"
+#include "frontend/base/support/hash_map.h"
 #include "frontend/syntax/lex/delimiters.h"
 #include "frontend/syntax/lex/encoding.h"
 #include "frontend/syntax/lex/scanning.h"

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "frontend/diagnostics/diagnostic.h"
-#include "frontend/source/source_map.h"
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/source/source_map.h"
 #include "frontend/syntax/lex/token.h"
 
 namespace sprout::syntax {

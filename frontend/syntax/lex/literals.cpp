@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <string>
 
-#include "frontend/source/utf8.h"
+#include "frontend/base/source/utf8.h"
 #include "frontend/syntax/lex/scanning.h"
 
 namespace sprout::syntax {
 namespace {
 
-constexpr std::string_view kSuffixes[] = {"",    "i8",  "i16", "i32", "i64", "u8",
-                                          "u16", "u32", "u64", "f32", "f64"};
+constexpr std::string_view kSuffixes[] = {
+    "",
+#define SPROUT_NUMBER(Kind, name, bits) name,
+#include "frontend/base/scalars.def"
+};
 
 // 16 if it is no digit.
 unsigned digitValue(char c) {

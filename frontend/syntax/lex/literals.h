@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/diagnostics/diagnostic.h"
-#include "frontend/support/arena.h"
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/support/arena.h"
 #include "frontend/syntax/lex/token.h"
 #include "frontend/syntax/tree/basics.h"
 

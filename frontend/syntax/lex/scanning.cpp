@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string>
 
-#include "frontend/source/utf8.h"
+#include "frontend/base/source/utf8.h"
 
 namespace sprout::syntax {
 namespace {

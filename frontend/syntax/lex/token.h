@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "frontend/source/span.h"
+#include "frontend/base/source/span.h"
 
 namespace sprout::syntax {
 

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "frontend/syntax/parser.h"
+#include "frontend/syntax/parse/parser.h"
 
 namespace sprout::syntax {
 

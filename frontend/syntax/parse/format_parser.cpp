@@ -4,8 +4,8 @@
 #include <charconv>
 #include <string>
 
-#include "frontend/source/utf8.h"
-#include "frontend/support/hash_map.h"
+#include "frontend/base/source/utf8.h"
+#include "frontend/base/support/hash_map.h"
 #include "frontend/syntax/lex/scanning.h"
 #include "frontend/syntax/parse/cursor.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "frontend/diagnostics/spelling.h"
+#include "frontend/base/diagnostics/spelling.h"
 #include "frontend/syntax/parse/format_parser.h"
 #include "frontend/syntax/parse/grammar.h"
 

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <variant>
 
-#include "frontend/source/span.h"
-#include "frontend/support/id.h"
-#include "frontend/support/symbol.h"
+#include "frontend/base/source/span.h"
+#include "frontend/base/support/id.h"
+#include "frontend/base/support/symbol.h"
 
 namespace sprout::syntax {
 
@@ -63,7 +63,11 @@ struct Path {
   }
 };
 
-enum class NumberSuffix : std::uint8_t { None, I8, I16, I32, I64, U8, U16, U32, U64, F32, F64 };
+enum class NumberSuffix : std::uint8_t {
+  None,
+#define SPROUT_NUMBER(Kind, name, bits) Kind,
+#include "frontend/base/scalars.def"
+};
 
 // Whether a number fits its type is left to the checker.
 struct IntegerLiteral {

@@ -1,0 +1,99 @@
+#pragma once
+
+// One run of the compiler over a program, kept so that an editor can ask questions about it. The
+// program may have any errors: even a body that the compiler passes over is typed as far as it
+// goes.
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "frontend/compiler.h"
+#include "frontend/sema/check/body_checker.h"
+#include "frontend/sema/resolve/observer.h"
+
+namespace sprout::query {
+
+struct Project {
+  CompilerOptions options;                    // Its `readFile` supplies the root file too.
+  std::function<void(Compiler&)> addImports;  // Libraries and extension types.
+  std::string root;
+
+  // The same, with other text for one file.
+  Project with(std::string path, std::string text) const;
+};
+
+// What is known where a node stands. For an item, the scope is the one inside it.
+struct Place {
+  sema::Scope scope;
+  const sema::Typing* typing = nullptr;  // Inside a body.
+};
+
+class Analysis : sema::Observer {
+ public:
+  explicit Analysis(Project project);
+
+  const Project& project() const { return project_; }
+  sema::Items& items() { return *items_; }
+  ir::Program& program() { return compiler_.program(); }
+  sema::Unifier& unifier() { return workspace_.unifier; }
+  // What `sprout check` would say, except that `main` may be missing.
+  std::span<const Diagnostic* const> diagnostics() const { return diagnostics_; }
+  bool hasErrors() const { return hasErrors_; }
+
+  struct File {
+    FileId id;
+    syntax::ItemList items;
+  };
+  // The program's own, the root first.
+  std::span<const File> files() const { return files_; }
+  const File* findFile(std::string_view path);
+  // Null if the span is nowhere, or in a library.
+  const File* fileOf(Span span);
+
+  // Calls `visit` on each node of the program, before its children; false skips those. The unifier
+  // belongs to the body that was entered last.
+  using Visitor = std::function<bool(syntax::Node, const Place&)>;
+  void walk(const Visitor& visit);
+  // What an item declares, given the scope inside it.
+  std::optional<sema::Meaning> meaningOf(const syntax::Item& item, const sema::Scope& inside);
+  // The scope at the top of one of `files()`.
+  sema::Scope scopeOf(FileId file);
+
+ private:
+  void started(sema::Items& items) override { items_ = &items; }
+  void parsed(FileId file, syntax::ItemList items) override { files_.push_back({file, items}); }
+  void checked(const syntax::Body& /*body*/, const sema::Typing& /*typing*/) override {}
+
+  CompilerOptions observedOptions();
+  void indexDefinitions();
+  void assignModules(syntax::ItemList items, ir::ModuleId module);
+  ir::ModuleId moduleNamed(syntax::Name name, ir::ModuleId parent);
+  void walk(syntax::Node node, Place place, const Visitor& visit);
+  std::optional<sema::Typing> typeBody(const syntax::Item& item);
+  std::optional<sema::Scope> scopeInside(const syntax::Item& item, const sema::Scope& outer);
+
+  Project project_;
+  sema::Items* items_ = nullptr;
+  std::vector<File> files_;
+  Compiler compiler_;
+  sema::BodyChecker::Workspace workspace_;
+  std::vector<const Diagnostic*> diagnostics_;
+  bool hasErrors_;
+
+  std::vector<ir::ModuleId> fileModules_;  // Parallel to `files_`, once indexed.
+  // By the start of the name, or of the `impl`.
+  HashMap<SourceOffset, ir::FunctionId> functions_;
+  HashMap<SourceOffset, ir::ConstantId> constants_;
+  HashMap<SourceOffset, ir::ImplId> impls_;
+};
+
+// The name that an item declares; unset for an `impl`, a `use` or an `extern` block.
+syntax::Name nameOf(const syntax::Item& item);
+
+// Whether a cursor at `offset` touches the span.
+inline bool touches(Span span, SourceOffset offset) { return span.contains({offset, offset}); }
+
+}  // namespace sprout::query

@@ -1,0 +1,263 @@
+#include "driver/lsp/query/entity.h"
+
+#include <algorithm>
+
+#include "frontend/base/support/overloaded.h"
+#include "frontend/syntax/parse/parser.h"
+
+namespace sprout::query {
+namespace {
+
+// A longer struct or enum is presented without its contents.
+constexpr std::size_t kLongestShownDefinition = 600;
+
+const ir::Variant& variantOf(const ir::Program& program, sema::VariantId id) {
+  return program.data[id.data].variants[id.index];
+}
+
+const ir::FieldDefinition& fieldOf(const ir::Program& program, FieldId id) {
+  return variantOf(program, id.owner).fields[id.index];
+}
+
+// Visits the alternatives of an Entity and of a Meaning alike.
+template <class Visitor>
+auto visitEntity(const Entity& entity, const Visitor& visitor) {
+  return std::visit(
+      Overloaded{[&](const sema::Meaning& meaning) { return std::visit(visitor, meaning); },
+                 [&](const auto& other) { return visitor(other); }},
+      entity);
+}
+
+Span functionDefinition(const ir::Program& program, const ir::Function& function) {
+  const ir::TraitId trait = function.impl ? program.impls[function.impl].trait : ir::TraitId();
+  if (!trait) return function.span;
+  for (const ir::FunctionId id : program.traits[trait].members) {
+    if (program.functions[id].name == function.name) return program.functions[id].span;
+  }
+  return function.span;
+}
+
+Span moduleDefinition(sema::Items& items, const ir::Module& module) {
+  if (!module.parent) return {};
+  const auto binding =
+      items.names.findDefinition(module.parent, sema::Namespace::Types, module.name);
+  return binding ? binding->span : Span();
+}
+
+// A `.sprlib` has the positions of its source, but not the text.
+bool hasText(Analysis& analysis, Span span) {
+  if (!span) return false;
+  const SourceMap& sources = analysis.program().sources;
+  return analysis.fileOf(span) != nullptr ||
+         sources.file(sources.fileAt(span.begin)).path.starts_with("std/");
+}
+
+std::string signatureFromTypes(const ir::Program& program, const ir::Function& function) {
+  std::string parameters;
+  for (const auto& [type, isLent] : function.parameters) {
+    parameters += fmt::format("{}{}{}", parameters.empty() ? "" : ", ", isLent ? "&mut " : "",
+                              ir::typeName(program, type));
+  }
+  return fmt::format("fn {}({}) -> {}", program.symbols.text(function.name), parameters,
+                     ir::typeName(program, function.result));
+}
+
+// From the name up to the body or the `;`, on one line.
+std::string functionSignature(Analysis& analysis, ir::FunctionId id) {
+  const SourceMap& sources = analysis.program().sources;
+  const ir::Function& function = analysis.program().functions[id];
+  if (!hasText(analysis, function.span)) return signatureFromTypes(analysis.program(), function);
+  const SourceOffset begin = function.span.begin;
+  const SourceFile& file = sources.file(sources.fileAt(begin));
+  std::string_view text = file.text.substr(begin - file.start);
+  const syntax::Body* body = analysis.items().functionSyntax[id]->body;
+  text = text.substr(0, body != nullptr ? body->span.begin - begin : text.find(';'));
+
+  std::string signature = "fn";
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (word.starts_with("//")) text.remove_prefix(std::min(text.find('\n'), text.size()));
+    if (word.empty() || word.starts_with("//")) continue;
+    if (word.starts_with(')') && signature.ends_with(',')) signature.pop_back();
+    if (!word.starts_with(')') && !signature.ends_with('(')) signature += ' ';
+    signature += word;
+  }
+  return signature;
+}
+
+std::string dataSignature(Analysis& analysis, ir::DataId id) {
+  const ir::Program& program = analysis.program();
+  const ir::Data& data = program.data[id];
+  const std::string_view keyword = data.isEnum ? "enum" : "struct";
+  const syntax::Item* item = analysis.items().dataSyntax.grownTo(id);
+  const bool hidesContents = analysis.items().isStandard(data.module) && !data.isEnum;
+  if (item != nullptr && hasText(analysis, data.span) && !hidesContents &&
+      item->span.end - data.span.begin <= kLongestShownDefinition) {
+    return fmt::format("{} {}", keyword, program.sources.text(data.span.to(item->span)));
+  }
+  const ir::TypeId type =
+      analysis.program().types.data(id, analysis.program().identityArguments(data.generics));
+  return fmt::format("{} {}", keyword, ir::typeName(program, type));
+}
+
+std::string variantSignature(Analysis& analysis, sema::VariantId id) {
+  const ir::Program& program = analysis.program();
+  if (!program.data[id.data].isEnum) return dataSignature(analysis, id.data);
+  const ir::Variant& variant = variantOf(program, id);
+  std::string fields;
+  for (const ir::FieldDefinition& field : variant.fields) {
+    if (!fields.empty()) fields += ", ";
+    if (field.name) fields += fmt::format("{}: ", program.symbols.text(field.name));
+    fields += ir::typeName(program, field.type);
+  }
+  if (variant.style == ir::FieldStyle::Named) fields = fmt::format(" {{ {} }}", fields);
+  if (variant.style == ir::FieldStyle::Positional) fields = fmt::format("({})", fields);
+  return fmt::format("{}::{}{}", program.symbols.text(program.data[id.data].name),
+                     program.symbols.text(variant.name), fields);
+}
+
+Span docIn(const syntax::Fields& fields, Span name) {
+  const auto found =
+      std::ranges::find(fields.list, name, [](const syntax::Field& f) { return f.name.span; });
+  return found != fields.list.end() ? found->doc : Span();
+}
+
+Span docIn(syntax::Node node, Span name) {
+  if (!syntax::spanOf(node).contains(name)) return {};
+  if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
+    if (nameOf(**item).span == name) return (*item)->doc;
+    if (const auto* record = (*item)->as<syntax::StructItem>()) return docIn(record->fields, name);
+    if (const auto* choice = (*item)->as<syntax::EnumItem>()) {
+      for (const syntax::Variant& variant : choice->variants) {
+        if (variant.span.contains(name))
+          return variant.name.span == name ? variant.doc : docIn(variant.fields, name);
+      }
+    }
+  }
+  Span doc;
+  syntax::forEachChild(node, [&](syntax::Node child) {
+    if (!doc) doc = docIn(child, name);
+  });
+  return doc;
+}
+
+}  // namespace
+
+EntityKind kindOf(Analysis& analysis, const Entity& entity) {
+  using enum EntityKind;
+  const ir::Program& program = analysis.program();
+  return visitEntity(
+      entity,
+      Overloaded{
+          [](ir::ModuleId) { return Module; },
+          [&](ir::DataId id) { return program.data[id].isEnum ? Enum : Struct; },
+          [&](sema::VariantId id) { return program.data[id.data].isEnum ? Variant : Struct; },
+          [](ir::TraitId) { return Trait; },
+          [&](ir::FunctionId id) { return program.functions[id].hasReceiver ? Method : Function; },
+          [](ir::ConstantId) { return Constant; },
+          [](FieldId) { return Field; },
+          [](const sema::Variable&) { return Variable; },
+          [](const auto&) { return Type; },
+      });
+}
+
+Span definitionOf(Analysis& analysis, const Entity& entity) {
+  const ir::Program& program = analysis.program();
+  return visitEntity(
+      entity,
+      Overloaded{
+          [](sema::Unresolved) { return Span(); },
+          [&](ir::ModuleId id) { return moduleDefinition(analysis.items(), program.modules[id]); },
+          [&](ir::DataId id) { return program.data[id].span; },
+          [&](sema::VariantId id) {
+            return program.data[id.data].isEnum ? variantOf(program, id).span
+                                                : program.data[id.data].span;
+          },
+          [&](ir::TraitId id) { return program.traits[id].span; },
+          [&](sema::AliasId id) { return analysis.items().aliases[id].span; },
+          [&](ir::FunctionId id) { return functionDefinition(program, program.functions[id]); },
+          [&](ir::ConstantId id) { return program.constants[id].span; },
+          [&](ir::TypeId id) {
+            const ir::Type type = program.types[id];
+            return type.kind == ir::TypeKind::Data ? program.data[type.data()].span : Span();
+          },
+          [&](FieldId id) { return fieldOf(program, id).span; },
+          [](const sema::Variable& variable) { return variable.name.span; },
+          [](const TypeVariable& variable) { return variable.parameter.span; },
+      });
+}
+
+std::string signatureOf(Analysis& analysis, const Entity& entity) {
+  const ir::Program& program = analysis.program();
+  const auto named = [&](std::string_view keyword, Symbol name) {
+    return fmt::format("{}{}", keyword, program.symbols.text(name));
+  };
+  const auto typed = [&](std::string_view keyword, Symbol name, ir::TypeId type,
+                         bool isLent = false) {
+    return fmt::format("{}: {}{}", named(keyword, name), isLent ? "&mut " : "",
+                       ir::typeName(program, type));
+  };
+  return visitEntity(
+      entity, Overloaded{
+                  [](sema::Unresolved) { return std::string(); },
+                  [&](ir::ModuleId id) { return named("mod ", program.modules[id].name); },
+                  [&](ir::DataId id) { return dataSignature(analysis, id); },
+                  [&](sema::VariantId id) { return variantSignature(analysis, id); },
+                  [&](ir::TraitId id) { return named("trait ", program.traits[id].name); },
+                  [&](sema::AliasId id) {
+                    const sema::Alias& alias = analysis.items().aliases[id];
+                    return fmt::format("{} = {}", named("type ", alias.name),
+                                       ir::typeName(program, alias.type ? alias.type : ir::kError));
+                  },
+                  [&](ir::FunctionId id) { return functionSignature(analysis, id); },
+                  [&](ir::ConstantId id) {
+                    return typed("const ", program.constants[id].name, program.constants[id].type);
+                  },
+                  [&](ir::TypeId id) { return ir::typeName(program, id); },
+                  [&](FieldId id) {
+                    return typed("", fieldOf(program, id).name, fieldOf(program, id).type);
+                  },
+                  [&](const sema::Variable& variable) {
+                    const bool saysMut = variable.isMutable && !variable.isLent;
+                    return typed(saysMut ? "mut " : "", variable.name.symbol, variable.type,
+                                 variable.isLent);
+                  },
+                  [&](const TypeVariable& variable) {
+                    std::string text = named("", variable.parameter.name);
+                    for (const ir::TraitId& bound : variable.parameter.bounds) {
+                      text += named(&bound == variable.parameter.bounds.data() ? ": " : " + ",
+                                    program.traits[bound].name);
+                    }
+                    return text;
+                  },
+              });
+}
+
+std::string documentationOf(Analysis& analysis, const Entity& entity) {
+  const Span name = definitionOf(analysis, entity);
+  if (!hasText(analysis, name)) return "";
+  const SourceMap& sources = analysis.program().sources;
+  const FileId file = sources.fileAt(name.begin);
+  const Analysis::File* own = analysis.fileOf(name);
+  // Nobody keeps the items of the standard library, and they are quick to parse again.
+  const syntax::ItemList items =
+      own != nullptr
+          ? own->items
+          : syntax::parseFile(analysis.items().parseContext(), file, syntax::Bodies::Defer).items;
+  Span doc;
+  for (const syntax::Item* item : items) {
+    if (!doc) doc = docIn(item, name);
+  }
+  std::string text;
+  std::string_view rest = sources.text(doc);
+  for (std::size_t slashes; (slashes = rest.find("///")) != std::string_view::npos;) {
+    rest.remove_prefix(slashes + 3);
+    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
+    text.append(line.substr(line.starts_with(' ') ? 1 : 0)) += '\n';
+    rest.remove_prefix(line.size());
+  }
+  return text;
+}
+
+}  // namespace sprout::query

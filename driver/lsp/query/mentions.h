@@ -1,0 +1,50 @@
+#pragma once
+
+// Every name in a program with what it stands for: the ground for hovering, going to a definition,
+// finding references and renaming.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "driver/lsp/query/entity.h"
+
+namespace sprout::query {
+
+struct Mention {
+  Span span;
+  Entity entity;
+  Span definition;
+  // In `Point { x }` one name mentions a field and then a variable. Both have the start of that
+  // shorthand here.
+  SourceOffset shorthand = 0;
+};
+
+class Mentions {
+ public:
+  explicit Mentions(Analysis& analysis);
+
+  // Null if the cursor touches no known name. Of a shorthand, the variable.
+  const Mention* at(SourceOffset offset) const;
+  // In order of position, the definition included.
+  std::vector<const Mention*> of(Span definition) const;
+  const std::vector<Mention>& all() const { return mentions_; }
+
+ private:
+  std::vector<Mention> mentions_;
+};
+
+struct Edit {
+  Span span;
+  std::string text;
+};
+
+struct Refusal {
+  std::string reason;
+};
+
+// Refuses if, in the edited program, any name would stand for something else or be an error.
+std::variant<std::vector<Edit>, Refusal> rename(Analysis& analysis, const Mentions& mentions,
+                                                SourceOffset offset, const std::string& newName);
+
+}  // namespace sprout::query

@@ -1,0 +1,68 @@
+#include "driver/lsp/query/outline.h"
+
+#include <algorithm>
+
+#include "frontend/base/support/overloaded.h"
+
+namespace sprout::query {
+namespace {
+
+using Entries = std::vector<OutlineEntry>;
+
+Entries outlineFields(const syntax::Fields& fields, const SourceMap& sources) {
+  Entries entries;
+  for (const syntax::Field& field : fields.list) {
+    if (!field.name) continue;
+    entries.push_back({std::string(sources.text(field.name.span)), EntityKind::Field, field.span,
+                       field.name.span});
+  }
+  return entries;
+}
+
+Entries outlineVariants(const syntax::EnumItem& item, const SourceMap& sources) {
+  Entries entries;
+  for (const auto& [span, doc, name, fields] : item.variants) {
+    entries.push_back({std::string(sources.text(name.span)), EntityKind::Variant, span, name.span,
+                       outlineFields(fields, sources)});
+  }
+  return entries;
+}
+
+}  // namespace
+
+Entries outline(syntax::ItemList items, const SourceMap& sources) {
+  using enum EntityKind;
+  Entries entries;
+  for (const syntax::Item* item : items) {
+    const auto add = [&](EntityKind kind, Entries children = {}) {
+      const Span name = nameOf(*item).span;
+      entries.push_back(
+          {std::string(sources.text(name)), kind, item->span, name, std::move(children)});
+    };
+    std::visit(
+        Overloaded{
+            [&](const syntax::FunctionItem& n) { add(n.receiver.name ? Method : Function); },
+            [&](const syntax::StructItem& n) { add(Struct, outlineFields(n.fields, sources)); },
+            [&](const syntax::EnumItem& n) { add(Enum, outlineVariants(n, sources)); },
+            [&](const syntax::AliasItem&) { add(Type); },
+            [&](const syntax::ConstItem&) { add(Constant); },
+            [&](const syntax::TraitItem& n) { add(Trait, outline(n.members, sources)); },
+            [&](const syntax::ModuleItem& n) { add(Module, outline(n.items, sources)); },
+            [&](const syntax::ImplItem& n) {
+              const Span head =
+                  (n.trait != nullptr ? n.trait->span : n.type->span).to(n.type->span);
+              entries.push_back({fmt::format("impl {}", sources.text(head)), Impl, item->span, head,
+                                 outline(n.members, sources)});
+            },
+            [&](const syntax::ExternItem& n) {
+              std::ranges::move(outline(n.members, sources), std::back_inserter(entries));
+            },
+            [](const syntax::UseItem&) {},
+            [](const syntax::ErrorItem&) {},
+        },
+        item->node);
+  }
+  return entries;
+}
+
+}  // namespace sprout::query

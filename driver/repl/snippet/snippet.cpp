@@ -1,0 +1,210 @@
+#include "driver/repl/snippet/snippet.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "driver/repl/snippet/statements.h"
+#include "frontend/ir/builder.h"
+#include "frontend/sema/foreign/c_functions.h"
+#include "frontend/sema/lower/body_compiler.h"
+#include "frontend/sema/lower/entry.h"
+#include "frontend/sema/resolve/declarer.h"
+#include "frontend/sema/resolve/signatures.h"
+
+namespace sprout::sema {
+namespace {
+
+class SnippetCompiler {
+ public:
+  SnippetCompiler(const Compiler::Phases& tools, SnippetScope& scope)
+      : tools_(tools), program_(tools.items.program), scope_(scope) {}
+
+  ir::FunctionId compile(FileId file) {
+    Items& items = tools_.items;
+    const syntax::Statements parsed = syntax::parseStatements(items.parseContext(), file);
+    if (items.diagnostics.hasErrors()) return {};
+    body_ = program_.arena.make(parsed.body);
+    if (!parsed.endsInSemicolon) nameLastExpression();
+    const ir::FunctionId function = declareFunction();
+
+    Declared declared = std::exchange(tools_.declarer.declared(), {});
+    resolveSignatures(items, declared);
+    checkDefinitions(items, declared);
+    for (const ir::ConstantId id : declared.constants) tools_.bodies.constantValue(id, {});
+    for (const ir::FunctionId id : declared.functions) tools_.bodies.compileFunction(id);
+    tools_.bodies.compileFunction(function);
+    if (items.diagnostics.hasErrors()) return {};
+
+    const ir::FunctionId entry = makeLoadingEntry(function);
+    addEpilogue(function);
+    if (block().hasItems) scope_.module = items.blockModules.at(&block());
+    return entry;
+  }
+
+ private:
+  const syntax::BlockExpr& block() const { return *body_->value->as<syntax::BlockExpr>(); }
+  ir::Declaration declaration(std::string_view name) const {
+    return {program_.symbols.intern(name), body_->span, scope_.module};
+  }
+
+  const syntax::Pattern* namePattern(syntax::Name name, bool isMutable) {
+    return program_.arena.make(syntax::Pattern{name.span, syntax::PatternId(body_->patternCount++),
+                                               syntax::NamePattern{name, isMutable}});
+  }
+
+  // A final `x` becomes `let {value} = x`, so that it may have any type.
+  void nameLastExpression() {
+    syntax::BlockExpr changed = block();
+    const auto* last =
+        changed.statements.empty() ? nullptr : changed.statements.back().as<syntax::ExprStmt>();
+    if (last == nullptr) return;
+    const std::span<syntax::Stmt> statements = program_.arena.copy(changed.statements);
+    statements.back().node = syntax::LetStmt{
+        .pattern = namePattern({valueName_, last->expr->span}, false), .value = last->expr};
+    changed.statements = statements;
+    body_->value = program_.arena.make(syntax::Expr{body_->span, body_->value->id, changed});
+  }
+
+  // Its signature is given as types, as there may be no way to write them here.
+  ir::FunctionId declareFunction() {
+    std::vector<syntax::Parameter> written;
+    std::vector<ir::Parameter> parameters;
+    for (const SnippetVariable& variable : scope_.variables) {
+      written.push_back(
+          {variable.span, namePattern({variable.name, variable.span}, variable.isMutable)});
+      parameters.push_back({variable.type});
+    }
+    ir::Function function{declaration("repl")};
+    function.parameters = program_.arena.copy(parameters);
+    function.result = ir::kUnit;
+    const ir::FunctionId id = program_.functions.add(function);
+    tools_.items.functionSyntax.grownTo(id) =
+        program_.arena.make(syntax::FunctionItem{.name = {function.name, function.span},
+                                                 .parameters = program_.arena.copy(written),
+                                                 .body = body_});
+    tools_.declarer.declareBlockItems(*body_, function);
+    return id;
+  }
+
+  ir::Expr* callHost(ir::Builder& build, std::string_view name, ir::LocalId tuple) {
+    ir::Expr* lent = build.lend(build.read(tuple));
+    const ir::Parameter parameter{lent->type, true};
+    return build.call(declareCFunction(program_, declaration(name), {&parameter, 1}, ir::kUnit), {},
+                      {lent});
+  }
+
+  ir::FunctionId makeLoadingEntry(ir::FunctionId function) {
+    ir::Body body;
+    ir::Builder build(program_, body, body_->span);
+    const ir::LocalId tuple = build.temporary(scope_.tuple);
+    // Each is moved out, so that an array stays unshared and changes in place.
+    std::vector<ir::Expr*> arguments;
+    for (const SnippetVariable& variable : scope_.variables) {
+      ir::Expr* place = build.lend(build.field(build.read(tuple), arguments.size()));
+      arguments.push_back(build.make(
+          variable.type,
+          ir::IntrinsicCall{ir::Intrinsic::Replace, program_.types.list({&variable.type, 1}),
+                            build.list({place, build.vacant(variable.type)})}));
+    }
+    body.root =
+        build.block({build.let(tuple, build.vacant(scope_.tuple)),
+                     callHost(build, kLoadVariables, tuple), build.call(function, {}, arguments)},
+                    build.integer(0));
+    return addEntry(program_, declaration("{entry}"), std::move(body));
+  }
+
+  void collectNames(syntax::Node node, std::vector<SnippetVariable>& names) const {
+    const auto* pattern = std::get_if<const syntax::Pattern*>(&node);
+    if (pattern == nullptr) return;
+    if (const auto* named = (*pattern)->as<syntax::NamePattern>()) {
+      names.push_back(
+          {.name = named->name.symbol, .span = named->name.span, .isMutable = named->isMut});
+    }
+    syntax::forEachChild(node, [&](syntax::Node child) { collectNames(child, names); });
+  }
+
+  // The variables that are in scope at the end, each with its local.
+  std::vector<std::pair<SnippetVariable, ir::LocalId>> survivors(const ir::Body& body) const {
+    std::vector<SnippetVariable> declared = scope_.variables;
+    for (const syntax::Stmt& statement : block().statements) {
+      if (const auto* let = statement.as<syntax::LetStmt>()) collectNames(let->pattern, declared);
+    }
+    HashMap<std::pair<Symbol, SourceOffset>, ir::LocalId> locals;
+    for (const ir::LocalId id : body.locals.ids())
+      locals.emplace(std::pair(body.locals[id].name, body.locals[id].span.begin), id);
+
+    std::vector<std::pair<SnippetVariable, ir::LocalId>> kept;
+    HashSet<Symbol> seen;
+    // The last variable of a name hides the others.
+    for (SnippetVariable& variable : std::views::reverse(declared)) {
+      // A name in a pattern has no local if it is a constant or a variant.
+      const auto local = locals.find({variable.name, variable.span.begin});
+      if (local == locals.end() || !seen.insert(variable.name).second) continue;
+      variable.type = body.locals[local->second].type;
+      if (body.locals[local->second].storage == ir::Storage::Owned)
+        kept.emplace_back(variable, local->second);
+    }
+    std::ranges::reverse(kept);
+    return kept;
+  }
+
+  // Prints `VALUE: TYPE`.
+  ir::Expr* printValue(ir::Builder& build, ir::LocalId value, ir::TypeId type) {
+    const ir::LocalId text = build.temporary(program_.stringType());
+    const auto out = [&] { return build.lend(build.read(text)); };
+    const bool canShow =
+        tools_.items.solver.prove(type, program_.known(ir::KnownTrait::Show), {}) == Proof::Holds;
+    const std::string ending =
+        fmt::format("{}: {}\n", canShow ? "" : "_", ir::typeName(program_, type));
+    return build.block(
+        {build.let(text, build.call(ir::KnownFunction::NewText, {}, {})),
+         canShow ? build.call(ir::KnownFunction::Write, {type}, {build.read(value), out()})
+                 : build.unit(),
+         build.call(ir::KnownFunction::PushText, {}, {out(), build.text(ending)}),
+         build.call(ir::KnownFunction::Print, {}, {build.read(text)})});
+  }
+
+  void addEpilogue(ir::FunctionId function) {
+    ir::Body body = program_.requireBody(function).body;
+    ir::Builder build(program_, body, body_->span);
+    std::vector<ir::Expr*> statements;
+    if (const auto* root = body.root->as<ir::Block>())
+      statements.assign(root->statements.begin(), root->statements.end());
+
+    const auto kept = survivors(body);
+    scope_ = {scope_.module};
+    std::vector<ir::Expr*> values;
+    for (const auto& [variable, local] : kept) {
+      if (variable.name != valueName_) {
+        scope_.variables.push_back(variable);
+        values.push_back(build.read(local));
+        continue;
+      }
+      scope_.valueType = variable.type;
+      if (variable.type != ir::kUnit && variable.type != ir::kNever)
+        statements.push_back(printValue(build, local, variable.type));
+    }
+    ir::Expr* all = build.tuple(values);
+    scope_.tuple = all->type;
+    const ir::LocalId tuple = build.temporary(all->type);
+    statements.insert(statements.end(),
+                      {build.let(tuple, all), callHost(build, kKeepVariables, tuple)});
+    body.root = build.block(statements);
+    program_.setBody(function, std::move(body));
+  }
+
+  const Compiler::Phases& tools_;
+  ir::Program& program_;
+  SnippetScope& scope_;
+  Symbol valueName_ = program_.symbols.intern("{value}");
+  syntax::Body* body_ = nullptr;
+};
+
+}  // namespace
+
+ir::FunctionId compileSnippet(const Compiler::Phases& tools, FileId file, SnippetScope& scope) {
+  return SnippetCompiler(tools, scope).compile(file);
+}
+
+}  // namespace sprout::sema

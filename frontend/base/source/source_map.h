@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "frontend/base/source/span.h"
+#include "frontend/base/support/id.h"
+
+namespace sprout {
+
+using FileId = Id<struct FileTag>;
+
+// The parser refuses a longer file, so nobody needs to read more than this and one byte.
+inline constexpr std::size_t kMaxSourceBytes = std::size_t{256} << 20;
+
+struct SourceFile {
+  std::string path;       // As diagnostics and panics print it.
+  std::string_view text;  // Exactly as stored, and followed by a NUL byte.
+  SourceOffset start;     // The offset of text[0].
+};
+
+// Lines and columns count from 1; columns count characters.
+struct Position {
+  FileId file;
+  std::uint32_t line;
+  std::uint32_t column;
+};
+
+// Every file of one compilation. Lines are worked out only when a position is asked for.
+class SourceMap {
+ public:
+  FileId add(std::string path, std::string text);
+  // `text` must outlive the map and be followed by a NUL byte.
+  FileId addStatic(std::string path, std::string_view text);
+
+  const SourceFile& file(FileId id) const { return files_[id]; }
+  IdRange<FileId> files() const { return files_.ids(); }
+  FileId fileAt(SourceOffset offset) const;
+  std::string_view text(Span span) const;
+  Position position(SourceOffset offset) const;
+  // The bytes of one line, without its line end.
+  Span line(FileId file, std::uint32_t number) const;
+
+ private:
+  struct LineIndex {
+    std::vector<SourceOffset> lineStarts;
+    // The characters before each block of bytes, so that a column on a long line is cheap too.
+    std::vector<std::uint32_t> charactersBeforeBlock;
+  };
+
+  const LineIndex& lineIndex(FileId id) const;
+  std::uint32_t charactersBefore(FileId id, SourceOffset offset) const;
+
+  IdVector<FileId, SourceFile, std::deque<SourceFile>> files_;
+  std::deque<std::string> ownedTexts_;
+  mutable IdVector<FileId, LineIndex> lineIndexes_;
+};
+
+}  // namespace sprout

@@ -1,0 +1,1 @@
+sprout_component(ir LAYERS base abi)

@@ -1,0 +1,1 @@
+sprout_component(passes LAYERS ir)

@@ -1,0 +1,156 @@
+#include "frontend/sema/check/body_checker.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/base/support/visit.h"
+#include "frontend/sema/check/mismatch.h"
+
+namespace sprout::sema {
+
+using ir::TypeId;
+
+BodyChecker::BodyChecker(Items& items, Workspace& workspace, const Scope& scope,
+                         const syntax::Body& body)
+    : items_(items),
+      program_(items.program),
+      types_(items.program.types),
+      unifier_(workspace.unifier),
+      scope_(scope),
+      body_(body),
+      errorsBefore_(items.diagnostics.errorCount()),
+      typing_{.exprs = decltype(Typing::exprs)(body.exprCount),
+              .patterns = decltype(Typing::patterns)(body.patternCount)},
+      variables_(typing_, workspace.variables, body),
+      requirements_(items, unifier_, scope.generics) {
+  unifier_.startBody(scope.generics);
+  checked_.reserve(body.exprCount);
+}
+
+Typing BodyChecker::checkFunction(const ir::Function& function,
+                                  const syntax::FunctionItem& written) && {
+  std::span<const ir::Parameter> parameters = function.parameters;
+  if (function.hasReceiver) {
+    const bool isMutable = written.receiver.kind != syntax::ReceiverKind::Value;
+    typing_.receiver = variables_.declare(
+        {written.receiver.name, parameters[0].type, isMutable, parameters[0].isLent});
+    parameters = parameters.subspan(1);
+  }
+  const PatternMode mode = startPattern();
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    checkParameter(written.parameters[index], parameters[index], mode);
+  }
+  function_ = &written;
+  resultType_ = function.result;
+  check(*body_.value, resultType_);
+  finish();
+  return std::move(typing_);
+}
+
+Typing BodyChecker::checkConstant(const ir::Constant& constant) && {
+  resultType_ = ir::kError;
+  check(*body_.value, constant.type);
+  if (items_.diagnostics.errorCount() == errorsBefore_) checkConstantForm(*body_.value);
+  finish();
+  return std::move(typing_);
+}
+
+TypeId BodyChecker::check(const Expr& expr, TypeId expected) {
+  const bool divergedBefore = std::exchange(diverges_, false);
+  const TypeId found =
+      visitInline([&](const auto& node) { return infer(node, {expr, expected}); }, expr.node);
+  const TypeId type = typing_.exprs[expr.id].type = coerce(found, expected, expr.span);
+  if (types_[found].hasVariable) checked_.push_back(&expr);
+  diverges_ = diverges_ || divergedBefore;
+  return type;
+}
+
+TypeId BodyChecker::coerce(TypeId found, TypeId expected, Span span) {
+  found = unifier_.outermost(found);
+  if (found == ir::kNever) {
+    diverges_ = true;
+    return divergingTypes_.emplace_back(orFresh(expected));
+  }
+  if (types_[found].hasError) typing_.isSound = false;
+  if (!expected || unifier_.unify(found, expected)) return found;
+  Mismatch(items_, unifier_, typing_, found, expected)
+      .report(span, {*body_.value, function_, resultType_});
+  unifier_.unify(found, ir::kError);
+  return ir::kError;
+}
+
+TypeId BodyChecker::known(TypeId type, Span span) {
+  type = unifier_.outermost(type);
+  if (!unifier_.isUnknown(type, Unknown::Any)) return type;
+  report(Diag::TypeNeeded, span, "the type of this must be known here: add a type annotation");
+  unifier_.unify(type, ir::kError);
+  return ir::kError;
+}
+
+TypeResolver BodyChecker::typeResolver() {
+  return {items_, scope_, [this] { return unifier_.fresh(); }};
+}
+
+TypeId BodyChecker::knownType(ir::KnownData name, ir::TypeList arguments) {
+  return types_.data(program_.known(name), arguments);
+}
+
+void BodyChecker::finish() {
+  unifier_.settleAllLiterals();
+  for (const TypeId type : divergingTypes_) {
+    if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any)) unifier_.unify(type, ir::kUnit);
+  }
+  const auto hasFailed = [&] {
+    return !typing_.isSound || items_.diagnostics.errorCount() != errorsBefore_;
+  };
+  if (!hasFailed()) reportUnknownTypes();
+
+  const auto resolve = [&](TypedNode& node) {
+    if (auto* instance = std::get_if<ir::Instance>(&node.resolution)) {
+      instance->arguments = unifier_.resolve(instance->arguments);
+    }
+    if (!node.type) return;
+    node.type = unifier_.resolve(node.type);
+    if (types_[node.type].hasError) typing_.isSound = false;
+  };
+  for (TypedNode& node : typing_.exprs) resolve(node);
+  for (TypedNode& node : typing_.patterns) resolve(node);
+  for (Variable& variable : typing_.variables) variable.type = unifier_.resolve(variable.type);
+  requirements_.checkAll();
+
+  typing_.isSound = !hasFailed();
+  if (!typing_.isSound || items_.isStandard(scope_.module)) return;
+  warnOfUnusedVariables();
+  for (const Expr* statement : discarded_) warnOfDiscarded(*statement);
+}
+
+void BodyChecker::reportUnknownTypes() {
+  const auto isOpen = [&](TypeId type) {
+    return type && types_[unifier_.resolve(type)].hasVariable;
+  };
+  for (const Variable& variable : typing_.variables) {
+    if (!isOpen(variable.type)) continue;
+    const std::string_view name = items_.text(variable.name.symbol);
+    const std::string type = ir::typeName(program_, unifier_.resolve(variable.type));
+    report(Diag::TypeNeeded, variable.name.span,
+           "cannot infer the type of `{}`: add a type annotation", name)
+        .help("write `{}: {}`", name, type == "_" ? "Type" : type + "`, with a type for each `_");
+    unifier_.unify(variable.type, ir::kError);
+  }
+  for (const Expr* expr : checked_) {
+    const auto* instance = typing_[*expr].as<ir::Instance>();
+    if (instance != nullptr && std::ranges::any_of(instance->arguments, isOpen)) {
+      const std::string_view name = items_.text(program_.functions[instance->function].name);
+      report(Diag::TypeNeeded, expr->span,
+             "cannot infer the type arguments of `{}`: add a type annotation", name)
+          .help("write them out: `{}::<…>`", name);
+      unifier_.unify(types_.tuple(instance->arguments), ir::kError);
+    } else if (const TypeId type = typing_[*expr].type; isOpen(type)) {
+      report(Diag::TypeNeeded, expr->span, "cannot infer the type of this: add a type annotation")
+          .note("all that is known is {}", unifier_.describe(type));
+      unifier_.unify(type, ir::kError);
+    }
+  }
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,262 @@
+#pragma once
+
+// Infers the types of one body, from signatures alone, by unification in source order.
+//
+// `check` hands each node the type that its position expects, if that is known, and holds the
+// node's own type against it. A node that never finishes has the type `!`, which fits anything.
+// After an error a node has the type kError, which also fits anything, so one mistake gives one
+// message. The members are defined by topic, in the files named below.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "frontend/sema/check/member_lookup.h"
+#include "frontend/sema/check/requirements.h"
+#include "frontend/sema/check/typing.h"
+#include "frontend/sema/check/unifier.h"
+#include "frontend/sema/check/variables.h"
+#include "frontend/sema/resolve/type_resolver.h"
+
+namespace sprout::sema {
+
+class BodyChecker {
+ public:
+  // The tables that all bodies use in turn, which are too long to make for each.
+  struct Workspace {
+    Unifier unifier;
+    Variables::ByName variables;
+  };
+
+  BodyChecker(Items& items, Workspace& workspace, const Scope& scope, const syntax::Body& body);
+
+  Typing checkFunction(const ir::Function& function, const syntax::FunctionItem& written) &&;
+  Typing checkConstant(const ir::Constant& constant) &&;
+
+ private:
+  using TypeId = ir::TypeId;
+  using Expr = syntax::Expr;
+  using Pattern = syntax::Pattern;
+
+  // An expression and the type that its position expects, which may be unset.
+  struct Site {
+    const Expr& expr;
+    TypeId expected;
+  };
+
+  // body_checker.cpp
+  TypeId check(const Expr& expr, TypeId expected = {});
+  TypeId coerce(TypeId found, TypeId expected, Span span);
+  // The outermost type of a value that is about to be looked into, or kError if it is not known.
+  TypeId known(TypeId type, Span span);
+  TypeId orFresh(TypeId type) { return type ? type : unifier_.fresh(); }
+  TypeResolver typeResolver();
+  TypeId knownType(ir::KnownData name, ir::TypeList arguments = {});
+  void finish();
+  void reportUnknownTypes();
+  template <class... Arguments>
+  Diagnostic& report(Diag kind, Span span, fmt::format_string<Arguments...> message,
+                     Arguments&&... arguments) {
+    return items_.diagnostics.report(kind, span, message, std::forward<Arguments>(arguments)...);
+  }
+
+  // check_values.cpp
+  TypeId infer(const syntax::ErrorExpr& node, Site site);
+  TypeId infer(const syntax::LiteralExpr& node, Site site);
+  TypeId infer(const syntax::ParenExpr& node, Site site);
+  TypeId infer(const syntax::TupleExpr& node, Site site);
+  TypeId infer(const syntax::ArrayExpr& node, Site site);
+  TypeId infer(const syntax::RepeatExpr& node, Site site);
+  TypeId infer(const syntax::RangeExpr& node, Site site);
+  TypeId infer(const syntax::StructExpr& node, Site site);
+  TypeId infer(const syntax::ClosureExpr& node, Site site);
+  TypeId literalType(const syntax::Literal& literal, bool negated, Span span, TypeId expected);
+  TypeId expectedElement(TypeId expected);
+  // The fields of a struct literal or pattern, each of which may be named once.
+  struct NamedFields {
+    VariantId variant;
+    TypeId type;
+    std::vector<bool> isNamed;
+    bool hasStranger = false;
+  };
+  std::optional<NamedFields> startNamedFields(const syntax::Path& path, TypedNode& node,
+                                              TypeId expected);
+  TypeId claimField(std::optional<NamedFields>& fields, syntax::Name name);
+  void reportMissingFields(const NamedFields& fields, Span span, std::string_view advice);
+
+  // check_paths.cpp
+  struct NamedValue {
+    Resolution resolution;
+    TypeId owner;  // For a variant, the struct or enum with its type arguments.
+  };
+  TypeId infer(const syntax::PathExpr& node, Site site);
+  TypeId typeOfValue(const NamedValue& value, Span span);
+  VariableId findVariable(syntax::Name name);
+  bool adviseOnUnknownName(Diagnostic& error, syntax::Name name);
+  NamedValue resolveValue(const syntax::PathExpr& node, const Expr& expr);
+  NamedValue resolveItem(const syntax::Path& path, Namespace space);
+  NamedValue resolveWhole(const Meaning& meaning, const syntax::Path& path, Namespace space);
+  NamedValue resolveMember(TypeId type, const syntax::PathSegment& member, Span span);
+  NamedValue resolveTraitMember(ir::TraitId trait, TypeId self, const syntax::PathSegment& member,
+                                Span span);
+  ir::Instance instantiate(ir::FunctionId id, TypeId self, const syntax::PathSegment& segment,
+                           Span span);
+  bool checkFieldVisible(VariantId variant, std::uint32_t index, Span span);
+  const ir::Variant& variantOf(VariantId id) const {
+    return program_.data[id.data].variants[id.index];
+  }
+
+  // check_calls.cpp
+  struct Signature {
+    SmallVector<ir::Parameter> parameters;
+    TypeId result;
+    Span definition;
+  };
+  TypeId infer(const syntax::CallExpr& node, Site site);
+  TypeId infer(const syntax::MethodCallExpr& node, Site site);
+  Signature signatureOf(ir::Instance instance);
+  Signature signatureOf(VariantId variant, TypeId owner, Span span);
+  std::optional<Signature> calleeSignature(const Expr& callee);
+  TypeId functionType(const Signature& signature);
+  TypeId checkArguments(const Signature& signature, std::size_t skipped, syntax::ExprList arguments,
+                        Span callee, Site site, UseId lentReceiver = {});
+  UseId checkArgument(const Expr& argument, ir::Parameter parameter);
+  TypeId checkStrayArguments(syntax::ExprList arguments);
+
+  // check_operators.cpp
+  TypeId infer(const syntax::UnaryExpr& node, Site site);
+  TypeId infer(const syntax::BinaryExpr& node, Site site);
+  TypeId infer(const syntax::AssignExpr& node, Site site);
+  TypeId infer(const syntax::CastExpr& node, Site site);
+  TypeId checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left, const Expr& right);
+  TypeId checkAssignee(const Expr& target);
+
+  // check_places.cpp
+  struct Loan {
+    TypeId type;
+    bool isLent = false;
+    UseId use;  // Of the lent place, unless that is wrong in itself.
+  };
+  TypeId infer(const syntax::FieldExpr& node, Site site);
+  TypeId infer(const syntax::TupleFieldExpr& node, Site site);
+  TypeId infer(const syntax::IndexExpr& node, Site site);
+  TypeId infer(const syntax::MutExpr& node, Site site);
+  TypeId infer(const syntax::WildcardExpr& node, Site site);
+  TypeId useField(const Expr& expr, TypeId owner, std::uint32_t index, Span name);
+  TypeId reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
+                            std::string_view name, Span span);
+  VariableId placeVariable(const Expr& expr) const;
+  bool checkChangeable(const Expr& place, std::string_view change);
+  Loan checkLend(const Expr& lend, TypeId expected = {});
+  // A subject of patterns, which may be lent.
+  Loan checkSubject(const Expr& subject, TypeId expected = {});
+  void checkUnusedWhileLent(UseId loan, UseId begin, UseId end);
+
+  // check_control.cpp
+  struct JumpTarget {
+    enum class Kind : std::uint8_t { Loop, Conditional, Block } kind;
+    Symbol label;
+    syntax::ExprId id;
+    TypeId type;
+    bool isLeft = false;
+  };
+  TypeId infer(const syntax::IfExpr& node, Site site);
+  TypeId infer(const syntax::MatchExpr& node, Site site);
+  TypeId infer(const syntax::MatchesExpr& node, Site site);
+  TypeId infer(const syntax::WhileExpr& node, Site site);
+  TypeId infer(const syntax::LoopExpr& node, Site site);
+  TypeId infer(const syntax::ForExpr& node, Site site);
+  TypeId infer(const syntax::BreakExpr& node, Site site);
+  TypeId infer(const syntax::ContinueExpr& node, Site site);
+  TypeId infer(const syntax::ReturnExpr& node, Site site);
+  TypeId infer(const syntax::TryExpr& node, Site site);
+  // Each of these two gives whether the body never finishes.
+  bool checkBranch(const Expr& body, TypeId expected);
+  bool checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard, const Expr* body,
+                TypeId expected);
+  TypeId elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source);
+  void checkJumpValue(const Expr* value, TypeId expected, Span jump);
+  JumpTarget* findTarget(syntax::Name label, Span span, std::string_view keyword);
+
+  // check_blocks.cpp
+  struct LetLoan {
+    VariableId binding;
+    UseId loan;
+    UseId begin;
+  };
+  TypeId infer(const syntax::BlockExpr& node, Site site);
+  TypeId checkStatements(const syntax::BlockExpr& node, Site site);
+  std::optional<LetLoan> checkLet(const syntax::LetStmt& node);
+  TypeId missingTail(const syntax::BlockExpr& node, Site site);
+
+  // check_macros.cpp
+  TypeId infer(const syntax::MacroExpr& node, Site site);
+  void checkFormat(const syntax::FormatString& format);
+
+  // check_patterns.cpp
+  struct PatternMode {
+    VariableId first;  // Variables from this one on belong to the pattern.
+    bool isLent = false;
+    bool inAlternative = false;
+  };
+  struct PatternSite {
+    const Pattern& pattern;
+    TypeId type;
+    PatternMode mode;
+  };
+  PatternMode startPattern(bool isLent = false);
+  void checkPattern(const Pattern& pattern, TypeId type, PatternMode mode);
+  void markFaulty(const Pattern& pattern);
+  void checkIrrefutable(const Pattern& pattern, TypeId type, PatternMode mode);
+  void checkParameter(const syntax::Parameter& parameter, ir::Parameter resolved, PatternMode mode);
+  bool expectPatternType(TypeId found, const PatternSite& site);
+  void match(const syntax::ErrorPattern& node, const PatternSite& site);
+  void match(const syntax::WildcardPattern& node, const PatternSite& site);
+  void match(const syntax::RestPattern& node, const PatternSite& site);
+  void match(const syntax::NamePattern& node, const PatternSite& site);
+  void match(const syntax::LiteralPattern& node, const PatternSite& site);
+  void match(const syntax::RangePattern& node, const PatternSite& site);
+  void match(const syntax::PathPattern& node, const PatternSite& site);
+  void match(const syntax::TupleStructPattern& node, const PatternSite& site);
+  void match(const syntax::StructPattern& node, const PatternSite& site);
+  void match(const syntax::ParenPattern& node, const PatternSite& site);
+  void match(const syntax::TuplePattern& node, const PatternSite& site);
+  void match(const syntax::ArrayPattern& node, const PatternSite& site);
+  void match(const syntax::OrPattern& node, const PatternSite& site);
+  void matchItem(const NamedValue& value, const PatternSite& site);
+  void matchPositional(syntax::PatternList elements, std::optional<ir::TypeList> fields,
+                       const PatternSite& site);
+  void bind(const syntax::NamePattern& node, const PatternSite& site);
+
+  // check_unused.cpp
+  void warnOfUnusedVariables();
+  void warnOfDiscarded(const Expr& statement);
+
+  // check_constants.cpp
+  void checkConstantForm(const Expr& expr);
+
+  Items& items_;
+  ir::Program& program_;
+  ir::TypeTable& types_;
+  Unifier& unifier_;
+  Scope scope_;
+  const syntax::Body& body_;
+  const syntax::FunctionItem* function_ = nullptr;  // Null in a constant.
+  const std::size_t errorsBefore_;
+
+  Typing typing_;
+  Variables variables_;
+  Requirements requirements_;
+
+  TypeId resultType_;  // Of the function or the innermost closure.
+  std::uint32_t closureDepth_ = 0;
+  std::vector<JumpTarget> targets_;
+  bool diverges_ = false;  // What has been checked of the current expression never finishes.
+  std::vector<TypeId> divergingTypes_;
+  std::vector<VariableId> boundByPattern_;
+  HashSet<syntax::PatternId> faultyPatterns_;
+  SmallVector<const Expr*, 16> discarded_;
+  std::vector<const Expr*> checked_;  // Those whose type was still open, to name in an error.
+};
+
+}  // namespace sprout::sema

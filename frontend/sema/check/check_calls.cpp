@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "frontend/sema/check/body_checker.h"
+
+namespace sprout::sema {
+
+using ir::TypeId;
+
+BodyChecker::Signature BodyChecker::signatureOf(ir::Instance instance) {
+  const ir::Function& function = program_.functions[instance.function];
+  Signature signature{.result = types_.substitute(function.result, instance.arguments)};
+  for (const ir::Parameter& parameter : function.parameters) {
+    signature.parameters.add(
+        {types_.substitute(parameter.type, instance.arguments), parameter.isLent});
+  }
+  if (!items_.isStandard(function.module)) signature.definition = function.span;
+  return signature;
+}
+
+BodyChecker::Signature BodyChecker::signatureOf(VariantId variant, TypeId owner, Span span) {
+  Signature signature{.result = owner};
+  bool isVisible = true;
+  for (const ir::FieldDefinition& field : variantOf(variant).fields) {
+    isVisible = isVisible && checkFieldVisible(variant, signature.parameters.size(), span);
+    signature.parameters.add({types_.substitute(field.type, types_[owner].arguments)});
+  }
+  if (!items_.isStandard(program_.data[variant.data].module))
+    signature.definition = variantOf(variant).span;
+  return signature;
+}
+
+TypeId BodyChecker::functionType(const Signature& signature) {
+  SmallVector<TypeId> parameters;
+  for (const auto [type, isLent] : signature.parameters)
+    parameters.add(isLent ? types_.lent(type) : type);
+  return types_.function(parameters, signature.result);
+}
+
+std::optional<BodyChecker::Signature> BodyChecker::calleeSignature(const Expr& callee) {
+  TypeId type;
+  if (const auto* path = callee.as<syntax::PathExpr>()) {
+    const NamedValue value = resolveValue(*path, callee);
+    if (const auto* instance = std::get_if<ir::Instance>(&value.resolution))
+      return signatureOf(*instance);
+    const auto* variant = std::get_if<VariantId>(&value.resolution);
+    if (variant != nullptr && items_.incompleteData.contains(variant->data)) return std::nullopt;
+    if (variant != nullptr && variantOf(*variant).style == ir::FieldStyle::Positional) {
+      return signatureOf(*variant, value.owner, callee.span);
+    }
+    type = typing_.exprs[callee.id].type = typeOfValue(value, callee.span);
+  } else {
+    type = check(callee);
+  }
+
+  const ir::Type function = types_[known(type, callee.span)];
+  if (function.kind != ir::TypeKind::Function) {
+    if (!function.hasError) {
+      report(Diag::NotCallable, callee.span, "only a function can be called, but this is {}",
+             unifier_.describe(type));
+    }
+    return std::nullopt;
+  }
+  Signature signature{.result = function.result()};
+  for (const TypeId parameter : function.parameters()) {
+    const bool isLent = types_.kind(parameter) == ir::TypeKind::Lent;
+    signature.parameters.add({isLent ? types_[parameter].element() : parameter, isLent});
+  }
+  return signature;
+}
+
+TypeId BodyChecker::infer(const syntax::CallExpr& node, Site site) {
+  const std::optional<Signature> signature = calleeSignature(*node.callee);
+  if (!signature) return checkStrayArguments(node.arguments);
+  return checkArguments(*signature, 0, node.arguments, node.callee->span, site);
+}
+
+TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, Site site) {
+  const UseId receiverUse = variables_.nextUse();
+  TypeId receiver = known(check(*node.receiver), node.receiver->span);
+  if (types_.kind(receiver) == ir::TypeKind::Variable) unifier_.settleLiterals(receiver);
+  receiver = unifier_.outermost(receiver);
+  if (receiver == ir::kError) return checkStrayArguments(node.arguments);
+
+  MemberLookup lookup(items_, unifier_, scope_, receiver, node.method,
+                      MemberLookup::Form::MethodCall);
+  const MemberLookup::Member member = lookup.find();
+  const auto* function = std::get_if<ir::FunctionId>(&member);
+  if (function == nullptr) {
+    lookup.reportMissing();
+    return checkStrayArguments(node.arguments);
+  }
+  const ir::Instance instance =
+      instantiate(*function, receiver, {.name = node.method, .arguments = node.typeArguments},
+                  node.method.span);
+  typing_.exprs[site.expr.id].resolution = instance;
+  const Signature signature = signatureOf(instance);
+
+  UseId lentReceiver;
+  if (signature.parameters[0].isLent) {
+    if (!placeVariable(*node.receiver)) {
+      requirements_.add(signature.result, node.method.span,
+                        NeedsResult{items_.text(node.method.symbol)});
+    } else if (checkChangeable(*node.receiver, "change")) {
+      lentReceiver = receiverUse;
+    }
+  }
+  const TypeId result =
+      checkArguments(signature, 1, node.arguments, node.method.span, site, lentReceiver);
+  if (!instance.arguments.empty()) checked_.push_back(&site.expr);
+  return result;
+}
+
+TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipped,
+                                   syntax::ExprList arguments, Span callee, Site site,
+                                   UseId lentReceiver) {
+  const auto parameters = std::span(signature.parameters).subspan(skipped);
+  if (parameters.size() != arguments.size()) {
+    Diagnostic& error = report(Diag::WrongArgumentCount, callee, "this takes {}, but {} {} given",
+                               countOf(parameters.size(), "argument"), arguments.size(),
+                               arguments.size() == 1 ? "is" : "are");
+    if (signature.definition) {
+      error.label(signature.definition, "defined here");
+    } else if (!parameters.empty()) {
+      error.note("it is a {}", unifier_.describe(functionType(
+                                   {SmallVector<ir::Parameter>(parameters), signature.result})));
+    }
+    return checkStrayArguments(arguments);
+  }
+  // If this fails, the caller reports it.
+  if (site.expected && unifier_.outermost(signature.result) != ir::kNever)
+    unifier_.unify(signature.result, site.expected);
+
+  SmallVector<UseId> loans;
+  if (lentReceiver) loans.add(lentReceiver);
+  for (const bool takesClosures : {false, true}) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      if ((arguments[index]->withoutParens().as<syntax::ClosureExpr>() != nullptr) != takesClosures)
+        continue;
+      const UseId loan = checkArgument(*arguments[index], parameters[index]);
+      if (!loan) continue;
+      const auto* rival = std::ranges::find_if(
+          loans, [&](UseId earlier) { return variables_.overlap(earlier, loan); });
+      if (rival != loans.end()) {
+        report(Diag::OverlappingLends, arguments[index]->span, "`{}` is lent twice in one call",
+               program_.sources.text(variables_.placeOf(loan).span))
+            .label(variables_.placeOf(*rival).span, "first lent here")
+            .help("pass a copy of one, or exchange two elements with `xs.swap(i, j)`");
+      }
+      loans.add(loan);
+    }
+  }
+  return signature.result;
+}
+
+UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) {
+  const bool isLend = argument.withoutParens().as<syntax::MutExpr>() != nullptr;
+  if (!isLend) {
+    const TypeId type = check(argument, parameter.type);
+    if (parameter.isLent && type != ir::kError) {
+      report(Diag::ArgumentPassing, argument.span,
+             "this parameter is `&mut`, so the argument must be too")
+          .suggest("lend a place", {argument.span.begin, argument.span.begin}, "&mut ");
+    }
+    return {};
+  }
+  if (parameter.isLent || parameter.type == ir::kError)
+    return checkLend(argument, parameter.type).use;
+  const Expr& place = *argument.withoutParens().as<syntax::MutExpr>()->place;
+  if (check(place, parameter.type) != ir::kError) {
+    report(Diag::ArgumentPassing, argument.span, "this parameter takes a value, not `&mut`")
+        .suggest("pass a copy", {argument.withoutParens().span.begin, place.span.begin}, "");
+  }
+  return {};
+}
+
+// The arguments of a call that is wrong already may hold mistakes of their own.
+TypeId BodyChecker::checkStrayArguments(syntax::ExprList arguments) {
+  for (const Expr* argument : arguments) checkArgument(*argument, {ir::kError});
+  return ir::kError;
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,245 @@
+// Branches, loops and jumps.
+#include <utility>
+
+#include "frontend/sema/check/body_checker.h"
+
+namespace sprout::sema {
+
+using ir::KnownData;
+using ir::TypeId;
+
+bool BodyChecker::checkBranch(const Expr& body, TypeId expected) {
+  const bool divergedBefore = std::exchange(diverges_, false);
+  check(body, expected);
+  return std::exchange(diverges_, divergedBefore);
+}
+
+bool BodyChecker::checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard,
+                           const Expr* body, TypeId expected) {
+  const std::size_t mark = variables_.scopeMark();
+  const PatternMode mode = startPattern(subject.isLent);
+  if (pattern != nullptr) checkPattern(*pattern, subject.type, mode);
+  const VariableId end(typing_.variables.size());
+  const UseId begin = variables_.nextUse();
+  if (guard != nullptr) {
+    const auto showToGuard = [&](bool isSeen) {
+      for (VariableId id = mode.first; id < end; ++id.index)
+        variables_.state(id).isSeenByGuard = isSeen;
+    };
+    showToGuard(true);
+    checkBranch(*guard, ir::kBool);
+    showToGuard(false);
+  }
+  const UseId guardEnd = variables_.nextUse();
+  const bool diverges = body != nullptr && checkBranch(*body, expected);
+  if (subject.use)
+    checkUnusedWhileLent(subject.use, begin, mode.first == end ? guardEnd : variables_.nextUse());
+  variables_.leaveScope(mark);
+  return diverges;
+}
+
+TypeId BodyChecker::infer(const syntax::IfExpr& node, Site site) {
+  const Loan subject = node.pattern != nullptr ? checkSubject(*node.condition)
+                                               : Loan{check(*node.condition, ir::kBool)};
+  const TypeId result = orFresh(site.expected);
+  if (node.elseBranch != nullptr) {
+    const bool thenDiverges = checkArm(subject, node.pattern, nullptr, node.thenBlock, result);
+    if (checkBranch(*node.elseBranch, result) && thenDiverges) diverges_ = true;
+    return result;
+  }
+  const bool wantsValue = !unifier_.unify(result, ir::kUnit);
+  checkArm(subject, node.pattern, nullptr, node.thenBlock, wantsValue ? ir::kError : ir::kUnit);
+  if (!wantsValue) return ir::kUnit;
+  report(Diag::MissingElse, site.expr.span, "this `if` needs an `else`, as {} is expected of it",
+         unifier_.describe(result));
+  return ir::kError;
+}
+
+TypeId BodyChecker::infer(const syntax::MatchExpr& node, Site site) {
+  const Loan subject = checkSubject(*node.subject);
+  const TypeId result = orFresh(site.expected);
+  bool allDiverge = true;
+  // A subject that never finishes needs no arm.
+  bool needsCoverage = !(diverges_ && node.arms.empty());
+  for (const syntax::MatchArm& arm : node.arms) {
+    allDiverge = checkArm(subject, arm.pattern, arm.guard, arm.value, result) && allDiverge;
+    needsCoverage = needsCoverage && !faultyPatterns_.contains(arm.pattern->id);
+  }
+  if (needsCoverage) typing_.coverageSites.push_back({node.subject->span, nullptr, &node});
+  diverges_ = diverges_ || allDiverge;
+  return node.arms.empty() ? ir::kNever : result;
+}
+
+TypeId BodyChecker::infer(const syntax::MatchesExpr& node, Site /*site*/) {
+  checkArm({check(*node.subject)}, node.pattern, node.guard, nullptr, {});
+  return ir::kBool;
+}
+
+TypeId BodyChecker::infer(const syntax::WhileExpr& node, Site site) {
+  targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
+  const Loan subject = node.pattern != nullptr ? checkSubject(*node.condition)
+                                               : Loan{check(*node.condition, ir::kBool)};
+  checkArm(subject, node.pattern, nullptr, node.body, ir::kUnit);
+  if (targets_.back().isLeft) diverges_ = false;
+  targets_.pop_back();
+  return ir::kUnit;
+}
+
+TypeId BodyChecker::infer(const syntax::LoopExpr& node, Site site) {
+  targets_.push_back(
+      {JumpTarget::Kind::Loop, node.label.symbol, site.expr.id, orFresh(site.expected)});
+  checkBranch(*node.body, ir::kUnit);
+  const JumpTarget target = targets_.back();
+  targets_.pop_back();
+  return target.isLeft ? target.type : ir::kNever;
+}
+
+TypeId BodyChecker::infer(const syntax::ForExpr& node, Site site) {
+  const Loan source = checkSubject(*node.source);
+  const TypeId element = elementType(node, site.expr, source);
+  const std::size_t mark = variables_.scopeMark();
+  checkIrrefutable(*node.pattern, element, startPattern(source.isLent));
+  targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
+  const UseId begin = variables_.nextUse();
+  checkBranch(*node.body, ir::kUnit);
+  if (source.use && element != ir::kError)
+    checkUnusedWhileLent(source.use, begin, variables_.nextUse());
+  targets_.pop_back();
+  variables_.leaveScope(mark);
+  return ir::kUnit;
+}
+
+TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source) {
+  const Span span = node.source->span;
+  const TypeId type = known(source.type, span);
+  const ir::Type shape = types_[type];
+  if (type == ir::kError) return ir::kError;
+  if (shape.kind == ir::TypeKind::Array) return shape.element();
+  if (source.isLent) {
+    report(Diag::NotWalkable, span, "`for … in &mut` walks only arrays, but this is {}",
+           unifier_.describe(type));
+    return ir::kError;
+  }
+  if (program_.is(type, KnownData::Range)) return ir::kI64;
+  if (program_.is(type, KnownData::Map)) return types_.tuple(shape.arguments);
+  if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::Deque))
+    return shape.element();
+
+  const syntax::Name next{program_.symbols.intern("next"), span};
+  MemberLookup lookup(items_, unifier_, scope_, type, next, MemberLookup::Form::MethodCall);
+  const MemberLookup::Member member = lookup.find();
+  if (const auto* function = std::get_if<ir::FunctionId>(&member)) {
+    const ir::Instance instance = instantiate(*function, type, {.name = next}, span);
+    const Signature signature = signatureOf(instance);
+    const TypeId result = unifier_.outermost(signature.result);
+    if (signature.parameters.size() == 1 && signature.parameters[0].isLent &&
+        program_.is(result, KnownData::Option)) {
+      typing_.exprs[expr.id].resolution = instance;
+      checked_.push_back(&expr);
+      return types_[result].element();
+    }
+  }
+  if (lookup.wasAmbiguous() || items_.lostMembers.contains(next.symbol)) return ir::kError;
+  Diagnostic& error =
+      report(Diag::NotWalkable, span, "`for` cannot walk {}", unifier_.describe(type));
+  if (program_.is(type, KnownData::String)) {
+    error.help("walk its `chars()`, `bytes()` or `lines()`");
+  } else {
+    error.note(
+        "it walks arrays, ranges, maps, sets, deques, and values with a method `next(&mut self) -> "
+        "Option<T>`");
+  }
+  return ir::kError;
+}
+
+BodyChecker::JumpTarget* BodyChecker::findTarget(syntax::Name label, Span span,
+                                                 std::string_view keyword) {
+  for (std::size_t index = targets_.size(); index-- > 0;) {
+    JumpTarget& target = targets_[index];
+    if (label && target.label != label.symbol) continue;
+    if (target.kind != JumpTarget::Kind::Block || (label && keyword == "break")) return &target;
+    report(Diag::MisplacedJump, span, "inside a labelled block, `{}` must name a loop{}", keyword,
+           keyword == "break" ? " or block" : "");
+    return nullptr;
+  }
+  Diagnostic& error =
+      label ? report(Diag::MisplacedJump, label.span, "no loop or block here has the label `{}`",
+                     items_.text(label.symbol))
+            : report(Diag::MisplacedJump, span, "`{}` must stand inside a loop", keyword);
+  if (closureDepth_ > 0) error.note("it cannot leave a closure");
+  return nullptr;
+}
+
+TypeId BodyChecker::infer(const syntax::BreakExpr& node, Site site) {
+  TypeId expected = ir::kError;
+  if (JumpTarget* target = findTarget(node.label, site.expr.span, "break")) {
+    target->isLeft = true;
+    typing_.exprs[site.expr.id].resolution = target->id;
+    if (node.value != nullptr && target->kind == JumpTarget::Kind::Conditional) {
+      report(Diag::MisplacedJump, site.expr.span,
+             "only a `loop` can be left with a value, not a `while` or `for`");
+    } else {
+      expected = target->type;
+    }
+  }
+  checkJumpValue(node.value, expected, site.expr.span);
+  return ir::kNever;
+}
+
+TypeId BodyChecker::infer(const syntax::ContinueExpr& node, Site site) {
+  if (const JumpTarget* target = findTarget(node.label, site.expr.span, "continue")) {
+    typing_.exprs[site.expr.id].resolution = target->id;
+  }
+  return ir::kNever;
+}
+
+TypeId BodyChecker::infer(const syntax::ReturnExpr& node, Site site) {
+  checkJumpValue(node.value, resultType_, site.expr.span);
+  return ir::kNever;
+}
+
+void BodyChecker::checkJumpValue(const Expr* value, TypeId expected, Span jump) {
+  if (value != nullptr) {
+    check(*value, expected);
+  } else {
+    coerce(ir::kUnit, expected, jump);
+  }
+}
+
+TypeId BodyChecker::infer(const syntax::TryExpr& node, Site site) {
+  const TypeId operand = known(check(*node.operand), node.operand->span);
+  const Span mark{site.expr.span.end - 1, site.expr.span.end};
+  if (operand == ir::kError) return ir::kError;
+  const bool isOption = program_.is(operand, KnownData::Option);
+  if (!isOption && !program_.is(operand, KnownData::Result)) {
+    report(Diag::InvalidTry, mark, "`?` needs an `Option` or a `Result`, but this is {}",
+           unifier_.describe(operand));
+    return ir::kError;
+  }
+  SmallVector<TypeId> arguments(types_[operand].arguments);
+  const TypeId value = std::exchange(arguments[0], unifier_.fresh());
+  const TypeId returned = types_.withArguments(operand, arguments);
+  // `Err(e)?` and `None?` never give a value, so nothing else may decide its type.
+  const Expr& written = node.operand->withoutParens();
+  const auto* call = written.as<syntax::CallExpr>();
+  if (typing_[call != nullptr ? *call->callee : written].as<VariantId>() != nullptr)
+    divergingTypes_.push_back(value);
+  if (unifier_.unify(returned, resultType_)) return value;
+
+  Diagnostic& error =
+      report(Diag::InvalidTry, mark, "`?` would return {}, but this {} returns {}",
+             unifier_.describe(returned), closureDepth_ > 0 ? "closure" : "function",
+             unifier_.describe(resultType_));
+  const TypeId result = unifier_.outermost(resultType_);
+  if (program_.is(result, KnownData::Result)) {
+    error.help("convert it first, with `{}`", isOption ? "ok_or(error)" : "map_err(…)");
+  } else if (program_.is(result, KnownData::Option)) {
+    error.help("convert it first, with `ok()`");
+  } else {
+    error.help("let it return {}, or take the value out with `match` or `unwrap()`",
+               isOption ? "an `Option`" : "a `Result`");
+  }
+  return value;
+}
+
+}  // namespace sprout::sema

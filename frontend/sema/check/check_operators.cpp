@@ -1,0 +1,99 @@
+#include "frontend/sema/check/body_checker.h"
+
+namespace sprout::sema {
+
+using ir::KnownTrait;
+using ir::TypeId;
+
+TypeId BodyChecker::infer(const syntax::UnaryExpr& node, Site site) {
+  if (node.op == syntax::UnaryOp::Not) {
+    const TypeId type = check(*node.operand);
+    if (type != ir::kBool)
+      requirements_.add(type, site.expr.span, NeedsNumber{KnownTrait::Integer, true, "!"});
+    return type;
+  }
+  if (const syntax::Literal* literal = numberLiteral(*node.operand)) {
+    return literalType(*literal, true, site.expr.span, site.expected);
+  }
+  const TypeId type = check(*node.operand);
+  requirements_.addTrait(type, site.expr.span, KnownTrait::Neg, "-");
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::BinaryExpr& node, Site /*site*/) {
+  if (node.op == syntax::BinaryOp::And || node.op == syntax::BinaryOp::Or) {
+    check(*node.left, ir::kBool);
+    checkBranch(*node.right, ir::kBool);
+    return ir::kBool;
+  }
+  const TypeId operands = checkRightOperand(node.op, node.opSpan, check(*node.left), *node.right);
+  return node.op >= syntax::BinaryOp::Equal ? ir::kBool : operands;
+}
+
+TypeId BodyChecker::checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left,
+                                      const Expr& right) {
+  const std::string_view spelling = syntax::spelling(op);
+  if (op == syntax::BinaryOp::ShiftLeft || op == syntax::BinaryOp::ShiftRight) {
+    requirements_.add(left, opSpan, NeedsNumber{KnownTrait::Integer, false, spelling});
+    requirements_.add(check(right), right.span, NeedsNumber{KnownTrait::Integer, false, spelling});
+    return left;
+  }
+  if (check(right, left) == ir::kError) return ir::kError;
+  const TypeId type = unifier_.outermost(left);
+  if (op == syntax::BinaryOp::BitAnd || op == syntax::BinaryOp::BitOr ||
+      op == syntax::BinaryOp::BitXor) {
+    requirements_.add(type, opSpan, NeedsNumber{KnownTrait::Integer, true, spelling});
+  } else if (!ir::isNumber(types_.kind(type))) {
+    const bool isEquality = op == syntax::BinaryOp::Equal || op == syntax::BinaryOp::NotEqual;
+    requirements_.addTrait(
+        type, opSpan, operatorTrait(op).value_or(isEquality ? KnownTrait::Eq : KnownTrait::Ord),
+        spelling);
+  }
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::AssignExpr& node, Site site) {
+  if (!node.op) {
+    // Where a condition is expected, `==` was meant, and that is the one mistake.
+    const bool isCondition = site.expected == ir::kBool;
+    check(*node.value, isCondition ? check(*node.target) : checkAssignee(*node.target));
+    return ir::kUnit;
+  }
+  const TypeId target = check(*node.target);
+  if (target != ir::kError) checkChangeable(*node.target, "assign to");
+  checkRightOperand(*node.op, node.opSpan, target, *node.value);
+  return ir::kUnit;
+}
+
+TypeId BodyChecker::checkAssignee(const Expr& target) {
+  const Expr& bare = target.withoutParens();
+  TypeId& type = typing_.exprs[bare.id].type;
+  if (bare.as<syntax::WildcardExpr>() != nullptr) return type = unifier_.fresh();
+  if (const auto* tuple = bare.as<syntax::TupleExpr>()) {
+    SmallVector<TypeId> fields;
+    for (const Expr* element : tuple->elements) fields.add(checkAssignee(*element));
+    // A `..` among them would stand for any number of fields.
+    if (types_[types_.tuple(fields)].hasError) return type = ir::kError;
+    return type = types_.tuple(fields);
+  }
+  if (bare.as<syntax::RangeExpr>() != nullptr || bare.as<syntax::ArrayExpr>() != nullptr ||
+      bare.as<syntax::StructExpr>() != nullptr) {
+    report(Diag::NotAPlace, bare.span, "the left of `=` must be a place, `_`, or a tuple of those")
+        .help("take other values apart with `let` or `match`");
+    return type = ir::kError;
+  }
+  if (check(bare) != ir::kError) checkChangeable(bare, "assign to");
+  return type;
+}
+
+TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
+  const TypeId target = typeResolver().resolve(*node.type);
+  const TypeId source = check(*node.operand);
+  // A bare integer literal takes the target's type, if it can.
+  if (numberLiteral(*node.operand) != nullptr && unifier_.isUnknown(source, Unknown::Integer))
+    unifier_.unify(source, target == ir::kChar ? ir::kU8 : target);
+  requirements_.add(source, site.expr.span, NeedsCastTo{target});
+  return target;
+}
+
+}  // namespace sprout::sema

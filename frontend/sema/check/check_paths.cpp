@@ -1,0 +1,227 @@
+// What a path in an expression or pattern names, and at which type arguments.
+#include "frontend/sema/check/body_checker.h"
+#include "frontend/sema/resolve/habits.h"
+
+namespace sprout::sema {
+
+using ir::TypeId;
+
+TypeId BodyChecker::infer(const syntax::PathExpr& node, Site site) {
+  return typeOfValue(resolveValue(node, site.expr), site.expr.span);
+}
+
+TypeId BodyChecker::typeOfValue(const NamedValue& value, Span span) {
+  if (const auto* variable = std::get_if<VariableId>(&value.resolution))
+    return typing_.variables[*variable].type;
+  if (const auto* constant = std::get_if<ir::ConstantId>(&value.resolution))
+    return program_.constants[*constant].type;
+  if (const auto* instance = std::get_if<ir::Instance>(&value.resolution))
+    return functionType(signatureOf(*instance));
+  const auto* id = std::get_if<VariantId>(&value.resolution);
+  if (id == nullptr) return ir::kError;
+  const ir::Variant& variant = variantOf(*id);
+  if (variant.style == ir::FieldStyle::None) return value.owner;
+  if (variant.style == ir::FieldStyle::Positional)
+    return functionType(signatureOf(*id, value.owner, span));
+  report(Diag::WrongFieldStyle, span, "`{0}` has named fields: write `{0} {{ … }}`",
+         items_.text(variant.name));
+  return ir::kError;
+}
+
+// An item of a block hides the variables that were declared outside that block.
+VariableId BodyChecker::findVariable(syntax::Name name) {
+  const VariableId id = variables_.find(name.symbol);
+  const ir::ModuleId home = id ? typing_.variables[id].module : ir::ModuleId();
+  for (ir::ModuleId block = scope_.module; home && block != home;
+       block = program_.modules[block].parent) {
+    if (items_.names.findInModule(block, Namespace::Values, name)) return {};
+  }
+  return id;
+}
+
+bool BodyChecker::adviseOnUnknownName(Diagnostic& error, syntax::Name name) {
+  const std::string_view text = items_.text(name.symbol);
+  const Span start{name.span.begin, name.span.begin};
+  if (scope_.self) {
+    const ir::Type self = types_[scope_.self];
+    const auto members = items_.members.inherent(scope_.self, name.symbol);
+    const auto* function =
+        members.empty() ? nullptr : std::get_if<ir::FunctionId>(&members.front().definition);
+    const bool isField = self.kind == ir::TypeKind::Data && !program_.data[self.data()].isEnum &&
+                         items_.members.field({self.data(), 0}, name.symbol);
+    if (isField || (function != nullptr && program_.functions[*function].hasReceiver)) {
+      error.suggest(fmt::format("a {} is reached through `self`", isField ? "field" : "method"),
+                    start, "self.");
+      return true;
+    }
+    if (!members.empty()) {
+      error.suggest("it belongs to the type", start, "Self::");
+      return true;
+    }
+  }
+  for (const Variable& variable : typing_.variables) {
+    if (variable.name.symbol != name.symbol) continue;
+    error.label(variable.name.span, "this `{}` lasts only to the end of its block or arm", text);
+    return true;
+  }
+  return false;
+}
+
+BodyChecker::NamedValue BodyChecker::resolveValue(const syntax::PathExpr& node, const Expr& expr) {
+  const syntax::PathSegment* single = node.path.single();
+  const VariableId variable = single != nullptr ? findVariable(single->name) : VariableId();
+  const NamedValue value =
+      variable ? NamedValue{variable} : resolveItem(node.path, Namespace::Values);
+  if (variable)
+    variables_.logUse(variable, expr, typing_.variables[variable].closureDepth < closureDepth_);
+  typing_.exprs[expr.id].resolution = value.resolution;
+  const auto* instance = std::get_if<ir::Instance>(&value.resolution);
+  if (instance != nullptr && !instance->arguments.empty()) checked_.push_back(&expr);
+  return value;
+}
+
+BodyChecker::NamedValue BodyChecker::resolveItem(const syntax::Path& path, Namespace space) {
+  PathSegments rest = path.segments;
+  TypeId self;
+  ir::TraitId trait;
+  if (path.qualified != nullptr) {
+    self = typeResolver().resolve(*path.qualified->type);
+    if (path.qualified->trait != nullptr) {
+      trait = typeResolver().resolveTrait(*path.qualified->trait);
+      if (!trait) return {};
+    }
+  } else {
+    const LocalAdvice locals = [this](Diagnostic& error, syntax::Name name,
+                                      std::vector<std::string_view>& names) {
+      names = variables_.namesInScope(program_.symbols);
+      return adviseOnUnknownName(error, name);
+    };
+    const auto [meaning, length] = items_.names.resolvePrefix(scope_, space, rest, locals);
+    if (length == rest.size()) return resolveWhole(meaning, path, space);
+    if (const auto* named = std::get_if<ir::TraitId>(&meaning)) {
+      trait = *named;
+      self = unifier_.fresh();
+    } else {
+      self = typeResolver().apply(meaning, rest[length - 1], true);
+    }
+    rest = rest.subspan(length);
+  }
+  if (rest.size() > 1) {
+    report(Diag::UnknownName, rest[0].name.span, "cannot find the type `{}`",
+           items_.text(rest[0].name.symbol))
+        .note("Sprout has no associated types");
+    return {};
+  }
+  return trait ? resolveTraitMember(trait, self, rest[0], path.span)
+               : resolveMember(self, rest[0], path.span);
+}
+
+BodyChecker::NamedValue BodyChecker::resolveWhole(const Meaning& meaning, const syntax::Path& path,
+                                                  Namespace space) {
+  const syntax::PathSegment& last = path.segments.back();
+  if (meaning == Meaning()) return {};
+  if (const auto* function = std::get_if<ir::FunctionId>(&meaning))
+    return {instantiate(*function, {}, last, path.span)};
+  if (const auto* constant = std::get_if<ir::ConstantId>(&meaning)) {
+    typeResolver().arguments(last, 0, true);
+    return {*constant};
+  }
+  if (const auto* variant = std::get_if<VariantId>(&meaning)) {
+    // `Option::<i64>::None` and `Option::None::<i64>` are the same.
+    const bool areOnEnum = last.arguments.empty() && path.segments.size() > 1;
+    return {*variant, typeResolver().apply(variant->data, areOnEnum ? *(&last - 1) : last, true)};
+  }
+
+  // What is left can name a struct: `Point { … }`, `Self(…)` or an alias.
+  const bool isType = !std::holds_alternative<ir::ModuleId>(meaning) &&
+                      !std::holds_alternative<ir::TraitId>(meaning);
+  const TypeId type = isType ? typeResolver().apply(meaning, last, true) : ir::kUnit;
+  const ir::Type shape = types_[type];
+  if (shape.kind == ir::TypeKind::Data && !program_.data[shape.data()].isEnum)
+    return {VariantId{shape.data(), 0}, type};
+  if (!shape.hasError) {
+    report(Diag::WrongKindOfName, path.span, "expected {}, but `{}` is {}",
+           space == Namespace::Types ? "a struct or a variant" : "a value",
+           items_.text(last.name.symbol),
+           shape.kind == ir::TypeKind::Data ? "an enum" : describe(meaning));
+  }
+  return {};
+}
+
+BodyChecker::NamedValue BodyChecker::resolveMember(TypeId type, const syntax::PathSegment& member,
+                                                   Span span) {
+  type = known(type, span);
+  if (type == ir::kError) return {};
+  if (types_.kind(type) == ir::TypeKind::Data) {
+    const ir::DataId data = types_[type].data();
+    if (const auto index = items_.members.variant(data, member.name.symbol)) {
+      typeResolver().arguments(member, 0, true);
+      return {VariantId{data, *index}, type};
+    }
+  }
+  MemberLookup lookup(items_, unifier_, scope_, type, member.name, MemberLookup::Form::Path);
+  const MemberLookup::Member found = lookup.find();
+  if (const auto* function = std::get_if<ir::FunctionId>(&found))
+    return {instantiate(*function, type, member, span)};
+  if (const auto* constant = std::get_if<ir::ConstantId>(&found)) return {*constant};
+  lookup.reportMissing();
+  return {};
+}
+
+BodyChecker::NamedValue BodyChecker::resolveTraitMember(ir::TraitId trait, TypeId self,
+                                                        const syntax::PathSegment& member,
+                                                        Span span) {
+  std::vector<std::string_view> names;
+  for (const ir::FunctionId id : program_.traits[trait].members) {
+    const ir::Function& function = program_.functions[id];
+    if (function.visibleIn != program_.traits[trait].visibleIn && !items_.isStandard(scope_.module))
+      continue;
+    if (function.name == member.name.symbol) return {instantiate(id, self, member, span)};
+    names.push_back(items_.text(function.name));
+  }
+  if (items_.lostMembers.contains(member.name.symbol)) return {};
+  const std::string_view name = items_.text(member.name.symbol);
+  suggestSpelling(report(Diag::UnknownMember, member.name.span, "the trait `{}` has no member `{}`",
+                         items_.text(program_.traits[trait].name), name),
+                  member.name.span, name, names);
+  return {};
+}
+
+ir::Instance BodyChecker::instantiate(ir::FunctionId id, TypeId self,
+                                      const syntax::PathSegment& segment, Span span) {
+  const ir::Function& function = program_.functions[id];
+  if (function.generics.empty() && segment.arguments.empty() &&
+      (!self || !types_[self].hasVariable))
+    return {id};
+  SmallVector<TypeId> arguments;
+  if (function.trait) arguments.add(self);
+  if (function.impl) {
+    const ir::Impl& impl = program_.impls[function.impl];
+    while (arguments.size() < impl.generics.size()) arguments.add(unifier_.fresh());
+    unifier_.unify(types_.substitute(impl.self, arguments), self);
+    for (TypeId& argument : arguments) argument = unifier_.outermost(argument);
+  }
+  for (const TypeId own :
+       typeResolver().arguments(segment, function.generics.size() - arguments.size(), true)) {
+    arguments.add(own);
+  }
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const auto bounds = function.generics[index].bounds;
+    if (!bounds.empty())
+      requirements_.add(arguments[index], span, NeedsTraits{bounds, items_.text(function.name)});
+    if (types_[arguments[index]].hasError) typing_.isSound = false;
+  }
+  return {id, types_.list(arguments)};
+}
+
+bool BodyChecker::checkFieldVisible(VariantId variant, std::uint32_t index, Span span) {
+  const ir::FieldDefinition& field = variantOf(variant).fields[index];
+  if (items_.names.isVisible(field.visibleIn, scope_.module)) return true;
+  report(Diag::PrivateItem, span, "the field `{}` of `{}` is private",
+         field.name ? std::string(items_.text(field.name)) : std::to_string(index),
+         items_.text(variantOf(variant).name))
+      .label(field.span, "defined here");
+  return false;
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,273 @@
+#include <algorithm>
+
+#include "frontend/sema/check/body_checker.h"
+
+namespace sprout::sema {
+
+using ir::TypeId;
+
+BodyChecker::PatternMode BodyChecker::startPattern(bool isLent) {
+  boundByPattern_.clear();
+  return {VariableId(typing_.variables.size()), isLent};
+}
+
+void BodyChecker::checkPattern(const Pattern& pattern, TypeId type, PatternMode mode) {
+  const std::size_t errors = items_.diagnostics.errorCount();
+  const std::size_t faults = faultyPatterns_.size();
+  typing_.patterns[pattern.id].type = type;
+  std::visit([&](const auto& node) { match(node, {pattern, type, mode}); }, pattern.node);
+  if (items_.diagnostics.errorCount() != errors || faultyPatterns_.size() != faults ||
+      types_[type].hasError) {
+    markFaulty(pattern);
+  }
+}
+
+void BodyChecker::markFaulty(const Pattern& pattern) {
+  faultyPatterns_.insert(pattern.id);
+  typing_.isSound = false;
+}
+
+void BodyChecker::checkIrrefutable(const Pattern& pattern, TypeId type, PatternMode mode) {
+  checkPattern(pattern, type, mode);
+  const auto* name = pattern.as<syntax::NamePattern>();
+  const bool isPlainBinding = name != nullptr && name->subpattern == nullptr &&
+                              typing_[pattern].as<VariableId>() != nullptr;
+  if (!isPlainBinding && !faultyPatterns_.contains(pattern.id))
+    typing_.coverageSites.push_back({pattern.span, &pattern});
+}
+
+void BodyChecker::checkParameter(const syntax::Parameter& parameter, ir::Parameter resolved,
+                                 PatternMode mode) {
+  const Pattern& pattern = *parameter.pattern;
+  mode.isLent = resolved.isLent;
+  checkIrrefutable(pattern, resolved.type, mode);
+  if (resolved.isLent && pattern.as<syntax::NamePattern>() == nullptr &&
+      pattern.as<syntax::WildcardPattern>() == nullptr) {
+    report(Diag::InvalidLentPattern, pattern.span,
+           "a `&mut` parameter takes a name, not a pattern");
+  }
+}
+
+bool BodyChecker::expectPatternType(TypeId found, const PatternSite& site) {
+  if (types_[found].hasError) markFaulty(site.pattern);
+  if (unifier_.unify(found, site.type)) return true;
+  report(Diag::MismatchedTypes, site.pattern.span,
+         "mismatched types: the value is {}, but this pattern is for {}",
+         unifier_.describe(site.type), unifier_.describe(found));
+  return false;
+}
+
+void BodyChecker::match(const syntax::ErrorPattern& /*node*/, const PatternSite& site) {
+  markFaulty(site.pattern);
+}
+void BodyChecker::match(const syntax::WildcardPattern& /*node*/, const PatternSite& /*site*/) {}
+void BodyChecker::match(const syntax::RestPattern& /*node*/, const PatternSite& /*site*/) {}
+
+void BodyChecker::match(const syntax::ParenPattern& node, const PatternSite& site) {
+  checkPattern(*node.inner, site.type, site.mode);
+}
+
+void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site) {
+  Meaning meaning;
+  if (items_.names.mayNamePattern(node.name.symbol))
+    meaning = items_.names.findInScope(scope_, Namespace::Values, node.name).value_or(meaning);
+  if (!std::holds_alternative<ir::ConstantId>(meaning) &&
+      !std::holds_alternative<VariantId>(meaning)) {
+    bind(node, site);
+    if (node.subpattern != nullptr) checkPattern(*node.subpattern, site.type, site.mode);
+  } else if (node.isMut || node.subpattern != nullptr) {
+    report(Diag::WrongKindOfName, node.name.span, "`{}` cannot name a variable, as it is {}",
+           items_.text(node.name.symbol), describe(meaning));
+  } else {
+    const syntax::PathSegment segment{.name = node.name};
+    matchItem(resolveWhole(meaning, {.span = node.name.span, .segments = {&segment, 1}},
+                           Namespace::Values),
+              site);
+  }
+}
+
+void BodyChecker::bind(const syntax::NamePattern& node, const PatternSite& site) {
+  const std::string_view name = items_.text(node.name.symbol);
+  VariableId id = variables_.find(node.name.symbol);
+  const bool isNew = !id || id < site.mode.first;
+  if (isNew && site.mode.isLent && (site.mode.inAlternative || node.subpattern != nullptr)) {
+    report(Diag::InvalidLentPattern, node.name.span, "under `&mut`, `{}` cannot be bound by {}",
+           name, node.subpattern != nullptr ? "`@`" : "a `|` pattern");
+  }
+  const bool isMutable = node.isMut || site.mode.isLent;
+  if (isNew) {
+    id = variables_.declare(
+        {node.name, site.type, isMutable, site.mode.isLent, closureDepth_, scope_.module});
+  } else if (const Variable& earlier = typing_.variables[id]; variables_.state(id).isBeingBound) {
+    report(Diag::DuplicateName, node.name.span, "`{}` is bound more than once", name)
+        .label(earlier.name.span, "first bound here");
+    return;
+  } else if (!unifier_.unify(earlier.type, site.type)) {
+    report(Diag::UnevenAlternatives, node.name.span,
+           "`{}` is {} here, but {} in another alternative", name, unifier_.describe(site.type),
+           unifier_.describe(earlier.type));
+  } else if (earlier.isMutable != isMutable) {
+    report(Diag::UnevenAlternatives, node.name.span, "`{}` is `mut` in only some alternatives",
+           name);
+  }
+  variables_.state(id).isBeingBound = true;
+  boundByPattern_.push_back(id);
+  typing_.patterns[site.pattern.id].resolution = id;
+}
+
+void BodyChecker::match(const syntax::OrPattern& node, const PatternSite& site) {
+  PatternMode mode = site.mode;
+  mode.inAlternative = true;
+  const std::size_t start = boundByPattern_.size();
+  std::vector<VariableId> inFirst;
+  bool isEven = true;
+  for (const Pattern* alternative : node.alternatives) {
+    for (; boundByPattern_.size() > start; boundByPattern_.pop_back()) {
+      variables_.state(boundByPattern_.back()).isBeingBound = false;
+    }
+    checkPattern(*alternative, site.type, mode);
+    std::vector<VariableId> bound(boundByPattern_.begin() + start, boundByPattern_.end());
+    std::ranges::sort(bound);
+    if (alternative == node.alternatives.front()) inFirst = bound;
+    isEven = isEven && !faultyPatterns_.contains(alternative->id);
+    if (bound == inFirst || !isEven) continue;
+    isEven = false;
+    std::vector<VariableId> uneven;
+    std::ranges::set_symmetric_difference(inFirst, bound, std::back_inserter(uneven));
+    const syntax::Name name = typing_.variables[uneven.front()].name;
+    report(Diag::UnevenAlternatives, alternative->span, "`{}` is not bound in every alternative",
+           items_.text(name.symbol))
+        .label(name.span, "bound here");
+  }
+}
+
+void BodyChecker::match(const syntax::LiteralPattern& node, const PatternSite& site) {
+  expectPatternType(literalType(node.value, node.negated, site.pattern.span, site.type), site);
+}
+
+void BodyChecker::match(const syntax::RangePattern& node, const PatternSite& site) {
+  for (const Pattern* end : {node.low, node.high}) {
+    if (end == nullptr) continue;
+    checkPattern(*end, site.type, site.mode);
+    if (faultyPatterns_.contains(end->id)) return;
+  }
+  const TypeId type = unifier_.outermost(site.type);
+  if (type != ir::kChar && !ir::isInteger(types_.kind(type)) &&
+      !unifier_.isUnknown(type, Unknown::Integer)) {
+    report(Diag::InvalidPattern, site.pattern.span,
+           "a range pattern is for integers and characters, not for {}", unifier_.describe(type));
+  }
+}
+
+void BodyChecker::match(const syntax::PathPattern& node, const PatternSite& site) {
+  matchItem(resolveItem(node.path, Namespace::Values), site);
+}
+
+void BodyChecker::matchItem(const NamedValue& value, const PatternSite& site) {
+  typing_.patterns[site.pattern.id].resolution = value.resolution;
+  const Span span = site.pattern.span;
+  if (const auto* id = std::get_if<VariantId>(&value.resolution)) {
+    const ir::Variant& variant = variantOf(*id);
+    if (variant.style == ir::FieldStyle::None) {
+      expectPatternType(value.owner, site);
+    } else {
+      report(Diag::WrongFieldStyle, span, "`{0}` has fields: write `{0}{1}`",
+             items_.text(variant.name),
+             variant.style == ir::FieldStyle::Named ? " { .. }" : "(..)");
+    }
+  } else if (const auto* constant = std::get_if<ir::ConstantId>(&value.resolution)) {
+    const TypeId type = program_.constants[*constant].type;
+    const ir::TypeKind kind = types_.kind(type);
+    if ((ir::isScalar(kind) && !ir::isFloat(kind)) || types_[type].hasError ||
+        program_.is(type, ir::KnownData::String)) {
+      expectPatternType(type, site);
+    } else {
+      report(Diag::InvalidPattern, span, "a constant of type {} cannot be a pattern",
+             unifier_.describe(type))
+          .help("compare with it in a guard");
+    }
+  } else if (std::holds_alternative<ir::Instance>(value.resolution)) {
+    report(Diag::InvalidPattern, span, "a function cannot be a pattern");
+  } else {
+    markFaulty(site.pattern);
+  }
+}
+
+void BodyChecker::match(const syntax::TupleStructPattern& node, const PatternSite& site) {
+  const NamedValue named = resolveItem(node.path, Namespace::Values);
+  const auto* id = std::get_if<VariantId>(&named.resolution);
+  std::optional<ir::TypeList> fields;
+  if (id != nullptr && variantOf(*id).style == ir::FieldStyle::Positional) {
+    typing_.patterns[site.pattern.id].resolution = *id;
+    if (expectPatternType(named.owner, site) && !items_.incompleteData.contains(id->data)) {
+      fields = program_.fieldTypes(named.owner, id->index);
+      for (std::uint32_t index = 0;
+           index < fields->size() && checkFieldVisible(*id, index, node.path.span);)
+        ++index;
+    }
+  } else if (!std::holds_alternative<Unresolved>(named.resolution)) {
+    report(Diag::WrongFieldStyle, node.path.span, "`{}` has no positional fields",
+           program_.sources.text(node.path.span));
+  }
+  matchPositional(node.elements, fields, site);
+}
+
+void BodyChecker::match(const syntax::TuplePattern& node, const PatternSite& site) {
+  const bool hasRest =
+      std::ranges::any_of(node.elements, [](const Pattern* each) { return isRest(*each); });
+  const TypeId type = hasRest ? known(site.type, site.pattern.span) : unifier_.outermost(site.type);
+  std::optional<ir::TypeList> fields;
+  if (types_.kind(type) == ir::TypeKind::Tuple) {
+    fields = types_[type].arguments;
+  } else if (const ir::TypeList fresh = unifier_.freshList(node.elements.size());
+             type != ir::kError && expectPatternType(types_.tuple(fresh), site)) {
+    fields = fresh;
+  }
+  matchPositional(node.elements, fields, site);
+}
+
+void BodyChecker::matchPositional(syntax::PatternList elements, std::optional<ir::TypeList> fields,
+                                  const PatternSite& site) {
+  const bool hasRest =
+      std::ranges::any_of(elements, [](const Pattern* each) { return isRest(*each); });
+  const std::size_t written = elements.size() - (hasRest ? 1 : 0);
+  if (fields && (hasRest ? written > fields->size() : written != fields->size())) {
+    report(Diag::WrongFieldCount, site.pattern.span, "this pattern has {}, but the value has {}",
+           countOf(written, "field"), fields->size())
+        .help("`_` stands for one field, and `..` for the rest");
+    fields.reset();
+  }
+  if (!fields) markFaulty(site.pattern);
+  std::size_t position = 0;
+  for (const Pattern* element : elements) {
+    if (isRest(*element)) {
+      position += fields ? fields->size() - written : 0;
+    } else {
+      checkPattern(*element, fields ? (*fields)[position++] : ir::kError, site.mode);
+    }
+  }
+}
+
+void BodyChecker::match(const syntax::StructPattern& node, const PatternSite& site) {
+  std::optional<NamedFields> fields =
+      startNamedFields(node.path, typing_.patterns[site.pattern.id], {});
+  if (!fields || !expectPatternType(fields->type, site) ||
+      items_.incompleteData.contains(fields->variant.data)) {
+    fields.reset();
+    markFaulty(site.pattern);
+  }
+  for (const syntax::FieldPattern& field : node.fields)
+    checkPattern(*field.pattern, claimField(fields, field.name), site.mode);
+  if (fields && !node.hasRest)
+    reportMissingFields(*fields, site.pattern.span,
+                        "name every field, or end the pattern with `..`");
+}
+
+void BodyChecker::match(const syntax::ArrayPattern& node, const PatternSite& site) {
+  TypeId element = expectedElement(site.type);
+  if (!expectPatternType(types_.array(element), site)) element = ir::kError;
+  for (const Pattern* each : node.elements)
+    checkPattern(*each, isRest(*each) ? types_.array(element) : element, site.mode);
+}
+
+}  // namespace sprout::sema

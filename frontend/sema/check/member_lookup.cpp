@@ -1,0 +1,279 @@
+#include "frontend/sema/check/member_lookup.h"
+
+#include "frontend/sema/resolve/habits.h"
+
+namespace sprout::sema {
+namespace {
+
+MemberLookup::Member asMember(const InherentMember& member) {
+  return std::visit([](auto id) { return MemberLookup::Member(id); }, member.definition);
+}
+
+}  // namespace
+
+const ir::Declaration& MemberLookup::declarationOf(const Member& member) const {
+  if (const auto* function = std::get_if<ir::FunctionId>(&member))
+    return program_.functions[*function];
+  return program_.constants[std::get<ir::ConstantId>(member)];
+}
+
+bool MemberLookup::isCallable(const Member& member) const {
+  const auto* function = std::get_if<ir::FunctionId>(&member);
+  return form_ == Form::Path || (function != nullptr && program_.functions[*function].hasReceiver);
+}
+
+bool MemberLookup::isVisible(const Member& member) const {
+  return items_.names.isVisible(declarationOf(member).visibleIn, scope_.module);
+}
+
+bool MemberLookup::has(ir::TypeId type, ir::TraitId trait) {
+  return unifier_.probe([&] {
+    if (assumesDefaults_) unifier_.settleLiterals(type);
+    return items_.solver.prove(unifier_.resolve(type), trait, scope_.generics) != Proof::Fails;
+  });
+}
+
+MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBounds) {
+  const ir::Impl& impl = program_.impls[member.impl];
+  if (impl.self == self_ && impl.generics.empty()) return Fit::Yes;
+  const bool isOverClass = program_.types.kind(impl.self) == ir::TypeKind::Parameter;
+  return unifier_.probe([&] {
+    const ir::TypeList arguments = unifier_.freshList(impl.generics.size());
+    if (!unifier_.unify(program_.types.substitute(impl.self, arguments), self_)) return Fit::No;
+    if (!weighBounds && !isOverClass) return Fit::Yes;
+    // A method's `where` may add to the bounds of its impl's parameters.
+    const auto* function = std::get_if<ir::FunctionId>(&member.definition);
+    const ir::Generics generics =
+        function != nullptr ? program_.functions[*function].generics : impl.generics;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      for (const ir::TraitId bound : generics[index].bounds) {
+        if (!has(arguments[index], bound)) return isOverClass ? Fit::No : Fit::BoundsFail;
+      }
+    }
+    return Fit::Yes;
+  });
+}
+
+void MemberLookup::addInherent(ir::TypeId filedUnder, bool weighBounds, Candidates& found) {
+  const auto isLiteral = [&](ir::TypeId type) {
+    return unifier_.isUnknown(type, Unknown::Integer) || unifier_.isUnknown(type, Unknown::Float);
+  };
+  for (const InherentMember& inherent :
+       items_.members.likelyInherent(filedUnder, name_.symbol, isLiteral)) {
+    const Fit verdict = fit(inherent, weighBounds);
+    if (verdict == Fit::No) continue;
+    const Member member = asMember(inherent);
+    if (!isVisible(member) || !isCallable(member)) {
+      if (isVisible(member) || !items_.isStandard(declarationOf(member).module)) denied_ = member;
+    } else if (verdict == Fit::BoundsFail) {
+      lackingBounds_ = member;
+    } else {
+      found.add(member);
+    }
+  }
+}
+
+// Many traits may share a member's name, so this starts from the type. It leaves out no member that
+// could be called here, only some that an error would mention.
+SmallVector<ir::FunctionId> MemberLookup::likelyTraitMembers() const {
+  SmallVector<ir::FunctionId> members;
+  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+    if (!items_.isStandard(program_.functions[id].module)) break;
+    members.add(id);
+  }
+  if (const ir::Type self = program_.types[self_]; self.kind == ir::TypeKind::Parameter) {
+    for (const ir::TraitId bound : scope_.generics[self.index].bounds) {
+      if (items_.isStandard(program_.traits[bound].module)) continue;
+      for (const ir::FunctionId id : program_.traits[bound].members) {
+        if (program_.functions[id].name == name_.symbol) members.add(id);
+      }
+    }
+    return members;
+  }
+  for (ir::ModuleId module = scope_.module;; module = program_.modules[module].parent) {
+    for (const ir::FunctionId id : items_.members.implementedMembers(self_, name_.symbol, module))
+      members.add(id);
+    if (!module) return members;
+  }
+}
+
+MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::FunctionId> members) {
+  Candidates own;
+  Candidates ofLibraries;
+  Candidates standard;
+  for (const ir::FunctionId id : members) {
+    const ir::Function& function = program_.functions[id];
+    const bool isStandard = items_.isStandard(function.module);
+    if (!isStandard && items_.isStandard(scope_.module)) continue;
+    // A trait that is declared in a block is private to that block.
+    if (program_.modules[function.module].isBlock &&
+        !items_.names.isVisible(function.module, scope_.module))
+      continue;
+    if (!has(self_, function.trait)) continue;
+    if (isVisible(id) && isCallable(id)) {
+      const bool isOwn =
+          program_.modules[function.module].root == program_.modules[scope_.module].root;
+      (isStandard ? standard : isOwn ? own : ofLibraries).add(id);
+    } else if (isVisible(id) || !isStandard) {
+      denied_ = id;
+    }
+  }
+  return !own.empty() ? own : !ofLibraries.empty() ? ofLibraries : standard;
+}
+
+MemberLookup::Candidates MemberLookup::candidates() {
+  // With no trait to fall back on, a failed bound is better reported as that.
+  const bool weighBounds = !items_.members.traitMembers(name_.symbol).empty();
+  Candidates found;
+  addInherent(unifier_.resolve(self_), weighBounds, found);
+  if (ir::isNumber(program_.types.kind(self_)))
+    addInherent(program_.types.parameter(0, {}), weighBounds, found);
+  if (found.empty() && weighBounds) found = traitCandidates(likelyTraitMembers());
+  return found;
+}
+
+MemberLookup::Member MemberLookup::find() {
+  Candidates found = candidates();
+  if (found.empty()) {
+    // A later use may yet give a literal another type.
+    assumesDefaults_ = false;
+    found = candidates();
+  }
+  if (found.size() > 1) {
+    unifier_.settleLiterals(self_);
+    found = candidates();
+  }
+  if (found.size() > 1) {
+    reportAmbiguous(found);
+    return Unresolved{};
+  }
+  return found.empty() ? lackingBounds_ : found[0];
+}
+
+void MemberLookup::reportAmbiguous(const Candidates& found) {
+  wasAmbiguous_ = true;
+  const std::string_view name = items_.text(name_.symbol);
+  const auto* first = std::get_if<ir::FunctionId>(&found[0]);
+  const ir::TraitId trait = first != nullptr ? program_.functions[*first].trait : ir::TraitId();
+  const ir::Type self = program_.types[unifier_.resolve(self_)];
+  // Two inherent members of a known type are overlapping impls, which have their own error.
+  if (self.hasError || (!trait && !self.hasVariable)) return;
+  Diagnostic& error =
+      items_.diagnostics.report(Diag::AmbiguousMember, name_.span, "{} has more than one `{}`",
+                                unifier_.describe(self_), name);
+  for (const Member& member : found)
+    error.label(declarationOf(member).span, "it could be this one");
+  if (trait) {
+    error.help("name the trait: `{}::{}(…)`", items_.text(program_.traits[trait].name), name);
+  } else {
+    error.help("annotate the type");
+  }
+}
+
+bool MemberLookup::reportNearMiss() {
+  if (std::holds_alternative<Unresolved>(denied_)) return false;
+  const std::string_view name = items_.text(name_.symbol);
+  const Span definition = declarationOf(denied_).span;
+  if (!isVisible(denied_)) {
+    const auto* function = std::get_if<ir::FunctionId>(&denied_);
+    const bool ofTrait = function != nullptr && program_.functions[*function].trait;
+    items_.diagnostics.report(Diag::PrivateItem, name_.span, "`{}` is private", name)
+        .label(definition, "defined here")
+        .help("write `pub` before {} to use it from other modules", ofTrait ? "its trait" : "it");
+  } else {
+    items_.diagnostics
+        .report(Diag::NotAMethod, name_.span, "`{}` is not a method: it takes no `self`", name)
+        .help("write `{}::{}`", ir::typeName(program_, unifier_.resolve(self_)), name);
+  }
+  return true;
+}
+
+void MemberLookup::reportMissing() {
+  // Only an impl with an error of its own can give a member that the quick search has missed.
+  if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
+  const ir::Type self = program_.types[unifier_.resolve(self_)];
+  const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
+  if (wasAmbiguous_ || self.hasError || items_.mayHaveLostImpls ||
+      items_.lostMembers.contains(name_.symbol) ||
+      (data != nullptr && items_.incompleteData.contains(self.data())) || reportNearMiss()) {
+    return;
+  }
+  const std::string_view name = items_.text(name_.symbol);
+  const bool mayBeVariant = form_ == Form::Path && data != nullptr && data->isEnum;
+  Diagnostic& error = items_.diagnostics.report(Diag::UnknownMember, name_.span,
+                                                "{} has no {} `{}`", unifier_.describe(self_),
+                                                form_ == Form::MethodCall ? "method"
+                                                : mayBeVariant            ? "variant or function"
+                                                                          : "function or constant",
+                                                name);
+
+  for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
+    if (!isVisible(id)) continue;
+    const std::string_view trait = items_.text(program_.traits[program_.functions[id].trait].name);
+    error.message += fmt::format(", as it does not implement `{}`", trait);
+    if (self.kind == ir::TypeKind::Parameter)
+      error.help("add the bound `{}: {}`", items_.text(self.name), trait);
+    return;
+  }
+  if (data != nullptr && !data->isEnum && !items_.isStandard(data->module) &&
+      items_.members.field({self.data(), 0}, name_.symbol)) {
+    error.help("`{0}` is a field: write `value.{0}`, or `(value.{0})(…)` to call what it holds",
+               name);
+    return;
+  }
+  if (!items_.diagnostics.isWorthAdvice() || adviseOnRustMethod(error, name) ||
+      adviseOnReceiver(error))
+    return;
+  suggestOtherName(error);
+  if (error.suggestions.empty() && self.kind == ir::TypeKind::Parameter) {
+    error.note("a type parameter has only the methods that its bounds give");
+  }
+}
+
+bool MemberLookup::existsOn(ir::TypeId type, Symbol name) const {
+  type = unifier_.outermost(type);
+  return program_.types.kind(type) != ir::TypeKind::Variable &&
+         !MemberLookup(items_, unifier_, scope_, type, {name}, form_).candidates().empty();
+}
+
+// The method may belong to what the receiver holds.
+bool MemberLookup::adviseOnReceiver(Diagnostic& error) const {
+  using enum ir::KnownData;
+  if (form_ != Form::MethodCall) return false;
+  if (self_ == ir::kUnit) {
+    error.note("a method that changes its receiver, such as `sort` or `push`, gives `()`");
+    return true;
+  }
+  constexpr std::pair<ir::KnownData, std::string_view> kToArray[] = {{Range, "to_array"},
+                                                                     {Set, "to_array"},
+                                                                     {Deque, "to_array"},
+                                                                     {Map, "entries"},
+                                                                     {String, "chars"}};
+  for (const auto& [collection, conversion] : kToArray) {
+    if (!program_.is(self_, collection) || !existsOn(program_.types.array(ir::kI64), name_.symbol))
+      continue;
+    error.suggest("arrays have this method", {name_.span.begin, name_.span.begin},
+                  fmt::format("{}().", conversion));
+    return true;
+  }
+  if ((!program_.is(self_, Option) && !program_.is(self_, Result)) ||
+      !existsOn(program_.types[self_].element(), name_.symbol))
+    return false;
+  error.help("the value inside has this method: take it out with `match`, `?` or `unwrap()`");
+  return true;
+}
+
+void MemberLookup::suggestOtherName(Diagnostic& error) const {
+  std::vector<std::string_view> names = items_.members.memberNames(self_);
+  std::erase_if(names, [&](std::string_view name) {
+    return !existsOn(self_, program_.symbols.intern(name));
+  });
+  if (const ir::Type self = program_.types[self_];
+      form_ == Form::Path && self.kind == ir::TypeKind::Data && program_.data[self.data()].isEnum) {
+    for (const ir::Variant& variant : program_.data[self.data()].variants)
+      names.push_back(items_.text(variant.name));
+  }
+  suggestSpelling(error, name_.span, items_.text(name_.symbol), names);
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,90 @@
+#pragma once
+
+// What checking has found out about one body: side tables over its syntax tree.
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "frontend/sema/resolve/items.h"
+#include "frontend/syntax/tree/tree.h"
+
+namespace sprout::sema {
+
+using VariableId = Id<struct VariableTag>;
+
+struct Variable {
+  syntax::Name name;
+  ir::TypeId type;
+  bool isMutable = false;
+  bool isLent = false;
+  std::uint32_t closureDepth = 0;  // How many closures stand around its declaration.
+  ir::ModuleId module;             // The innermost block with items around it; unset for `self`.
+};
+
+struct FieldPosition {
+  std::uint32_t index;
+};
+
+// What a node names. An Instance is a function, a method or a `for` loop's `next`; an ExprId is the
+// loop or block that a `break` or `continue` leaves.
+using Resolution = std::variant<Unresolved, VariableId, ir::ConstantId, ir::Instance, VariantId,
+                                FieldPosition, syntax::ExprId>;
+
+struct TypedNode {
+  // What the node's position expects, even if it never finishes. Unset for a callee that is a path
+  // to a function or constructor.
+  ir::TypeId type;
+  Resolution resolution;
+
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&resolution);
+  }
+};
+
+// Patterns that must cover their subject, and that are well typed.
+struct CoverageSite {
+  Span span;
+  const syntax::Pattern* pattern;  // Of a `let`, a `for` or a parameter; null for a `match`.
+  const syntax::MatchExpr* match;
+};
+
+struct Typing {
+  IdVector<syntax::ExprId, TypedNode> exprs;
+  IdVector<syntax::PatternId, TypedNode> patterns;
+  IdVector<VariableId, Variable> variables;
+  VariableId receiver;
+  std::vector<CoverageSite> coverageSites;
+  // No error was found in the body or in anything that it names, so it can be lowered.
+  bool isSound = true;
+
+  const TypedNode& operator[](const syntax::Expr& expr) const { return exprs[expr.id]; }
+  const TypedNode& operator[](const syntax::Pattern& pattern) const { return patterns[pattern.id]; }
+};
+
+// The position of a field by its name, or by its digits if the variant is positional.
+std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symbol name);
+
+// What a `.field`, `.0` or `[index]` step goes into. Null for anything else, a slice too.
+const syntax::Expr* stepBase(const syntax::Expr& expr);
+
+// What lies under all such steps.
+const syntax::Expr& placeRoot(const syntax::Expr& expr);
+
+// The integer or float literal that `expr` is, in any brackets; otherwise null.
+const syntax::Literal* numberLiteral(const syntax::Expr& expr);
+
+// `..` or `name @ ..`
+bool isRest(const syntax::Pattern& pattern);
+
+// Whether a type is in one of the classes of numbers, itself or by a bound in `scope`.
+bool isInClass(ir::Program& program, ir::TypeId type, ir::KnownTrait numbers, ir::Generics scope);
+
+// The trait behind an arithmetic operator.
+std::optional<ir::KnownTrait> operatorTrait(syntax::BinaryOp op);
+
+// The bits of a float literal in a float type.
+std::uint64_t floatBits(const syntax::FloatLiteral& literal, ir::TypeKind kind, bool negated);
+
+}  // namespace sprout::sema

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "frontend/sema/analysis/constant_evaluator.h"
+#include "frontend/sema/check/body_checker.h"
+#include "frontend/sema/lower/tracing.h"
+#include "frontend/sema/resolve/items.h"
+
+namespace sprout::sema {
+
+// Takes one function or constant at a time from its syntax to its IR.
+class BodyCompiler {
+ public:
+  BodyCompiler(Items& items, Tracing tracing);
+  BodyCompiler(const BodyCompiler&) = delete;
+  BodyCompiler& operator=(const BodyCompiler&) = delete;
+
+  // The program gets the body, and those of its closures, unless there has been an error. Asking
+  // again does nothing.
+  void compileFunction(ir::FunctionId id);
+  // Takes a library's lowered body: of `owner` or of one of its closures.
+  void adopt(ir::FunctionId owner, ir::FunctionId function, ir::Body body) {
+    adopted_[owner].emplace_back(function, std::move(body));
+  }
+  // A library stores bodies without calls of `on_drop`, as its users may bring more such types.
+  void keepBodiesForLibrary() { keepsBodies_ = true; }
+  // Evaluates the constant on first use. Null after an error.
+  const ir::Expr* constantValue(ir::ConstantId id, Span use);
+
+ private:
+  enum class Progress : std::uint8_t { Waiting, Running, Done };
+
+  using Bodies = std::vector<std::pair<ir::FunctionId, ir::Body>>;
+
+  // The function's closures, then the function; nothing after an error.
+  Bodies lower(ir::FunctionId id);
+  void applyMoveRules(ir::FunctionId id, Bodies& bodies);
+  bool suitsMoveOnly(ir::FunctionId defaultMethod);
+  const ir::Expr* evaluate(ir::ConstantId id);
+
+  Items& items_;
+  Tracing tracing_;
+  BodyChecker::Workspace workspace_;
+  const ConstantLookup lookup_;
+  IdVector<ir::FunctionId, Progress> functions_;
+  HashSet<ir::FunctionId> copyingDefaults_;
+  HashMap<ir::FunctionId, Bodies> adopted_;
+  bool keepsBodies_ = false;
+  IdVector<ir::ConstantId, Progress> constants_;
+};
+
+}  // namespace sprout::sema

@@ -1,0 +1,72 @@
+#include "frontend/sema/lower/coverage.h"
+
+#include <vector>
+
+#include "frontend/sema/analysis/exhaustiveness.h"
+#include "frontend/sema/lower/pattern_lowering.h"
+
+namespace sprout::sema {
+namespace {
+
+void reportTooComplex(Diagnostics& diagnostics, const CoverageSite& site) {
+  diagnostics
+      .report(Diag::CoverageStepLimit, site.span,
+              "finding what {} covers takes more than the limit of {} million steps",
+              site.match != nullptr ? "this `match`" : "this pattern", kCoverageSteps / 1'000'000)
+      .help("test fewer parts at once: nest one `match` in another, or move tests into guards");
+}
+
+void reportCoverage(Diagnostics& diagnostics, const CoverageSite& site, const Coverage& coverage) {
+  if (site.match == nullptr) {
+    if (!coverage.missing) return;
+    diagnostics
+        .report(Diag::RefutablePattern, site.span,
+                "this pattern must always match, but `{}` is not covered", *coverage.missing)
+        .help("use `match`, `if let`, or `let … else {{ … }};`");
+    return;
+  }
+  if (coverage.missing) {
+    diagnostics
+        .report(Diag::NonExhaustiveMatch, site.span,
+                "this `match` is not exhaustive: `{}` is not covered", *coverage.missing)
+        .help("add an arm for it, or end with `_ => …`");
+  }
+  for (const std::size_t arm : coverage.unreachable) {
+    diagnostics.report(Diag::UnreachableArm, site.match->arms[arm].pattern->span, "unreachable arm")
+        .note("the arms before it take every value that it matches");
+  }
+}
+
+}  // namespace
+
+void checkCoverage(Items& items, const Typing& typing, const ConstantLookup& constantValue) {
+  ir::Program& program = items.program;
+  PatternLowering patterns(items, typing, constantValue, [](VariableId) { return ir::LocalId(); });
+  ir::Expr someGuard{ir::kBool};
+  std::vector<ir::Arm> arms;
+  for (const CoverageSite& site : typing.coverageSites) {
+    const ir::TypeId type =
+        (site.match != nullptr ? typing[*site.match->subject] : typing[*site.pattern]).type;
+    const ir::Type shape = program.types[type];
+    if (shape.hasError || shape.hasVariable) continue;
+    if (shape.kind == ir::TypeKind::Data && items.incompleteData.contains(shape.data())) continue;
+
+    const std::size_t faults = patterns.faultCount();
+    arms.clear();
+    if (site.match == nullptr) {
+      arms.push_back({patterns.lower(*site.pattern)});
+    } else {
+      for (const syntax::MatchArm& arm : site.match->arms) {
+        arms.push_back({patterns.lower(*arm.pattern), arm.guard != nullptr ? &someGuard : nullptr});
+      }
+    }
+    if (patterns.faultCount() != faults) continue;
+    if (const std::optional<Coverage> coverage = analyseCoverage(program, type, arms)) {
+      reportCoverage(items.diagnostics, site, *coverage);
+    } else {
+      reportTooComplex(items.diagnostics, site);
+    }
+  }
+}
+
+}  // namespace sprout::sema

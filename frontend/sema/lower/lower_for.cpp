@@ -1,0 +1,196 @@
+// `for` loops. The source's expression decides how it is walked, so that `enumerate`, `zip`, `rev`,
+// a string's characters and lines, and a map's keys and values build no array.
+#include <algorithm>
+#include <array>
+
+#include "frontend/sema/lower/lowering.h"
+
+namespace sprout::sema {
+
+using ir::BinaryOp;
+using ir::KnownData;
+using ir::KnownFunction;
+
+ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
+  const Step step = [&](ir::Expr* element) {
+    Statements statements;
+    bind(patterns_.lower(*node.pattern), element, statements);
+    return build_.block(statements, withLabel(expr, &Labels::next, lower(*node.body)));
+  };
+  const Expr& source = node.source->withoutParens();
+  build_.span = source.span;
+  Statements statements;
+  ir::Expr* loop = nullptr;
+  if (source.as<syntax::MutExpr>() != nullptr) {
+    const ir::LocalId array = hold(subject(source, statements), statements);
+    loop = count(build_.length(build_.read(array)), [&](const Recipe& position) {
+      return step(build_.lend(build_.index(build_.read(array), position(), false)));
+    });
+  } else if (const auto* next = typing_[expr].as<ir::Instance>()) {
+    loop = walkWithNext(lower(source), *next, step, statements);
+  } else if (!function_.movesByHand &&
+             program_.moveOnly.isMoveOnly(typeOf(source), function_.generics) &&
+             types_.kind(typeOf(source)) == ir::TypeKind::Array) {
+    ir::Expr* drain =
+        build_.construct(types_.data(program_.known(KnownData::Drain), argumentsOf(source)), 0,
+                         {lower(source), build_.integer(0)});
+    loop = walkWithNext(drain, {program_.known(KnownFunction::DrainNext), argumentsOf(source)},
+                        step, statements);
+  } else {
+    loop = walk(source, step, statements);
+  }
+  return build_.block(statements, withLabel(expr, &Labels::leave, loop));
+}
+
+const syntax::MethodCallExpr* Lowering::callOf(const Expr& expr, KnownFunction method) {
+  const auto* call = expr.as<syntax::MethodCallExpr>();
+  return call != nullptr && typing_[expr].as<ir::Instance>()->function == program_.known(method)
+             ? call
+             : nullptr;
+}
+
+ir::Expr* Lowering::count(ir::Expr* end,
+                          const std::function<ir::Expr*(const Recipe& position)>& body) {
+  const ir::LocalId counter = build_.temporary(ir::kI64);
+  return build_.make(ir::kUnit, ir::CountedLoop{counter, false, build_.integer(0), end,
+                                                body([&] { return build_.read(counter); })});
+}
+
+ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) {
+  using enum KnownFunction;
+  const TypeId type = typeOf(source);
+  if (const auto* range = source.as<syntax::RangeExpr>()) return walkRange(*range, step);
+  if (program_.is(type, KnownData::Range)) return walkCollection(source, {RangeAt}, step, out);
+  if (program_.is(type, KnownData::Deque)) return walkCollection(source, {DequeAt}, step, out);
+  if (program_.is(type, KnownData::Set)) return walkCollection(source, {SetAt}, step, out);
+  if (program_.is(type, KnownData::Map))
+    return walkCollection(source, {MapKeyAt, MapValueAt}, step, out);
+  if (const auto* call = callOf(source, Entries))
+    return walk(call->receiver->withoutParens(), step, out);
+  if (const auto* call = callOf(source, Keys))
+    return walkCollection(*call->receiver, {MapKeyAt}, step, out);
+  if (const auto* call = callOf(source, Values))
+    return walkCollection(*call->receiver, {MapValueAt}, step, out);
+  if (const auto* call = callOf(source, Chars))
+    return walkText(*call->receiver, NextChar, false, step, out);
+  if (const auto* call = callOf(source, CharIndices))
+    return walkText(*call->receiver, NextChar, true, step, out);
+  if (const auto* call = callOf(source, Lines))
+    return walkText(*call->receiver, NextLine, false, step, out);
+
+  if (const auto* call = callOf(source, Enumerate);
+      call != nullptr && isWalkedInOrder(call->receiver->withoutParens())) {
+    const ir::LocalId counter = hold(build_.integer(-1), out);
+    const Step numbered = [&](ir::Expr* element) {
+      ir::Expr* advance = build_.make(
+          ir::kUnit, ir::Update{BinaryOp::WrappingAdd, build_.read(counter), build_.integer(1)});
+      return build_.block({advance}, step(build_.tuple({build_.read(counter), element})));
+    };
+    return walk(call->receiver->withoutParens(), numbered, out);
+  }
+  const Indexed sequence = indexed(source, out);
+  return count(build_.read(sequence.end),
+               [&](const Recipe& position) { return step(sequence.at(position)); });
+}
+
+bool Lowering::isWalkedInOrder(const Expr& source) {
+  using enum KnownFunction;
+  return std::ranges::any_of(
+      std::array{Entries, Keys, Values, Chars, CharIndices, Lines},
+      [&](KnownFunction method) { return callOf(source, method) != nullptr; });
+}
+
+Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
+  const Expr& bare = source.withoutParens();
+  if (const auto* call = callOf(bare, KnownFunction::Enumerate)) {
+    const Indexed inner = indexed(*call->receiver, out);
+    return {inner.end, [this, inner](const Recipe& position) {
+              return build_.tuple({position(), inner.at(position)});
+            }};
+  }
+  if (const auto* call = callOf(bare, KnownFunction::Rev)) {
+    const Indexed inner = indexed(*call->receiver, out);
+    const ir::LocalId last =
+        hold(build_.binary(BinaryOp::WrappingSub, build_.read(inner.end), build_.integer(1)), out);
+    return {inner.end, [this, inner, last](const Recipe& position) {
+              return inner.at([&] {
+                return build_.binary(BinaryOp::WrappingSub, build_.read(last), position());
+              });
+            }};
+  }
+  if (const auto* call = callOf(bare, KnownFunction::Zip)) {
+    const Indexed left = indexed(*call->receiver, out);
+    const Indexed right = indexed(*call->arguments[0], out);
+    ir::Expr* leftIsShorter =
+        build_.binary(BinaryOp::Less, build_.read(left.end), build_.read(right.end));
+    return {hold(build_.branch(leftIsShorter, build_.read(left.end), build_.read(right.end)), out),
+            [this, left, right](const Recipe& position) {
+              return build_.tuple({left.at(position), right.at(position)});
+            }};
+  }
+  const ir::LocalId array = hold(lower(bare), out);
+  return {hold(build_.length(build_.read(array)), out), [this, array](const Recipe& position) {
+            return build_.index(build_.read(array), position(), false);
+          }};
+}
+
+ir::Expr* Lowering::walkRange(const syntax::RangeExpr& range, const Step& step) {
+  ir::CountedLoop loop{build_.temporary(ir::kI64), range.inclusive, lower(*range.low),
+                       lower(*range.high)};
+  loop.body = step(build_.read(loop.counter));
+  return build_.make(ir::kUnit, loop);
+}
+
+ir::Expr* Lowering::walkText(const Expr& text, KnownFunction next, bool withOffsets,
+                             const Step& step, Statements& out) {
+  const ir::LocalId held = hold(lower(text), out);
+  const ir::LocalId offset = hold(build_.integer(0), out);
+  const ir::LabelId done = build_.label();
+  ir::Expr* element = build_.call(next, {}, {build_.read(held), build_.lend(build_.read(offset))});
+  if (withOffsets) element = build_.tuple({build_.read(offset), element});
+  ir::Expr* hasMore =
+      build_.binary(BinaryOp::Less, build_.read(offset), build_.length(build_.read(held)));
+  return build_.labelled(
+      done,
+      build_.make(ir::kUnit, ir::Loop{build_.branch(hasMore, step(element), build_.leave(done))}));
+}
+
+ir::Expr* Lowering::walkCollection(const Expr& collection,
+                                   std::initializer_list<KnownFunction> parts, const Step& step,
+                                   Statements& out) {
+  using enum KnownFunction;
+  const ir::LocalId held = hold(lower(collection), out);
+  const ir::TypeList arguments = argumentsOf(collection);
+  const KnownFunction first = *parts.begin();
+  const KnownFunction end = first == RangeAt   ? RangeEnd
+                            : first == DequeAt ? DequeEnd
+                            : first == SetAt   ? SetEnd
+                                               : MapEnd;
+  return count(build_.call(end, arguments, {build_.read(held)}), [&](const Recipe& position) {
+    const auto ask = [&](KnownFunction function) {
+      return build_.call(function, arguments, {build_.read(held), position()});
+    };
+    Operands values;
+    for (const KnownFunction part : parts) values.add(ask(part));
+    ir::Expr* round = step(values.size() == 1 ? values[0] : build_.tuple(values));
+    // Removal leaves holes in a map or set.
+    return end == RangeEnd || end == DequeEnd
+               ? round
+               : build_.branch(ask(end == SetEnd ? SetHas : MapHas), round);
+  });
+}
+
+ir::Expr* Lowering::walkWithNext(ir::Expr* source, ir::Instance next, const Step& step,
+                                 Statements& out) {
+  const ir::LocalId held = hold(source, out);
+  const ir::LabelId done = build_.label();
+  ir::Expr* item = build_.call(next.function, next.arguments, {build_.lend(build_.read(held))});
+  const ir::LocalId element = build_.temporary(types_[item->type].element());
+  ir::Expr* round = build_.match(
+      item, {{.pattern = build_.variant(item->type, ir::kSomeVariant, {build_.binding(element)}),
+              .body = step(build_.read(element))},
+             {.pattern = build_.wildcard(item->type), .body = build_.leave(done)}});
+  return build_.labelled(done, build_.make(ir::kUnit, ir::Loop{round}));
+}
+
+}  // namespace sprout::sema

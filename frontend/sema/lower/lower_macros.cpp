@@ -1,0 +1,138 @@
+// Format strings, printing, panics and assertions.
+#include <string>
+
+#include "frontend/sema/lower/lowering.h"
+
+namespace sprout::sema {
+
+using ir::KnownFunction;
+using syntax::MacroKind;
+
+ir::Expr* Lowering::lower(const syntax::MacroExpr& node, const Expr& /*expr*/) {
+  switch (node.kind) {
+    case MacroKind::Print: return build_.call(KnownFunction::Print, {}, {formatted(node.format)});
+    case MacroKind::Println:
+      return build_.call(KnownFunction::Print, {}, {formatted(node.format, "\n")});
+    case MacroKind::Eprint:
+      return build_.call(KnownFunction::PrintError, {}, {formatted(node.format)});
+    case MacroKind::Eprintln:
+      return build_.call(KnownFunction::PrintError, {}, {formatted(node.format, "\n")});
+    case MacroKind::Format: return formatted(node.format);
+    case MacroKind::Panic: return panic(node.format, "explicit panic");
+    case MacroKind::Unreachable: return panic(node.format, "unreachable");
+    case MacroKind::Todo: return panic(node.format, "not implemented");
+    case MacroKind::AssertEq:
+    case MacroKind::AssertNe: return assertComparison(node);
+    case MacroKind::Assert: break;
+  }
+  ir::Expr* condition = lower(*node.operands[0]);
+  return build_.branch(condition, build_.unit(),
+                       build_.diverging(panic(node.format, "assertion failed"), ir::kUnit));
+}
+
+ir::Expr* Lowering::panic(const syntax::FormatString* format, std::string_view otherwise) {
+  return build_.call(KnownFunction::Panic, {},
+                     {format != nullptr ? formatted(format) : build_.text(otherwise)});
+}
+
+ir::Expr* Lowering::assertComparison(const syntax::MacroExpr& node) {
+  const bool wantsEqual = node.kind == MacroKind::AssertEq;
+  Statements statements;
+  const ir::LocalId left = hold(lower(*node.operands[0]), statements);
+  const ir::LocalId right = hold(lower(*node.operands[1]), statements);
+  ir::Expr* holds = binary(wantsEqual ? syntax::BinaryOp::Equal : syntax::BinaryOp::NotEqual,
+                           build_.read(left), build_.read(right));
+  ir::Expr* failure = node.format != nullptr
+                          ? panic(node.format, "")
+                          : build_.call(KnownFunction::FailComparison, {typeOf(*node.operands[0])},
+                                        {build_.read(left), build_.text(wantsEqual ? "!=" : "=="),
+                                         build_.read(right)});
+  return build_.block(statements,
+                      build_.branch(holds, build_.unit(), build_.diverging(failure, ir::kUnit)));
+}
+
+ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_view ending) {
+  if (format == nullptr || format->pieces.empty()) return build_.text(ending);
+  const auto* lastText = std::get_if<std::string_view>(&format->pieces.back());
+  const std::string tail = std::string(lastText != nullptr ? *lastText : "").append(ending);
+  const auto pieces = format->pieces.first(format->pieces.size() - (lastText != nullptr ? 1 : 0));
+  if (pieces.empty()) return build_.text(tail);
+
+  // A plain argument may be read late, unless a later one could change it.
+  std::size_t held = format->arguments.size();
+  while (held > 0 && isPlain(*format->arguments[held - 1])) --held;
+  Statements statements;
+  std::vector<Recipe> arguments;
+  for (const Expr* argument : format->arguments) {
+    if (arguments.size() < held) {
+      arguments.emplace_back(
+          [this, local = hold(lower(*argument), statements)] { return build_.read(local); });
+    } else {
+      arguments.push_back(share(*argument, statements));
+    }
+  }
+
+  const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
+  const auto push = [&](std::string_view literal) {
+    statements.add(build_.call(KnownFunction::PushText, {},
+                               {build_.lend(build_.read(text)), build_.text(literal)}));
+  };
+  for (const syntax::FormatPiece& piece : pieces) {
+    if (const auto* hole = std::get_if<syntax::FormatHole>(&piece)) {
+      writeHole(*hole, arguments, text, statements);
+    } else {
+      push(std::get<std::string_view>(piece));
+    }
+  }
+  if (!tail.empty()) push(tail);
+  return build_.block(statements, build_.read(text));
+}
+
+void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe> arguments,
+                         ir::LocalId text, Statements& out) {
+  using Source = syntax::FormatCount::Source;
+  const auto lent = [&] { return build_.lend(build_.read(text)); };
+  const auto amount = [&](syntax::FormatCount count) {
+    return count.source == Source::Argument ? arguments[count.value]()
+                                            : build_.integer(count.value);
+  };
+  const bool hasWidth = hole.width.source != Source::None;
+  const ir::LocalId start =
+      hasWidth || hole.plus ? hold(build_.length(build_.read(text)), out) : ir::LocalId();
+
+  ir::Expr* value = arguments[hole.argument]();
+  const TypeId type = value->type;
+  if (hole.kind > syntax::FormatKind::Debug) {
+    ir::Expr* radix = build_.integer(hole.kind == syntax::FormatKind::Binary ? 2 : 16);
+    ir::Expr* isUpper = build_.boolean(hole.kind == syntax::FormatKind::UpperHex);
+    out.add(build_.call(KnownFunction::WriteRadix, {type}, {value, lent(), radix, isUpper}));
+  } else if (hole.precision.source != Source::None) {
+    out.add(build_.call(KnownFunction::WritePrecision, {type},
+                        {value, lent(), amount(hole.precision)}));
+  } else {
+    const bool isDebug = hole.kind == syntax::FormatKind::Debug;
+    out.add(build_.call(isDebug ? KnownFunction::Write : KnownFunction::Display, {type},
+                        {value, lent()}));
+  }
+
+  if (hole.plus) out.add(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
+  if (!hasWidth) return;
+  if (hole.zero) {
+    out.add(
+        build_.call(KnownFunction::PadZeros, {}, {lent(), build_.read(start), amount(hole.width)}));
+    return;
+  }
+  const auto side = [&](syntax::FormatAlign align) {
+    return build_.integer(static_cast<int>(align) - static_cast<int>(syntax::FormatAlign::Left));
+  };
+  ir::Expr* align =
+      hole.align != syntax::FormatAlign::Default
+          ? side(hole.align)
+          : build_.branch(build_.call(KnownFunction::AlignsRight, {type}, {}),
+                          side(syntax::FormatAlign::Right), side(syntax::FormatAlign::Left));
+  ir::Expr* fill = build_.make(ir::kChar, ir::Scalar{hole.fill});
+  out.add(build_.call(KnownFunction::Pad, {},
+                      {lent(), build_.read(start), amount(hole.width), fill, align}));
+}
+
+}  // namespace sprout::sema

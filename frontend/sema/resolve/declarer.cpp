@@ -1,0 +1,338 @@
+#include "frontend/sema/resolve/declarer.h"
+
+#include <algorithm>
+
+#include "frontend/sema/resolve/attributes.h"
+
+namespace sprout::sema {
+namespace {
+
+// The library's other files are its own business; users reach their items through the prelude.
+constexpr std::string_view kPublicModules[] = {"prelude", "io",   "fs",  "env",  "process",
+                                               "time",    "hint", "mem", "json", "primitive"};
+
+}  // namespace
+
+ir::ModuleId Declarer::addModule(Symbol name, ir::ModuleId parent, bool isBlock) {
+  ir::Module module =
+      parent ? program_.modules[parent] : ir::Module{.root = ir::ModuleId(program_.modules.size())};
+  module.name = name;
+  module.parent = parent;
+  module.isBlock = isBlock;
+  return program_.modules.add(module);
+}
+
+ir::Declaration Declarer::declaration(const syntax::Item& item, syntax::Name name,
+                                      ir::ModuleId module) const {
+  return {name.symbol, name.span, module, items_.names.visibleIn(item.visibility, module)};
+}
+
+void Declarer::define(const ir::Declaration& declaration, Namespace space, const Meaning& meaning) {
+  items_.names.define(declaration.module, space, declaration.name,
+                      {meaning, declaration.visibleIn, declaration.span});
+}
+
+bool Declarer::claimName(HashMap<Symbol, Span>& siblings, syntax::Name name) {
+  const auto [earlier, isNew] = siblings.emplace(name.symbol, name.span);
+  if (!isNew) items_.names.reportDuplicate(name.symbol, earlier->second, name.span);
+  return isNew;
+}
+
+void Declarer::declareStandardLibrary(std::span<const StandardFile> files) {
+  const ir::ModuleId root = addModule(program_.symbols.intern("std"), {});
+  program_.modules[root].isStandard = true;
+  for (const StandardFile& file : files) {
+    const Symbol name = program_.symbols.intern(file.name);
+    const ir::ModuleId module = addModule(name, root);
+    const bool isPublic = std::ranges::find(kPublicModules, file.name) != std::end(kPublicModules);
+    define({name, {}, root, isPublic ? ir::ModuleId() : root}, Namespace::Types, module);
+    if (file.name == "prelude") items_.names.setStandardLibrary(root, module);
+    declareFile(program_.sources.addStatic(fmt::format("std/{}.spr", file.name), file.text),
+                {module});
+  }
+}
+
+ir::ModuleId Declarer::declareProgram(FileId root) {
+  const ir::ModuleId module = addModule(program_.symbols.intern("crate"), {});
+  const std::string_view path = program_.sources.file(root).path;
+  declareFile(root, {module, path.substr(0, path.rfind('/') + 1)});
+  return module;
+}
+
+void Declarer::declareFile(FileId file, Site site) {
+  const auto bodies =
+      items_.isStandard(site.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
+  const syntax::ParsedFile parsed = syntax::parseFile(items_.parseContext(), file, bodies);
+  if (parsed.incomplete) {
+    items_.names.markIncomplete(site.module);
+    items_.mayHaveLostImpls = true;
+  }
+  if (items_.observer != nullptr) items_.observer->parsed(file, parsed.items);
+  declareItems(parsed.items, site);
+}
+
+void Declarer::declareItems(syntax::ItemList items, Site site) {
+  for (const syntax::Item* item : items) {
+    const Meaning meaning =
+        std::visit([&](const auto& node) { return declare(node, *item, site); }, item->node);
+    applyAttributes(items_, *item, site.module, meaning);
+  }
+}
+
+void Declarer::declareBlockItems(const syntax::Body& body, const ir::Declaration& owner) {
+  if (body.hasItems && body.value != nullptr) declareBlocksIn(body.value, owner.module, owner.name);
+}
+
+void Declarer::declareBlocksIn(syntax::Node node, ir::ModuleId module, Symbol owner) {
+  if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
+    declareItems({item, 1}, {module});
+    return;
+  }
+  const auto* expr = std::get_if<const syntax::Expr*>(&node);
+  const auto* block = expr != nullptr ? (*expr)->as<syntax::BlockExpr>() : nullptr;
+  if (block != nullptr && block->hasItems) {
+    module = addModule(owner, module, true);
+    items_.blockModules.emplace(block, module);
+  }
+  syntax::forEachChild(node, [&](syntax::Node child) { declareBlocksIn(child, module, owner); });
+}
+
+Meaning Declarer::declare(const syntax::ErrorItem& node, const syntax::Item& item, Site site) {
+  if (node.name) {
+    define(declaration(item, node.name, site.module), Namespace::Types, Unresolved{});
+    define(declaration(item, node.name, site.module), Namespace::Values, Unresolved{});
+  }
+  return Unresolved{};
+}
+
+ir::FunctionId Declarer::addFunction(const syntax::FunctionItem& node, const syntax::Item& item,
+                                     ir::ModuleId module) {
+  ir::Function function{declaration(item, node.name, module)};
+  function.kind = node.body != nullptr ? ir::FunctionKind::Written : ir::FunctionKind::Required;
+  function.hasReceiver = node.receiver.kind != syntax::ReceiverKind::None;
+  function.panicsAtCaller = items_.isStandard(module);
+  const ir::FunctionId id = program_.functions.add(function);
+  items_.functionSyntax.grownTo(id) = &node;
+  declared_.functions.push_back(id);
+  if (node.body != nullptr) declareBlockItems(*node.body, function);
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::FunctionItem& node, const syntax::Item& item, Site site) {
+  const ir::FunctionId id = addFunction(node, item, site.module);
+  define(program_.functions[id], Namespace::Values, node.brokenSignature ? Meaning() : id);
+  return id;
+}
+
+ir::DataId Declarer::addData(const syntax::Item& item, ir::Data data,
+                             const syntax::Generics& generics, bool incomplete) {
+  const auto parameters = program_.arena.list<ir::TypeParameter>(generics.parameters.size());
+  HashMap<Symbol, Span> siblings;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    const syntax::Name name = generics.parameters[index].name;
+    claimName(siblings, name);
+    parameters[index] = {name.symbol, name.span};
+  }
+  data.generics = parameters;
+  const ir::DataId id = program_.data.add(data);
+  items_.dataSyntax.grownTo(id) = &item;
+  if (incomplete) items_.incompleteData.insert(id);
+  declared_.data.push_back(id);
+  define(data, Namespace::Types, id);
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::StructItem& node, const syntax::Item& item, Site site) {
+  const ir::Declaration declared = declaration(item, node.name, site.module);
+  const ir::DataId id = addData(item, {declared}, node.generics, node.incomplete);
+  // A second struct of this name has just been reported, and once is enough.
+  const bool isDefined =
+      items_.names.findDefinition(site.module, Namespace::Types, node.name.symbol)->meaning ==
+      Meaning(id);
+  if (node.fields.shape != syntax::FieldShape::Named) {
+    define(declared, Namespace::Values, isDefined ? Meaning(VariantId{id, 0}) : Meaning());
+  }
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item, Site site) {
+  const ir::DataId id = addData(item, {declaration(item, node.name, site.module), true},
+                                node.generics, node.incomplete);
+  for (std::uint32_t index = 0; index < node.variants.size(); ++index) {
+    const syntax::Name name = node.variants[index].name;
+    items_.names.addVariantName(id, name.symbol);
+    const std::uint32_t first = items_.members.addVariant({id, index}, name.symbol);
+    if (first == index) continue;
+    items_.names.reportDuplicate(name.symbol, node.variants[first].name.span, name.span);
+    items_.incompleteData.insert(id);
+  }
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::AliasItem& node, const syntax::Item& item, Site site) {
+  const AliasId id =
+      items_.aliases.add({declaration(item, node.name, site.module), &node,
+                          static_cast<std::uint32_t>(node.generics.parameters.size())});
+  declared_.aliases.push_back(id);
+  define(items_.aliases[id], Namespace::Types, id);
+  return id;
+}
+
+ir::ConstantId Declarer::addConstant(const syntax::ConstItem& node, const syntax::Item& item,
+                                     ir::ModuleId module) {
+  const ir::ConstantId id = program_.constants.add({declaration(item, node.name, module)});
+  items_.constantSyntax.grownTo(id) = &node;
+  declared_.constants.push_back(id);
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::ConstItem& node, const syntax::Item& item, Site site) {
+  const ir::ConstantId id = addConstant(node, item, site.module);
+  if (items_.text(node.name.symbol) != "_") define(program_.constants[id], Namespace::Values, id);
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& item, Site site) {
+  const ir::TraitId id = program_.traits.add({declaration(item, node.name, site.module)});
+  items_.traitSyntax.grownTo(id) = &node;
+  declared_.traits.push_back(id);
+  define(program_.traits[id], Namespace::Types, id);
+
+  std::vector<ir::FunctionId> members;
+  HashMap<Symbol, Span> siblings;
+  for (const syntax::Item* member : node.members) {
+    const auto* syntax = member->as<syntax::FunctionItem>();
+    if (syntax == nullptr || syntax->brokenSignature) {
+      noteLostMember(*member);
+      continue;
+    }
+    if (!claimName(siblings, syntax->name)) continue;
+    members.push_back(addFunction(*syntax, *member, site.module));
+    ir::Function& function = program_.functions[members.back()];
+    function.trait = id;
+    // In the standard library, a visibility hides a member from programs.
+    const bool hasVisibility = member->visibility != syntax::Visibility::Private;
+    if (!hasVisibility || !items_.isStandard(site.module)) {
+      function.visibleIn = program_.traits[id].visibleIn;
+      if (hasVisibility) reportMemberVisibility(*member);
+    }
+    applyAttributes(items_, *member, site.module, members.back());
+    items_.members.addTraitMember(members.back());
+  }
+  program_.traits[id].members = program_.arena.copy(members);
+  return id;
+}
+
+Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item, Site site) {
+  const Span header = Span{item.span.begin, item.span.begin}.to(node.type->span);
+  DeclaredImpl impl{program_.impls.add({.span = header, .module = site.module}), &node};
+  HashMap<Symbol, Span> siblings;
+  for (const syntax::Item* member : node.members) {
+    const auto* function = member->as<syntax::FunctionItem>();
+    const auto* constant = member->as<syntax::ConstItem>();
+    Meaning meaning;
+    if (function != nullptr && !function->brokenSignature) {
+      if (!claimName(siblings, function->name)) continue;
+      meaning = impl.functions.emplace_back(addFunction(*function, *member, site.module));
+      program_.functions[impl.functions.back()].impl = impl.id;
+    } else if (constant != nullptr) {
+      if (!claimName(siblings, constant->name)) continue;
+      meaning = impl.constants.emplace_back(addConstant(*constant, *member, site.module));
+      program_.constants[impl.constants.back()].impl = impl.id;
+    } else {
+      noteLostMember(*member);
+      impl.isDamaged = true;
+      continue;
+    }
+    const bool hasVisibility = member->visibility != syntax::Visibility::Private;
+    if (node.trait != nullptr && hasVisibility && !items_.isStandard(site.module))
+      reportMemberVisibility(*member);
+    applyAttributes(items_, *member, site.module, meaning);
+  }
+  declared_.impls.push_back(std::move(impl));
+  return Unresolved{};
+}
+
+void Declarer::noteLostMember(const syntax::Item& member) {
+  const auto* function = member.as<syntax::FunctionItem>();
+  const syntax::Name name =
+      function != nullptr ? function->name : member.as<syntax::ErrorItem>()->name;
+  items_.lostMembers.insert(name.symbol);
+  if (!name) items_.mayHaveLostImpls = true;
+}
+
+void Declarer::reportMemberVisibility(const syntax::Item& member) {
+  items_.diagnostics
+      .report(Diag::NeedlessVisibility, member.span, "a trait's members take no `pub`")
+      .note("they are as visible as the trait");
+}
+
+Meaning Declarer::declare(const syntax::ModuleItem& node, const syntax::Item& item, Site site) {
+  const ir::ModuleId module = addModule(node.name.symbol, site.module);
+  define(declaration(item, node.name, site.module), Namespace::Types, module);
+  const std::string_view name = items_.text(node.name.symbol);
+  const std::string folder = fmt::format("{}{}/", site.folder, name);
+  if (node.isInline) {
+    declareItems(node.items, {module, folder});
+    return module;
+  }
+
+  const std::string path = fmt::format("{}{}.spr", site.folder, name);
+  FileContents contents =
+      program_.modules[site.module].isBlock
+          ? FileContents{.failure = "a module inside a function cannot have a file"}
+          : readFile_(path);
+  if (contents.text) {
+    declareFile(program_.sources.add(path, std::move(*contents.text)), {module, folder});
+  } else {
+    items_.diagnostics.report(Diag::MissingModuleFile, item.span,
+                              "cannot read module `{}` from {}: {}", name, path, contents.failure);
+    items_.names.markIncomplete(module);
+  }
+  return module;
+}
+
+Meaning Declarer::declare(const syntax::UseItem& node, const syntax::Item& item, Site site) {
+  addImports(
+      node.tree, {},
+      {.module = site.module, .visibleIn = items_.names.visibleIn(item.visibility, site.module)});
+  return Unresolved{};
+}
+
+void Declarer::addImports(const syntax::UseTree& tree, std::vector<syntax::PathSegment> path,
+                          const Import& pattern) {
+  path.insert(path.end(), tree.path.begin(), tree.path.end());
+  if (tree.kind == syntax::UseKind::Group) {
+    for (const syntax::UseTree& child : tree.children()) addImports(child, path, pattern);
+    return;
+  }
+  if (path.empty()) {
+    items_.diagnostics.report(Diag::WrongKindOfName, tree.span,
+                              "`*` must follow a module or an enum");
+    return;
+  }
+  Import import = pattern;
+  import.path = program_.arena.copy(path);
+  import.span = tree.span;
+  if (tree.kind == syntax::UseKind::Single) {
+    const bool namesParent = path.size() > 1 && path.back().kind == syntax::SegmentKind::SelfValue;
+    import.name = tree.alias ? tree.alias : path[path.size() - (namesParent ? 2 : 1)].name;
+  }
+  items_.names.addImport(import);
+}
+
+Meaning Declarer::declare(const syntax::ExternItem& node, const syntax::Item& /*item*/, Site site) {
+  for (const syntax::Item* member : node.members) {
+    const Meaning meaning =
+        std::visit([&](const auto& each) { return declare(each, *member, site); }, member->node);
+    if (const auto* id = std::get_if<ir::FunctionId>(&meaning)) {
+      ir::Function& function = program_.functions[*id];
+      function.kind = ir::FunctionKind::Written;
+      function.linkName = function.name;
+    }
+    applyAttributes(items_, *member, site.module, meaning);
+  }
+  return Unresolved{};
+}
+
+}  // namespace sprout::sema

@@ -1,0 +1,99 @@
+#pragma once
+
+// Everything that name resolution knows, which is all that checking a body needs.
+//
+// Items go through two steps. `Declarer` gives each an id and a name, and then `resolveSignatures`
+// works out its types, by which time every name that they could mention exists.
+
+#include <vector>
+
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/ir/program.h"
+#include "frontend/sema/resolve/member_index.h"
+#include "frontend/sema/resolve/name_table.h"
+#include "frontend/sema/resolve/observer.h"
+#include "frontend/sema/traits/solver.h"
+#include "frontend/syntax/parse/parser.h"
+
+namespace sprout::sema {
+
+struct Alias : ir::Declaration {
+  const syntax::AliasItem* syntax;  // Null for a library's.
+  std::uint32_t parameterCount;
+  ir::TypeId type;  // Unset until first needed.
+  bool isBeingResolved = false;
+};
+
+struct Items {
+  Items(ir::Program& program, Diagnostics& diagnostics)
+      : program(program),
+        diagnostics(diagnostics),
+        members(program),
+        names(program, members, diagnostics),
+        solver(program) {}
+
+  ir::Program& program;
+  Diagnostics& diagnostics;
+  MemberIndex members;
+  NameTable names;
+  TraitSolver solver;
+  ir::DefinitionTable<AliasId, Alias> aliases;
+
+  Observer* observer = nullptr;
+
+  // The syntax behind each written definition.
+  IdVector<ir::FunctionId, const syntax::FunctionItem*> functionSyntax;
+  IdVector<ir::ConstantId, const syntax::ConstItem*> constantSyntax;
+  IdVector<ir::DataId, const syntax::Item*> dataSyntax;
+  IdVector<ir::TraitId, const syntax::TraitItem*> traitSyntax;
+  HashMap<const syntax::BlockExpr*, ir::ModuleId> blockModules;
+
+  // What syntax errors have damaged. Not finding something there is no news.
+  HashSet<ir::DataId> incompleteData;
+  HashSet<Symbol> lostMembers;
+  bool mayHaveLostImpls = false;  // Or a member whose name is not known.
+
+  std::string_view text(Symbol symbol) const { return program.symbols.text(symbol); }
+  bool isStandard(ir::ModuleId module) const { return program.modules[module].isStandard; }
+  syntax::ParseContext parseContext() {
+    return {program.sources, program.symbols, program.arena, diagnostics};
+  }
+
+  void addTraitImpl(ir::ImplId id) {
+    const ir::Impl& impl = program.impls[id];
+    solver.addImpl(id);
+    if (!isStandard(program.traits[impl.trait].module)) members.addImplementer(impl);
+  }
+
+  Scope scopeOf(const ir::Function& function) {
+    ir::TypeId self;
+    if (function.impl) self = program.impls[function.impl].self;
+    if (function.trait) self = program.types.parameter(0, function.generics.front().name);
+    return {function.module, function.generics, self};
+  }
+  Scope scopeOf(const ir::Constant& constant) {
+    if (!constant.impl) return {constant.module};
+    const ir::Impl& impl = program.impls[constant.impl];
+    return {constant.module, impl.generics, impl.self};
+  }
+};
+
+struct DeclaredImpl {
+  ir::ImplId id;
+  const syntax::ImplItem* syntax;
+  std::vector<ir::FunctionId> functions;
+  std::vector<ir::ConstantId> constants;
+  bool isDamaged = false;  // By an error already reported, so it is not held to its trait.
+};
+
+// The definitions that one round of declaring has added.
+struct Declared {
+  std::vector<AliasId> aliases;
+  std::vector<ir::DataId> data;
+  std::vector<ir::TraitId> traits;
+  std::vector<DeclaredImpl> impls;
+  std::vector<ir::FunctionId> functions;
+  std::vector<ir::ConstantId> constants;
+};
+
+}  // namespace sprout::sema

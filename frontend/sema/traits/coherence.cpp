@@ -1,0 +1,212 @@
+#include "frontend/sema/traits/coherence.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "frontend/sema/traits/conformance.h"
+#include "frontend/sema/traits/derive.h"
+#include "frontend/sema/traits/impl_index.h"
+#include "frontend/sema/traits/overlap.h"
+
+namespace sprout::sema {
+namespace {
+
+class CoherenceChecker {
+ public:
+  CoherenceChecker(ir::Program& program, TraitSolver& solver, Diagnostics& diagnostics)
+      : program_(program),
+        solver_(solver),
+        diagnostics_(diagnostics),
+        byTrait_(program.types),
+        byMember_(program.types) {
+    for (const ir::Constant& constant : program.constants) {
+      if (constant.impl) constants_[constant.impl].push_back(&constant);
+    }
+  }
+
+  // Impls must come in source order, as an overlap is reported at the later one.
+  void check(ir::ImplId id) {
+    const ir::Impl& impl = program_.impls[id];
+    if (program_.types[impl.self].hasError) return;
+    if (!program_.modules[impl.module].isStandard && !checkSelfType(impl)) return;
+    if (!checkParametersAreUsed(impl)) return;
+    if (impl.trait) {
+      checkTraitOverlap(id);
+      checkConformance(program_, solver_, impl, diagnostics_);
+      return;
+    }
+    for (const ir::FunctionId member : impl.members) {
+      checkMemberOverlap(id, program_.functions[member]);
+    }
+    if (const auto found = constants_.find(id); found != constants_.end()) {
+      for (const ir::Constant* constant : found->second) checkMemberOverlap(id, *constant);
+    }
+  }
+
+ private:
+  std::string_view text(Symbol name) const { return program_.symbols.text(name); }
+  std::string_view traitName(const ir::Impl& impl) const {
+    return text(program_.traits[impl.trait].name);
+  }
+  std::string selfName(const ir::Impl& impl) const { return ir::typeName(program_, impl.self); }
+
+  bool checkSelfType(const ir::Impl& impl) {
+    const ir::Type self = program_.types[impl.self];
+    if (self.kind == ir::TypeKind::Parameter) {
+      diagnostics_
+          .report(Diag::ImplForParameter, impl.span,
+                  "an impl cannot be for the bare type parameter `{}`", selfName(impl))
+          .help("write a generic function, or an impl for each type that needs one");
+      return false;
+    }
+    const auto isOwn = [&](const ir::Declaration& item) {
+      return program_.modules[item.module].root == program_.modules[impl.module].root;
+    };
+    if (impl.trait == program_.known(ir::KnownTrait::Copy)) {
+      diagnostics_.report(Diag::InvalidCopyBound, impl.span,
+                          "`Copy` takes no impl: every type has it unless it is move-only");
+      return false;
+    }
+    const ir::Data* data = self.kind == ir::TypeKind::Data ? &program_.data[self.data()] : nullptr;
+    const bool ownsType = data != nullptr && (isOwn(*data) || data->extension != nullptr);
+    if (!ownsType && !(impl.trait && isOwn(program_.traits[impl.trait]))) {
+      reportForeign(impl);
+      return false;
+    }
+    return !impl.trait || !isDerivable(program_, impl.trait) || checkCoversWholeType(impl);
+  }
+
+  void reportForeign(const ir::Impl& impl) {
+    if (!impl.trait) {
+      diagnostics_
+          .report(Diag::ForeignImpl, impl.span,
+                  "cannot add methods to `{}`, which this program does not define", selfName(impl))
+          .help("declare a trait with these methods, and implement that for `{}`", selfName(impl));
+      return;
+    }
+    diagnostics_
+        .report(Diag::ForeignImpl, impl.span,
+                "cannot implement `{}` for `{}`: this program defines neither", traitName(impl),
+                selfName(impl))
+        .note("the trait or the outermost type must be the program's own")
+        .help("wrap the type, as in `struct Wrapper({});`", selfName(impl));
+  }
+
+  bool checkCoversWholeType(const ir::Impl& impl) {
+    const ir::Type self = program_.types[impl.self];
+    HashSet<ir::TypeId> seen;
+    if (std::ranges::all_of(self.arguments, [&](ir::TypeId argument) {
+          return program_.types.kind(argument) == ir::TypeKind::Parameter &&
+                 seen.insert(argument).second;
+        })) {
+      return true;
+    }
+    const ir::TypeId whole = program_.types.withArguments(
+        impl.self, program_.identityArguments(program_.data[self.data()].generics));
+    diagnostics_
+        .report(Diag::PartialDerivedImpl, impl.span,
+                "an impl of `{}` must name the type with distinct parameters, not as `{}`",
+                traitName(impl), selfName(impl))
+        .note("it replaces the derived `{}` for all type arguments at once", traitName(impl))
+        .help("implement it for `{}`, with any bounds it needs", ir::typeName(program_, whole));
+    return false;
+  }
+
+  void markParameters(ir::TypeId id, HashSet<ir::TypeId>& seen) const {
+    const ir::Type type = program_.types[id];
+    if (!type.hasParameter || !seen.insert(id).second) return;
+    for (const ir::TypeId argument : type.arguments) markParameters(argument, seen);
+  }
+
+  bool checkParametersAreUsed(const ir::Impl& impl) {
+    if (impl.generics.empty()) return true;
+    HashSet<ir::TypeId> seen;
+    markParameters(impl.self, seen);
+    const std::size_t errors = diagnostics_.errorCount();
+    const ir::TypeList parameters = program_.identityArguments(impl.generics);
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (seen.contains(parameters[i])) continue;
+      diagnostics_
+          .report(Diag::UnconstrainedParameter, impl.generics[i].span,
+                  "the type parameter `{}` does not appear in `{}`, so nothing decides it",
+                  text(impl.generics[i].name), selfName(impl))
+          .help("remove it, or declare it on the functions that use it");
+    }
+    return errors == diagnostics_.errorCount();
+  }
+
+  bool servesNumber(const ir::Impl& impl, ir::TypeId number) {
+    const ir::Type self = program_.types[impl.self];
+    if (self.kind != ir::TypeKind::Parameter) return impl.self == number;
+    return std::ranges::all_of(impl.generics[self.index].bounds, [&](ir::TraitId bound) {
+      return solver_.prove(number, bound, {}) == Proof::Holds;
+    });
+  }
+
+  bool overlap(const ir::Impl& first, const ir::Impl& second) {
+    if (program_.types.kind(first.self) != ir::TypeKind::Parameter &&
+        program_.types.kind(second.self) != ir::TypeKind::Parameter) {
+      return selfTypesUnify(program_.types, first.self, second.self);
+    }
+    // Only the standard library gets here, with an impl for a class of numbers.
+    for (ir::TypeId number(0); ir::isNumber(program_.types.kind(number)); ++number.index) {
+      if (servesNumber(first, number) && servesNumber(second, number)) return true;
+    }
+    return false;
+  }
+
+  // Gives an impl in the group that overlaps this one. If there is none, this one joins the group.
+  ir::ImplId join(ImplIndex& index, std::uint32_t group, ir::ImplId id) {
+    const ir::Impl& impl = program_.impls[id];
+    for (const ir::ImplId other : index.mayUnify(group, impl.self)) {
+      if (other != id && overlap(program_.impls[other], impl)) return other;
+    }
+    index.add(group, impl.self, id);
+    return {};
+  }
+
+  void checkTraitOverlap(ir::ImplId id) {
+    const ir::Impl& impl = program_.impls[id];
+    const ir::ImplId other = join(byTrait_, impl.trait.index, id);
+    if (!other) return;
+    const ir::Impl& earlier = program_.impls[other];
+    Diagnostic& error =
+        diagnostics_
+            .report(Diag::OverlappingImpls, impl.span, "conflicting impls of `{}` for `{}`",
+                    traitName(impl), selfName(impl))
+            .label(earlier.span, "the first impl, for `{}`", selfName(earlier));
+    if (!impl.generics.empty() || !earlier.generics.empty()) {
+      error.note("two impls conflict if one type could fit both, whatever their bounds");
+    }
+  }
+
+  void checkMemberOverlap(ir::ImplId id, const ir::Declaration& member) {
+    const ir::ImplId other = join(byMember_, member.name.index, id);
+    if (!other) return;
+    const ir::Impl& earlier = program_.impls[other];
+    diagnostics_
+        .report(Diag::OverlappingMembers, member.span, "`{}` is defined twice for `{}`",
+                text(member.name), selfName(program_.impls[id]))
+        .label(earlier.span, "this impl for `{}` defines it too", selfName(earlier));
+  }
+
+  ir::Program& program_;
+  TraitSolver& solver_;
+  Diagnostics& diagnostics_;
+  ImplIndex byTrait_;
+  ImplIndex byMember_;
+  HashMap<ir::ImplId, std::vector<const ir::Constant*>> constants_;
+};
+
+}  // namespace
+
+void checkImpls(ir::Program& program, TraitSolver& solver, std::span<const ir::ImplId> impls,
+                Diagnostics& diagnostics) {
+  std::vector<ir::ImplId> ordered(impls.begin(), impls.end());
+  std::ranges::sort(ordered, {}, [&](ir::ImplId id) { return program.impls[id].span.begin; });
+  CoherenceChecker checker(program, solver, diagnostics);
+  for (const ir::ImplId id : ordered) checker.check(id);
+}
+
+}  // namespace sprout::sema

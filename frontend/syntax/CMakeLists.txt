@@ -1,0 +1,1 @@
+sprout_component(syntax LAYERS base)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "frontend/base/diagnostics/diagnostic.h"
+#include "frontend/base/source/source_map.h"
+#include "frontend/base/support/arena.h"
+#include "frontend/base/support/symbol.h"
+#include "frontend/syntax/lex/lexer.h"
+#include "frontend/syntax/tree/tree.h"
+
+namespace sprout::syntax {
+
+// What the parser reads and fills. A tree lives as long as the arena and the sources.
+struct ParseContext {
+  const SourceMap& sources;
+  SymbolTable& symbols;
+  Arena& arena;
+  Diagnostics& diagnostics;
+};
+
+// With the tokens and comments that `lex` gives for the same file, nothing of the text is lost.
+struct ParsedFile {
+  ItemList items;
+  // Whole items may be missing (the file is not text, say), so a missing `main` is no news.
+  bool incomplete = false;
+};
+
+ParsedFile parseFile(const ParseContext& context, FileId file, Bodies bodies = Bodies::Parse);
+
+// The body of a function that has one, parsed now if it was deferred.
+const Body& parsedBody(const ParseContext& context, const FunctionItem& function);
+
+}  // namespace sprout::syntax

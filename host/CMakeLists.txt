@@ -1,0 +1,1 @@
+sprout_component(host LAYERS base abi)

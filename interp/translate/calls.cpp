@@ -1,0 +1,205 @@
+// Calls of functions, of function values and of the runtime.
+
+#include <string>
+
+#include "frontend/base/support/internal_error.h"
+#include "frontend/ir/walk.h"
+#include "interp/nodes/foreign_call.h"
+#include "interp/translate/tree_builder.h"
+
+namespace sprout::interp {
+
+using ir::Expr;
+
+// Lays out a callee's frame and gets the arguments there with few nodes. The call itself copies the
+// stable ones and evaluates the last of the others.
+class TreeBuilder::ArgumentList {
+ public:
+  // `passing` has a letter for each argument, as an intrinsic has.
+  ArgumentList(TreeBuilder& builder, std::span<const Expr* const> arguments,
+               std::string_view passing, const Expr& call, const Target& target)
+      : builder_(builder), code_(builder.code_), mark_(builder.temporaries_.size()) {
+    // What the callee borrows must lie below its frame.
+    std::vector<Value> keepers(arguments.size());
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (passing[i] == 'r' && isTemporary(*arguments[i])) {
+        keepers[i] = code_.allocate(builder.sizeOf(arguments[i]->type));
+      }
+    }
+    placeResult(builder.sizeOf(call.type), target);
+    std::vector<Value> parameters;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const std::size_t size = builder.sizeOf(arguments[i]->type);
+      const bool isAddress =
+          arguments[i]->is<ir::Lend>() || (passing[i] == 'r' && isBorrowedByAddress(size));
+      parameters.push_back(code_.allocate(isAddress ? kWordSize : size));
+    }
+
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i]->is<ir::Lend>()) continue;
+      if (passing[i] == 'r') {
+        const Value place = borrowed(*arguments[i], keepers[i]);
+        pass(isBorrowedByAddress(place.size) ? builder.nodes_.addressOf(place) : place,
+             parameters[i]);
+      } else {
+        pass(builder.operand(*arguments[i], Target::fresh(parameters[i])), parameters[i]);
+      }
+    }
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (arguments[i]->is<ir::Lend>()) pass(builder.operand(*arguments[i]), parameters[i]);
+    }
+  }
+
+  void passSite(const Value& site) { pass(site, site_); }
+
+  Arguments remaining() {
+    if (lead_ && code_.isOvertaken(*lead_)) spillLead();
+    if (!lead_ && !words_.empty()) {
+      lead_ = words_.back();
+      words_.pop_back();
+    }
+    for (const Emitter::Held& word : words_) {
+      sources_.push_back(word.value.source(word.spare.operand.slot));
+    }
+    std::span<const Source> sources = sources_;
+    if (sources.size() > kMaxSources) {
+      code_.move(sources.subspan(kMaxSources));
+      sources = sources.first(kMaxSources);
+    }
+    // Without a lead, the site's slot takes one that means nothing.
+    const Emitter::Held lead = lead_.value_or(Emitter::Held{site_, site_});
+    return {frame_, lead.value, lead.spare.operand.slot, sources};
+  }
+
+  Value resultOf(const Value& call, const Target& target) {
+    if (result_.size == 0) return builder_.endBorrows(call, mark_, target);
+    code_.store(call, site_);
+    code_.setTop(frame_ - kWordSize);
+    return builder_.endBorrows(result_, mark_);
+  }
+
+ private:
+  bool isTemporary(const Expr& argument) const {
+    if (argument.is<ir::Read>()) return false;
+    const Expr& base = ir::baseOf(argument);
+    const auto* read = base.as<ir::Read>();
+    return read != nullptr ? read->moves : !base.is<ir::Text>() && !base.is<ir::ConstantUse>();
+  }
+
+  void placeResult(std::size_t size, const Target& target) {
+    if (size > kWordSize) {
+      const bool isOnTop = target.isFresh && target.slot.operand.slot >= 0 &&
+                           target.slot.operand.slot + paddedSize(size) == code_.top();
+      result_ = isOnTop ? target.slot : code_.allocate(size);
+    }
+    site_ = code_.allocate(kWordSize);
+    frame_ = static_cast<Offset>(code_.top());
+  }
+
+  Value borrowed(const Expr& argument, const Value& keeper) {
+    if (keeper.size != 0) {
+      builder_.deliver(argument, Target::fresh(keeper));
+      builder_.temporaries_.push_back({keeper, &builder_.witnessOf(argument.type)});
+      return keeper;
+    }
+    Value place = builder_.borrow(argument);
+    place.changes = false;
+    return place;
+  }
+
+  void pass(const Value& value, const Value& parameter) {
+    if (value.isSlotOf(parameter) && value.size >= parameter.size) return;
+    if (value.isStable() && parameter.size <= kMaxSources * kWordSize) {
+      for (std::size_t offset = 0; offset < parameter.size; offset += kWordSize) {
+        const Value word = parameter.size == kWordSize ? value : value.part(offset, kWordSize);
+        words_.push_back({word, parameter.part(offset, kWordSize)});
+      }
+      return;
+    }
+    if (lead_) spillLead();
+    if (parameter.size == kWordSize) {
+      lead_ = code_.holdFor(value, parameter);
+    } else {
+      code_.store(value, parameter);
+    }
+  }
+
+  void spillLead() {
+    code_.spill(*lead_);
+    lead_.reset();
+  }
+
+  TreeBuilder& builder_;
+  Emitter& code_;
+  std::size_t mark_;
+  Value result_;  // If it is larger than a word.
+  Value site_;
+  Offset frame_ = 0;
+  std::optional<Emitter::Held> lead_;
+  std::vector<Emitter::Held> words_;
+  std::vector<Source> sources_;
+};
+
+Value TreeBuilder::build(const ir::Call& node, const Expr& expr, const Target& target) {
+  const ir::Function& named = context_.program.functions[node.function];
+  if (named.kind == ir::FunctionKind::Runtime) return callRuntime(named, node.arguments, target);
+
+  Function& callee = functions_.find(node.function, node.typeArguments);
+  const std::string passing = functions_.passingOf(node);
+  ArgumentList arguments(*this, node.arguments, passing, expr, target);
+  if (context_.program.functions[callee.instance.function].panicsAtCaller) {
+    arguments.passSite(siteValue(expr));
+  }
+  const Value call = nodes_.call(arguments.remaining());
+  calls_.emplace_back(call.operand.tree, &callee);
+  return arguments.resultOf(call, target);
+}
+
+Value TreeBuilder::build(const ir::ValueCall& node, const Expr& expr, const Target& target) {
+  std::vector<const Expr*> operands{node.callee};
+  operands.insert(operands.end(), node.arguments.begin(), node.arguments.end());
+  ArgumentList arguments(*this, operands, 'r' + std::string(node.arguments.size(), 'v'), expr,
+                         target);
+  return arguments.resultOf(nodes_.callClosure(arguments.remaining()), target);
+}
+
+std::vector<Value> TreeBuilder::stableOperands(ir::ExprList arguments, std::string_view passing) {
+  std::vector<Value> values(arguments.size());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i]->is<ir::Lend>()) continue;
+    if (passing[i] == 'r' && !layoutOf(arguments[i]->type).isTrivial) {
+      const Value place = borrow(*arguments[i]);
+      values[i] = place.is(Shape::Constant) ? place : code_.inSlot(place);
+    } else {
+      values[i] = stableOperand(*arguments[i]);
+    }
+  }
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (const auto* lend = arguments[i]->as<ir::Lend>()) values[i] = code_.pin(reach(*lend->place));
+  }
+  return values;
+}
+
+Value TreeBuilder::callRuntime(const ir::Function& callee, ir::ExprList arguments,
+                               const Target& target) {
+  const std::string_view name = context_.program.symbols.text(callee.name);
+  const runtime::RuntimeFunction* function = runtime::findRuntimeFunction(name);
+  if (function == nullptr && !callee.isForeign())
+    internalError("the runtime has no function `{}`", name);
+
+  const std::size_t mark = temporaries_.size();
+  const std::vector<Value> values = stableOperands(arguments, std::string(arguments.size(), 'r'));
+  std::vector<Source> sources;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool isLent = arguments[i]->is<ir::Lend>();
+    sources.push_back((isLent ? code_.stable(nodes_.addressOf(values[i])) : values[i]).source());
+  }
+  if (!callee.isForeign())
+    return endBorrows(nodes_.callRuntime(function->thunk, sources), mark, target);
+  void* address = context_.findSymbol ? context_.findSymbol(std::string(name)) : nullptr;
+  return endBorrows(
+      callForeign(nodes_, context_.program, context_.layouts, callee, address, sources), mark,
+      target);
+}
+
+}  // namespace sprout::interp
