@@ -7,7 +7,7 @@ find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 llvm_map_components_to_libnames(object_loader runtimedyld)
 
 sprout_component(difftest
-  LAYERS frontend interp codegen host
+  LAYERS host frontend interp codegen host
   LINKS ${object_loader} Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
 # The fuzzer loads native programs into its own process, where they look up the runtime by name.
 target_link_options(sprout_difftest INTERFACE

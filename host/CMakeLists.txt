@@ -1,1 +1,3 @@
-sprout_component(host LAYERS base abi)
+find_package(Threads REQUIRED)
+
+sprout_component(host LAYERS base abi LINKS Threads::Threads)

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "difftest/engines/config.h"
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -27,13 +27,13 @@ struct Probe {
   bool isGood() const { return passes(judgement.verdict); }
 };
 
-Judgement judgeRepeatedly(const Case& subject, const Panel& panel) {
+Judgement judgeRepeatedly(const Case& subject, const EngineSet& engineSet) {
   const Stopwatch watch;
-  const Judgement first = runTrial(subject, panel).judgement;
+  const Judgement first = runCase(subject, engineSet).judgement;
   if (first.verdict == Verdict::Flaky) throw FlakyCase{first.reason};
   for (int runs = 1; runs < kFewestRuns || (runs < kMostRuns && watch.seconds() < kSecondsForRuns);
        ++runs) {
-    const Verdict verdict = runOnce(subject, panel).judgement.verdict;
+    const Verdict verdict = runOnce(subject, engineSet).judgement.verdict;
     if (verdict != first.verdict) {
       throw FlakyCase{
           fmt::format("one run gives `{}`, another `{}`", nameOf(first.verdict), nameOf(verdict))};
@@ -48,7 +48,7 @@ class CommitBisection {
                   Console& console)
       : search_(search),
         subject_(std::move(subject)),
-        workshop_(origin, search.recipe),
+        checkout_(origin, search.recipe),
         console_(console) {}
 
   bool run(const std::string& good, const std::string& bad) {
@@ -65,17 +65,17 @@ class CommitBisection {
   }
 
  private:
-  const Repository& clone() const { return workshop_.clone(); }
+  const Repository& clone() const { return checkout_.clone(); }
 
   const Probe& probe(const std::string& commit) {
     current_ = commit;
     const std::string headline = clone().headline(commit);
     console_.showProgress("building " + headline.substr(0, headline.find(' ')));
-    Probe result{workshop_.build(commit)};
+    Probe result{checkout_.build(commit)};
     if (!result.buildFailure) {
-      PanelChoice choice = search_.panel;
-      choice.sprout = workshop_.productPath();
-      result.judgement = judgeRepeatedly(subject_, assemblePanel(choice));
+      EngineChoice choice = search_.engineSet;
+      choice.sprout = checkout_.productPath();
+      result.judgement = judgeRepeatedly(subject_, loadEngines(choice));
     }
     console_.print(fmt::format(
         "{:<14} {}\n", result.buildFailure ? "does not build" : nameOf(result.judgement.verdict),
@@ -149,7 +149,7 @@ class CommitBisection {
 
   const CommitSearch& search_;
   Case subject_;
-  Workshop workshop_;
+  ScratchCheckout checkout_;
   Console& console_;
   std::map<std::string, Probe> probes_;
   std::string current_;
@@ -158,7 +158,7 @@ class CommitBisection {
 }  // namespace
 
 bool bisectCommits(const CommitSearch& search, Console& console) {
-  const std::string& config = search.panel.config;
+  const std::string& config = search.engineSet.config;
   Case subject =
       loadCase(search.casePath, config.empty() ? Language() : loadConfig(config).language);
   subject.knownFailure.reset();

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "difftest/bisect/workshop.h"
-#include "difftest/engines/panel.h"
+#include "difftest/bisect/scratch_checkout.h"
+#include "difftest/engines/engine_set.h"
 #include "difftest/report/console.h"
 
 namespace sprout::difftest {
@@ -14,7 +14,7 @@ struct CommitSearch {
   std::string good;
   std::string bad = "HEAD";
   BuildRecipe recipe;
-  PanelChoice panel;
+  EngineChoice engineSet;
 };
 
 // Prints each step and the answer. Returns whether that is one commit: it is not if the case is

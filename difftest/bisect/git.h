@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "difftest/process/process.h"
+#include "difftest/support/files.h"
 
 namespace sprout::difftest {
 

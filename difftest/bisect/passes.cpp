@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "difftest/bisect/ir_listing.h"
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -107,15 +107,15 @@ class PassBisection {
 
 }  // namespace
 
-bool bisectPasses(Case subject, const Panel& panel, Console& console) {
+bool bisectPasses(Case subject, const EngineSet& engineSet, Console& console) {
   subject.knownFailure.reset();
   const auto isNative = [](const Engine& engine) {
     return engine.isSprout && !engine.build.empty();
   };
-  if (std::ranges::none_of(panel.engines, isNative))
+  if (std::ranges::none_of(engineSet.engines, isNative))
     refuse("only Sprout's native engines have optimisation steps");
 
-  const Judgement judgement = runTrial(subject, panel).judgement;
+  const Judgement judgement = runCase(subject, engineSet).judgement;
   console.print(passes(judgement.verdict)
                     ? "the case passes\n"
                     : fmt::format("{}: {}\n", nameOf(judgement.verdict), judgement.reason));
@@ -123,9 +123,9 @@ bool bisectPasses(Case subject, const Panel& panel, Console& console) {
     console.print("only a case that fails reliably can be bisected\n");
     return false;
   }
-  for (const Engine& engine : panel.engines) {
+  for (const Engine& engine : engineSet.engines) {
     if (!isNative(engine)) continue;
-    const PassBisection bisection(subject, engine, panel.settings, console);
+    const PassBisection bisection(subject, engine, engineSet.settings, console);
     if (bisection.stepsMatter()) return bisection.run();
   }
   console.print(

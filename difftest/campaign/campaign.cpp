@@ -2,26 +2,26 @@
 
 #include <sys/stat.h>
 
-#include "difftest/campaign/examiner.h"
-#include "difftest/process/interrupt.h"
-#include "difftest/process/workers.h"
+#include "difftest/campaign/seed_runner.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
+#include "host/process/worker_pool.h"
 
 namespace sprout::difftest {
 namespace {
 
-std::string selectionOf(const CampaignPlan& plan, const Panel& panel) {
-  Words words = panel.engineNames();
+std::string selectionOf(const CampaignPlan& plan, const EngineSet& engineSet) {
+  Words words = engineSet.engineNames();
   words.push_back(std::to_string(plan.firstSeed));
   words.push_back(shellQuoted(plan.generatorOptions));
-  if (!panel.choice.config.empty()) words.push_back(readFile(panel.choice.config));
+  if (!engineSet.choice.config.empty()) words.push_back(readFile(engineSet.choice.config));
   return fingerprint(words);
 }
 
 // Once an engine has been rebuilt, what is known of a seed no longer holds: a new campaign begins.
-std::string identityOf(const std::string& selection, const Panel& panel) {
+std::string identityOf(const std::string& selection, const EngineSet& engineSet) {
   Words words = {selection};
-  for (const Engine& engine : panel.engines) {
+  for (const Engine& engine : engineSet.engines) {
     struct stat status{};
     stat(findProgram((engine.build.empty() ? engine.run : engine.build).front()).c_str(), &status);
     words.push_back(
@@ -39,49 +39,49 @@ std::string describeTotals(const CampaignTotals& totals, double seconds) {
 
 }  // namespace
 
-Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFactory& makeSource,
-                   Console& console) {
-  Report report{.shard = plan.shard, .selection = selectionOf(plan, panel)};
+Report runCampaign(const CampaignPlan& plan, const EngineSet& engineSet,
+                   const SourceFactory& makeSource, Console& console) {
+  Report report{.shard = plan.shard, .selection = selectionOf(plan, engineSet)};
   const TemporaryFolder scratch;
-  const std::string identity = identityOf(report.selection, panel);
-  Ledger ledger(
+  const std::string identity = identityOf(report.selection, engineSet);
+  Journal journal(
       joinPath(plan.folder.empty() ? scratch.path() : plan.folder,
                fmt::format(".campaign/{}-{}-of-{}", identity, plan.shard.index, plan.shard.count)));
-  const double secondsBefore = ledger.seconds();
-  if (ledger.totals().programs != 0)
+  const double secondsBefore = journal.seconds();
+  if (journal.totals().programs != 0)
     console.print(
-        fmt::format("resuming after {}\n", describeTotals(ledger.totals(), secondsBefore)));
-  for (const CaseReport& finding : ledger.findings()) {
-    if (ledger.isDone(finding.discovery->seed)) console.print(describeFailure(finding));
+        fmt::format("resuming after {}\n", describeTotals(journal.totals(), secondsBefore)));
+  for (const CaseReport& finding : journal.findings()) {
+    if (journal.isDone(finding.discovery->seed)) console.print(describeFailure(finding));
   }
 
   const Stopwatch watch;
   const auto clock = [&] { return secondsBefore + watch.seconds(); };
-  SharedCounter turns;
-  SharedCounter failures;
+  host::SharedCounter turns;
+  host::SharedCounter failures;
   const auto work = [&] {
     const std::unique_ptr<ProgramSource> source = makeSource();
-    Examiner examiner(plan, panel, *source, ledger, identity, clock);
+    SeedRunner runner(plan, engineSet, *source, journal, identity, clock);
     while (watch.seconds() < plan.seconds.value_or(Limits::kNoTimeLimit)) {
       throwIfInterrupted();
       const std::uint64_t position = turns.take() * plan.shard.count + (plan.shard.index - 1);
       if (plan.count && position >= *plan.count) return;
       if (plan.stopsAtFirstFinding && failures.taken() > 0) return;
       const std::uint64_t seed = plan.firstSeed + position;
-      if (ledger.isDone(seed)) continue;
-      const JournalEntry entry = examiner.examine(seed);
-      ledger.append(entry);
+      if (journal.isDone(seed)) continue;
+      const JournalEntry entry = runner.run(seed);
+      journal.append(entry);
       if (entry.isConfirmedFailure()) failures.take();
     }
   };
-  runWorkers(plan.jobs, work, [&] {
-    for (const CaseReport& finding : ledger.catchUp()) console.print(describeFailure(finding));
-    console.showProgress(fmt::format("{}, {}", describeTotals(ledger.totals(), clock()),
-                                     counted(ledger.findingCount(), "finding")));
+  host::runWorkers(plan.jobs, work, [&] {
+    for (const CaseReport& finding : journal.catchUp()) console.print(describeFailure(finding));
+    console.showProgress(fmt::format("{}, {}", describeTotals(journal.totals(), clock()),
+                                     counted(journal.findingCount(), "finding")));
   });
 
-  report.cases = ledger.findings();
-  report.campaign = ledger.totals();
+  report.cases = journal.findings();
+  report.campaign = journal.totals();
   report.seconds = clock();
   report.interrupted = wasInterrupted();
   if (report.campaign->programs == 0 && report.campaign->discarded != 0 && !report.interrupted) {

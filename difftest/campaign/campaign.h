@@ -26,7 +26,7 @@ struct CampaignPlan {
   static constexpr std::string_view kDefaultFolder = "findings";
 };
 
-Report runCampaign(const CampaignPlan& plan, const Panel& panel, const SourceFactory& makeSource,
-                   Console& console);
+Report runCampaign(const CampaignPlan& plan, const EngineSet& engineSet,
+                   const SourceFactory& makeSource, Console& console);
 
 }  // namespace sprout::difftest

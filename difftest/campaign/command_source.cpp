@@ -8,20 +8,21 @@ namespace sprout::difftest {
 namespace {
 
 // Cuts often make a loop endless, so a candidate gets little more time than the original took.
-double secondsForCandidates(const Case& subject, const Panel& panel, const Trial& trial) {
+double secondsForCandidates(const Case& subject, const EngineSet& engineSet,
+                            const CaseResult& result) {
   double slowest = 0;
-  for (const Outcome& outcome : trial.outcomes)
+  for (const Outcome& outcome : result.outcomes)
     slowest = std::max(slowest, outcome.process.seconds);
-  return std::min(1 + 4 * slowest, panel.settings.limitsFor(subject).seconds);
+  return std::min(1 + 4 * slowest, engineSet.settings.limitsFor(subject).seconds);
 }
 
 class CommandSource final : public ProgramSource {
  public:
-  explicit CommandSource(const Panel& panel) : panel_(panel) {}
+  explicit CommandSource(const EngineSet& engineSet) : engineSet_(engineSet) {}
 
   GeneratedProgram generate(std::uint64_t seed) override {
     constexpr double kSecondsToGenerate = 60;
-    const Words command = substituted(panel_.language.generate, "{seed}", std::to_string(seed));
+    const Words command = substituted(engineSet_.language.generate, "{seed}", std::to_string(seed));
     const ProcessResult result = runProcess({command, scratch_.path()}, {kSecondsToGenerate});
     if (!result.succeeded()) {
       refuse("`{}` {}\n{}", shellQuoted(command), describeEnding(result),
@@ -33,25 +34,25 @@ class CommandSource final : public ProgramSource {
 
   void reduce(const FindingToReduce& finding) override {
     if (findProgram("cvise").empty()) return;  // A large finding is better than none.
-    Panel impatient = panel_;
-    impatient.settings.seconds = secondsForCandidates(finding.subject, panel_, finding.trial);
+    EngineSet impatient = engineSet_;
+    impatient.settings.seconds = secondsForCandidates(finding.subject, engineSet_, finding.result);
     reduceWithCvise(
         {.file = finding.subject.file,
          .source = finding.source,
-         .test = sameFailureTest(finding.subject, impatient, finding.trial.judgement.signature),
+         .test = sameFailureTest(finding.subject, impatient, finding.result.judgement.signature),
          .seconds = finding.seconds},
         finding.offer);
   }
 
  private:
-  const Panel& panel_;
+  const EngineSet& engineSet_;
   TemporaryFolder scratch_;  // Csmith, for one, writes a file where it runs.
 };
 
 }  // namespace
 
-std::unique_ptr<ProgramSource> makeCommandSource(const Panel& panel) {
-  return std::make_unique<CommandSource>(panel);
+std::unique_ptr<ProgramSource> makeCommandSource(const EngineSet& engineSet) {
+  return std::make_unique<CommandSource>(engineSet);
 }
 
 }  // namespace sprout::difftest

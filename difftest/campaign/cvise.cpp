@@ -4,8 +4,8 @@
 
 #include <sys/stat.h>
 
-#include "difftest/process/interrupt.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 namespace {
@@ -18,13 +18,14 @@ bool isCFamily(const std::string& file) {
 
 }  // namespace
 
-std::string sameFailureTest(const Case& subject, const Panel& panel, const std::string& signature) {
-  PanelChoice choice = panel.choice;
+std::string sameFailureTest(const Case& subject, const EngineSet& engineSet,
+                            const std::string& signature) {
+  EngineChoice choice = engineSet.choice;
   for (std::string* path : {&choice.config, &choice.sprout}) {
     if (exists(*path)) *path = absolutePath(*path);
   }
-  choice.engines = joined(panel.engineNames(), ",");
-  choice.seconds = panel.settings.seconds;
+  choice.engines = joined(engineSet.engineNames(), ",");
+  choice.seconds = engineSet.settings.seconds;
   Words command = choice.asOptions();
   command.insert(command.begin(), {pathOfThisProgram(), "reproduce", "./" + subject.file,
                                    "--signature", visible(signature)});

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 
 namespace sprout::difftest {
 
@@ -18,7 +18,8 @@ struct CviseJob {
 };
 
 // The test that holds a signature fixed.
-std::string sameFailureTest(const Case& subject, const Panel& panel, const std::string& signature);
+std::string sameFailureTest(const Case& subject, const EngineSet& engineSet,
+                            const std::string& signature);
 // The test that is a user's shell command, run here and given the candidate's path.
 std::string commandTest(const Case& subject, const std::string& command);
 

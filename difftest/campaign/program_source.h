@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 
 namespace sprout::difftest {
 
@@ -21,7 +21,7 @@ struct GeneratedProgram {
 
 struct FindingToReduce {
   const Case& subject;
-  const Trial& trial;
+  const CaseResult& result;
   const std::string& source;
   double seconds;  // The time to spend.
   // Whether a candidate fails with the same signature through the real commands. One that does is
@@ -38,7 +38,7 @@ class ProgramSource {
   // Says what is expected of any of its programs: which exit statuses, within what time.
   virtual void prepare(Case& /*subject*/) const {}
   // Writes the files that its programs need beside them.
-  virtual void furnish(const std::string& /*folder*/) const {}
+  virtual void writeSupportFiles(const std::string& /*folder*/) const {}
   // Offers smaller programs, at the least the best one found.
   virtual void reduce(const FindingToReduce& finding) = 0;
 };
@@ -46,6 +46,6 @@ class ProgramSource {
 using SourceFactory = std::function<std::unique_ptr<ProgramSource>()>;
 
 // Programs from the `generate` command of a --config file, reduced by C-Vise.
-std::unique_ptr<ProgramSource> makeCommandSource(const Panel& panel);
+std::unique_ptr<ProgramSource> makeCommandSource(const EngineSet& engineSet);
 
 }  // namespace sprout::difftest

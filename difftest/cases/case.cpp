@@ -65,8 +65,8 @@ std::string Case::companionPath(std::string_view extension) const {
 
 bool Case::allowsStatus(int status) const { return std::ranges::count(statuses, status) != 0; }
 
-bool Case::hasMarker(RemarkKind kind) const {
-  return std::ranges::count(markers, kind, &Remark::kind) != 0;
+bool Case::hasMarker(DiagnosticLevel kind) const {
+  return std::ranges::count(markers, kind, &LineDiagnostic::kind) != 0;
 }
 
 Case loadCase(const std::string& path, const Language& language) {

@@ -20,16 +20,16 @@ struct Language {
   bool isSprout() const { return extension == ".spr"; }
 };
 
-enum class RemarkKind { Error, Warning };
+enum class DiagnosticLevel { Error, Warning };
 
 // A diagnostic on one line: one that a `//~` comment asks for, or one that a compiler gave.
-struct Remark {
-  RemarkKind kind = RemarkKind::Error;
+struct LineDiagnostic {
+  DiagnosticLevel kind = DiagnosticLevel::Error;
   std::string file;  // From the case's folder.
   unsigned line = 0;
   std::string text;
 
-  bool operator==(const Remark&) const = default;
+  bool operator==(const LineDiagnostic&) const = default;
 };
 
 struct Case {
@@ -46,7 +46,7 @@ struct Case {
   bool checkLeaks = true;
   std::vector<int> statuses = {0};  // Any one of them is right.
   std::optional<std::string> knownFailure;
-  std::vector<Remark> markers;
+  std::vector<LineDiagnostic> markers;
 
   // Paths of the files beside it; empty where there is none.
   std::string stdinFile;
@@ -58,7 +58,7 @@ struct Case {
   std::string companionPath(std::string_view extension) const;
   bool hasLibraries() const { return !libraries.empty() || !cLibraries.empty(); }
   bool allowsStatus(int status) const;
-  bool hasMarker(RemarkKind kind) const;
+  bool hasMarker(DiagnosticLevel kind) const;
 };
 
 // Reads the case at `path`: a source file, or a folder with a main file.

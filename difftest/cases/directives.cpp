@@ -102,13 +102,14 @@ void refuseIfMistake(std::string_view name, bool mayBeProse, const std::string& 
   }
 }
 
-std::optional<Remark> parseMarker(std::string_view marker) {
+std::optional<LineDiagnostic> parseMarker(std::string_view marker) {
   const std::size_t colon = marker.find(':');
   const std::string_view word = trimmed(marker.substr(0, colon));
   if (word != "error" && word != "warning") return std::nullopt;
-  return Remark{.kind = word == "error" ? RemarkKind::Error : RemarkKind::Warning,
-                .text = std::string(
-                    colon == std::string_view::npos ? "" : trimmed(marker.substr(colon + 1)))};
+  return LineDiagnostic{
+      .kind = word == "error" ? DiagnosticLevel::Error : DiagnosticLevel::Warning,
+      .text =
+          std::string(colon == std::string_view::npos ? "" : trimmed(marker.substr(colon + 1)))};
 }
 
 }  // namespace
@@ -153,7 +154,7 @@ void readMarkers(Case& target, const std::string& file, std::string_view source,
     ++number;
     const std::vector<std::string_view> parts = split(line, opener);
     for (std::size_t i = 1; i < parts.size(); ++i) {
-      if (std::optional<Remark> marker = parseMarker(parts[i])) {
+      if (std::optional<LineDiagnostic> marker = parseMarker(parts[i])) {
         target.markers.push_back({marker->kind, file, number, marker->text});
       } else if (language.isSprout() && !parts[i].starts_with('~')) {
         refuse("{}:{}: a marker is `{} error` or `{} warning`, and may go on with `: TEXT`",

@@ -6,12 +6,13 @@
 namespace sprout::difftest {
 
 int bisectPassesVerb(Options& options) {
-  PanelChoice choice;
-  options.panel(choice);
+  EngineChoice choice;
+  options.enginesAndBinary(choice);
   const std::string path = options.parseOne("case");
-  const Panel panel = assemblePanel(choice);
+  const EngineSet engineSet = loadEngines(choice);
   Console console;
-  return bisectPasses(loadCase(path, panel.language), panel, console) ? kAllPassed : kSomeFailed;
+  return bisectPasses(loadCase(path, engineSet.language), engineSet, console) ? kAllPassed
+                                                                              : kSomeFailed;
 }
 
 int bisectCommitsVerb(Options& options) {
@@ -27,7 +28,7 @@ int bisectCommitsVerb(Options& options) {
       "sprout", "PATH", recipe.product,
       fmt::format("where that leaves `sprout`, within the checkout (default: {})", recipe.product));
   options.value("cache", "DIR", recipe.cache, "where builds are kept (default: ~/.cache/difftest)");
-  options.engines(search.panel);
+  options.engines(search.engineSet);
   search.casePath = options.parseOne("case");
   if (search.good.empty()) refuse("--good is needed: a commit at which the case passes");
   Console console;

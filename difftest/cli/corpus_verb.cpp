@@ -2,16 +2,16 @@
 
 #include "difftest/cli/report_files.h"
 #include "difftest/cli/verbs.h"
-#include "difftest/process/interrupt.h"
-#include "difftest/process/parallel.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
+#include "host/process/parallel.h"
 
 namespace sprout::difftest {
 namespace {
 
 struct CorpusRequest {
   Words paths;
-  PanelChoice panel;
+  EngineChoice engineSet;
   unsigned jobs = 1;
   std::string filter = "*";
   std::string exclude;
@@ -32,17 +32,17 @@ Words selectCases(const CorpusRequest& request, const Language& language) {
 }
 
 // Fills `report` with the cases that ended, in their order, even if the run is interrupted.
-void runCases(std::vector<Case>& cases, const Panel& panel, const CorpusRequest& request,
+void runCases(std::vector<Case>& cases, const EngineSet& engineSet, const CorpusRequest& request,
               Console& console, Report& report) {
   std::vector<std::optional<CaseReport>> results(cases.size());
   std::atomic<std::size_t> done = 0;
   std::atomic<std::size_t> failed = 0;
-  const auto runCase = [&](std::size_t index) {
+  const auto runOne = [&](std::size_t index) {
     Case& subject = cases[index];
-    Trial trial = runTrial(subject, panel);
-    if (request.bless && bless(subject, trial))
+    CaseResult ran = runCase(subject, engineSet);
+    if (request.bless && bless(subject, ran))
       console.print(fmt::format("blessed: {}\n", subject.name));
-    const CaseReport& result = results[index].emplace(reportOn(subject, panel, trial));
+    const CaseReport& result = results[index].emplace(reportOn(subject, engineSet, ran));
     if (!result.passed()) {
       ++failed;
       console.print(describeFailure(result));
@@ -51,7 +51,7 @@ void runCases(std::vector<Case>& cases, const Panel& panel, const CorpusRequest&
         fmt::format("{} of {} cases, {} failed", ++done, cases.size(), failed.load()));
   };
   try {
-    parallelFor(cases.size(), request.jobs, runCase);
+    host::parallelFor(cases.size(), request.jobs, runOne);
   } catch (const Interrupted&) {
     report.interrupted = true;
   }
@@ -64,7 +64,7 @@ void runCases(std::vector<Case>& cases, const Panel& panel, const CorpusRequest&
 
 int runCorpusVerb(Options& options) {
   CorpusRequest request;
-  options.panel(request.panel);
+  options.enginesAndBinary(request.engineSet);
   options.jobs(request.jobs);
   options.value("filter", "GLOB", request.filter, "only cases whose path ends in a match");
   options.value("exclude", "GLOB", request.exclude, "leave out cases whose path ends in a match");
@@ -76,19 +76,19 @@ int runCorpusVerb(Options& options) {
   request.reports.requireWritable();
 
   const Stopwatch watch;
-  const Panel panel = assemblePanel(request.panel);
-  const Words names = selectCases(request, panel.language);
+  const EngineSet engineSet = loadEngines(request.engineSet);
+  const Words names = selectCases(request, engineSet.language);
   std::vector<Case> cases;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (request.shard.holds(i)) cases.push_back(loadCase(names[i], panel.language));
+    if (request.shard.holds(i)) cases.push_back(loadCase(names[i], engineSet.language));
   }
 
   // Shards may run in checkouts at different paths, so only the last part of each name counts.
-  Words selection = panel.engineNames();
+  Words selection = engineSet.engineNames();
   for (const std::string& name : names) selection.push_back(fileNameOf(name));
   Report report{.shard = request.shard, .selection = fingerprint(selection)};
   Console console;
-  runCases(cases, panel, request, console, report);
+  runCases(cases, engineSet, request, console, report);
   report.seconds = watch.seconds();
   return request.reports.conclude(report, console);
 }

@@ -8,9 +8,9 @@
 namespace sprout::difftest {
 namespace {
 
-void checkGenerator(const Panel& panel, bool hasOptionsForOurs) {
-  if (panel.language.generate.empty()) {
-    if (!panel.language.isSprout())
+void checkGenerator(const EngineSet& engineSet, bool hasOptionsForOurs) {
+  if (engineSet.language.generate.empty()) {
+    if (!engineSet.language.isSprout())
       refuse("`fuzz` needs a `generate` command in the --config file");
   } else if (hasOptionsForOurs) {
     refuse(
@@ -19,7 +19,7 @@ void checkGenerator(const Panel& panel, bool hasOptionsForOurs) {
   }
 }
 
-FuzzSettings settingsFor(const PanelChoice& choice, const Words& corpus, unsigned lines) {
+FuzzSettings settingsFor(const EngineChoice& choice, const Words& corpus, unsigned lines) {
   FuzzSettings settings{.lines = static_cast<int>(lines)};
   settings.screens = choice.sprout.empty() && choice.config.empty() && choice.engines.empty();
   if (corpus.empty()) return settings;
@@ -34,7 +34,7 @@ FuzzSettings settingsFor(const PanelChoice& choice, const Words& corpus, unsigne
 
 int fuzzVerb(Options& options) {
   CampaignPlan plan;
-  PanelChoice choice{.defaultEngines = "interp,plain,O0,O2,shared", .checkedHeap = true};
+  EngineChoice choice{.defaultEngines = "interp,plain,O0,O2,shared", .checkedHeap = true};
   ReportFiles reports;
   std::optional<unsigned> lines;
   bool interop = false;
@@ -55,27 +55,27 @@ int fuzzVerb(Options& options) {
                 "the most to spend on reducing one finding; 0 for none (default: 60)");
   options.value("shard", "I/N", plan.shard, "only part I of N of the seeds");
   options.jobs(plan.jobs);
-  options.panel(choice);
+  options.enginesAndBinary(choice);
   reports.addOptions(options);
   const Words corpus = options.parse();
   if (plan.count == 0) refuse("--count 0 would test nothing");
   reports.requireWritable();
 
   if (interop) choice.defaultEngines += ",library";
-  const Panel panel = assemblePanel(choice);
+  const EngineSet engineSet = loadEngines(choice);
   if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
-  checkGenerator(panel, lines || interop || !corpus.empty());
+  checkGenerator(engineSet, lines || interop || !corpus.empty());
   if (interop && !corpus.empty()) refuse("--interop does not go with cases to mutate");
   FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
   if (interop) settings.dialect = Dialect::Interop;
   plan.generatorOptions = {std::to_string(settings.lines), interop ? "interop" : "",
                            fingerprint(settings.casesToMutate)};
   const SourceFactory makeSource = [&] {
-    return panel.language.generate.empty() ? makeSproutSource(settings, panel)
-                                           : makeCommandSource(panel);
+    return engineSet.language.generate.empty() ? makeSproutSource(settings, engineSet)
+                                               : makeCommandSource(engineSet);
   };
   Console console;
-  return reports.conclude(runCampaign(plan, panel, makeSource, console), console);
+  return reports.conclude(runCampaign(plan, engineSet, makeSource, console), console);
 }
 
 }  // namespace sprout::difftest

@@ -5,8 +5,8 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
-#include "difftest/process/parallel.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 namespace {
@@ -66,12 +66,12 @@ void Options::flag(const std::string& name, bool& target, const std::string& hel
                       }});
 }
 
-void Options::panel(PanelChoice& choice) {
+void Options::enginesAndBinary(EngineChoice& choice) {
   value("sprout", "PATH", choice.sprout, "the binary to test (default: the one beside difftest)");
   engines(choice);
 }
 
-void Options::engines(PanelChoice& choice) {
+void Options::engines(EngineChoice& choice) {
   value(
       "engines", "LIST", choice.engines,
       fmt::format("any of interp, plain, O0 to O3, shared and those of --config; the first is the "

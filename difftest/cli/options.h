@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "difftest/engines/panel.h"
+#include "difftest/engines/engine_set.h"
 #include "difftest/support/shard.h"
 #include "difftest/support/text.h"
 
@@ -47,9 +47,9 @@ class Options {
   }
 
   // --engines, --config, --timeout and --checked-heap.
-  void engines(PanelChoice& choice);
+  void engines(EngineChoice& choice);
   // Those, and --sprout.
-  void panel(PanelChoice& choice);
+  void enginesAndBinary(EngineChoice& choice);
   void jobs(unsigned& jobs);
 
   // Fills the variables, and returns the arguments that are not options.

@@ -2,35 +2,34 @@
 
 #include "difftest/campaign/cvise.h"
 #include "difftest/cli/verbs.h"
-#include "difftest/process/interrupt.h"
-#include "difftest/process/parallel.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
 #include "difftest/report/console.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 
 int reduceVerb(Options& options) {
-  PanelChoice choice;
+  EngineChoice choice;
   std::string output;
   std::optional<std::string> command;
-  options.panel(choice);
+  options.enginesAndBinary(choice);
   options.value("output,o", "OUT", output, "where to write (default: NAME.reduced.spr, here)");
   options.value("test", "COMMAND", command,
                 "keep this instead: the shell command exits 0, given the candidate's path");
   const std::string path = options.parseOne("case");
-  const Panel panel = assemblePanel(choice);
-  const Case subject = loadCase(path, panel.language);
+  const EngineSet engineSet = loadEngines(choice);
+  const Case subject = loadCase(path, engineSet.language);
 
   if (output.empty())
-    output = withoutExtension(fileNameOf(subject.name)) + ".reduced" + panel.language.extension;
+    output = withoutExtension(fileNameOf(subject.name)) + ".reduced" + engineSet.language.extension;
   std::error_code absent;
   if (std::filesystem::equivalent(output, subject.sourcePath(), absent))
     refuse("the output {} is the input", output);
   requireWritable(output);
 
-  FailureTest test(subject, panel, command);
+  FailureTest test(subject, engineSet, command);
   const std::string original = readFile(subject.sourcePath());
   const Stopwatch watch;
   Console console;
@@ -46,7 +45,7 @@ int reduceVerb(Options& options) {
   };
   save(original);
   try {
-    if (panel.language.isSprout()) {
+    if (engineSet.language.isSprout()) {
       reduceProgram(
           original,
           {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
@@ -56,7 +55,7 @@ int reduceVerb(Options& options) {
     } else {
       const std::string script =
           command ? commandTest(subject, *command)
-                  : sameFailureTest(test.copy(), test.panel(), test.failure()->signature);
+                  : sameFailureTest(test.copy(), test.engineSet(), test.failure()->signature);
       reduceWithCvise({subject.file, original, script, availableCores()}, save);
     }
   } catch (const Interrupted&) {

@@ -1,19 +1,19 @@
 #include <fmt/core.h>
 
 #include "difftest/cli/verbs.h"
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 
 namespace sprout::difftest {
 
 int reproduceVerb(Options& options) {
-  PanelChoice choice;
+  EngineChoice choice;
   std::optional<std::string> wanted;
   options.value("signature", "TEXT", wanted,
                 "succeed only for this signature, not for any failure");
-  options.panel(choice);
+  options.enginesAndBinary(choice);
   const std::string path = options.parseOne("case");
-  const Panel panel = assemblePanel(choice);
-  const Judgement judgement = runOnce(loadCase(path, panel.language), panel).judgement;
+  const EngineSet engineSet = loadEngines(choice);
+  const Judgement judgement = runOnce(loadCase(path, engineSet.language), engineSet).judgement;
   if (passes(judgement.verdict)) return kSomeFailed;
   const std::string signature = visible(judgement.signature);
   fmt::print("{}\n", signature);

@@ -6,8 +6,8 @@
 
 #include <sys/resource.h>
 
-#include "difftest/process/interrupt.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
@@ -103,19 +103,19 @@ int runDifftest(const Words& arguments) {
     fmt::print("difftest {}\n", SPROUT_VERSION);
     return kAllPassed;
   }
-  catchInterrupts();
+  host::catchInterrupts();
   forbidCoreFiles();
   int status = kSomeFailed;
   try {
     status = dispatch(arguments);
   } catch (const Interrupted&) {
     status = kSomeFailed;
-  } catch (const Refusal& refusal) {
-    status = complain(kRefused, "error", refusal.what());
+  } catch (const host::Error& error) {
+    status = complain(kRefused, "error", error.what());
   } catch (const std::exception& error) {
     status = complain(kFaultStatus, "internal error in difftest", error.what());
   }
-  exitIfInterrupted();
+  host::exitIfInterrupted();
   return status;
 }
 

@@ -26,7 +26,7 @@ Words expanded(const Words& pattern, const Case& subject, const Words& flags,
 
 Words flagsFor(const Engine& engine, const Case& subject) {
   Words flags = subject.flags;
-  const bool diagnosticsAreRead = subject.hasMarker(RemarkKind::Error) || engine.run.empty();
+  const bool diagnosticsAreRead = subject.hasMarker(DiagnosticLevel::Error) || engine.run.empty();
   if (engine.isSprout && diagnosticsAreRead) extend(flags, {"--error-format", "short"});
   return flags;
 }

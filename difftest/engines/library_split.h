@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "difftest/cases/case.h"
-#include "difftest/process/process.h"
+#include "difftest/support/files.h"
 
 namespace sprout::difftest {
 

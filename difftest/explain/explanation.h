@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "difftest/engines/panel.h"
+#include "difftest/engines/engine_set.h"
 
 namespace sprout::difftest {
 

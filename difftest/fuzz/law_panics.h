@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "difftest/process/process.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 

@@ -9,7 +9,7 @@
 #include "difftest/reduce/reducer.h"
 #include "difftest/reduce/tidy.h"
 #include "difftest/support/error.h"
-#include "difftest/support/stopwatch.h"
+#include "difftest/support/process.h"
 #include "runtime/process/failure.h"
 
 namespace sprout::difftest {
@@ -54,7 +54,7 @@ class Progress {
   std::string reduce(const std::function<bool(const std::string&)>& stillFails) const {
     return reduceProgram(best_, {.stillFails = stillFails,
                                  .seconds = secondsLeft(),
-                                 .laws = lawsFor(finding_.trial.judgement)});
+                                 .laws = lawsFor(finding_.result.judgement)});
   }
 
  private:
@@ -65,8 +65,8 @@ class Progress {
 
 class SproutSource : public ProgramSource {
  public:
-  SproutSource(const FuzzSettings& settings, const Panel& panel)
-      : settings_(settings), panel_(panel), warm_(settings.dialect) {
+  SproutSource(const FuzzSettings& settings, const EngineSet& engineSet)
+      : settings_(settings), engineSet_(engineSet), warm_(settings.dialect) {
     allowAnyEnding(expectations_);
   }
 
@@ -84,7 +84,7 @@ class SproutSource : public ProgramSource {
     subject.seconds = 3;
   }
 
-  void furnish(const std::string& folder) const override {
+  void writeSupportFiles(const std::string& folder) const override {
     if (settings_.dialect == Dialect::Interop)
       writeFile(joinPath(folder, kPrimitivesFile), kPrimitivesJson);
   }
@@ -101,7 +101,7 @@ class SproutSource : public ProgramSource {
     if (progress.secondsLeft() <= 0) return;
     std::optional<FailureTest> test;
     try {
-      test.emplace(finding.subject, panel_, std::nullopt);
+      test.emplace(finding.subject, engineSet_, std::nullopt);
     } catch (const Refusal&) {
       return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
     }
@@ -192,15 +192,16 @@ class SproutSource : public ProgramSource {
   }
 
   const FuzzSettings& settings_;
-  const Panel& panel_;
+  const EngineSet& engineSet_;
   Case expectations_;
   WarmPanel warm_;
 };
 
 }  // namespace
 
-std::unique_ptr<ProgramSource> makeSproutSource(const FuzzSettings& settings, const Panel& panel) {
-  return std::make_unique<SproutSource>(settings, panel);
+std::unique_ptr<ProgramSource> makeSproutSource(const FuzzSettings& settings,
+                                                const EngineSet& engineSet) {
+  return std::make_unique<SproutSource>(settings, engineSet);
 }
 
 }  // namespace sprout::difftest

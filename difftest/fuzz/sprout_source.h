@@ -19,6 +19,7 @@ struct FuzzSettings {
 };
 
 // Generated and mutated Sprout programs, screened in a warm process.
-std::unique_ptr<ProgramSource> makeSproutSource(const FuzzSettings& settings, const Panel& panel);
+std::unique_ptr<ProgramSource> makeSproutSource(const FuzzSettings& settings,
+                                                const EngineSet& engineSet);
 
 }  // namespace sprout::difftest

@@ -17,12 +17,12 @@
 
 #include "codegen/codegen.h"
 #include "difftest/engines/library_split.h"
-#include "difftest/fuzz/fork.h"
 #include "difftest/fuzz/object_loader.h"
-#include "difftest/process/interrupt.h"
 #include "difftest/support/embedded_library.h"
 #include "difftest/support/error.h"
+#include "difftest/support/process.h"
 #include "frontend/base/diagnostics/render/render.h"
+#include "host/process/fork.h"
 #include "interp/interpreter.h"
 #include "runtime/start/start.h"
 
@@ -57,8 +57,8 @@ struct Job {
 };
 
 struct Streams {
-  Capture out;
-  Capture err;
+  host::MemoryCapture out;
+  host::MemoryCapture err;
 };
 using StreamsOfSteps = std::array<Streams, kWarmEngineNames.size()>;
 
@@ -137,7 +137,7 @@ std::string objectForStep(const Job& job, CheckedProgram& program) {
 
 // The trials add to the same output, and the status is that of the run without arguments.
 int runWithTrials(const Job& job, const std::function<int(int argumentCount)>& run) {
-  limitProcessorTime(job.seconds);
+  host::limitProcessorTime(job.seconds);
   const int status = run(0);
   for (int trial = 1; trial <= job.trials && status != kLeakStatus; ++trial) {
     const int ending = run(trial);
@@ -167,7 +167,7 @@ void beginStep(Job& job, const StreamsOfSteps& streams, Stage stage) {
   job.stage = stage;
   streams[job.current].out.redirect(STDOUT_FILENO);
   streams[job.current].err.redirect(STDERR_FILENO);
-  limitProcessorTime(kSecondsToCompile);
+  host::limitProcessorTime(kSecondsToCompile);
 }
 
 // Does the job's remaining steps, unless one of them ends the process.
@@ -179,7 +179,7 @@ void serve(Job& job, const StreamsOfSteps& streams) {
     beginStep(job, streams, Stage::Build);
     const int status = job.steps[job.current].status = runStep(job, program);
     if (status == kLeakStatus) _exit(status);
-    if (job.current + 1 == job.stepCount) return limitProcessorTime(0);
+    if (job.current + 1 == job.stepCount) return host::limitProcessorTime(0);
   }
 }
 
@@ -221,7 +221,7 @@ class WarmPanel::State {
     job_->dialect = dialect;
     // A backend that fails on the empty program must not take the campaign with it.
     const auto trial = [&] { return close(STDERR_FILENO), warmUpBackend(); };
-    if (waitForFork(startFork(trial)).succeeded()) warmUpBackend();
+    if (host::waitForFork(host::startFork(trial)).succeeded()) warmUpBackend();
   }
   State(const State&) = delete;
   ~State() {
@@ -262,7 +262,7 @@ class WarmPanel::State {
     socket_ = {isOpen ? ends[0] : -1, "a socket pair"};
     const Descriptor serversEnd(ends[1], "a socket pair");
     programsServed_ = 0;
-    server_ = startFork([&] {
+    server_ = host::startFork([&] {
       socket_ = {};
       prepareToServe();
       while (awaitPeer(serversEnd)) {
@@ -275,7 +275,7 @@ class WarmPanel::State {
 
   ProcessResult stopServer() {
     socket_ = {};
-    return waitForFork(std::exchange(server_, 0));
+    return host::waitForFork(std::exchange(server_, 0));
   }
 
   void addOutcome(std::vector<Outcome>& outcomes, Stage stage, ProcessResult result) const {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "difftest/process/output.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 

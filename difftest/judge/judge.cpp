@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "difftest/judge/remarks.h"
+#include "difftest/judge/markers.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
@@ -113,10 +113,11 @@ std::optional<Judgement> judgeAcceptance(Outcomes outcomes) {
 }
 
 std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcome,
-                                      RemarkKind kind) {
-  const Words complaints = compareWithMarkers(remarksIn(outcome.process.err, kind), subject, kind);
+                                      DiagnosticLevel kind) {
+  const Words complaints =
+      compareWithMarkers(diagnosticsIn(outcome.process.err, kind), subject, kind);
   if (complaints.empty()) return std::nullopt;
-  const std::string plural = kind == RemarkKind::Error ? "errors" : "warnings";
+  const std::string plural = kind == DiagnosticLevel::Error ? "errors" : "warnings";
   return Judgement{Verdict::Wrong, plural,
                    fmt::format("the {} of {} are not the marked ones", plural, outcome.engine),
                    joined(complaints, "\n")};
@@ -126,9 +127,9 @@ std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcom
 bool rejectAlike(const Outcome& left, const Outcome& right) {
   if (!left.process.endedLike(right.process)) return false;
   const auto errorsOf = [&](const Outcome& outcome) {
-    std::vector<Remark> errors = remarksIn(outcome.process.err, RemarkKind::Error);
+    std::vector<LineDiagnostic> errors = diagnosticsIn(outcome.process.err, DiagnosticLevel::Error);
     if (left.isSprout && right.isSprout) return errors;
-    for (Remark& error : errors) error.text.clear();
+    for (LineDiagnostic& error : errors) error.text.clear();
     errors.erase(std::unique(errors.begin(), errors.end()), errors.end());
     return errors;
   };
@@ -151,7 +152,7 @@ Judgement judgeRejection(const Case& subject, Outcomes outcomes) {
             "the program must be rejected, but " + whatHappened(reference), lastWords(reference)};
   }
   for (const Outcome& outcome : outcomes) {
-    if (auto amiss = judgeMarkers(subject, outcome, RemarkKind::Error)) return *amiss;
+    if (auto amiss = judgeMarkers(subject, outcome, DiagnosticLevel::Error)) return *amiss;
   }
   return {};
 }
@@ -159,7 +160,7 @@ Judgement judgeRejection(const Case& subject, Outcomes outcomes) {
 Judgement judgeExpectation(const Case& subject, const Outcome& outcome) {
   const ProcessResult& process = outcome.process;
   const auto compare = [&](std::string_view stream, const std::string& file, const Output& actual) {
-    const Output expected = file.empty() ? Output() : Output::ofFile(file);
+    const Output expected = file.empty() ? Output() : readOutput(file);
     return findDifference(stream, {"expected", expected}, {outcome.engine, actual});
   };
   std::optional<Difference> difference;
@@ -198,15 +199,16 @@ Judgement weigh(const Case& subject, Outcomes outcomes) {
   if (auto fault = judgeFaults(subject, outcomes)) return *fault;
   const bool checked = outcomes.front().stage == Stage::Check;
   Judgement judgement;
-  if (subject.hasMarker(RemarkKind::Error)) {
+  if (subject.hasMarker(DiagnosticLevel::Error)) {
     judgement = judgeRejection(subject, outcomes);
   } else if (auto rejection = judgeAcceptance(outcomes)) {
     return *rejection;
   } else {
     judgement = judgeRuns(subject, outcomes.subspan(checked ? 1 : 0));
   }
-  if (passes(judgement.verdict) && checked && subject.hasMarker(RemarkKind::Warning)) {
-    if (auto amiss = judgeMarkers(subject, outcomes.front(), RemarkKind::Warning)) return *amiss;
+  if (passes(judgement.verdict) && checked && subject.hasMarker(DiagnosticLevel::Warning)) {
+    if (auto amiss = judgeMarkers(subject, outcomes.front(), DiagnosticLevel::Warning))
+      return *amiss;
   }
   return judgement;
 }

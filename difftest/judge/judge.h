@@ -24,7 +24,7 @@ struct Judgement {
 };
 
 // The first outcome of an engine is the reference; that of `sprout check` may come before it.
-// Starts no process, and so never gives `flaky`, `xfail` or `xpass`: see `runTrial`.
+// Starts no process, and so never gives `flaky`, `xfail` or `xpass`: see `runCase`.
 Judgement judge(const Case& subject, std::span<const Outcome> outcomes);
 
 // Whether two outcomes are the same in every byte that counts.

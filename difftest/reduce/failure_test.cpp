@@ -1,8 +1,8 @@
 #include "difftest/reduce/failure_test.h"
 
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 #include "difftest/support/error.h"
-#include "difftest/support/stopwatch.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 namespace {
@@ -12,8 +12,9 @@ double patienceAfter(double seconds) { return 0.25 + 5 * seconds; }
 
 }  // namespace
 
-FailureTest::FailureTest(const Case& original, Panel panel, std::optional<std::string> command)
-    : copy_(original), panel_(std::move(panel)), command_(std::move(command)) {
+FailureTest::FailureTest(const Case& original, EngineSet engineSet,
+                         std::optional<std::string> command)
+    : copy_(original), engineSet_(std::move(engineSet)), command_(std::move(command)) {
   copy_.folder = scratch_ / "case";
   if (withoutExtension(original.file) == "main") {
     copyTree(original.folder, copy_.folder);
@@ -31,16 +32,16 @@ FailureTest::FailureTest(const Case& original, Panel panel, std::optional<std::s
     commandLimits_.seconds = 1 + patienceAfter(watch.seconds());
     return;
   }
-  failure_ = runOnce(copy_, panel_).judgement;
+  failure_ = runOnce(copy_, engineSet_).judgement;
   if (passes(failure_->verdict)) {
     refuse("nothing to reduce: the engines agree on {}; to keep some other property, give --test",
            original.name);
   }
-  narrowPanel();
+  dropNeedlessEngines();
 }
 
-void FailureTest::narrowPanel() {
-  const std::vector<Engine> all = panel_.engines;
+void FailureTest::dropNeedlessEngines() {
+  const std::vector<Engine> all = engineSet_.engines;
   std::vector<std::vector<Engine>> choices;
   for (const Engine& engine : all) {
     if (choices.empty() && failure_->verdict == Verdict::Wrong) choices.push_back({engine});
@@ -48,13 +49,13 @@ void FailureTest::narrowPanel() {
   }
   choices.push_back(all);
   for (const std::vector<Engine>& engines : choices) {
-    panel_.engines = engines;
+    engineSet_.engines = engines;
     const Stopwatch watch;
-    const Judgement judgement = runOnce(copy_, panel_).judgement;
+    const Judgement judgement = runOnce(copy_, engineSet_).judgement;
     if (judgement.verdict != failure_->verdict) continue;
     failure_ = judgement;
     if (judgement.verdict != Verdict::Timeout)
-      panel_.settings.seconds = patienceAfter(watch.seconds());
+      engineSet_.settings.seconds = patienceAfter(watch.seconds());
     return;
   }
   refuse("nothing to reduce: {} is flaky, as it failed in another way when run again", copy_.name);
@@ -69,7 +70,7 @@ bool FailureTest::runCommand() const {
 bool FailureTest::stillFails(const std::string& source) {
   writeFile(copy_.sourcePath(), source);
   return command_ ? runCommand()
-                  : runOnce(copy_, panel_).judgement.signature == failure_->signature;
+                  : runOnce(copy_, engineSet_).judgement.signature == failure_->signature;
 }
 
 }  // namespace sprout::difftest

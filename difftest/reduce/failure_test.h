@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "difftest/engines/panel.h"
+#include "difftest/engines/engine_set.h"
 #include "difftest/judge/judge.h"
 
 namespace sprout::difftest {
@@ -15,21 +15,21 @@ class FailureTest {
   // With a `command`, a variant fails if that exits 0, given its path. Otherwise it must earn the
   // same signature, on the fewest engines of the panel that show the failure. Refuses a case that
   // does not fail.
-  FailureTest(const Case& original, Panel panel, std::optional<std::string> command);
+  FailureTest(const Case& original, EngineSet engineSet, std::optional<std::string> command);
 
   bool stillFails(const std::string& source);
   // Unset for a command.
   const std::optional<Judgement>& failure() const { return failure_; }
   const Case& copy() const { return copy_; }
-  const Panel& panel() const { return panel_; }
+  const EngineSet& engineSet() const { return engineSet_; }
 
  private:
   bool runCommand() const;
-  void narrowPanel();
+  void dropNeedlessEngines();
 
   TemporaryFolder scratch_;
   Case copy_;
-  Panel panel_;
+  EngineSet engineSet_;
   std::optional<std::string> command_;
   std::optional<Judgement> failure_;
   Limits commandLimits_;

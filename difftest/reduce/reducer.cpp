@@ -6,11 +6,10 @@
 #include <numeric>
 #include <set>
 
-#include "difftest/process/interrupt.h"
 #include "difftest/reduce/cuts.h"
 #include "difftest/reduce/pieces.h"
 #include "difftest/reduce/tidy.h"
-#include "difftest/support/stopwatch.h"
+#include "difftest/support/process.h"
 #include "runtime/start/stack.h"
 
 namespace sprout::difftest {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "difftest/report/report.h"
-#include "difftest/support/stopwatch.h"
+#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 

@@ -6,10 +6,10 @@ namespace sprout::difftest {
 
 // The serialiser escapes text, and browsers do not unescape a style sheet: use no `<`, `>` or `&`.
 inline constexpr std::string_view kPageStyle = R"css(
-:root { color-scheme: light dark; --ink: #1f2328; --soft: #59636e; --paper: #fff; --panel: #f6f8fa;
+:root { color-scheme: light dark; --ink: #1f2328; --soft: #59636e; --paper: #fff; --engineSet: #f6f8fa;
   --rule: #d1d9e0; --good: #1a7f37; --bad: #cf222e; --left: #ffebe9; --right: #dafbe1 }
 @media (prefers-color-scheme: dark) {
-  :root { --ink: #e6edf3; --soft: #9198a1; --paper: #0d1117; --panel: #151b23; --rule: #3d444d;
+  :root { --ink: #e6edf3; --soft: #9198a1; --paper: #0d1117; --engineSet: #151b23; --rule: #3d444d;
     --good: #3fb950; --bad: #ff7b72; --left: #48191d; --right: #12361f } }
 body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
   max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
@@ -29,9 +29,9 @@ summary { cursor: pointer; overflow-wrap: anywhere }
 .verdict { font-weight: 600; margin-right: .6rem }
 .text, .lines td { font: 13px/1.45 ui-monospace, monospace; white-space: pre-wrap;
   overflow-wrap: anywhere; unicode-bidi: plaintext; tab-size: 4 }
-.text { background: var(--panel); padding: .4rem .6rem; margin: .25rem 0; border-radius: 4px }
+.text { background: var(--engineSet); padding: .4rem .6rem; margin: .25rem 0; border-radius: 4px }
 .command { user-select: all }
-.lines { width: 100%; table-layout: fixed; background: var(--panel); margin: .5rem 0 }
+.lines { width: 100%; table-layout: fixed; background: var(--engineSet); margin: .5rem 0 }
 .lines th, .lines td { padding: 0 .5rem }
 .lines th { border-bottom: 1px solid var(--rule) }
 .lines .number { width: 4rem; text-align: right; color: var(--soft); user-select: none }

@@ -40,11 +40,11 @@ std::string Report::tally() const {
   return fmt::format("{} passed, {} failed", passed(), failed());
 }
 
-CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial) {
-  CaseReport report{.name = subject.name, .judgement = trial.judgement};
-  const bool inFull = trial.judgement.verdict != Verdict::Pass;
-  const std::vector<const Engine*> engines = enginesFor(subject, panel);
-  for (const Outcome& outcome : trial.outcomes) {
+CaseReport reportOn(const Case& subject, const EngineSet& engineSet, const CaseResult& result) {
+  CaseReport report{.name = subject.name, .judgement = result.judgement};
+  const bool inFull = result.judgement.verdict != Verdict::Pass;
+  const std::vector<const Engine*> engines = enginesFor(subject, engineSet);
+  for (const Outcome& outcome : result.outcomes) {
     const ProcessResult& process = outcome.process;
     EngineReport& engine = report.engines.emplace_back(EngineReport{
         .name = outcome.engine,
@@ -55,11 +55,11 @@ CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial)
     engine.out = startOf(process.out, kReportedOutputBytes);
     engine.err = startOf(process.err, kReportedOutputBytes);
     const auto used = std::ranges::find(engines, outcome.engine, &Engine::name);
-    if (used != engines.end()) engine.command = repeatCommand(**used, subject, panel.settings);
+    if (used != engines.end()) engine.command = repeatCommand(**used, subject, engineSet.settings);
   }
   if (inFull) {
-    report.source = startOf(Output::ofFile(subject.sourcePath()), kReportedSourceBytes);
-    Words command = panel.choice.asOptions();
+    report.source = startOf(readOutput(subject.sourcePath()), kReportedSourceBytes);
+    Words command = engineSet.choice.asOptions();
     command.push_back(subject.name);
     report.command = "difftest " + shellQuoted(command);
   }

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "difftest/judge/trial.h"
+#include "difftest/judge/run_case.h"
 #include "difftest/support/shard.h"
 
 namespace sprout::difftest {
@@ -68,7 +68,7 @@ struct Report {
   std::string tally() const;
 };
 
-CaseReport reportOn(const Case& subject, const Panel& panel, const Trial& trial);
+CaseReport reportOn(const Case& subject, const EngineSet& engineSet, const CaseResult& result);
 
 // A short digest that is the same on every machine.
 std::string fingerprint(const Words& words);

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <stdexcept>
-
 #include <fmt/core.h>
+
+#include "host/error.h"
 
 namespace sprout::difftest {
 
 // The command cannot do its job: a wrong command line, a bad directive, an unreadable file.
-// It ends with the message and status 2, which no verdict gives.
-class Refusal : public std::runtime_error {
+// Like trouble with the machine, it ends with the message and status 2, which no verdict gives.
+class Refusal : public host::Error {
  public:
-  using std::runtime_error::runtime_error;
+  using host::Error::Error;
 };
 
 template <class... Arguments>

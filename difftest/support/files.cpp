@@ -25,12 +25,6 @@ void requireSuccess(const std::error_code& error, const std::string& path) {
   if (error) refuse("{}: {}", path, error.message());
 }
 
-std::string temporaryPattern() {
-  const char* folder = std::getenv("TMPDIR");
-  return absolutePath(
-      joinPath(folder != nullptr && *folder != 0 ? folder : "/tmp", "difftest-XXXXXX"));
-}
-
 bool isProgram(const std::string& path) {
   return access(path.c_str(), X_OK) == 0 && !isFolder(path);
 }
@@ -120,6 +114,16 @@ std::string readFile(const std::string& path) {
   return bytes;
 }
 
+Output readOutput(const std::string& path) {
+  Output output;
+  readInChunks(path, [&](std::string_view chunk) { output.append(chunk); });
+  return output;
+}
+
+void writeOutput(const std::string& path, const Output& output) {
+  writeInChunks(path, [&](const ChunkReader& write) { output.forEachChunk(write); });
+}
+
 void writeFile(const std::string& path, std::string_view bytes) {
   writeInChunks(path, [&](const ChunkReader& write) { write(bytes); });
 }
@@ -174,14 +178,8 @@ void keepNewest(const std::string& folder, std::size_t count) {
   for (std::size_t i = count; i < entries.size(); ++i) removeTree(entries[i].second);
 }
 
-Descriptor namelessFile() {
-  std::string path = temporaryPattern();
-  Descriptor file(mkostemp(path.data(), O_CLOEXEC), path);
-  unlink(path.c_str());
-  return file;
-}
-
-TemporaryFolder::TemporaryFolder() : path_(temporaryPattern()) {
+TemporaryFolder::TemporaryFolder()
+    : path_(absolutePath(joinPath(host::temporaryRoot(), "difftest-XXXXXX"))) {
   if (mkdtemp(path_.data()) == nullptr) refuseWithErrno(path_);
 }
 

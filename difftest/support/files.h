@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "difftest/support/process.h"
 #include "difftest/support/text.h"
 #include "frontend/base/support/file_descriptor.h"
 
@@ -38,10 +39,12 @@ std::string pathOfThisProgram();
 using ChunkReader = std::function<void(std::string_view)>;
 void readInChunks(const std::string& path, const ChunkReader& consume);
 std::string readFile(const std::string& path);
+Output readOutput(const std::string& path);
 
 // Replaces the file in one step, so that no reader and no crash ever sees half of it.
 void writeFile(const std::string& path, std::string_view bytes);
 void writeInChunks(const std::string& path, const std::function<void(const ChunkReader&)>& produce);
+void writeOutput(const std::string& path, const Output& output);
 // For outputs that come at the end of a long run: refuses now if they could not be written then.
 void requireWritable(const std::string& path);
 
@@ -50,9 +53,6 @@ void copyTree(const std::string& from, const std::string& to);
 void removeTree(const std::string& path);
 // Removes all but the `count` entries of a folder that were written last.
 void keepNewest(const std::string& folder, std::size_t count);
-
-// An open file that has no name, and so never outlives the process.
-Descriptor namelessFile();
 
 // A new folder under $TMPDIR, removed with all that it holds.
 class TemporaryFolder {

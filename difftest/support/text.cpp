@@ -5,7 +5,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
-#include <utf8cpp/utf8/unchecked.h>
+#include <utf8/unchecked.h>
 
 namespace sprout::difftest {
 namespace {

@@ -121,7 +121,7 @@ class FalseAlarmSource final : public ProgramSource {
 TEST_F(Campaigns, WhatTheRealCommandsDoNotConfirmIsFlaky) {
   Console console;
   const Report report =
-      runCampaign({.count = 3, .folder = path("out")}, assemblePanel({.config = path("sh.json")}),
+      runCampaign({.count = 3, .folder = path("out")}, loadEngines({.config = path("sh.json")}),
                   std::make_unique<FalseAlarmSource>, console);
   EXPECT_EQ(report.tally(), "2 passed, 1 failed");
   EXPECT_EQ(report.cases.at(0).judgement.signature, "flaky: crash: warm");

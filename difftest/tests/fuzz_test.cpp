@@ -92,9 +92,9 @@ TEST_F(Fuzzer, TheCorpusNamesTwoKnownFaultsOfMonomorphizers) {
 
 TEST(WarmEngines, AnEndingOfAnyKindLeavesTheNextProgramAlone) {
   using enum WarmEngine;
-  WarmPanel panel;
+  WarmPanel engineSet;
   const auto run = [&](const std::string& body, double seconds = 20) {
-    return panel.run("fn main() { " + body + " }", {{Interp, Plain, O0, Passes, O2}}, seconds);
+    return engineSet.run("fn main() { " + body + " }", {{Interp, Plain, O0, Passes, O2}}, seconds);
   };
   const std::string ring =
       "struct Ring(Cell<Option<Ring>>); let r = Ring(Cell::new(None)); r.0.set(Some(r));";

@@ -6,7 +6,6 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include "difftest/fuzz/fork.h"
 #include "difftest/fuzz/mutate.h"
 #include "difftest/fuzz/warm_panel.h"
 #include "difftest/generate/generate.h"
@@ -18,6 +17,7 @@
 #include "frontend/ir/walk.h"
 #include "frontend/passes/normal_body.h"
 #include "frontend/passes/ownership.h"
+#include "host/process/fork.h"
 #include "interp/interpreter.h"
 
 namespace sprout::difftest {
@@ -155,8 +155,8 @@ class LineMarker {
 };
 
 TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
-  const Capture out;
-  const Capture err;
+  const host::MemoryCapture out;
+  const host::MemoryCapture err;
   double finished = 0;
   double linesWithCode = 0;
   double linesRun = 0;
@@ -165,10 +165,10 @@ TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
     ASSERT_TRUE(compiler.check("p.spr", generateProgram(seed) + LineMarker::kFunction));
     const LineMarker marker(compiler.program());
     const std::optional<CheckedProgram> checked = compiler.prepareMain();
-    const ProcessResult result = waitForFork(startFork([&] {
+    const ProcessResult result = host::waitForFork(host::startFork([&] {
       out.redirect(STDOUT_FILENO);
       err.redirect(STDERR_FILENO);
-      limitProcessorTime(5);
+      host::limitProcessorTime(5);
       return interp::Interpreter(checked->program, checked->layouts).run(checked->entry, {});
     }));
     const bool panicked = result.exitedWith(101);
@@ -190,20 +190,20 @@ TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
 }
 
 TEST(Generator, NearlyEveryTrialPanics) {
-  WarmPanel panel;
+  WarmPanel warm;
   double trials = 0;
   double panics = 0;
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     const std::string program = generateProgram(seed);
     const int count = trialsOf(program);
     const std::string output =
-        panel.run(program, {{WarmEngine::Interp}}, 5, count).at(0).process.out.all();
+        warm.run(program, {{WarmEngine::Interp}}, 5, count).at(0).process.out.all();
     for (int trial = 1; trial <= count; ++trial) {
       const bool panicked =
           output.find(fmt::format("trial {} ended with 101", trial)) != std::string::npos;
       const std::string alone = withTrial(program, trial);
       EXPECT_EQ(trialsOf(alone), 0);
-      EXPECT_EQ(panel.run(alone, {{WarmEngine::Interp}}, 5).at(0).process.exitedWith(101), panicked)
+      EXPECT_EQ(warm.run(alone, {{WarmEngine::Interp}}, 5).at(0).process.exitedWith(101), panicked)
           << "seed " << seed;
       ++trials;
       panics += panicked ? 1 : 0;

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "difftest/process/process.h"
+#include "difftest/support/files.h"
 
 namespace sprout::difftest {
 

@@ -88,16 +88,5 @@ TEST(FirstDifference, IsExactOnEitherSideOfWhatMemoryHolds) {
   }
 }
 
-TEST(Process, AFloodIsStopped) {
-  const ProcessResult result = runProcess({{"yes"}}, {.outputBytes = 3 * Output::kBytesInMemory});
-  EXPECT_EQ(result.ending, Ending::Flooded);
-  EXPECT_EQ(result.out.read(0, 4), "y\ny\n");
-}
-
-TEST(Process, ClosingItsOutputDoesNotEscapeTheTimeLimit) {
-  EXPECT_EQ(runProcess({{"sh", "-c", "exec >&- 2>&-; sleep 60"}}, {.seconds = 0.1}).ending,
-            Ending::TimedOut);
-}
-
 }  // namespace
 }  // namespace sprout::difftest

@@ -36,11 +36,12 @@ struct Catch {
 
 // Cases that must be rejected reach no engine, and those of `scale` are slow.
 bool corpusCatchesIt(const SurveyPlan& plan) {
-  const Panel panel = assemblePanel({});
+  const EngineSet engineSet = loadEngines({});
   return std::ranges::any_of(findCases({plan.corpus}, {}), [&](const std::string& path) {
     const Case subject = loadCase(path);
-    return !subject.hasMarker(RemarkKind::Error) && path.find("/scale/") == std::string::npos &&
-           !subject.knownFailure && !passes(runOnce(subject, panel).judgement.verdict);
+    return !subject.hasMarker(DiagnosticLevel::Error) &&
+           path.find("/scale/") == std::string::npos && !subject.knownFailure &&
+           !passes(runOnce(subject, engineSet).judgement.verdict);
   });
 }
 

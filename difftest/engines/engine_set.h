@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "difftest/engines/engine.h"
+
+namespace sprout::difftest {
+
+// What the command line says about the engines.
+struct EngineChoice {
+  std::string engines;  // Names between commas. Empty: those of `config`, else `defaultEngines`.
+  std::string defaultEngines = "interp,O0,O2";
+  std::string sprout;  // Empty: the one beside difftest.
+  std::string config;
+  std::optional<double> seconds;
+  bool checkedHeap = false;
+
+  // The options that make this choice again.
+  Words asOptions() const;
+};
+
+// The engines that a case is put before. The first is the reference.
+struct EngineSet {
+  Language language;
+  std::vector<Engine> engines;
+  std::optional<Engine> checker;  // If any of the engines is Sprout's.
+  RunSettings settings;
+  EngineChoice choice;
+
+  Words engineNames() const;
+};
+
+// Refuses an unknown engine, and one whose program is missing.
+EngineSet loadEngines(const EngineChoice& choice);
+
+}  // namespace sprout::difftest
