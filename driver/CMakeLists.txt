@@ -1,6 +1,3 @@
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost REQUIRED COMPONENTS program_options)
-
 foreach(library edit tinfo bsd md)
   find_library(${library}_ARCHIVE lib${library}.a REQUIRED)
   list(APPEND line_editor ${${library}_ARCHIVE})
@@ -8,10 +5,8 @@ endforeach()
 
 sprout_component(driver
   LAYERS frontend interp codegen host
-  LINKS Boost::program_options ${line_editor}
+  LINKS ${line_editor}
   TEST_LINKS sprout_difftest)
-set_source_files_properties(cli/command_line.cpp PROPERTIES
-  COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
 
 add_executable(sprout main.cpp)
 target_link_libraries(sprout PRIVATE sprout_driver)

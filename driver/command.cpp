@@ -3,6 +3,7 @@
 #include "driver/cli/command_line.h"
 #include "driver/system/crash.h"
 #include "driver/system/failure.h"
+#include "host/files/streams.h"
 #include "runtime/start/stack.h"
 
 namespace sprout::driver {
@@ -10,15 +11,14 @@ namespace {
 
 int parseAndRun(const Words& arguments) {
   Invocation invocation;
-  return runReportingFailures(invocation.style, [&] {
-    const Verb* verb = parseCommandLine(arguments, invocation);
-    return verb != nullptr ? verb->run(invocation) : kSuccess;
-  });
+  return runReportingFailures(invocation.style,
+                              [&] { return runCommandLine(arguments, invocation); });
 }
 
 }  // namespace
 
 int runCommand(int argc, char** argv) {
+  host::reserveClosedStreams();
   catchCrashes();
   int status = kFaultStatus;
   // The compiler recurses over trees, and a long chain of operators is a deep one.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "driver/cli/verbs.h"
+#include "driver/cli/invocation.h"
 
 namespace sprout::driver {
 
-// Fills `invocation` and returns its verb, or null if it has printed the help or the version.
-// Throws a Failure for a wrong command line.
-const Verb* parseCommandLine(Words arguments, Invocation& invocation);
+// Fills `invocation` from the arguments, runs their verb and returns its exit status. The caller
+// owns `invocation` so that it can report an error in the style that was asked for.
+int runCommandLine(const Words& arguments, Invocation& invocation);
 
 }  // namespace sprout::driver

@@ -1,40 +1,17 @@
 #include "driver/cli/options.h"
 
-#include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include <unistd.h>
 
+#include "host/options/values.h"
+
 namespace sprout::driver {
 namespace {
 
-std::uint32_t parseCount(const std::string& text, std::uint32_t least) {
-  std::uint32_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || *end != '\0' || count < least) {
-    throw BadValue{fmt::format("a whole number from {} to {}", least, UINT32_MAX)};
-  }
-  return count;
-}
-
-// The position of `text` among the choices.
-template <class Result>
-Result parseChoice(const std::string& text, std::initializer_list<std::string_view> choices) {
-  const auto* found = std::ranges::find(choices, text);
-  if (found != choices.end()) return static_cast<Result>(found - choices.begin());
-  std::string wanted;
-  for (const std::string_view& choice : choices) {
-    if (!wanted.empty()) wanted += &choice == choices.end() - 1 ? " or " : ", ";
-    wanted += choice;
-  }
-  throw BadValue{wanted};
-}
-
-std::string nonEmpty(const std::string& text) {
-  if (text.empty()) throw BadValue{"a name"};
-  return text;
-}
+using host::parseChoice;
+using host::parseCount;
+using host::parseNonEmpty;
 
 ExternLibrary parseExtern(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -52,7 +29,7 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text) { it.interpret = it.plain = true; }},
 
     {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
-     [](Invocation& it, Text value) { it.output = nonEmpty(value); }},
+     [](Invocation& it, Text value) { it.output = parseNonEmpty(value); }},
     {"--emit", "KIND", BuildOptions,
      "Print a stage instead of linking: ast, ir, instances, layout, mono, cfg, llvm, asm, obj or "
      "metadata",
@@ -71,7 +48,7 @@ constexpr Option kOptions[] = {
     {"-g", "", CompilerFlags, "Describe lines, functions and locals to a debugger",
      [](Invocation& it, Text) { it.describesSource = true; }},
     {"--target-cpu", "NAME", CompilerFlags, "The processor to build for; `native` is this one",
-     [](Invocation& it, Text value) { it.targetCpu = nonEmpty(value); }},
+     [](Invocation& it, Text value) { it.targetCpu = parseNonEmpty(value); }},
     {"--generics", "HOW", CompilerFlags,
      "specialize (default): code for each instance; shared: one body for each generic function",
      [](Invocation& it, Text value) {
@@ -82,15 +59,15 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text value) { it.depthLimit = parseCount(value, 1); }},
     {"--extern", "[NAME=]FILE", CompilerFlags,
      "Use this .sprlib, as NAME or else by the file's name",
-     [](Invocation& it, Text value) { it.libraries.push_back(parseExtern(nonEmpty(value))); }},
+     [](Invocation& it, Text value) { it.libraries.push_back(parseExtern(parseNonEmpty(value))); }},
     {"--lib", "", LibraryOptions, "The file is the root of a library, with no `main`",
      [](Invocation& it, Text) { it.makesLibrary = true; }},
     {"--primitives", "FILE", CompilerFlags, "Register the extension types in this JSON file",
-     [](Invocation& it, Text value) { it.primitiveFiles.push_back(nonEmpty(value)); }},
+     [](Invocation& it, Text value) { it.primitiveFiles.push_back(parseNonEmpty(value)); }},
     {"-l", "NAME", LinkOptions, "Take C functions from the shared library libNAME.so too",
-     [](Invocation& it, Text value) { it.sharedLibraries.push_back(nonEmpty(value)); }},
+     [](Invocation& it, Text value) { it.sharedLibraries.push_back(parseNonEmpty(value)); }},
     {"-L", "DIR", LinkOptions, "Look for shared libraries in this folder first",
-     [](Invocation& it, Text value) { it.libraryFolders.push_back(nonEmpty(value)); }},
+     [](Invocation& it, Text value) { it.libraryFolders.push_back(parseNonEmpty(value)); }},
     {"--opt-bisect-limit", "N", CompilerFlags, "Run only the first N optimisation steps",
      [](Invocation& it, Text value) { it.bisectLimit = parseCount(value, 0); }},
     {"--trace", "WHICH", CompilerFlags,

@@ -13,12 +13,8 @@ struct Option {
   std::string_view placeholder;  // Empty if it takes no value.
   OptionGroup group;
   const char* help;
-  // Throws BadValue. Options apply in the order given, so a later one wins.
+  // Throws host::BadValue.
   void (*apply)(Invocation& invocation, const std::string& value);
-};
-
-struct BadValue {
-  std::string wanted;
 };
 
 std::span<const Option> options();

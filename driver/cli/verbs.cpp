@@ -4,6 +4,11 @@ namespace sprout::driver {
 
 std::span<const Verb> verbs() {
   static constexpr Verb kVerbs[] = {
+      {"", Operands::Script, MessageOptions | CompilerFlags | LinkOptions | RunOptions,
+       "The Sprout compiler and interpreter",
+       "  sprout hello.spr\n"
+       "  sprout --interp sort.spr 1000000\n",
+       runVerb},
       {"run", Operands::FileAndArguments, MessageOptions | CompilerFlags | LinkOptions | RunOptions,
        "Compile a program and run it, leaving no file behind",
        "  sprout run hello.spr\n"

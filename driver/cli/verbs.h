@@ -24,6 +24,7 @@ enum OptionGroup : std::uint8_t {
 enum class Operands : std::uint8_t {
   File,
   FileAndArguments,
+  Script,  // A file, and all that follows it is for the program.
   Paths,
   FileAndFilter,
   OptionalFile,
@@ -39,6 +40,7 @@ struct Verb {
   int (*run)(const Invocation& invocation);
 };
 
+// The first has no name: it is `sprout FILE`.
 std::span<const Verb> verbs();
 
 int runVerb(const Invocation& invocation);

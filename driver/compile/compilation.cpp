@@ -1,8 +1,9 @@
 #include "driver/compile/compilation.h"
 
 #include "driver/system/deferred_llvm.h"
-#include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "driver/system/sources.h"
+#include "host/error.h"
+#include "host/files/streams.h"
 #include "runtime/embed/embedded_files.h"
 
 namespace sprout::driver {
@@ -32,7 +33,7 @@ void addImports(Compiler& compiler, const Invocation& invocation) {
       for (const PrimitiveExtension& primitive : parsePrimitives(readSource(path)))
         compiler.register_primitive(primitive);
     } catch (const BadPrimitive& error) {
-      fail(kBadInput, "{}: {}", path, error.what());
+      host::fail("{}: {}", path, error.what());
     }
   }
   compiler.addLibraries(invocation.libraries);
@@ -70,7 +71,8 @@ bool Compilation::checkSource() {
 }
 
 void Compilation::printDiagnostics() const {
-  writeStderr(renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+  host::writeStderr(
+      renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
 }
 
 CheckedProgram* Compilation::check(const Preparation& prepare) {
@@ -109,14 +111,14 @@ std::string Compilation::generate(codegen::Output output) {
   try {
     return codegen::emit(*program_, options, output);
   } catch (const codegen::BuildError& error) {
-    fail(kBadInput, "{}", error.what());
+    host::fail("{}", error.what());
   }
 }
 
 void Compilation::endPhase(std::string_view phase) {
   if (!invocation_.timings) return;
   const std::chrono::duration<double, std::milli> time = Clock::now() - phaseStart_;
-  writeStderr(fmt::format("{:10.3f} ms  {}\n", time.count(), phase));
+  host::writeStderr(fmt::format("{:10.3f} ms  {}\n", time.count(), phase));
   phaseStart_ = Clock::now();
 }
 

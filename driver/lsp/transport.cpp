@@ -9,8 +9,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "driver/system/files.h"
 #include "frontend/base/source/source_map.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver::lsp {
 namespace {
@@ -56,7 +56,7 @@ bool Transport::hasInput() const {
 }
 
 void Transport::send(std::string_view body) {
-  writeStdout(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body));
+  host::writeStdout(fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body));
 }
 
 bool Transport::readMore() {

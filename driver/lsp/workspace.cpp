@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "driver/lsp/uri.h"
-#include "driver/system/files.h"
+#include "driver/system/sources.h"
 
 namespace sprout::driver::lsp {
 namespace {

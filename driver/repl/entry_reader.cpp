@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "driver/repl/snippet/statements.h"
-#include "driver/system/files.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 namespace {
@@ -64,7 +64,7 @@ class EntryReader::Editor {
     int count = 0;
     if (const char* line = el_gets(editor_, &count)) return line;
     const bool wasCancelled = count < 0 && errno == EINTR;
-    writeStdout("\n");
+    host::writeStdout("\n");
     if (wasCancelled) throw TypingCancelled();
     return std::nullopt;
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "host/error.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 namespace {
@@ -52,7 +52,7 @@ bool Session::evaluate(const std::string& entry, unsigned number) {
   restingVariables.nextSize = compilation_.compiler().layouts().of(scope_.tuple).size;
   restingVariables.wereKept = false;
   interpreter_->run(*start, {});
-  if (!restingVariables.wereKept) fail(kBadInput, "there is no function to `return` from here");
+  if (!restingVariables.wereKept) host::fail("there is no function to `return` from here");
   return true;
 }
 
@@ -69,19 +69,19 @@ std::optional<ir::FunctionId> Session::compile(std::string text, unsigned number
 
 void Session::obey(const std::string& command, unsigned number) {
   const std::string word = command.substr(0, command.find(' '));
-  if (word == ":help") return writeStdout(kReplHelp);
+  if (word == ":help") return host::writeStdout(kReplHelp);
   if (word == ":vars") return listVariables();
   if (word != ":type")
-    throw Failure{kBadInput, fmt::format("unknown command `{}`", word), "`:help` lists them"};
+    throw host::Error(fmt::format("unknown command `{}`", word), "`:help` lists them");
   if (compile(command.substr(word.size()), number))
-    writeStdout(ir::typeName(program_, scope_.valueType) + "\n");
+    host::writeStdout(ir::typeName(program_, scope_.valueType) + "\n");
 }
 
 void Session::listVariables() {
   for (const sema::SnippetVariable& variable : scope_.variables) {
-    writeStdout(fmt::format("{}{}: {}\n", variable.isMutable ? "mut " : "",
-                            program_.symbols.text(variable.name),
-                            ir::typeName(program_, variable.type)));
+    host::writeStdout(fmt::format("{}{}: {}\n", variable.isMutable ? "mut " : "",
+                                  program_.symbols.text(variable.name),
+                                  ir::typeName(program_, variable.type)));
   }
 }
 

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
 #include "driver/system/fork.h"
 #include "frontend/base/support/internal_error.h"
+#include "host/files/streams.h"
 #include "runtime/process/failure.h"
 
 namespace sprout::driver {
@@ -26,7 +26,7 @@ constexpr int kCarryOn = -1;
 std::array<FileDescriptor, 2> makeChannel() {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    fail(kBadInput, "cannot start the session: {}", std::strerror(errno));
+    host::fail("cannot start the session: {}", std::strerror(errno));
   }
   return {FileDescriptor(ends[0]), FileDescriptor(ends[1])};
 }
@@ -76,7 +76,8 @@ class Holder {
     (trial == 0 ? ours : theirs).close();
     if (trial == 0) return runTrial(entry, number, theirs.number());
     if (trial > 0) return awaitTrial(trial, ours.number());
-    complain({kBadInput, fmt::format("cannot start a process: {}", std::strerror(errno))}, style_);
+    reportError(host::Error(fmt::format("cannot start a process: {}", std::strerror(errno))),
+                style_);
     return kCarryOn;
   }
 
@@ -103,8 +104,9 @@ class Holder {
     if (lasts == true) _exit(kSuccess);
     const int status = waitForFork(trial);
     if (status < 0)
-      writeStderr(status == -SIGINT ? "\ninterrupted\n"
-                                    : fmt::format("killed by a signal: {}\n", strsignal(-status)));
+      host::writeStderr(status == -SIGINT
+                            ? "\ninterrupted\n"
+                            : fmt::format("killed by a signal: {}\n", strsignal(-status)));
     const bool hasFailed =
         status < 0 || status == kPanicStatus || status == kFatalStatus || status == kFaultStatus;
     return lasts.has_value() || hasFailed ? kCarryOn : status;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 namespace {
@@ -26,9 +26,9 @@ void onCrash(int signal) {
 }  // namespace
 
 void reportOwnFault(std::string_view what) {
-  writeStderr("internal error: ");
-  writeStderr(what);
-  writeStderr(
+  host::writeStderr("internal error: ");
+  host::writeStderr(what);
+  host::writeStderr(
       "\nThis is a fault in sprout, not in your program. Please report it on the project's issue\n"
       "tracker, with the command, the program and the output of `sprout --version`.\n");
 }

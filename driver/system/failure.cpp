@@ -4,28 +4,28 @@
 #include <new>
 
 #include "driver/system/crash.h"
-#include "driver/system/files.h"
 #include "frontend/sema/library/library_file.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 
-int complain(const Failure& failure, const RenderOptions& style) {
+int reportError(const host::Error& error, const RenderOptions& style) {
   Diagnostics diagnostics;
-  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, {}, "{}", failure.message);
-  if (!failure.help.empty()) diagnostic.help("{}", failure.help);
-  writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
-  return failure.status;
+  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, {}, "{}", error.what());
+  if (!error.help().empty()) diagnostic.help("{}", error.help());
+  host::writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
+  return dynamic_cast<const host::UsageError*>(&error) != nullptr ? kBadUsage : kBadInput;
 }
 
 int runReportingFailures(const RenderOptions& style, const std::function<int()>& work) {
   try {
     return work();
-  } catch (const Failure& failure) {
-    return complain(failure, style);
+  } catch (const host::Error& error) {
+    return reportError(error, style);
   } catch (const BadLibrary& error) {
-    return complain({kBadInput, error.what()}, style);
+    return reportError(host::Error(error.what()), style);
   } catch (const std::bad_alloc&) {
-    return complain({kBadInput, "the compiler ran out of memory"}, style);
+    return reportError(host::Error("the compiler ran out of memory"), style);
   } catch (const std::exception& error) {
     reportOwnFault(error.what());
     return kFaultStatus;

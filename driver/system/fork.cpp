@@ -12,7 +12,7 @@ namespace sprout::driver {
 
 pid_t startFork(const RenderOptions& style, const std::function<int()>& work) {
   const pid_t child = fork();
-  if (child < 0) fail(kBadInput, "cannot start a process: {}", std::strerror(errno));
+  if (child < 0) host::fail("cannot start a process: {}", std::strerror(errno));
   if (child == 0) _exit(runReportingFailures(style, work));
   return child;
 }

@@ -6,7 +6,7 @@
 #include <gnu/lib-names.h>
 #include <link.h>
 
-#include "driver/system/failure.h"
+#include "host/error.h"
 
 namespace sprout::driver {
 namespace {
@@ -28,7 +28,7 @@ SharedLibraries::SharedLibraries(std::span<const std::string> names,
   for (const std::string& name : names) {
     if (name == "c" || name == "m") continue;
     void* handle = dlopen(locateLibrary(name, folders).c_str(), RTLD_NOW | RTLD_GLOBAL);
-    if (handle == nullptr) fail(kBadInput, "cannot load the library `{}`: {}", name, dlerror());
+    if (handle == nullptr) host::fail("cannot load the library `{}`: {}", name, dlerror());
     link_map* loaded = nullptr;
     dlinfo(handle, RTLD_DI_LINKMAP, &loaded);
     handles_.push_back(handle);

@@ -12,7 +12,7 @@ namespace sprout::driver {
 // one verdict on a missing symbol. They stay loaded.
 class SharedLibraries {
  public:
-  // Looks in `folders` first, then where the system does. Throws a Failure.
+  // Looks in `folders` first, then where the system does. Throws a host::Error.
   SharedLibraries(std::span<const std::string> names, std::span<const std::string> folders);
 
   // Adds a function of this process, which is found before those of the libraries.

@@ -211,7 +211,8 @@ TEST_F(Command, ExplainsAWrongCommandLine) {
   const std::pair<std::string, std::string> kMistakes[] = {
       {"", "Commands:"},
       {"biuld a.spr", "did you mean `sprout build`?"},
-      {"--verison", "did you mean `sprout --version`?"},
+      {"--verison", "did you mean `--version`?"},
+      {"-O1 run a.spr", "must come before its options"},
       {"run", "needs a file"},
       {"run --intrep a.spr", "did you mean `--interp`?"},
       {"run --interpret a.spr", "did you mean `--interp`?"},
@@ -233,7 +234,7 @@ TEST_F(Command, ExplainsAWrongCommandLine) {
 TEST_F(Command, DocumentsEveryVerbAndOption) {
   EXPECT_THAT(succeeds("sprout --version"), testing::MatchesRegex("sprout [0-9.]+\n"));
   const std::string manual = difftest::readFile(SPROUT_SOURCE_DIR "/docs/commands.md");
-  for (const Verb& verb : verbs()) {
+  for (const Verb& verb : verbs().subspan(1)) {
     const std::string name(verb.name);
     EXPECT_THAT(succeeds("sprout --help"), HasSubstr(fmt::format("  {} ", name)));
     EXPECT_THAT(succeeds(fmt::format("sprout {} --help", name)),

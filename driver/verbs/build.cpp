@@ -5,10 +5,13 @@
 #include "driver/cli/verbs.h"
 #include "driver/compile/compilation.h"
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "driver/system/sources.h"
 #include "frontend/passes/instances/mangler.h"
 #include "frontend/syntax/parse/parser.h"
 #include "frontend/syntax/printer.h"
+#include "host/files/guard.h"
+#include "host/files/streams.h"
+#include "host/files/write.h"
 
 namespace sprout::driver {
 namespace {
@@ -26,19 +29,9 @@ std::optional<std::string> destinationOf(const Invocation& invocation) {
   if (invocation.output) return invocation.output;
   if (!invocation.emit) return defaultOutput(invocation, invocation.makesLibrary);
   if (invocation.emit == Stage::Obj && isatty(STDOUT_FILENO) != 0) {
-    throw Failure{kBadUsage, "an object file is not for a terminal", "name a file with `-o`"};
+    throw host::UsageError("an object file is not for a terminal", "name a file with `-o`");
   }
   return std::nullopt;
-}
-
-void refuseToOverwrite(const std::optional<std::string>& destination, const Words& inputs) {
-  for (const std::string& input : inputs) {
-    if (!destination || !isSameFile(*destination, input)) continue;
-    throw Failure{
-        kBadUsage,
-        fmt::format("the output `{}` would overwrite the input `{}`", *destination, input),
-        "name another file with `-o`"};
-  }
 }
 
 // Needs nothing but the root file, and that it parses.
@@ -49,7 +42,7 @@ std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
   Diagnostics diagnostics;
   const FileId file = sources.add(invocation.paths.front(), readSource(invocation.paths.front()));
   const syntax::ParsedFile parsed = syntax::parseFile({sources, symbols, arena, diagnostics}, file);
-  writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
+  host::writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
   if (diagnostics.hasErrors()) return std::nullopt;
   return syntax::printTree(parsed.items, symbols);
 }
@@ -57,8 +50,8 @@ std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
 std::optional<std::string> produceLibrary(const Invocation& invocation, Compilation& compilation) {
   const std::string& input = invocation.paths.front();
   if (invocation.emit && invocation.emit != Stage::Metadata && invocation.emit != Stage::Ir) {
-    throw Failure{kBadUsage, "a library has no instances or machine code",
-                  "`--emit` takes ast, ir or metadata for it"};
+    throw host::UsageError("a library has no instances or machine code",
+                           "`--emit` takes ast, ir or metadata for it");
   }
   if (invocation.emit == Stage::Metadata && input.ends_with(kLibraryExtension))
     return describeLibrary(input, readSource(input));
@@ -98,15 +91,15 @@ int buildVerb(const Invocation& invocation) {
   Compilation compilation(invocation, Compilation::Warnings::Show);
   const std::optional<std::string> bytes = produce(invocation, compilation);
   if (!bytes) return kBadInput;
-  refuseToOverwrite(destination, compilation.inputs());
-  if (destination) {
-    replaceFile(
-        *destination, *bytes,
-        newFilePermissions(invocation.emit || invocation.makesLibrary ? kTextPermissions
-                                                                      : kProgramPermissions));
-  } else {
-    writeStdout(*bytes);
+  if (!destination) {
+    host::writeStdout(*bytes);
+    return kSuccess;
   }
+  host::refuseToOverwriteInput(*destination, compilation.inputs());
+  host::refuseToOverwriteSource(*destination);
+  const bool isExecutable = !invocation.emit && !invocation.makesLibrary;
+  host::writeFile(*destination, *bytes,
+                  isExecutable ? host::FileKind::Executable : host::FileKind::Data);
   return kSuccess;
 }
 

@@ -3,8 +3,10 @@
 
 #include "driver/cli/verbs.h"
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "driver/system/sources.h"
 #include "frontend/syntax/format/formatter.h"
+#include "host/files/streams.h"
+#include "host/files/write.h"
 
 namespace sprout::driver {
 namespace {
@@ -25,7 +27,7 @@ Words sourcesAt(const std::string& path) {
       sources.push_back(entry->path());
     }
   }
-  if (error) fail(kBadInput, "cannot read all of `{}`: {}", path, error.message());
+  if (error) host::fail("cannot read all of `{}`: {}", path, error.message());
   std::ranges::sort(sources);
   return sources;
 }
@@ -37,15 +39,15 @@ bool formatOne(const std::string& path, const Invocation& invocation) {
   const FileId file = sources.add(path, readSource(path));
   const std::string_view original = sources.file(file).text;
   const std::optional<std::string> formatted = syntax::formatFile(sources, file, diagnostics);
-  writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
+  host::writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
   if (!formatted || *formatted == original) return formatted.has_value();
   if (invocation.checkOnly) {
     const std::size_t same = std::ranges::mismatch(original, *formatted).in1 - original.begin();
-    writeStdout(fmt::format("{}:{}: not formatted\n", path,
-                            sources.position(sources.file(file).start + same).line));
+    host::writeStdout(fmt::format("{}:{}: not formatted\n", path,
+                                  sources.position(sources.file(file).start + same).line));
     return false;
   }
-  rewriteFile(path, *formatted);
+  host::editFile(path, *formatted);
   return true;
 }
 
@@ -57,8 +59,8 @@ int fmtVerb(const Invocation& invocation) {
   const auto attempt = [&](auto step) {
     try {
       step();
-    } catch (const Failure& failure) {
-      status = complain(failure, invocation.style);
+    } catch (const host::Error& error) {
+      status = reportError(error, invocation.style);
     }
   };
   Words sources;

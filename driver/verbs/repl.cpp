@@ -6,7 +6,7 @@
 #include "driver/repl/session.h"
 #include "driver/repl/transactions.h"
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 namespace {
@@ -29,7 +29,7 @@ int replVerb(const Invocation& invocation) {
   EntryReader reader;
   if (reader.isInteractive()) {
     surviveInterrupts();
-    writeStdout("Sprout. `:help` lists the commands, and Ctrl-D leaves.\n");
+    host::writeStdout("Sprout. `:help` lists the commands, and Ctrl-D leaves.\n");
   }
   while (const std::optional<std::string> entry = reader.read()) {
     if (*entry == ":quit" || *entry == ":q") break;

@@ -1,7 +1,7 @@
 #include "driver/cli/verbs.h"
 #include "driver/compile/compilation.h"
+#include "driver/system/execute.h"
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
 
 namespace sprout::driver {
 

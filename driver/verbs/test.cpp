@@ -8,11 +8,13 @@
 
 #include "driver/cli/verbs.h"
 #include "driver/compile/compilation.h"
+#include "driver/system/execute.h"
 #include "driver/system/failure.h"
-#include "driver/system/files.h"
 #include "driver/system/fork.h"
+#include "driver/system/sources.h"
 #include "frontend/base/support/file_descriptor.h"
 #include "frontend/sema/lower/entry.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver {
 namespace {
@@ -85,9 +87,9 @@ int testVerb(const Invocation& invocation) {
     tests = selectTests(compiler.program(), invocation.paths);
     if (!tests.empty()) return compiler.prepareTests(tests);
     if (invocation.paths.size() > 1)
-      fail(kBadInput, "no test has `{}` in its name", invocation.paths[1]);
-    throw Failure{kBadInput, fmt::format("`{}` has no tests", invocation.paths.front()),
-                  "put `#[test]` before a function"};
+      host::fail("no test has `{}` in its name", invocation.paths[1]);
+    throw host::Error(fmt::format("`{}` has no tests", invocation.paths.front()),
+                      "put `#[test]` before a function");
   });
   if (checked == nullptr) return kBadInput;
   const std::string executable = compilation.generate(codegen::Output::Executable);
@@ -96,7 +98,8 @@ int testVerb(const Invocation& invocation) {
   std::size_t failed = 0;
   for (std::size_t position = 0; position < tests.size(); ++position) {
     const std::string name = nameOfTest(checked->program, tests[position]);
-    writeStdout(fmt::format("test {} ... ", name));  // First, so that a test that hangs is named.
+    host::writeStdout(
+        fmt::format("test {} ... ", name));  // First, so that a test that hangs is named.
     setenv(sema::kTestVariable, std::to_string(position).c_str(), 1);
     const TestRun interpreted = runIsolated(invocation.style, [&] {
       return compilation.makeInterpreter()->run(sema::makeEntry(checked->program, tests[position]),
@@ -105,12 +108,13 @@ int testVerb(const Invocation& invocation) {
     const TestRun native =
         runIsolated(invocation.style, [&]() -> int { executeImage(executable, name, {}); });
     const std::string failure = describeFailure(interpreted, native);
-    writeStdout(failure.empty() ? "ok\n" : "FAILED\n");
+    host::writeStdout(failure.empty() ? "ok\n" : "FAILED\n");
     if (failure.empty()) continue;
     ++failed;
     failures += fmt::format("\n---- {} ----\n{}", name, failure);
   }
-  writeStdout(fmt::format("{}\n{} passed, {} failed\n", failures, tests.size() - failed, failed));
+  host::writeStdout(
+      fmt::format("{}\n{} passed, {} failed\n", failures, tests.size() - failed, failed));
   return failed == 0 ? kSuccess : kBadInput;
 }
 
