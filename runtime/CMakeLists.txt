@@ -18,14 +18,20 @@ set_target_properties(native_runtime PROPERTIES
 target_compile_definitions(native_runtime PRIVATE NDEBUG)
 
 # The interpreter gets the same sources, built like the rest of `sprout`.
-sprout_component(runtime LAYERS abi LINKS FastFloat::fast_float)
+sprout_component(runtime EXCLUDE embedded_files LAYERS abi LINKS FastFloat::fast_float)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/std std/*.spr)
 list(TRANSFORM modules PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/std/ OUTPUT_VARIABLE module_files)
 list(TRANSFORM modules REPLACE "(.*)\\.spr" "SPROUT_MODULE(\\1)\n")
 string(JOIN "" module_rows ${modules})
 file(CONFIGURE OUTPUT standard_modules.def CONTENT "${module_rows}")
+
+# ccache does not see the files that the assembler includes, and would give a stale object.
+add_library(embedded_files OBJECT embed/embedded_files.cpp)
+set_target_properties(embedded_files PROPERTIES CXX_COMPILER_LAUNCHER "" UNITY_BUILD OFF)
+target_include_directories(embedded_files PRIVATE
+  ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
 set_source_files_properties(embed/embedded_files.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
-  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR};${CMAKE_CURRENT_SOURCE_DIR}"
   OBJECT_DEPENDS "${module_files};${CMAKE_CURRENT_BINARY_DIR}/native_runtime.o")
+add_dependencies(embedded_files native_runtime)
+target_sources(sprout_runtime PRIVATE $<TARGET_OBJECTS:embedded_files>)
