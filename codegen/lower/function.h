@@ -34,7 +34,7 @@ struct Destination {
 };
 
 template <class Node>
-concept ControlNode = ir::walk_detail::OneOf<Node, ir::If, ir::Match, ir::Labelled, ir::Loop,
+concept BranchingNode = ir::OneOf<Node, ir::If, ir::Match, ir::Labelled, ir::Loop,
                                              ir::Break, ir::Return, ir::Unreachable>;
 
 class FunctionLowering {
@@ -75,7 +75,7 @@ class FunctionLowering {
   Value lower(const ir::Expr& expr, const ir::Unary& unary);
   Value lower(const ir::Expr& expr, const ir::Binary& binary);
   Value lower(const ir::Expr& expr, const ir::Cast& cast);
-  template <ControlNode Node>
+  template <BranchingNode Node>
   Value lower(const ir::Expr& expr, const Node& /*node*/) {
     return emitMerged(expr);
   }

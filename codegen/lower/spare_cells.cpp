@@ -64,7 +64,7 @@ std::size_t SpareCells::raiseUsable(const ir::Expr& user) {
 }
 
 std::size_t SpareCells::appetite(const ir::Expr& expr, CellSize size) {
-  if (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>()) return 0;
+  if (ir::isLoop(expr)) return 0;
   if (e_.unit.constants.isStatic(expr)) return 0;
   const std::pair key(&expr, size.bytes);
   if (const auto known = appetites_.find(key); known != appetites_.end()) return known->second;

@@ -140,17 +140,4 @@ MonoProgram monomorphizeExcept(CheckedProgram& checked, ir::Mangler& mangler,
   return mono;
 }
 
-const ir::Expr* changedPlace(const ir::Expr& expr) {
-  if (const auto* assign = expr.as<ir::Assign>()) return assign->place;
-  if (const auto* update = expr.as<ir::Update>()) return update->place;
-  if (const auto* lend = expr.as<ir::Lend>()) return lend->place;
-  if (const auto* take = expr.as<ir::Take>()) return take->place;
-  return nullptr;
-}
-
-void forEachNode(ir::Expr& expr, const std::function<void(ir::Expr&)>& visit) {
-  visit(expr);
-  ir::forEachChild(expr, [&](ir::Expr* child) { forEachNode(*child, visit); });
-}
-
 }  // namespace sprout::codegen

@@ -11,6 +11,7 @@
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/instances/checked_program.h"
 #include "frontend/passes/instances/mangler.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::codegen {
 
@@ -107,11 +108,5 @@ MonoProgram monomorphize(CheckedProgram& checked);
 // The instances of the functions that are left out get a name, but no body.
 MonoProgram monomorphizeExcept(CheckedProgram& checked, ir::Mangler& mangler,
                                const std::function<bool(ir::FunctionId)>& isLeftOut);
-
-// The place that a node may change, if any.
-const ir::Expr* changedPlace(const ir::Expr& expr);
-
-// Calls `visit` on `expr` and on everything inside it, parents first.
-void forEachNode(ir::Expr& expr, const std::function<void(ir::Expr&)>& visit);
 
 }  // namespace sprout::codegen

@@ -14,7 +14,7 @@ class CallCounter {
   CallCounter(MonoProgram& mono, MonoFunction& caller) : mono_(mono), caller_(caller) {}
 
   void visit(const ir::Expr& expr, std::uint32_t runs) {
-    if (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>()) {
+    if (ir::isLoop(expr)) {
       caller_.calls.hasLoop = true;
       runs = CallFacts::kOften;
     } else if (const auto* closure = expr.as<ir::Closure>()) {

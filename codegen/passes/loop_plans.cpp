@@ -214,12 +214,12 @@ bool planLoopsIn(MonoProgram& mono, MonoFunction& function, const ir::Expr& expr
   bool holdsLoop = false;
   ir::forEachChild(
       expr, [&](const ir::Expr* child) { holdsLoop |= planLoopsIn(mono, function, *child); });
-  const auto* counted = expr.as<ir::CountedLoop>();
-  if (counted == nullptr && !expr.is<ir::Loop>()) return holdsLoop;
-  const ir::Expr& body = counted != nullptr ? *counted->body : *expr.as<ir::Loop>()->body;
+  const ir::LoopParts loop = ir::loopParts(expr);
+  if (loop.body == nullptr) return holdsLoop;
+  const ir::Expr& body = *loop.body;
   if (holdsLoop || ir::countNodes(body) > kMaxVersionedSize) return true;
   if (auto plan =
-          LoopPlanner(mono, body, counted != nullptr ? counted->counter : ir::LocalId()).run()) {
+          LoopPlanner(mono, body, loop.counter).run()) {
     function.loopPlans.emplace(&body, std::move(*plan));
   }
   return true;

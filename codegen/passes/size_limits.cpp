@@ -34,7 +34,7 @@ int loopDepthOf(const ir::Expr& expr) {
   int depth = 0;
   ir::forEachChild(expr,
                    [&](const ir::Expr* child) { depth = std::max(depth, loopDepthOf(*child)); });
-  return depth + (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>() ? 1 : 0);
+  return depth + (ir::isLoop(expr) ? 1 : 0);
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ class Cloner {
   Pattern* clone(const Pattern& original) {
     Pattern* copy = program_.arena.make(original);
     copy->type = instantiate(copy->type);
-    std::visit([this](auto& node) { detach(node); }, copy->node);
+    std::visit([this](auto& node) { detachPattern(node); }, copy->node);
     forEachChild(*copy, [this](Pattern*& part) { part = clone(*part); });
     return copy;
   }
@@ -43,12 +43,7 @@ class Cloner {
     if constexpr (requires { node.counter; }) rename(node.counter);
     if constexpr (requires { node.locals; }) rename(node.locals);
     if constexpr (requires { node.label; }) node.label.index += firstLabel_;
-    if constexpr (requires { node.fields; }) own(node.fields);
-    if constexpr (requires { node.elements; }) own(node.elements);
-    if constexpr (requires { node.captures; }) own(node.captures);
-    if constexpr (requires { node.arguments; }) own(node.arguments);
-    if constexpr (requires { node.statements; }) own(node.statements);
-    if constexpr (requires { node.alternatives; }) own(node.alternatives);
+    std::apply([this](auto&... child) { (own(child), ...); }, childrenOf(node));
     if constexpr (requires { node.typeArguments; }) {
       if (!arguments_.empty() && !node.typeArguments.empty()) {
         node.typeArguments = program_.types.substitute(node.typeArguments, arguments_);
@@ -64,7 +59,15 @@ class Cloner {
     }
   }
 
-  void own(auto& list) { list = program_.arena.copy(list); }
+  void detachPattern(BindingPattern& binding) { rename(binding.local); }
+  void detachPattern(VariantPattern& variant) { own(variant.fields); }
+  void detachPattern(ArrayPattern& array) { own(array.elements); }
+  void detachPattern(OrPattern& choice) { own(choice.alternatives); }
+  static void detachPattern(OneOf<WildcardPattern, RangePattern, TextPattern> auto& /*leaf*/) {}
+
+  template <class Item>
+  void own(std::span<Item>& list) { list = program_.arena.copy(list); }
+  static void own(Expr* /*child*/) {}
 
   void rename(LocalId& local) const { local.index += firstLocal_; }
   void rename(LocalList& locals) {

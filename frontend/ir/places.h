@@ -19,7 +19,7 @@ inline LocalId localOf(const Expr& place) {
 inline bool isPlace(const Expr& expr) { return static_cast<bool>(localOf(expr)); }
 
 // Calls `visit(Expr*&)` on the index of each Index step, in the order of evaluation.
-template <walk_detail::OneOf<Expr> Place, class Visit>
+template <OneOf<Expr> Place, class Visit>
 void forEachIndex(Place& place, Visit&& visit) {
   if (auto* field = place.template as<Field>()) {
     forEachIndex<Place>(*field->base, visit);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The one list of each node's children. Passes recurse through these and name only the nodes that
-// they care about.
+// The one list of each node's children. A pass that rewrites a few kinds of node recurses through
+// these lists. One that follows the flow of control also needs the classes in queries.h.
 
 #include <tuple>
 #include <type_traits>
@@ -10,32 +10,34 @@
 #include "frontend/ir/expr.h"
 
 namespace sprout::ir {
-namespace walk_detail {
 
 template <class Node, class... Kinds>
 concept OneOf = (std::is_same_v<std::remove_const_t<Node>, Kinds> || ...);
 
+// A tuple of references to the members that hold children, in the order of evaluation.
 template <OneOf<Scalar, Text, ConstantUse, Read, Unreachable, Drop> Node>
-auto children(Node& /*leaf*/) {
+auto childrenOf(Node& /*leaf*/) {
   return std::tie();
 }
-auto children(OneOf<Field> auto& node) { return std::tie(node.base); }
-auto children(OneOf<Index> auto& node) { return std::tie(node.base, node.index); }
-auto children(OneOf<Lend, Take> auto& node) { return std::tie(node.place); }
-auto children(OneOf<Construct> auto& node) { return std::tie(node.fields); }
-auto children(OneOf<ArrayLiteral> auto& node) { return std::tie(node.elements); }
-auto children(OneOf<Closure> auto& node) { return std::tie(node.captures); }
-auto children(OneOf<Unary, Cast> auto& node) { return std::tie(node.operand); }
-auto children(OneOf<Binary> auto& node) { return std::tie(node.left, node.right); }
-auto children(OneOf<Call, IntrinsicCall> auto& node) { return std::tie(node.arguments); }
-auto children(OneOf<ValueCall> auto& node) { return std::tie(node.callee, node.arguments); }
-auto children(OneOf<Block> auto& node) { return std::tie(node.statements, node.result); }
-auto children(OneOf<Let, Break, Return> auto& node) { return std::tie(node.value); }
-auto children(OneOf<Assign, Update> auto& node) { return std::tie(node.value, node.place); }
-auto children(OneOf<If> auto& node) { return std::tie(node.condition, node.then, node.otherwise); }
-auto children(OneOf<Match> auto& node) { return std::tie(node.subject, node.arms); }
-auto children(OneOf<Labelled, Loop> auto& node) { return std::tie(node.body); }
-auto children(OneOf<CountedLoop> auto& node) { return std::tie(node.start, node.end, node.body); }
+auto childrenOf(OneOf<Field> auto& node) { return std::tie(node.base); }
+auto childrenOf(OneOf<Index> auto& node) { return std::tie(node.base, node.index); }
+auto childrenOf(OneOf<Lend, Take> auto& node) { return std::tie(node.place); }
+auto childrenOf(OneOf<Construct> auto& node) { return std::tie(node.fields); }
+auto childrenOf(OneOf<ArrayLiteral> auto& node) { return std::tie(node.elements); }
+auto childrenOf(OneOf<Closure> auto& node) { return std::tie(node.captures); }
+auto childrenOf(OneOf<Unary, Cast> auto& node) { return std::tie(node.operand); }
+auto childrenOf(OneOf<Binary> auto& node) { return std::tie(node.left, node.right); }
+auto childrenOf(OneOf<Call, IntrinsicCall> auto& node) { return std::tie(node.arguments); }
+auto childrenOf(OneOf<ValueCall> auto& node) { return std::tie(node.callee, node.arguments); }
+auto childrenOf(OneOf<Block> auto& node) { return std::tie(node.statements, node.result); }
+auto childrenOf(OneOf<Let, Break, Return> auto& node) { return std::tie(node.value); }
+auto childrenOf(OneOf<Assign, Update> auto& node) { return std::tie(node.value, node.place); }
+auto childrenOf(OneOf<If> auto& node) { return std::tie(node.condition, node.then, node.otherwise); }
+auto childrenOf(OneOf<Match> auto& node) { return std::tie(node.subject, node.arms); }
+auto childrenOf(OneOf<Labelled, Loop> auto& node) { return std::tie(node.body); }
+auto childrenOf(OneOf<CountedLoop> auto& node) { return std::tie(node.start, node.end, node.body); }
+
+namespace walk_detail {
 
 template <class Child, class Visit>
 void each(Child& child, Visit& visit) {
@@ -54,18 +56,18 @@ void each(Child& child, Visit& visit) {
 }  // namespace walk_detail
 
 // Calls `visit(Expr*&)` on each child in the order of evaluation. Of a const Expr: `visit(Expr*)`.
-template <walk_detail::OneOf<Expr> Parent, class Visit>
+template <OneOf<Expr> Parent, class Visit>
 void forEachChild(Parent& expr, Visit&& visit) {
   visitInline(
       [&](auto& node) {
         std::apply([&](auto&... child) { (walk_detail::each(child, visit), ...); },
-                   walk_detail::children(node));
+                   childrenOf(node));
       },
       expr.node);
 }
 
 // Calls `visit(Pattern*&)` on each direct part of a pattern.
-template <walk_detail::OneOf<Pattern> Parent, class Visit>
+template <OneOf<Pattern> Parent, class Visit>
 void forEachChild(Parent& pattern, Visit&& visit) {
   const auto all = [&](PatternList parts) {
     for (Pattern*& part : parts) visit(part);
@@ -94,7 +96,7 @@ void forEachBinding(const Pattern& pattern, Visit&& visit) {
 }
 
 // What lies under any Field and Index steps: a Read, if `expr` is a place.
-template <walk_detail::OneOf<Expr> Start>
+template <OneOf<Expr> Start>
 Start& baseOf(Start& expr) {
   if (const auto* field = expr.template as<Field>()) return baseOf<Start>(*field->base);
   if (const auto* index = expr.template as<Index>()) return baseOf<Start>(*index->base);

@@ -10,6 +10,7 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
 #include "frontend/passes/hoist.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -94,15 +95,10 @@ class Normaliser {
     return exit;
   }
 
-  template <walk_detail::OneOf<Scalar, Text, ConstantUse, Read, Unreachable, Drop> Leaf>
-  Exit rewrite(Expr& /*expr*/, Leaf& /*leaf*/) {
-    return kNoExit;
-  }
-
-  // Any node that evaluates all its children, from left to right.
-  template <class Node>
-  Exit rewrite(Expr& expr, Node& /*node*/) {
-    return rewriteOperation(expr);
+  template <OperationNode Node>
+  Exit rewrite(Expr& expr, Node& node) {
+    constexpr bool kIsLeaf = std::tuple_size_v<decltype(childrenOf(node))> == 0;
+    return kIsLeaf ? kNoExit : rewriteOperation(expr);
   }
 
   Exit rewriteOperation(Expr& expr) {
@@ -124,10 +120,9 @@ class Normaliser {
     return kNoExit;
   }
 
-  Exit rewrite(Expr& /*expr*/, Lend& lend) { return reach(*lend.place); }
-  Exit rewrite(Expr& /*expr*/, Take& take) { return reach(*take.place); }
-
-  Exit reach(Expr& place) {
+  template <ReachNode Node>
+  Exit rewrite(Expr& /*expr*/, Node& node) {
+    Expr& place = *node.place;
     const Group group = open();
     addIndices(group, place);
     hoistChangedPlaces(group);
@@ -136,13 +131,12 @@ class Normaliser {
     return kNoExit;
   }
 
-  Exit rewrite(Expr& /*expr*/, Assign& assign) { return store(*assign.place, assign.value); }
-  Exit rewrite(Expr& /*expr*/, Update& update) { return store(*update.place, update.value); }
-
-  Exit store(Expr& place, Expr*& value) {
+  template <StoreNode Node>
+  Exit rewrite(Expr& /*expr*/, Node& node) {
+    Expr& place = *node.place;
     const LocalId local = localOf(place);
     const Group group = open();
-    add(group, value);
+    add(group, node.value);
     addIndices(group, place);
     if (operands_.size() > group.first + 1) {
       Operand& firstIndex = operands_[group.first + 1];
@@ -189,12 +183,10 @@ class Normaliser {
     return std::min(exit, enclose(branch.otherwise));
   }
 
-  Exit rewrite(Expr& /*expr*/, Loop& loop) { return enclose(loop.body); }
-
-  Exit rewrite(Expr& /*expr*/, CountedLoop& loop) {
+  template <LoopNode Node>
+  Exit rewrite(Expr& /*expr*/, Node& loop) {
     const Group group = open();
-    add(group, loop.start);
-    add(group, loop.end);
+    forEachBound(loop, [&](Expr*& bound) { add(group, bound); });
     hoistChangedPlaces(group);
     close(group);
     return enclose(loop.body);

@@ -4,7 +4,7 @@
 // has a half-evaluated operand to clean up and never sees an operand change under it.
 //
 // 1. Between a Break or Return and its target stand only: a Block's statements and result; the
-//    branches of an If; the guard and body of an Arm; the body of a Labelled, Loop or CountedLoop;
+//    branches of an If; the guard and body of an Arm; the body of a Labelled or a loop;
 //    and the value of a Let, Break or Return. So a jump never abandons an operand.
 // 2. If an operand is a place, no later operand of its node changes that place's local (by Assign,
 //    Update, Take or a Lend inside it), though one may move it. Nor, if it is a borrowed operand,

@@ -13,6 +13,7 @@
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/drop_writer.h"
 #include "frontend/passes/local_bits.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -77,9 +78,6 @@ class OwnershipMarker {
     dropAfter(slot, start);
   }
 
-  template <walk_detail::OneOf<Scalar, Text, ConstantUse, Drop> Leaf>
-  void mark(Expr& /*expr*/, Leaf& /*leaf*/) {}
-
   void mark(Expr& /*expr*/, Unreachable& /*node*/) {
     forgetWhatFollows();
     isDoomed_ = true;
@@ -100,11 +98,10 @@ class OwnershipMarker {
     endLoan(loan);
   }
 
-  void mark(Expr& /*expr*/, Lend& lend) { reach(*lend.place); }
-  void mark(Expr& /*expr*/, Take& take) { reach(*take.place); }
+  template <ReachNode Node>
+  void mark(Expr& /*expr*/, Node& node) { reach(*node.place); }
 
-  // Any node that evaluates all its children, from left to right.
-  template <class Node>
+  template <OperationNode Node>
   void mark(Expr& expr, Node& /*node*/) {
     SmallVector<Expr**> operands;
     forEachChild(expr, [&](Expr*& child) { operands.add(&child); });
@@ -230,9 +227,10 @@ class OwnershipMarker {
     visitValue(assign.value);
   }
 
-  void mark(Expr& /*expr*/, Update& update) {
-    reach(*update.place);
-    visitValue(update.value);
+  template <StoreNode Node>
+  void mark(Expr& /*expr*/, Node& store) {
+    reach(*store.place);
+    visitValue(store.value);
   }
 
   void mark(Expr& /*expr*/, Block& block) {
@@ -316,7 +314,9 @@ class OwnershipMarker {
     isDoomed_ = false;
   }
 
-  void mark(Expr& /*expr*/, CountedLoop& loop) {
+  template <LoopNode Node>
+  requires(!kIsEndless<Node>)
+  void mark(Expr& /*expr*/, Node& loop) {
     const BitSet after = live_;
     survey(loop.body);
     live_.insertAll(after);
@@ -329,8 +329,9 @@ class OwnershipMarker {
                          [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
     }
     isDoomed_ = false;
-    visitValue(loop.end);
-    visitValue(loop.start);
+    SmallVector<Expr**> bounds;
+    forEachBound(loop, [&](Expr*& bound) { bounds.add(&bound); });
+    for (std::size_t i = bounds.size(); i-- > 0;) visitValue(*bounds[i]);
   }
 
   // Finds what is needed before an expression, and adds no Drops. The marking walk follows.

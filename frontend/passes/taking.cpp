@@ -1,6 +1,7 @@
 #include "frontend/passes/taking.h"
 
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -44,16 +45,12 @@ class SoleUseFinder {
     if (const auto* labelled = expr.as<Labelled>()) innerLabels_.insert(labelled->label);
     const auto* jump = expr.as<Break>();
     isSpoiled_ = expr.is<Return>() || (jump != nullptr && !innerLabels_.contains(jump->label));
-    std::visit(
-        [this](const auto& node) {
-          if constexpr (requires { node.place; }) isSpoiled_ |= isInAnIndex(localOf(*node.place));
-        },
-        expr.node);
+    if (const Expr* changed = changedPlace(expr)) isSpoiled_ |= isInAnIndex(localOf(*changed));
 
-    const bool repeats = expr.is<Loop>() || expr.is<CountedLoop>();
+    const bool repeats = isLoop(expr);
     repetitions_ += repeats;
     std::size_t position = 0;
-    forEachChild(expr, [&](Expr*& child) { visit(child, consumes(expr, position++)); });
+    forEachChild(expr, [&](Expr*& child) { visit(child, consumes(expr, child, position++)); });
     repetitions_ -= repeats;
   }
 
@@ -65,9 +62,8 @@ class SoleUseFinder {
     return found;
   }
 
-  bool consumes(const Expr& parent, std::size_t position) const {
-    if (parent.is<Assign>() || parent.is<Update>()) return position == 0;
-    return !parent.is<Lend>() && !parent.is<Take>() && !borrowsOperand(program_, parent, position);
+  bool consumes(const Expr& parent, const Expr* child, std::size_t position) const {
+    return child != changedPlace(parent) && !borrowsOperand(program_, parent, position);
   }
 
   void visitPath(Expr*& slot, bool isConsumed) {

@@ -2,6 +2,7 @@
 
 #include "frontend/ir/places.h"
 #include "frontend/ir/verify/checks.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -61,12 +62,12 @@ class NormalFormChecker {
 
   static bool isSimpleIndex(const Expr& index) { return index.is<Scalar>() || index.is<Read>(); }
 
-  template <walk_detail::OneOf<Block, Let, Labelled, Loop, Break, Return> Node>
+  template <OneOf<Block, Let, Labelled, Break, Return> Node>
   void check(const Expr& expr, const Node& /*node*/) {
     forEachChild(expr, [this](const Expr* child) { visit(*child); });
   }
 
-  template <class Node>
+  template <OperationNode Node>
   void check(const Expr& expr, const Node& /*node*/) {
     const std::size_t start = held_.size();
     SmallVector<const Expr*> lent;
@@ -87,14 +88,14 @@ class NormalFormChecker {
     for (const Expr* place : lent) change(*place, held_.size());
   }
 
-  template <walk_detail::OneOf<Lend, Take> Node>
+  template <ReachNode Node>
   void check(const Expr& /*expr*/, const Node& node) {
     const std::size_t start = held_.size();
     indices(*node.place, false);
     change(*node.place, start);
   }
 
-  template <walk_detail::OneOf<Assign, Update> Node>
+  template <StoreNode Node>
   void check(const Expr& /*expr*/, const Node& node) {
     const std::size_t start = held_.size();
     operand(*node.value);
@@ -110,10 +111,10 @@ class NormalFormChecker {
     visit(*node.otherwise);
   }
 
-  void check(const Expr& /*expr*/, const CountedLoop& node) {
+  template <LoopNode Node>
+  void check(const Expr& /*expr*/, const Node& node) {
     const std::size_t start = held_.size();
-    operand(*node.start);
-    operand(*node.end);
+    forEachBound(node, [this](const Expr* bound) { operand(*bound); });
     release(start);
     visit(*node.body);
   }

@@ -7,6 +7,7 @@
 #include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
 #include "frontend/ir/verify/checks.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -95,8 +96,9 @@ class OwnershipChecker {
     if (full_) std::visit([&](const auto& node) { check(expr, node); }, expr.node);
   }
 
-  // Any node that evaluates all its children, from left to right.
+  // As far as ownership goes, these all just evaluate their children in order.
   template <class Node>
+ requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
   void check(const Expr& expr, const Node& /*node*/) {
     forEachChild(expr, [this](const Expr* child) {
       if (!child->is<Lend>()) visit(*child);
@@ -178,19 +180,13 @@ class OwnershipChecker {
     full_ = std::exchange(arrivals_[node.label], std::nullopt);
   }
 
-  void check(const Expr& expr, const Loop& node) {
+  template <LoopNode Node>
+  void check(const Expr& expr, const Node& node) {
+    forEachBound(node, [this](const Expr* bound) { visit(*bound); });
     State start = full_;
     visit(*node.body);
     join(expr, start);
-  }
-
-  void check(const Expr& expr, const CountedLoop& node) {
-    visit(*node.start);
-    visit(*node.end);
-    State start = full_;
-    visit(*node.body);
-    join(expr, start);
-    full_ = std::move(start);
+    if constexpr (!kIsEndless<Node>) full_ = std::move(start);
   }
 
   void check(const Expr& expr, const Break& node) {

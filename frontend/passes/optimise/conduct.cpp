@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -41,24 +42,19 @@ bool isPureStep(const TypeTable& types, const Expr& expr) {
 
 void Conduct::add(Expr& expr) {
   if (--budget_ < 0) return;
-  std::visit(
-      [this](const auto& node) {
-        if constexpr (requires { node.counter; }) defined_.insert(node.counter);
-        if constexpr (requires { node.label, node.body; }) labels_.insert(node.label);
-        if constexpr (requires { node.local, node.value; }) defined_.insert(node.local);
-        if constexpr (requires { node.place; }) {
-          const LocalId root = usage_.regionOf(*node.place).root;
-          if (isOuter(root)) changes.insert(root);
-        }
-        if constexpr (requires { node.arms; }) {
-          budget_ -= node.arms.size();
-          for (std::size_t i = 0; i < node.arms.size() && isKnown(); ++i) {
-            forEachBinding(*node.arms[i].pattern,
-                           [this](LocalId local) { defined_.insert(local); });
-          }
-        }
-      },
-      expr.node);
+  if (const LocalId counter = loopParts(expr).counter) defined_.insert(counter);
+  if (const auto* labelled = expr.as<Labelled>()) labels_.insert(labelled->label);
+  if (const auto* let = expr.as<Let>()) defined_.insert(let->local);
+  if (const Expr* place = changedPlace(expr)) {
+    const LocalId root = usage_.regionOf(*place).root;
+    if (isOuter(root)) changes.insert(root);
+  }
+  if (const auto* match = expr.as<Match>()) {
+    budget_ -= match->arms.size();
+    for (std::size_t i = 0; i < match->arms.size() && isKnown(); ++i) {
+      forEachBinding(*match->arms[i].pattern, [this](LocalId local) { defined_.insert(local); });
+    }
+  }
   forEachChild(expr, [this](Expr* child) { add(*child); });
   noteStep(expr);
 }
@@ -83,9 +79,10 @@ void Conduct::noteStep(Expr& expr) {
     pushes.push_back(&expr);
   } else if (expr.is<Return>()) {
     exits = true;
-  } else if (expr.is<CountedLoop>()) {
+  } else if (const LoopParts loop = loopParts(expr); loop.body != nullptr && !loop.isEndless) {
     loops = true;
   } else {
+    // Whatever is not known to be harmless counts as an effect.
     const bool isStructure = expr.is<Block>() || expr.is<Let>() || expr.is<If>() ||
                              expr.is<Match>() || expr.is<Labelled>() || expr.is<Assign>() ||
                              expr.is<Lend>() || expr.is<Take>();

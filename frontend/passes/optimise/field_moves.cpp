@@ -8,6 +8,7 @@
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/optimise/cells.h"
 #include "frontend/passes/optimise/usage.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -131,6 +132,7 @@ class FieldMover {
   }
 
   template <class Node>
+ requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
   void visitNode(const Expr& expr, const Node& /*node*/) {
     SmallVector<const Expr*> operands;
     forEachChild(expr, [&](const Expr* child) {
@@ -203,12 +205,12 @@ class FieldMover {
     visit(*jump.value);
   }
 
-  void visitNode(const Expr& /*expr*/, const Loop& loop) { repeat(*loop.body); }
-
-  void visitNode(const Expr& /*expr*/, const CountedLoop& loop) {
+  template <LoopNode Node>
+  void visitNode(const Expr& /*expr*/, const Node& loop) {
     repeat(*loop.body);
-    visit(*loop.end);
-    visit(*loop.start);
+    SmallVector<const Expr*> bounds;
+    forEachBound(loop, [&](const Expr* bound) { bounds.add(bound); });
+    for (std::size_t i = bounds.size(); i-- > 0;) visit(*bounds[i]);
   }
 
   // The first walk finds what the next round needs, and the second decides.

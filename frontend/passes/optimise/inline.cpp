@@ -12,6 +12,7 @@
 #include "frontend/passes/optimise/simplify.h"
 #include "frontend/passes/optimise/tails.h"
 #include "frontend/passes/optimise/usage.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -50,7 +51,7 @@ class Inliner {
   void visit(Expr*& slot) {
     Expr& expr = *slot;
     if (expr.type == kNever && expr.is<Call>()) return;
-    const bool repeats = expr.is<Loop>() || expr.is<CountedLoop>();
+    const bool repeats = isLoop(expr);
     const bool branches = expr.is<If>() || expr.is<Match>();
     loopDepth_ += repeats;
     forEachChild(expr, [&](Expr*& child) {

@@ -5,6 +5,7 @@
 #include "frontend/passes/optimise/cells.h"
 #include "frontend/passes/optimise/derivation.h"
 #include "frontend/passes/optimise/tails.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -107,6 +108,7 @@ class ParameterNeeds {
   }
 
   template <class Node>
+ requires(!ControlNode<Node> || OneOf<Node, Labelled, Break, Return>)
   void visitNode(const Expr& expr, const Node& /*node*/, Fate /*fate*/) {
     const auto* intrinsic = expr.as<IntrinsicCall>();
     const bool stores = expr.is<Return>() || (intrinsic && intrinsic->intrinsic == Intrinsic::Push);

@@ -12,6 +12,8 @@
 #include "frontend/passes/optimise/cells.h"
 #include "frontend/passes/optimise/folding.h"
 #include "frontend/passes/optimise/tails.h"
+#include "frontend/ir/queries.h"
+#include "frontend/base/support/overloaded.h"
 
 namespace sprout::ir {
 namespace {
@@ -84,7 +86,7 @@ class Simplifier {
     const std::uint32_t changesBefore = changes_;
     forEachChild(*expr, [this](Expr*& child) { enclose(child); });
     if (changes_ == changesBefore) turnIntoUpdate(*expr);
-    changes_ += expr->is<Lend>() || expr->is<Take>() || expr->is<Assign>() || expr->is<Update>();
+    changes_ += changedPlace(*expr) != nullptr;
     return folder_.fold(expr);
   }
 
@@ -122,8 +124,7 @@ class Simplifier {
 
   // The operand whose statements may as well stand before the node.
   static Expr** firstOperand(Expr& expr) {
-    if (auto* assign = expr.as<Assign>()) return &assign->value;
-    if (auto* update = expr.as<Update>()) return &update->value;
+    if (Expr** value = storedValue(expr)) return value;
     if (auto* match = expr.as<Match>()) return &match->subject;
     if (auto* call = expr.as<Call>(); call && !call->arguments.empty())
       return call->arguments.data();
@@ -234,10 +235,9 @@ class Simplifier {
 
   // `let n = &mut xs[i]; n += 1` is `xs[i] += 1`.
   bool sinkLend(const Let& let, Expr& user) {
-    if (usage_[let.local].reads != 1 || (!user.is<Assign>() && !user.is<Update>())) return false;
-    const auto [place, value] = user.is<Assign>()
-                                    ? std::pair(user.as<Assign>()->place, user.as<Assign>()->value)
-                                    : std::pair(user.as<Update>()->place, user.as<Update>()->value);
+    if (usage_[let.local].reads != 1 || storedValue(user) == nullptr) return false;
+    Expr* place = changedPlace(user);
+    const Expr* value = *storedValue(user);
     const Expr& lent = *let.value->as<Lend>()->place;
     bool keepsOrder = isConstant(*value) || (isPlace(*value) && !hasIndex(*value));
     forEachIndex(lent, [&](const Expr* index) { keepsOrder &= isSmallAndPure(*index); });
@@ -246,17 +246,17 @@ class Simplifier {
     return true;
   }
 
-  bool maySink(const Let& let, const Expr& user) {
+  bool maySink(const Let& let, Expr& user) {
     const LocalUsage usage = usage_[let.local];
     if (usage.reads != 1 || usage.isChanged) return false;
     const LocalId source = localOf(*let.value);
-    const std::uint32_t finalChanges = user.is<Assign>() || user.is<Update>() ? 1 : 0;
+    const std::uint32_t finalChanges = storedValue(user) != nullptr ? 1 : 0;
     return !source || !isInnerAlias(source) || changes_ - openedAt_ <= finalChanges;
   }
 
   Search sink(Sinking& sinking, Expr*& slot, bool mayFold = true) {
     Expr& expr = *slot;
-    if (--sinking.budget < 0 || expr.is<Loop>()) return Search::Blocked;
+    if (--sinking.budget < 0) return Search::Blocked;
     if (const auto* read = expr.as<Read>()) {
       if (read->local == sinking.let.local) {
         slot = sinking.let.value;
@@ -278,24 +278,23 @@ class Simplifier {
     const auto tryNext = [&](Expr*& operand) {
       if (search == Search::Passed) search = sink(sinking, operand, !expr.is<Block>());
     };
-    if (auto* choice = expr.as<If>()) {
-      tryNext(choice->condition);
-    } else if (auto* match = expr.as<Match>()) {
-      tryNext(match->subject);
-    } else if (auto* loop = expr.as<CountedLoop>()) {
-      tryNext(loop->start);
-      tryNext(loop->end);
-    } else if (auto* assign = expr.as<Assign>()) {
-      tryNext(assign->value);
-    } else if (auto* update = expr.as<Update>()) {
-      tryNext(update->value);
-    } else if (!expr.is<Lend>() && !expr.is<Take>()) {
-      forEachChild(expr, [&](Expr*& operand) {
-        // A Lend is reached after all the arguments.
-        auto* lend = expr.is<Let>() ? nullptr : operand->as<Lend>();
-        lend != nullptr ? forEachIndex(*lend->place, tryNext) : tryNext(operand);
-      });
-    }
+    // Only what is evaluated exactly once, and before anything else that the node does, will serve.
+    const Overloaded tryOperands{
+        [&](If& choice) { tryNext(choice.condition); },
+        [&](Match& match) { tryNext(match.subject); },
+        [&](OneOf<Block, Let, Labelled, Break, Return> auto& /*node*/) { forEachChild(expr, tryNext); },
+        [&](LoopNode auto& loop) { forEachBound(loop, tryNext); },
+        [&](StoreNode auto& store) { tryNext(store.value); },
+        [](ReachNode auto& /*node*/) {},
+        [&](OperationNode auto& /*node*/) {
+          forEachChild(expr, [&](Expr*& operand) {
+            // A Lend is reached after all the arguments.
+            auto* lend = operand->as<Lend>();
+            lend != nullptr ? forEachIndex(*lend->place, tryNext) : tryNext(operand);
+          });
+        },
+    };
+    std::visit(tryOperands, expr.node);
     return search;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 
@@ -85,42 +86,47 @@ class Usage::Walker {
     openLoops_.pop_back();
   }
 
-  template <class Node>
+  template <OperationNode Node>
   void note(const Expr& expr, const Node& /*node*/) {
     forEachChild(expr, [this](const Expr* child) {
       const auto* lend = child->as<Lend>();
       visit(lend != nullptr ? *lend->place : *child);
     });
-    if constexpr (walk_detail::OneOf<Node, Call, ValueCall, IntrinsicCall>) noteCall(expr);
-    if constexpr (!walk_detail::OneOf<Node, If, Labelled>) {
-      forEachChild(expr, [this](const Expr* operand) { hold(*operand); });
-    }
+    forEachChild(expr, [this](const Expr* child) {
+      if (const auto* lend = child->as<Lend>()) change(*lend->place, true);
+    });
+    if (runsCode(expr) && expr.type != kNever) usage_.unsharings_.push_back(++now_);
+    forEachChild(expr, [this](const Expr* operand) { hold(*operand); });
+  }
+
+  template <OneOf<If, Labelled> Node>
+  void note(const Expr& expr, const Node& /*node*/) {
+    forEachChild(expr, [this](const Expr* child) { visit(*child); });
+  }
+
+  void note(const Expr& /*expr*/, const Return& jump) {
+    visit(*jump.value);
+    hold(*jump.value);
   }
 
   void hold(const Expr& operand) {
     if (const LocalId local = localOf(operand)) usage_.locals_[local].heldUntil = now_;
   }
 
-  void noteCall(const Expr& call) {
-    forEachChild(call, [this](const Expr* child) {
-      if (const auto* lend = child->as<Lend>()) change(*lend->place, true);
-    });
-    const auto* direct = call.as<Call>();
-    const bool runsCode = direct != nullptr
-                              ? program_.functions[direct->function].kind != FunctionKind::Runtime
-                              : call.is<ValueCall>();
-    if (runsCode && call.type != kNever) usage_.unsharings_.push_back(++now_);
+  bool runsCode(const Expr& expr) const {
+    const auto* call = expr.as<Call>();
+    return call != nullptr ? program_.functions[call->function].kind != FunctionKind::Runtime : expr.is<ValueCall>();
   }
 
   void note(const Expr& /*expr*/, const Field& field) { visit(*field.base, true); }
 
-  template <walk_detail::OneOf<Lend, Take> Node>
+  template <ReachNode Node>
   void note(const Expr& /*expr*/, const Node& node) {
     visit(*node.place);
     change(*node.place, true);
   }
 
-  template <walk_detail::OneOf<Assign, Update> Node>
+  template <StoreNode Node>
   void note(const Expr& /*expr*/, const Node& node) {
     visit(*node.value);
     visit(*node.place);
@@ -171,13 +177,13 @@ class Usage::Walker {
     forEachChild(subject, [this](const Expr* field) { visitSubject(*field); });
   }
 
-  void note(const Expr& /*expr*/, const Loop& loop) { repeat(*loop.body); }
-
-  void note(const Expr& /*expr*/, const CountedLoop& loop) {
-    visit(*loop.start);
-    visit(*loop.end);
-    define(loop.counter, nullptr);
-    ++usage_[loop.counter].loopDepth;
+  template <LoopNode Node>
+  void note(const Expr& /*expr*/, const Node& loop) {
+    forEachBound(loop, [this](const Expr* bound) { visit(*bound); });
+    if (const LocalId counter = counterOf(loop)) {
+      define(counter, nullptr);
+      ++usage_[counter].loopDepth;
+    }
     repeat(*loop.body);
   }
 

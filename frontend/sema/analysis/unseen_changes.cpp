@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "frontend/ir/walk.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::sema {
 namespace {
@@ -28,7 +29,7 @@ class ChangeTracker {
     } else if (const auto* block = expr.as<ir::Block>()) {
       for (const ir::Expr* statement : block->statements) visit(*statement, true);
       if (block->result != nullptr) visit(*block->result, isDiscarded);
-    } else if (expr.is<ir::Loop>() || expr.is<ir::CountedLoop>()) {
+    } else if (ir::isLoop(expr)) {
       loopStarts_.push_back(++clock_);
       visitChildren(expr);
       loopStarts_.pop_back();

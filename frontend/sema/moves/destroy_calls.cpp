@@ -10,6 +10,7 @@
 #include "frontend/sema/moves/destroy.h"
 #include "frontend/sema/moves/move_checker.h"
 #include "frontend/sema/moves/unbound_parts.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::sema {
 namespace {
@@ -211,6 +212,7 @@ class DestroyWriter {
   }
 
   template <class Node>
+ requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> || ir::OneOf<Node, ir::Let>
   Expr* rewrite(Node& /*node*/, Expr* expr) {
     ir::forEachChild(*expr, [&](Expr*& child) { child = rewrite(child); });
     return expr;
@@ -260,13 +262,9 @@ class DestroyWriter {
     ir::forEachChild(*expr, [&](Expr*& child) { child = scoped(child); });
     return expr;
   }
-  Expr* rewrite(ir::Loop& node, Expr* expr) {
-    node.body = scoped(node.body);
-    return expr;
-  }
-  Expr* rewrite(ir::CountedLoop& node, Expr* expr) {
-    node.start = rewrite(node.start);
-    node.end = rewrite(node.end);
+  template <ir::LoopNode Node>
+  Expr* rewrite(Node& node, Expr* expr) {
+    ir::forEachBound(node, [this](Expr*& bound) { bound = rewrite(bound); });
     node.body = scoped(node.body);
     return expr;
   }

@@ -8,6 +8,7 @@
 
 #include "frontend/ir/walk.h"
 #include "frontend/sema/moves/unbound_parts.h"
+#include "frontend/ir/queries.h"
 
 namespace sprout::sema {
 namespace {
@@ -97,6 +98,7 @@ class MoveChecker {
   }
 
   template <class Node>
+ requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> || ir::OneOf<Node, ir::Block>
   void check(const Node& /*node*/, const Expr& expr) {
     ir::forEachChild(expr, [&](const Expr* child) { use(*child); });
   }
@@ -264,15 +266,11 @@ class MoveChecker {
     join(flow_, entry);
   }
 
-  void check(const ir::Loop& node, const Expr& /*expr*/) {
+  template <ir::LoopNode Node>
+  void check(const Node& node, const Expr& /*expr*/) {
+    ir::forEachBound(node, [this](const Expr* bound) { use(*bound); });
     repeat(*node.body);
-    flow_.reset();
-  }
-
-  void check(const ir::CountedLoop& node, const Expr& /*expr*/) {
-    use(*node.start);
-    use(*node.end);
-    repeat(*node.body);
+    if constexpr (ir::kIsEndless<Node>) flow_.reset();
   }
 
   void check(const ir::Break& node, const Expr& /*expr*/) {
