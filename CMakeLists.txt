@@ -20,6 +20,11 @@ add_subdirectory(difftest)
 add_subdirectory(corpus)
 add_subdirectory(packaging)
 
+get_property(components GLOBAL PROPERTY SPROUT_COMPONENTS)
+add_test(NAME includes
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-includes ${PROJECT_SOURCE_DIR} ${components})
+add_test(NAME includes_check COMMAND ${PROJECT_SOURCE_DIR}/scripts/check-includes-test)
+
 option(SPROUT_COVERAGE "Count the lines that the engines execute (scripts/fuzz-coverage)" OFF)
 if(SPROUT_COVERAGE)
   foreach(engine sprout_interp sprout_codegen)

@@ -4,9 +4,10 @@
 #include "codegen/link/linker.h"
 #include "codegen/llvm/flow_graph.h"
 #include "codegen/llvm/machine.h"
-#include "codegen/lower/unit.h"
+#include "codegen/lower/function.h"
 #include "codegen/mono/listing.h"
 #include "codegen/passes/steps.h"
+#include "codegen/shared/shared_convention.h"
 #include "codegen/shared/sharing.h"
 
 namespace sprout::codegen {
@@ -20,9 +21,13 @@ void lower(MonoProgram& mono, Module& module, const Options& options) {
   const bool optimises = options.llvmLevel > 0;
   const auto debug =
       options.describesSource ? std::make_unique<DebugInfo>(mono, module, optimises) : nullptr;
-  Unit unit(mono, module, optimises);
-  unit.debug = debug.get();
-  unit.lowerProgram();
+  const std::unique_ptr<Convention> convention =
+      options.generics == Generics::Shared ? std::make_unique<SharedConvention>(mono, module)
+                                           : std::make_unique<Convention>();
+  const auto writeBody = [&](Emitter& e, const MonoFunction& function) {
+    FunctionLowering(e, function, debug.get()).run();
+  };
+  Unit(mono, module, *convention, writeBody, optimises).lowerProgram();
 }
 
 }  // namespace

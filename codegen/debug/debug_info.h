@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 

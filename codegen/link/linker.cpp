@@ -66,10 +66,18 @@ std::string linkExecutable(std::span<const std::string> objects,
   };
   const char* runtime = addInput(runtime::runtimeObject());
   std::vector<const char*> arguments = {
-      "ld.lld",      "--threads=1",        "--gc-sections",
-      "--as-needed", "--hash-style=gnu",   "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-      "--output=-",  kStartFile,           runtime,
-      "-L",          SPROUT_C_LIBRARY_DIR,
+      "ld.lld",
+      "--threads=1",
+      "--gc-sections",
+      "--eh-frame-hdr",
+      "--as-needed",
+      "--hash-style=gnu",
+      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+      "--output=-",
+      kStartFile,
+      runtime,
+      "-L",
+      SPROUT_C_LIBRARY_DIR,
   };
   for (const std::string& object : objects) arguments.push_back(addInput(object));
   std::deque<std::string> folders;

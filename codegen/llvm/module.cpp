@@ -8,6 +8,12 @@
 #include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
+namespace {
+
+// A value of LLVM's attribute `uwtable`.
+constexpr std::uint64_t kAsynchronousUnwindTables = 2;
+
+}  // namespace
 
 void Image::write(std::uint64_t offset, unsigned width, std::uint64_t bits) {
   std::memcpy(&bytes[offset], &bits, width);
@@ -62,6 +68,8 @@ Callee Module::addFunction(const std::string& name, const Signature& signature, 
   Reg function = LLVMAddFunction(module_, name.c_str(), functionType);
   if (linkage == Linkage::Internal) LLVMSetLinkage(function, LLVMInternalLinkage);
   addAttribute(function, "nounwind");
+  // Profilers, debuggers and C's `backtrace` walk the stack by these tables.
+  addAttribute(function, "uwtable", kAsynchronousUnwindTables);
   return {function, functionType};
 }
 

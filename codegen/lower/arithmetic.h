@@ -2,7 +2,7 @@
 
 // Operators, casts and intrinsics on scalars. A `bool` is a byte that holds 0 or 1.
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 

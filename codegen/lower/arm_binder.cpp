@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codegen/lower/arrays.h"
+#include "codegen/values/arrays.h"
 
 namespace sprout::codegen {
 namespace {
@@ -32,7 +32,7 @@ ArmBinder::ArmBinder(MatchLowering& match, const ir::Arm& arm)
 void ArmBinder::prepareVariables(const ir::Pattern& pattern, bool isInChoice) {
   if (const auto* binding = pattern.as<ir::BindingPattern>()) {
     if (isInChoice && inVariables_.insert(binding->local).second) {
-      function_.locals_[binding->local] = newVariable(e_, pattern.type);
+      function_.define(binding->local, newVariable(e_, pattern.type));
     }
   }
   const auto* array = pattern.as<ir::ArrayPattern>();
@@ -153,10 +153,12 @@ void ArmBinder::bindForBody() {
   for (const Spare& slot : slots) {
     function_.spares_.add({slot.size, e_.load(Kind::Pointer, slot.cell)});
   }
+  std::vector<ir::LocalId> dropped;
   for (const ir::LocalId local : arm_.dying) {
-    if (std::ranges::find(consumed_, local) == consumed_.end()) drop(e_, function_.locals_[local]);
-    function_.hideFromDebugger(local);
+    const bool isConsumed = std::ranges::count(consumed_, local) != 0;
+    isConsumed ? function_.hideFromDebugger(local) : dropped.push_back(local);
   }
+  function_.dropLocals(dropped);
   ir::forEachBinding(*arm_.pattern, [&](ir::LocalId local) { function_.showToDebugger(local); });
 }
 

@@ -1,21 +1,21 @@
 #include <algorithm>
 
-#include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
-#include "codegen/shared/dispatch.h"
+#include "codegen/values/closures.h"
 #include "frontend/base/support/internal_error.h"
 #include "runtime/memory/array.h"
 
 namespace sprout::codegen {
+namespace {
 
-void addResult(Unit& unit, ir::TypeId result, Signature& signature) {
-  if (unit.returnsInMemory(result)) {
-    signature.parameters.push_back(Kind::Pointer);
-  } else {
-    addKinds(unit.shapes.of(result), signature.results);
-  }
+// A small value that is borrowed where it lies is passed as a copy, as it would be in registers.
+Reg addressForCallee(Emitter& e, const Value& argument) {
+  if (e.shape(argument.type).isInMemory) return argument.address;
+  return inMemory(e, snapshot(e, argument)).address;
 }
+
+}  // namespace
 
 // The values are evaluated first, and then the Lends are reached.
 template <class Borrows>
@@ -34,12 +34,11 @@ std::vector<Value> FunctionLowering::emitOperands(ir::ExprList list, Borrows bor
 
 Regs FunctionLowering::pack(ir::ExprList list, std::span<const Value> operands,
                             const MonoFunction* callee) {
-  const bool isShared = callee != nullptr && callee->isShared();
   Regs arguments;
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (list[i]->is<ir::Lend>()) {
       arguments.add(operands[i].address);
-    } else if (isShared && e_.shape(callee->parameter(i).type).isOpaque) {
+    } else if (callee != nullptr && e_.shape(callee->parameter(i).type).isOpaque) {
       arguments.add(addressForCallee(e_, operands[i]));
     } else {
       addArgument(e_, operands[i], arguments);
@@ -61,7 +60,7 @@ Regs FunctionLowering::emitAddresses(ir::ExprList list) {
 Regs FunctionLowering::emitArguments(const ir::Expr& expr, const MonoFunction& callee,
                                      Temporaries& temporaries) {
   const ir::ExprList list = expr.as<ir::Call>()->arguments;
-  if (!callee.isShared() && callee.result() != expr.type)
+  if (callee.result() != expr.type && !e_.type(callee.result()).hasParameter)
     internalError("{} is bound to a call of another type", callee.name);
   const auto borrows = [&](std::size_t i) {
     return callee.parameter(i).storage == ir::Storage::Borrowed;
@@ -88,22 +87,20 @@ Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg context, co
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
   const MonoFunction* callee = e_.unit.mono.callee(call);
   if (callee == nullptr)
-    return e_.unit.mono.isRuntime(call) ? callRuntime(expr, call) : callThunk(expr, call);
+    return e_.unit.mono.isRuntime(call) ? callRuntime(expr, call) : callDispatched(expr, call);
   Temporaries temporaries;
   const Regs arguments = emitArguments(expr, *callee, temporaries);
-  Reg dictionary =
-      callee->isShared() ? dictionaryFor(e_, {call.function, call.typeArguments}) : nullptr;
-  Value result = invoke(e_.unit.function(*callee), expr.type, dictionary, arguments,
+  Reg context = e_.unit.convention.contextFor(e_, *callee, call);
+  Value result = invoke(e_.unit.function(*callee), expr.type, context, arguments,
                         e_.shape(callee->result()).isOpaque);
   dropAll(temporaries);
   return result;
 }
 
-Value FunctionLowering::callThunk(const ir::Expr& expr, const ir::Call& call) {
+Value FunctionLowering::callDispatched(const ir::Expr& expr, const ir::Call& call) {
   Regs arguments = emitAddresses(call.arguments);
   arguments.add(e_.site(expr.span));
-  const Callee thunk = thunkFor(e_, {call.function, call.typeArguments}, call.arguments.size());
-  return invoke(thunk, expr.type, nullptr, arguments, true);
+  return invoke(e_.unit.convention.dispatch(e_, call), expr.type, nullptr, arguments, true);
 }
 
 // The symbol is declared as data, so that LLVM knows nothing about it and it may be called with
@@ -167,7 +164,7 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
 // which LLVM can inline.
 Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments) {
   constexpr std::size_t kMaxDirectTargets = 3;
-  if (e_.unit.mono.sharesGenerics) {
+  if (e_.unit.convention.closuresTakeAddresses()) {
     const Signature addresses{std::vector(2 + arguments.size(), Kind::Pointer)};
     return invoke(codeOf(e_, closure, addresses), expr.type, closure, arguments, true);
   }
@@ -198,7 +195,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ValueCall& call) {
   Reg closure = wordOf(e_, borrow(*call.callee, temporaries));
   const auto never = [](std::size_t /*position*/) { return false; };
   const Regs arguments =
-      e_.unit.mono.sharesGenerics
+      e_.unit.convention.closuresTakeAddresses()
           ? emitAddresses(call.arguments)
           : pack(call.arguments, emitOperands(call.arguments, never, temporaries));
   Value result = invokeClosure(expr, closure, arguments);
@@ -214,8 +211,9 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& cal
   return result;
 }
 
-// If `expr` is a tail call, or a cell round one, goes round again instead of returning.
-bool FunctionLowering::loopsFrom(const ir::Expr& expr) {
+// Compiles a self call in tail position, also inside a constructor, as a jump to the function's
+// start. Returns false if `expr` is no such call.
+bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
   if (rounds_.head == nullptr) return false;
   const auto isTailCall = [&](const ir::Expr* part) { return function_.tailCalls.contains(part); };
   const auto* record = expr.as<ir::Construct>();

@@ -11,11 +11,11 @@ void FunctionLowering::emitTo(const ir::Expr& expr, Destination& destination) {
   if (e_.isDead()) return;
   const FunctionDebugInfo::Visit visit(debug_.get(), expr);
   const auto emitNode = [&]<class Node>(const Node& node) {
-    if constexpr (ControlNode<Node> || std::is_same_v<Node, ir::Block>) {
+    if constexpr (BranchingNode<Node> || std::is_same_v<Node, ir::Block>) {
       flow(node, destination);
     } else {
       if (destination.use == Use::Branch && branchesOn(expr, destination)) return;
-      if (destination.use == Use::Return && loopsFrom(expr)) return;
+      if (destination.use == Use::Return && emitTailCall(expr)) return;
       deliver(emit(expr), destination);
     }
   };

@@ -1,8 +1,6 @@
 #include "codegen/lower/arithmetic.h"
-#include "codegen/lower/arrays.h"
-#include "codegen/lower/closures.h"
 #include "codegen/lower/function.h"
-#include "codegen/shared/dispatch.h"
+#include "codegen/values/arrays.h"
 
 namespace sprout::codegen {
 
@@ -47,9 +45,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ArrayLiteral& lite
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Closure& closure) {
-  const MonoFunction& code = e_.unit.mono.callee(closure);
-  if (code.isShared()) return makeSharedClosure(e_, expr, emitAll(closure.captures));
-  return makeClosure(e_, expr.type, code, emitAll(closure.captures), expr.span);
+  return e_.unit.convention.makeClosure(e_, expr, emitAll(closure.captures));
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {

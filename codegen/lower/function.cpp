@@ -2,43 +2,27 @@
 
 #include <algorithm>
 
-#include "codegen/lower/closures.h"
-#include "codegen/shared/dispatch.h"
+#include "codegen/values/closures.h"
+#include "codegen/values/counting.h"
 #include "frontend/ir/places.h"
 
 namespace sprout::codegen {
 
-Signature signatureOf(Unit& unit, const MonoFunction& function) {
-  Signature signature;
-  if (function.takesAddresses)
-    return {std::vector(2 + function.body.parameters.size(), Kind::Pointer)};
-  if (function.takesContext()) signature.parameters.push_back(Kind::Pointer);
-  addResult(unit, function.result(), signature);
-  for (const ir::LocalId id : function.body.parameters) {
-    const ir::Local& local = function.body.locals[id];
-    if (local.storage == ir::Storage::Lent) {
-      signature.parameters.push_back(Kind::Pointer);
-    } else {
-      addKinds(unit.shapes.of(local.type), signature.parameters);
-    }
-  }
-  if (function.takesSite && !function.isClosure) signature.parameters.push_back(Kind::I32);
-  return signature;
-}
-
-FunctionLowering::FunctionLowering(Emitter& e, const MonoFunction& function)
+FunctionLowering::FunctionLowering(Emitter& e, const MonoFunction& function, DebugInfo* debugInfo)
     : e_(e),
       function_(function),
       locals_(function.body.locals.size()),
       isOnStack_(function.body.locals.size()),
       labels_(function.body.labelCount),
-      spares_(e) {}
+      spares_(e),
+      dropTable_(e, function.body),
+      debugInfo_(debugInfo) {}
 
 void FunctionLowering::run() {
   chooseStackLocals();
   bindParameters();
-  if (DebugInfo* info = e_.unit.debug; info != nullptr && info->describes(function_)) {
-    debug_ = std::make_unique<FunctionDebugInfo>(*info, e_, function_);
+  if (debugInfo_ != nullptr && debugInfo_->describes(function_)) {
+    debug_ = std::make_unique<FunctionDebugInfo>(*debugInfo_, e_, function_);
     for (const ir::LocalId local : function_.body.parameters) showToDebugger(local);
     for (const ir::LocalId local : function_.body.captures) showToDebugger(local);
     debug_->moveTo(function_.body.root->span);
@@ -53,14 +37,11 @@ void FunctionLowering::chooseStackLocals() {
 }
 
 void FunctionLowering::bindContext(Reg context) {
-  if (!function_.isClosure) {
-    shared_.emplace(e_, function_, context);
-    return;
-  }
-  if (function_.isShared()) shared_.emplace(e_, function_, capturedDictionary(e_, context));
+  openTypes_ = e_.unit.convention.enter(e_, function_, context);
+  e_.openTypes = openTypes_.get();
+  if (!function_.isClosure) return;
   if (function_.takesSite) e_.callerSite = capturedSite(e_, context);
-  const std::vector<Value> captures =
-      (shared_ ? sharedCapturesOf : capturesOf)(e_, function_, context);
+  const std::vector<Value> captures = e_.unit.convention.capturesOf(e_, function_, context);
   for (std::size_t i = 0; i < captures.size(); ++i)
     locals_[function_.body.captures[i]] = captures[i];
 }
@@ -68,7 +49,7 @@ void FunctionLowering::bindContext(Reg context) {
 Value FunctionLowering::takeParameter(ir::LocalId local, std::span<const Reg>& rest) {
   const ir::TypeId type = function_.body.locals[local].type;
   const bool isLent = storageOf(local) == ir::Storage::Lent;
-  if (!isLent && !function_.takesAddresses) {
+  if (!isLent && !takesAddresses(e_.unit, function_)) {
     const Value value = takeArgument(e_, type, rest);
     // The bytes of a borrowed argument are still the caller's.
     const bool needsSlot = storageOf(local) == ir::Storage::Borrowed && isOnStack_[local.index];
@@ -84,7 +65,7 @@ void FunctionLowering::bindParameters() {
   std::span<const Reg> rest = received;
   const auto takeOne = [&] { return std::exchange(rest, rest.subspan(1))[0]; };
   if (function_.takesContext()) bindContext(takeOne());
-  if (function_.takesAddresses || e_.unit.returnsInMemory(function_.result()))
+  if (takesAddresses(e_.unit, function_) || e_.unit.returnsInMemory(function_.result()))
     resultAddress_ = takeOne();
 
   // A large argument lies in the frame of its caller, which for a loop would be the same frame.
@@ -108,7 +89,16 @@ void FunctionLowering::bindParameters() {
 
 // A value in memory becomes the local's own slot.
 void FunctionLowering::define(ir::LocalId local, const Value& value) {
-  locals_[local] = isOnStack_[local.index] ? inMemory(e_, value) : value;
+  const bool isListed = dropTable_.contains(local);
+  locals_[local] = isOnStack_[local.index] || isListed ? inMemory(e_, value) : value;
+  if (isListed) dropTable_.setAddress(local, locals_[local].address);
+}
+
+void FunctionLowering::dropLocals(ir::LocalList locals) {
+  for (const ir::LocalId local : dropTable_.dropListed(locals)) {
+    drop(e_, locals_[local]);
+    hideFromDebugger(local);
+  }
 }
 
 void FunctionLowering::showToDebugger(ir::LocalId local) {

@@ -6,20 +6,16 @@
 // *destination* instead, so that a chain of conditions or a result in tail position needs no joins
 // on the way. A local that is never changed lives in registers, and any other in a stack slot.
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "codegen/debug/debug_info.h"
+#include "codegen/lower/drop_table.h"
 #include "codegen/lower/spare_cells.h"
-#include "codegen/lower/values.h"
+#include "codegen/values/convention.h"
 #include "frontend/ir/walk.h"
 
 namespace sprout::codegen {
-
-// In order: a closure's object or a dictionary, the address for a large result, the parameters, the
-// caller's site.
-Signature signatureOf(Unit& unit, const MonoFunction& function);
-void addResult(Unit& unit, ir::TypeId result, Signature& signature);
 
 struct Destination {
   enum class Use : std::uint8_t { Merge, Branch, Return };
@@ -34,12 +30,12 @@ struct Destination {
 };
 
 template <class Node>
-concept BranchingNode = ir::OneOf<Node, ir::If, ir::Match, ir::Labelled, ir::Loop,
-                                             ir::Break, ir::Return, ir::Unreachable>;
+concept BranchingNode = ir::OneOf<Node, ir::If, ir::Match, ir::Labelled, ir::Loop, ir::Break,
+                                  ir::Return, ir::Unreachable>;
 
 class FunctionLowering {
  public:
-  FunctionLowering(Emitter& e, const MonoFunction& function);
+  FunctionLowering(Emitter& e, const MonoFunction& function, DebugInfo* debugInfo);
 
   void run();
 
@@ -56,6 +52,7 @@ class FunctionLowering {
   void bindParameters();
   Value takeParameter(ir::LocalId local, std::span<const Reg>& rest);
   void define(ir::LocalId local, const Value& value);
+  void dropLocals(ir::LocalList locals);
   void showToDebugger(ir::LocalId local);
   void hideFromDebugger(ir::LocalId local);
   void returnValue(const Value& value);
@@ -107,11 +104,11 @@ class FunctionLowering {
   Regs emitAddresses(ir::ExprList list);
   Value invoke(Callee callee, ir::TypeId result, Reg context, const Regs& arguments,
                bool wantsAddress = false);
-  Value callThunk(const ir::Expr& expr, const ir::Call& call);
+  Value callDispatched(const ir::Expr& expr, const ir::Call& call);
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
-  bool loopsFrom(const ir::Expr& expr);
+  bool emitTailCall(const ir::Expr& expr);
   Value lower(const ir::Expr& expr, const ir::Call& call);
   Value lower(const ir::Expr& expr, const ir::ValueCall& call);
   Value lower(const ir::Expr& expr, const ir::IntrinsicCall& call);
@@ -146,10 +143,12 @@ class FunctionLowering {
   std::vector<bool> isOnStack_;
   IdVector<ir::LabelId, Destination*> labels_;
   SpareCells spares_;
+  DropTable dropTable_;
   // The arrays that the running guards have made for `rest @ ..`. A jump out of one must drop them.
   std::vector<Value> guardSlices_;
+  DebugInfo* debugInfo_;  // Null without `-g`.
   std::unique_ptr<FunctionDebugInfo> debug_;
-  std::optional<SharedScope> shared_;
+  std::unique_ptr<TypeOperations> openTypes_;
   Destination exit_{Destination::Use::Return};
   Reg resultAddress_ = nullptr;
 

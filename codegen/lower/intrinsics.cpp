@@ -1,9 +1,8 @@
 #include "codegen/lower/intrinsics.h"
 
 #include "codegen/lower/arithmetic.h"
-#include "codegen/lower/arrays.h"
-#include "codegen/lower/counting.h"
-#include "codegen/shared/witnesses.h"
+#include "codegen/values/arrays.h"
+#include "codegen/values/counting.h"
 
 namespace sprout::codegen {
 namespace {
@@ -56,8 +55,8 @@ class IntrinsicLowering {
       case Round: return result(named("llvm.round", {word(0)}));
       case Reinterpret: return result(e_.reinterpret(word(0), resultKind()));
       case BlackBox: return blackBox();
-      case SizeOf: return result(witness::size(e_, call_.typeArguments[0]));
-      case AlignOf: return result(witness::alignment(e_, call_.typeArguments[0]));
+      case SizeOf: return result(sizeOf(e_, call_.typeArguments[0]));
+      case AlignOf: return result(alignmentOf(e_, call_.typeArguments[0]));
       case CallerSite: return result(e_.site(expr_.span));
     }
     return {expr_.type};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 

@@ -1,8 +1,8 @@
 #include "codegen/lower/loop_guard.h"
 
 #include "codegen/lower/arithmetic.h"
-#include "codegen/lower/arrays.h"
-#include "codegen/lower/counting.h"
+#include "codegen/values/arrays.h"
+#include "codegen/values/counting.h"
 #include "frontend/ir/places.h"
 
 namespace sprout::codegen {
@@ -17,15 +17,15 @@ Reg LoopGuard::staysInRange(ir::LocalId counter, Interval values) {
       intervalOf(*expr);
     }
   }
-  return verdict();
+  return outcome();
 }
 
 Reg LoopGuard::isUnshared() {
   for (const ir::Expr* array : plan_.unshared) failIf(e_.invert(isUnique(e_, probeArray(*array))));
-  return verdict();
+  return outcome();
 }
 
-Reg LoopGuard::verdict() {
+Reg LoopGuard::outcome() {
   Merge merge;
   e_.jump(merge, {e_.constant(Kind::I1, 1)});
   e_.enter(failure_);

@@ -4,7 +4,7 @@
 // operand takes in any round, and gives up, with no effect, at the first thing that is not in
 // order.
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 
@@ -23,7 +23,7 @@ class LoopGuard {
   Reg isUnshared();
 
  private:
-  Reg verdict();
+  Reg outcome();
   void failIf(Reg condition);
   Value probe(const ir::Expr& place);
   Value probeArray(const ir::Expr& place);

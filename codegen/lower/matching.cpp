@@ -4,7 +4,7 @@
 #include <map>
 
 #include "codegen/lower/arm_binder.h"
-#include "codegen/lower/arrays.h"
+#include "codegen/values/arrays.h"
 #include "frontend/base/support/overloaded.h"
 
 namespace sprout::codegen {

@@ -1,8 +1,8 @@
 #include "frontend/ir/places.h"
 
 #include "codegen/lower/arithmetic.h"
-#include "codegen/lower/arrays.h"
 #include "codegen/lower/function.h"
+#include "codegen/values/arrays.h"
 
 namespace sprout::codegen {
 
@@ -138,10 +138,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Update& update) {
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Drop& node) {
-  for (const ir::LocalId local : node.locals) {
-    drop(e_, locals_[local]);
-    hideFromDebugger(local);
-  }
+  dropLocals(node.locals);
   return {expr.type};
 }
 

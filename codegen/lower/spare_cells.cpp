@@ -18,7 +18,7 @@ std::vector<CellSize> SpareCells::wanted(std::span<const CellSize> offered, cons
     const std::size_t held =
         std::ranges::count(std::span(spares_).subspan(floor_), size, &Spare::size) +
         std::ranges::count(sizes, size);
-    if (spares_.size() + sizes.size() < kMaxSpares && held < appetite(user, size)) {
+    if (spares_.size() + sizes.size() < kMaxSpares && held < cellsWanted(user, size)) {
       sizes.push_back(size);
     }
   }
@@ -53,7 +53,7 @@ std::size_t SpareCells::raiseUsable(const ir::Expr& user) {
   for (std::size_t i = floor_; i < spares_.size(); ++i) {
     const Spare spare = spares_[i];
     if (std::cmp_less(std::ranges::count(usable, spare.size, &Spare::size),
-                      appetite(user, spare.size))) {
+                      cellsWanted(user, spare.size))) {
       usable.push_back(spare);
     } else {
       spares_[kept++] = spare;
@@ -63,21 +63,21 @@ std::size_t SpareCells::raiseUsable(const ir::Expr& user) {
   return kept;
 }
 
-std::size_t SpareCells::appetite(const ir::Expr& expr, CellSize size) {
+std::size_t SpareCells::cellsWanted(const ir::Expr& expr, CellSize size) {
   if (ir::isLoop(expr)) return 0;
   if (e_.unit.constants.isStatic(expr)) return 0;
   const std::pair key(&expr, size.bytes);
-  if (const auto known = appetites_.find(key); known != appetites_.end()) return known->second;
+  if (const auto known = cellsWanted_.find(key); known != cellsWanted_.end()) return known->second;
 
   const auto* construct = expr.as<ir::Construct>();
   std::size_t count =
       construct != nullptr && cellSizeOf(e_.shape(expr.type), construct->variant) == size ? 1 : 0;
   const bool branches = expr.is<ir::If>() || expr.is<ir::Match>();
   ir::forEachChild(expr, [&](const ir::Expr* child) {
-    const std::size_t inner = appetite(*child, size);
+    const std::size_t inner = cellsWanted(*child, size);
     count = branches ? std::max(count, inner) : count + inner;
   });
-  appetites_.emplace(key, count);
+  cellsWanted_.emplace(key, count);
   return count;
 }
 

@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "codegen/lower/counting.h"
+#include "codegen/values/counting.h"
 
 namespace sprout::codegen {
 
@@ -56,12 +56,12 @@ class SpareCells {
   // Moves the spares that `user` can use to the top, and says where they start.
   std::size_t raiseUsable(const ir::Expr& user);
   // The most cells of this size that any path through `expr` builds outside loops.
-  std::size_t appetite(const ir::Expr& expr, CellSize size);
+  std::size_t cellsWanted(const ir::Expr& expr, CellSize size);
 
   Emitter& e_;
   std::vector<Spare> spares_;
   std::size_t floor_ = 0;
-  HashMap<std::pair<const ir::Expr*, std::uint64_t>, std::size_t> appetites_;
+  HashMap<std::pair<const ir::Expr*, std::uint64_t>, std::size_t> cellsWanted_;
 };
 
 }  // namespace sprout::codegen

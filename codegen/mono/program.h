@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "codegen/mono/loop_plan.h"
+#include "frontend/ir/queries.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/instances/checked_program.h"
 #include "frontend/passes/instances/mangler.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::codegen {
 
@@ -41,7 +41,7 @@ struct MonoFunction {
 
   // What passes have decided, and lowering carries out.
   bool isWorthOptimising = true;
-  bool staysApart = false;  // LLVM may not inline it.
+  bool forbidsInlining = false;  // LLVM may not inline it.
   bool reusesCells = false;
   HashSet<ir::LocalId> prefetched;  // Bindings whose cell is asked for at once.
   bool callsClosuresDirectly = false;
@@ -49,10 +49,9 @@ struct MonoFunction {
   HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
   bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
 
-  // For `--generics shared`: see shared/sharing.h and shared/dispatch.h.
+  // For `--generics shared`: see shared/sharing.h and shared/shared_convention.h.
   std::vector<ir::InstanceId> instances;  // Those that share this body.
   ir::TypeList typeParameters;
-  bool takesAddresses = false;
 
   bool isShared() const { return !instances.empty(); }
   // Whether the first argument is a closure's object or a dictionary.

@@ -57,7 +57,7 @@ bool endsProgram(const ir::Expr& expr) {
   return !block->statements.empty() && endsProgram(*block->statements.back());
 }
 
-void studyCalls(MonoProgram& mono) {
+void analyseCalls(MonoProgram& mono) {
   mono.closures.clear();
   Graph graph(mono.functions.size());
   std::vector<bool> isReachable(mono.functions.size());

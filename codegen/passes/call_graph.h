@@ -5,7 +5,7 @@
 namespace sprout::codegen {
 
 // Works out each reachable function's CallFacts, and the program's closures.
-void studyCalls(MonoProgram& mono);
+void analyseCalls(MonoProgram& mono);
 
 // Spares LLVM's optimiser a function that has no loop and runs only a few times.
 void skipIfRarelyRun(MonoProgram& mono, MonoFunction& function);

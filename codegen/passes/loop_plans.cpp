@@ -218,8 +218,7 @@ bool planLoopsIn(MonoProgram& mono, MonoFunction& function, const ir::Expr& expr
   if (loop.body == nullptr) return holdsLoop;
   const ir::Expr& body = *loop.body;
   if (holdsLoop || ir::countNodes(body) > kMaxVersionedSize) return true;
-  if (auto plan =
-          LoopPlanner(mono, body, loop.counter).run()) {
+  if (auto plan = LoopPlanner(mono, body, loop.counter).run()) {
     function.loopPlans.emplace(&body, std::move(*plan));
   }
   return true;

@@ -12,10 +12,10 @@ namespace {
 constexpr std::size_t kMostLiveLocals = 300;
 constexpr int kDeepestLoopNest = 32;
 // In nodes. LLVM inlines a function into its only caller whatever their sizes.
-constexpr std::size_t kLargestMerger = 600;
-constexpr std::size_t kAlwaysMerged = 30;
+constexpr std::size_t kLargestAfterInlining = 600;
+constexpr std::size_t kAlwaysInlined = 30;
 
-bool hasCrowdOfLocals(const ir::Program& program, const ir::Body& body) {
+bool hasTooManyLiveLocals(const ir::Program& program, const ir::Body& body) {
   if (body.locals.size() <= kMostLiveLocals) return false;
   ir::Usage usage(program, body);
   std::vector<std::pair<ir::Time, int>> events;
@@ -40,16 +40,16 @@ int loopDepthOf(const ir::Expr& expr) {
 }  // namespace
 
 void limitSize(MonoProgram& mono, MonoFunction& function) {
-  if (hasCrowdOfLocals(mono.program, function.body) ||
+  if (hasTooManyLiveLocals(mono.program, function.body) ||
       loopDepthOf(*function.body.root) > kDeepestLoopNest) {
     function.isWorthOptimising = false;
   }
   function.size = ir::countNodes(*function.body.root);
   for (MonoFunction* callee : mono.calleesOf(function)) {
     if (callee == &function || callee->calls.otherCalls != 1 || callee->isClosure) continue;
-    callee->staysApart =
-        callee->size > kAlwaysMerged && function.size + callee->size > kLargestMerger;
-    if (!callee->staysApart) function.size += callee->size;
+    callee->forbidsInlining =
+        callee->size > kAlwaysInlined && function.size + callee->size > kLargestAfterInlining;
+    if (!callee->forbidsInlining) function.size += callee->size;
   }
 }
 

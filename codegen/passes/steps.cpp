@@ -74,10 +74,10 @@ std::vector<Pass> standardPasses(unsigned level) {
   const Pass ownership{"ownership", countReferences, Pass::Kind::Required};
   if (level == 0) return {ownership};
   std::vector<Pass> passes = {
-      {.name = "inline", .run = inlineCallees, .prepare = studyCalls},
+      {.name = "inline", .run = inlineCallees, .prepare = analyseCalls},
       {.name = "specialise-on-closures",
        .run = unlessShared(specialiseOnClosures),
-       .prepare = studyCalls},
+       .prepare = analyseCalls},
       {.name = "unroll-recursion", .run = unlessShared(unrollRecursion)},
       {.name = "fuse-loops", .run = fuseLoops},
       borrowing(),
@@ -87,10 +87,10 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "prefetch-children", .run = prefetchChildren},
       {.name = "tail-calls", .run = findTailCalls},
       {.name = "version-loops", .run = unlessShared(planLoops)},
-      {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = studyCalls},
+      {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = analyseCalls},
   };
   if (level < 3) {
-    passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = studyCalls});
+    passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = analyseCalls});
   }
   passes.push_back({.name = "limit-size", .run = limitSize});
   return passes;

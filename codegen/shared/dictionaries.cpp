@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "codegen/lower/unit.h"
-
 namespace sprout::codegen {
 namespace {
 
@@ -52,27 +50,26 @@ void Dictionaries::finish() {
   }
 }
 
-SharedScope::SharedScope(Emitter& e, const MonoFunction& shared, Reg dictionary)
+DictionaryReader::DictionaryReader(Emitter& e, Dictionaries& dictionaries,
+                                   const MonoFunction& shared, Reg dictionary)
     : e_(e),
       shared_(shared),
-      table_(e.unit.dictionaries.tableOf(shared)),
+      table_(dictionaries.tableOf(shared)),
       dictionary_(dictionary),
       areaSizeColumn_(table_.columns.size()),
       areaSizes_(shared.instances.size()),
       area_(e.stackArea(load(areaSizeColumn_, Kind::I64))) {
   table_.columns.emplace_back();
-  e.shared = this;
 }
 
-SharedScope::~SharedScope() {
-  e_.shared = nullptr;
+DictionaryReader::~DictionaryReader() {
   for (const std::uint64_t size : areaSizes_) {
     table_.columns[areaSizeColumn_].push_back(e_.i64(size));
   }
   if (LLVMGetFirstUse(area_) == nullptr) LLVMInstructionEraseFromParent(area_);
 }
 
-std::span<const ir::TypeId> SharedScope::concreteTypesOf(ir::TypeId open) {
+std::span<const ir::TypeId> DictionaryReader::concreteTypesOf(ir::TypeId open) {
   std::vector<ir::TypeId>& types = table_.concreteTypes[open];
   if (!types.empty()) return types;
   MonoProgram& mono = e_.unit.mono;
@@ -82,13 +79,13 @@ std::span<const ir::TypeId> SharedScope::concreteTypesOf(ir::TypeId open) {
   return types;
 }
 
-Reg SharedScope::lookUp(ir::TypeId open, const Question& question) {
+Reg DictionaryReader::lookUp(ir::TypeId open, const TypeQuery& query) {
   Column column;
-  for (const ir::TypeId type : concreteTypesOf(open)) column.push_back(question(type));
+  for (const ir::TypeId type : concreteTypesOf(open)) column.push_back(query(type));
   return read(std::move(column));
 }
 
-Reg SharedScope::read(Column column) {
+Reg DictionaryReader::read(Column column) {
   Reg first = column.front();
   if (std::ranges::all_of(column, [&](Reg answer) { return answer == first; })) return first;
   const auto [entry, isNew] = table_.positions.try_emplace(column, table_.columns.size());
@@ -96,11 +93,11 @@ Reg SharedScope::read(Column column) {
   return load(entry->second, e_.kindOf(first));
 }
 
-Reg SharedScope::load(std::size_t position, Kind kind) {
+Reg DictionaryReader::load(std::size_t position, Kind kind) {
   return e_.loadConstant(kind, e_.offset(dictionary_, position * kEntrySize));
 }
 
-Reg SharedScope::newSlot(ir::TypeId open) {
+Reg DictionaryReader::newSlot(ir::TypeId open) {
   const std::span<const ir::TypeId> types = concreteTypesOf(open);
   std::uint64_t smallest = UINT64_MAX;
   std::uint64_t largest = 0;
@@ -122,10 +119,6 @@ Reg SharedScope::newSlot(ir::TypeId open) {
     areaSizes_[row] = offset + layout.size;
   }
   return e_.element(area_, read(std::move(offsets)), 1);
-}
-
-Reg lookUp(Emitter& e, ir::TypeId type, const Question& question) {
-  return e.type(type).hasParameter ? e.shared->lookUp(type, question) : question(type);
 }
 
 }  // namespace sprout::codegen

@@ -4,7 +4,7 @@
 
 #include "runtime/memory/array.h"
 
-namespace sprout::codegen::witness {
+namespace sprout::codegen {
 namespace {
 
 // Gives the function that does an operation on a type without parameters.
@@ -14,8 +14,8 @@ Regs callWitness(Emitter& e, ir::TypeId type, ListOf<Reg> arguments, std::vector
                  const Chooser& choose) {
   Signature signature{.results = std::move(results)};
   for (Reg argument : arguments) signature.parameters.push_back(e.kindOf(argument));
-  Reg function =
-      lookUp(e, type, [&](ir::TypeId concrete) { return choose(concrete, signature).function; });
+  Reg function = e.on(type).ask(
+      e, type, [&](ir::TypeId concrete) { return choose(concrete, signature).function; });
   return e.call({function, e.module().type(signature)}, arguments);
 }
 
@@ -45,44 +45,55 @@ void writeVariantReader(Emitter& e, const ir::Layout& layout) {
   e.leave({e.select(isBare, variant, e.i64(layout.payloadVariant))});
 }
 
+CellSizer variantSizer(Emitter& e, std::uint32_t variant) {
+  return [&e, variant](ir::TypeId type) { return cellSizeOf(e.shape(type), variant); };
+}
+
 }  // namespace
 
-Reg size(Emitter& e, ir::TypeId type) {
-  return lookUp(e, type, [&](ir::TypeId concrete) { return e.i64(e.layout(concrete).size); });
+Reg WitnessTables::ask(Emitter& /*e*/, ir::TypeId type, const TypeQuery& query) {
+  return reader_.lookUp(type, query);
 }
 
-Reg alignment(Emitter& e, ir::TypeId type) {
-  return lookUp(e, type, [&](ir::TypeId concrete) { return e.i64(e.layout(concrete).alignment); });
+Reg WitnessTables::newSlot(Emitter& e, ir::TypeId type) {
+  return e.shape(type).isOpaque ? reader_.newSlot(type) : e.unit.fixedLayouts.newSlot(e, type);
 }
 
-Reg fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant, std::size_t index) {
-  Reg offset = lookUp(e, type, [&](ir::TypeId concrete) {
+Reg WitnessTables::fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
+                                std::size_t index) {
+  Reg offset = ask(e, type, [&](ir::TypeId concrete) {
     return e.i64(e.layout(concrete).variants[variant].fields[index].offset);
   });
   return e.element(start, offset, 1);
 }
 
-Reg elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) {
-  Reg offset = lookUp(e, element, [&](ir::TypeId concrete) {
+Reg WitnessTables::elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) {
+  if (!e.shape(element).isOpaque)
+    return e.unit.fixedLayouts.elementAddress(e, element, array, index);
+  Reg offset = ask(e, element, [&](ir::TypeId concrete) {
     return e.i64(runtime::elementsOffset(e.layout(concrete).alignment));
   });
   Reg first = e.element(array, offset, 1);
-  return e.element(first, e.exact(LLVMMul, index, size(e, element)), 1);
+  return e.element(first, e.exact(LLVMMul, index, sizeOf(e, element)), 1);
 }
 
-void retain(Emitter& e, const Value& value) {
+void WitnessTables::retain(Emitter& e, const Value& value) {
+  if (e.shape(value.type).isCountedWord()) return retainWord(e, snapshot(e, value));
   callCounting(e, "witness.retain", value.type, {inMemory(e, value).address}, codegen::retain);
 }
 
-void drop(Emitter& e, const Value& value, Reg depth) {
+void WitnessTables::drop(Emitter& e, const Value& value, Reg depth) {
   callCounting(e, "witness.drop", value.type, {inMemory(e, value).address, depth},
                [](Emitter& inner, const Value& subject) {
                  codegen::drop(inner, subject, inner.parameter(1));
                });
 }
 
-// Types whose tags work alike share these two functions.
-Reg variantOf(Emitter& e, const Value& value) {
+// Types whose tags work alike share the functions that read and write them.
+void WitnessTables::dispatchOnVariant(Emitter& e, const Value& value, std::span<const Case> cases,
+                                      BasicBlock otherwise) {
+  if (!e.shape(value.type).isOpaque)
+    return e.unit.fixedLayouts.dispatchOnVariant(e, value, cases, otherwise);
   const auto choose = [&](ir::TypeId concrete, const Signature& signature) {
     const ir::Layout& layout = e.layout(concrete);
     return e.unit.helper(
@@ -91,10 +102,11 @@ Reg variantOf(Emitter& e, const Value& value) {
         signature, Inlining::Allowed,
         [&layout](Emitter& inner) { writeVariantReader(inner, layout); });
   };
-  return callWitness(e, value.type, {value.address}, {Kind::I64}, choose)[0];
+  e.dispatch(callWitness(e, value.type, {value.address}, {Kind::I64}, choose)[0], cases, otherwise);
 }
 
-void setVariant(Emitter& e, const Value& value, std::uint32_t variant) {
+void WitnessTables::setVariant(Emitter& e, Value& value, std::uint32_t variant) {
+  if (!e.shape(value.type).isOpaque) return e.unit.fixedLayouts.setVariant(e, value, variant);
   const auto choose = [&](ir::TypeId concrete, const Signature& signature) {
     const std::optional<std::uint64_t> tag = e.shape(concrete).tagFor(variant);
     if (!tag) return doNothing(e.unit, signature);
@@ -109,7 +121,15 @@ void setVariant(Emitter& e, const Value& value, std::uint32_t variant) {
   callWitness(e, value.type, {value.address}, {}, choose);
 }
 
-Reg allocate(Emitter& e, ir::TypeId type, const CellSizer& sizer) {
+Reg WitnessTables::allocate(Emitter& e, CellSize size) {
+  return allocateFor(e, size.openType, variantSizer(e, size.variant));
+}
+
+void WitnessTables::deallocate(Emitter& e, Reg cell, CellSize size) {
+  deallocateFor(e, cell, size.openType, variantSizer(e, size.variant));
+}
+
+Reg allocateFor(Emitter& e, ir::TypeId type, const CellSizer& sizer) {
   const auto choose = [&](ir::TypeId concrete, const Signature& signature) {
     const CellSize cell = sizer(concrete);
     return e.unit.helper(fmt::format("witness.allocate.{}.{}", cell.bytes, cell.alignment),
@@ -119,7 +139,7 @@ Reg allocate(Emitter& e, ir::TypeId type, const CellSizer& sizer) {
   return callWitness(e, type, {}, {Kind::Pointer}, choose)[0];
 }
 
-void deallocate(Emitter& e, Reg cell, ir::TypeId type, const CellSizer& sizer) {
+void deallocateFor(Emitter& e, Reg cell, ir::TypeId type, const CellSizer& sizer) {
   callWitness(e, type, {cell}, {}, [&](ir::TypeId concrete, const Signature& signature) {
     const CellSize freed = sizer(concrete);
     return e.unit.helper(fmt::format("witness.free.{}.{}", freed.bytes, freed.alignment), signature,
@@ -130,4 +150,4 @@ void deallocate(Emitter& e, Reg cell, ir::TypeId type, const CellSizer& sizer) {
   });
 }
 
-}  // namespace sprout::codegen::witness
+}  // namespace sprout::codegen

@@ -31,7 +31,7 @@ class Cloner {
   Pattern* clone(const Pattern& original) {
     Pattern* copy = program_.arena.make(original);
     copy->type = instantiate(copy->type);
-    std::visit([this](auto& node) { detachPattern(node); }, copy->node);
+    std::visit([&](auto& node) { detachPattern(node); }, copy->node);
     forEachChild(*copy, [this](Pattern*& part) { part = clone(*part); });
     return copy;
   }
@@ -43,7 +43,7 @@ class Cloner {
     if constexpr (requires { node.counter; }) rename(node.counter);
     if constexpr (requires { node.locals; }) rename(node.locals);
     if constexpr (requires { node.label; }) node.label.index += firstLabel_;
-    std::apply([this](auto&... child) { (own(child), ...); }, childrenOf(node));
+    std::apply([&](auto&... child) { (own(child), ...); }, childrenOf(node));
     if constexpr (requires { node.typeArguments; }) {
       if (!arguments_.empty() && !node.typeArguments.empty()) {
         node.typeArguments = program_.types.substitute(node.typeArguments, arguments_);
@@ -66,7 +66,9 @@ class Cloner {
   static void detachPattern(OneOf<WildcardPattern, RangePattern, TextPattern> auto& /*leaf*/) {}
 
   template <class Item>
-  void own(std::span<Item>& list) { list = program_.arena.copy(list); }
+  void own(std::span<Item>& list) {
+    list = program_.arena.copy(list);
+  }
   static void own(Expr* /*child*/) {}
 
   void rename(LocalId& local) const { local.index += firstLocal_; }

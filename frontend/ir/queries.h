@@ -28,8 +28,8 @@ concept ReachNode = OneOf<Node, Lend, Take>;
 template <class Node>
 concept StoreNode = OneOf<Node, Assign, Update>;
 
-// Evaluates its *bounds*, which are all its children but the `body`, once. Then it runs the body any
-// number of times, perhaps with a `counter`.
+// Evaluates its *bounds*, which are all its children but the `body`, once. Then it runs the body
+// any number of times, perhaps with a `counter`.
 template <class Node>
 concept LoopNode = OneOf<Node, Loop, CountedLoop>;
 
@@ -39,14 +39,19 @@ concept ControlNode = OneOf<Node, Block, Let, If, Match, Labelled, Break, Return
 
 template <class... Nodes>
 consteval bool eachHasOneClass(std::variant<Nodes...>* /*node*/) {
-  return ((OperationNode<Nodes> + ReachNode<Nodes> + StoreNode<Nodes> + LoopNode<Nodes> + ControlNode<Nodes> == 1) && ...);
+  return ((OperationNode<Nodes> + ReachNode<Nodes> + StoreNode<Nodes> + LoopNode<Nodes> +
+               ControlNode<Nodes> ==
+           1) &&
+          ...);
 }
-static_assert(eachHasOneClass(static_cast<Expr::Node*>(nullptr)), "put the new node in one of the classes above");
+static_assert(eachHasOneClass(static_cast<Expr::Node*>(nullptr)),
+              "put the new node in one of the classes above");
 
 // Calls `visit(Expr*&)` on each bound of a loop, in the order of evaluation.
 template <LoopNode Node, class Visit>
 void forEachBound(Node& loop, Visit&& visit) {
-  std::apply([&](auto&... child) { ((&child != &loop.body ? void(visit(child)) : void()), ...); }, childrenOf(loop));
+  std::apply([&](auto&... child) { ((&child != &loop.body ? void(visit(child)) : void()), ...); },
+             childrenOf(loop));
 }
 
 // Whether only a jump can leave such a loop.

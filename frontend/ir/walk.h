@@ -32,7 +32,9 @@ auto childrenOf(OneOf<ValueCall> auto& node) { return std::tie(node.callee, node
 auto childrenOf(OneOf<Block> auto& node) { return std::tie(node.statements, node.result); }
 auto childrenOf(OneOf<Let, Break, Return> auto& node) { return std::tie(node.value); }
 auto childrenOf(OneOf<Assign, Update> auto& node) { return std::tie(node.value, node.place); }
-auto childrenOf(OneOf<If> auto& node) { return std::tie(node.condition, node.then, node.otherwise); }
+auto childrenOf(OneOf<If> auto& node) {
+  return std::tie(node.condition, node.then, node.otherwise);
+}
 auto childrenOf(OneOf<Match> auto& node) { return std::tie(node.subject, node.arms); }
 auto childrenOf(OneOf<Labelled, Loop> auto& node) { return std::tie(node.body); }
 auto childrenOf(OneOf<CountedLoop> auto& node) { return std::tie(node.start, node.end, node.body); }

@@ -9,8 +9,8 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
-#include "frontend/passes/hoist.h"
 #include "frontend/ir/queries.h"
+#include "frontend/passes/hoist.h"
 
 namespace sprout::ir {
 namespace {

@@ -10,10 +10,10 @@
 #include "frontend/base/support/bit_set.h"
 #include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/drop_writer.h"
 #include "frontend/passes/local_bits.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -57,7 +57,7 @@ class OwnershipMarker {
 
   struct Branch {
     BitSet live;
-    bool isDoomed;
+    bool neverFinishes;
   };
 
   // A borrowed operand, whose source stays alive while the later operands run.
@@ -80,7 +80,7 @@ class OwnershipMarker {
 
   void mark(Expr& /*expr*/, Unreachable& /*node*/) {
     forgetWhatFollows();
-    isDoomed_ = true;
+    neverFinishes_ = true;
   }
 
   void mark(Expr& /*expr*/, Read& read) {
@@ -99,7 +99,9 @@ class OwnershipMarker {
   }
 
   template <ReachNode Node>
-  void mark(Expr& /*expr*/, Node& node) { reach(*node.place); }
+  void mark(Expr& /*expr*/, Node& node) {
+    reach(*node.place);
+  }
 
   template <OperationNode Node>
   void mark(Expr& expr, Node& /*node*/) {
@@ -218,7 +220,7 @@ class OwnershipMarker {
                          !isSurveyingGuard_ && !guarded_.contains(bits_.of(local));
     if (assign.initialises) {
       ++states_[local].uses;
-      isDoomed_ = false;
+      neverFinishes_ = false;
       if (!undefine(local)) ending_.push_back(local);
     } else {
       reach(*assign.place);
@@ -266,7 +268,7 @@ class OwnershipMarker {
 
   void mark(Expr& /*expr*/, Labelled& labelled) {
     labels_[labelled.label] = {live_, guardDepth_};
-    isDoomed_ = false;
+    neverFinishes_ = false;
     visitValue(labelled.body);
     labels_[labelled.label] = {};
   }
@@ -277,7 +279,7 @@ class OwnershipMarker {
   void leave(const Target& target, Expr*& value) {
     const std::size_t start = ending_.size();
     live_ = target.live;
-    isDoomed_ = false;
+    neverFinishes_ = false;
     if (target.guardDepth != guardDepth_) {
       guarded_.forEachNotIn(live_,
                             [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
@@ -294,28 +296,28 @@ class OwnershipMarker {
     const Branch otherwise = visitBranch(choice.otherwise);
     live_.insertAll(then.live);
     if (isMarking_) {
-      if (!then.isDoomed) drops_.before(choice.then, endingAt(then.live));
-      if (!otherwise.isDoomed) drops_.before(choice.otherwise, endingAt(otherwise.live));
+      if (!then.neverFinishes) drops_.before(choice.then, endingAt(then.live));
+      if (!otherwise.neverFinishes) drops_.before(choice.otherwise, endingAt(otherwise.live));
     }
-    isDoomed_ = then.isDoomed && otherwise.isDoomed;
+    neverFinishes_ = then.neverFinishes && otherwise.neverFinishes;
     visitValue(choice.condition);
   }
 
   Branch visitBranch(Expr*& slot) {
-    isDoomed_ = false;
+    neverFinishes_ = false;
     visitValue(slot);
-    return {live_, isDoomed_};
+    return {live_, neverFinishes_};
   }
 
   void mark(Expr& /*expr*/, Loop& loop) {
     forgetWhatFollows();
     survey(loop.body);
     if (isMarking_) visitBranch(loop.body);
-    isDoomed_ = false;
+    neverFinishes_ = false;
   }
 
   template <LoopNode Node>
-  requires(!kIsEndless<Node>)
+    requires(!kIsEndless<Node>)
   void mark(Expr& /*expr*/, Node& loop) {
     const BitSet after = live_;
     survey(loop.body);
@@ -328,7 +330,7 @@ class OwnershipMarker {
       live_.forEachNotIn(after,
                          [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
     }
-    isDoomed_ = false;
+    neverFinishes_ = false;
     SmallVector<Expr**> bounds;
     forEachBound(loop, [&](Expr*& bound) { bounds.add(&bound); });
     for (std::size_t i = bounds.size(); i-- > 0;) visitValue(*bounds[i]);
@@ -358,20 +360,20 @@ class OwnershipMarker {
     visitGuards(match);
     for (std::size_t i = 0; i < arms.size(); ++i) {
       Arm& arm = match.arms[i];
-      if (isMarking_ && (!arms[i].isDoomed || isSubjectDying)) {
+      if (isMarking_ && (!arms[i].neverFinishes || isSubjectDying)) {
         arm.dying = program_.arena.copy(endingAt(arms[i].live));
       }
       forEachBinding(*arm.pattern, [this](LocalId local) { releaseBit(local); });
       if (isMarking_) eraseUnusedBindings(*arm.pattern);
     }
-    isDoomed_ = false;
+    neverFinishes_ = false;
     SmallVector<Expr*> views;
     forEachView(match.subject, [&](Expr* view) { views.add(view); });
     for (std::size_t i = views.size(); i-- > 0;) visitSteps(*views[i]);
   }
 
   Branch visitArm(Arm& arm) {
-    isDoomed_ = false;
+    neverFinishes_ = false;
     visitValue(arm.body);
     Locals unneeded;
     forEachBinding(*arm.pattern, [&](LocalId local) {
@@ -382,7 +384,7 @@ class OwnershipMarker {
       }
     });
     if (isMarking_) drops_.before(arm.body, unneeded);
-    return {live_, isDoomed_};
+    return {live_, neverFinishes_};
   }
 
   void visitGuards(Match& match) {
@@ -462,7 +464,7 @@ class OwnershipMarker {
   Locals ending_;
   std::vector<Expr*> reversed_;
   int guardDepth_ = 0;
-  bool isDoomed_ = false;  // The branch being walked goes straight on to an Unreachable.
+  bool neverFinishes_ = false;  // The branch being walked goes straight on to an Unreachable.
   bool isMarking_ = true;
   bool isSurveyingGuard_ = false;
 };

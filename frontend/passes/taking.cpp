@@ -33,19 +33,19 @@ class SoleUseFinder {
 
   Expr** find(Expr*& value) {
     visit(value, true);
-    return isSpoiled_ ? nullptr : use_;
+    return hasFailed_ ? nullptr : use_;
   }
 
  private:
   void visit(Expr*& slot, bool isConsumed) {
     Expr& expr = *slot;
-    if (isSpoiled_) return;
+    if (hasFailed_) return;
     if (expr.is<Read>() || expr.is<Field>() || expr.is<Index>()) return visitPath(slot, isConsumed);
     if (auto* match = expr.as<Match>()) return visitMatch(*match);
     if (const auto* labelled = expr.as<Labelled>()) innerLabels_.insert(labelled->label);
     const auto* jump = expr.as<Break>();
-    isSpoiled_ = expr.is<Return>() || (jump != nullptr && !innerLabels_.contains(jump->label));
-    if (const Expr* changed = changedPlace(expr)) isSpoiled_ |= isInAnIndex(localOf(*changed));
+    hasFailed_ = expr.is<Return>() || (jump != nullptr && !innerLabels_.contains(jump->label));
+    if (const Expr* changed = changedPlace(expr)) hasFailed_ |= isInAnIndex(localOf(*changed));
 
     const bool repeats = isLoop(expr);
     repetitions_ += repeats;
@@ -71,7 +71,7 @@ class SoleUseFinder {
     if (!base->is<Read>()) {
       visit(base, false);
     } else if (FieldPath(*slot).overlaps(path_)) {
-      isSpoiled_ = use_ != nullptr || !isConsumed || repetitions_ != 0 || !isSame(*slot, place_);
+      hasFailed_ = use_ != nullptr || !isConsumed || repetitions_ != 0 || !isSame(*slot, place_);
       use_ = &slot;
     }
     forEachIndex(*slot, [this](Expr*& index) { visit(index, true); });
@@ -94,7 +94,7 @@ class SoleUseFinder {
   HashSet<LabelId> innerLabels_;
   Expr** use_ = nullptr;
   int repetitions_ = 0;
-  bool isSpoiled_ = false;
+  bool hasFailed_ = false;
 };
 
 void takeIn(Program& program, const Body& body, Expr& expr) {

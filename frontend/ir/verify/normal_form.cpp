@@ -1,8 +1,8 @@
 #include <vector>
 
 #include "frontend/ir/places.h"
-#include "frontend/ir/verify/checks.h"
 #include "frontend/ir/queries.h"
+#include "frontend/ir/verify/checks.h"
 
 namespace sprout::ir {
 namespace {

@@ -6,8 +6,8 @@
 #include "frontend/base/support/bit_set.h"
 #include "frontend/ir/lenders.h"
 #include "frontend/ir/places.h"
-#include "frontend/ir/verify/checks.h"
 #include "frontend/ir/queries.h"
+#include "frontend/ir/verify/checks.h"
 
 namespace sprout::ir {
 namespace {
@@ -98,7 +98,7 @@ class OwnershipChecker {
 
   // As far as ownership goes, these all just evaluate their children in order.
   template <class Node>
- requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
+    requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
   void check(const Expr& expr, const Node& /*node*/) {
     forEachChild(expr, [this](const Expr* child) {
       if (!child->is<Lend>()) visit(*child);

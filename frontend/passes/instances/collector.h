@@ -1,7 +1,7 @@
 #pragma once
 
 // Finds every instance and type that the roots can reach, depth first and in source order, and
-// gives every command the same verdict on the limits.
+// gives every command the same outcome on the limits.
 
 #include <optional>
 #include <span>

@@ -4,7 +4,7 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
-#include "frontend/passes/optimise/derivation.h"
+#include "frontend/passes/optimise/aliases.h"
 #include "frontend/passes/optimise/tails.h"
 
 namespace sprout::ir {
@@ -25,8 +25,8 @@ void assignInTails(Builder& builder, Expr& assignment) {
 
 void borrowLocals(Program& program, Layouts& layouts, Body& body) {
   Usage usage(program, body);
-  const Derivations derivations(layouts, body, usage);
-  const std::span<const Derivation> all = derivations.all();
+  const Aliases aliases(layouts, body, usage);
+  const std::span<const Alias> all = aliases.all();
 
   // What is derived from a Borrowed local is borrowed too, so its source must last for them all.
   IdVector<LocalId, Time> neededUntil(body.locals.size());
@@ -34,25 +34,25 @@ void borrowLocals(Program& program, Layouts& layouts, Body& body) {
     Time& until = neededUntil[all[i].local];
     until = std::max(until, usage[all[i].local].heldUntil);
     Time& sourceUntil = neededUntil[localOf(*all[i].place)];
-    if (derivations.isSteady(all[i].local)) sourceUntil = std::max(sourceUntil, until);
+    if (aliases.isStable(all[i].local)) sourceUntil = std::max(sourceUntil, until);
   }
 
-  const auto sourceLasts = [&](const Derivation& derivation) {
-    if (body.locals[localOf(*derivation.place)].storage == Storage::Borrowed) return true;
-    const Region region = usage.regionOf(*derivation.place);
-    const Time until = neededUntil[derivation.local];
-    return !usage.changesBetween(region, usage[derivation.local].definedAt, until) &&
+  const auto sourceLasts = [&](const Alias& alias) {
+    if (body.locals[localOf(*alias.place)].storage == Storage::Borrowed) return true;
+    const Region region = usage.regionOf(*alias.place);
+    const Time until = neededUntil[alias.local];
+    return !usage.changesBetween(region, usage[alias.local].definedAt, until) &&
            (body.locals[region.root].storage == Storage::Lent ||
-            usage.isAliveAnyway(region.root, derivation.local, until));
+            usage.isAliveAnyway(region.root, alias.local, until));
   };
-  for (const Derivation& derivation : all) {
-    if (derivations.isSteady(derivation.local) && sourceLasts(derivation)) {
-      body.locals[derivation.local].storage = Storage::Borrowed;
+  for (const Alias& alias : all) {
+    if (aliases.isStable(alias.local) && sourceLasts(alias)) {
+      body.locals[alias.local].storage = Storage::Borrowed;
     }
   }
 
   Builder builder(program, body);
-  for (Expr* assignment : derivations.assignments()) {
+  for (Expr* assignment : aliases.assignments()) {
     const LocalId local = localOf(*assignment->as<Assign>()->place);
     if (body.locals[local].storage == Storage::Borrowed) assignInTails(builder, *assignment);
   }

@@ -5,10 +5,10 @@
 
 #include "frontend/base/support/bit_set.h"
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/optimise/cells.h"
 #include "frontend/passes/optimise/usage.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -132,7 +132,7 @@ class FieldMover {
   }
 
   template <class Node>
- requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
+    requires OperationNode<Node> || ReachNode<Node> || StoreNode<Node> || OneOf<Node, Block>
   void visitNode(const Expr& expr, const Node& /*node*/) {
     SmallVector<const Expr*> operands;
     forEachChild(expr, [&](const Expr* child) {

@@ -7,7 +7,7 @@
 
 #include "frontend/ir/builder.h"
 #include "frontend/ir/layout/layout.h"
-#include "frontend/passes/optimise/conduct.h"
+#include "frontend/passes/optimise/effects.h"
 #include "frontend/passes/optimise/usage.h"
 
 namespace sprout::ir {
@@ -32,7 +32,7 @@ class Folder {
   bool madeProgress = false;
 
  private:
-  enum class Verdict : std::uint8_t { Fails, Unknown, Matches };
+  enum class Outcome : std::uint8_t { Fails, Unknown, Matches };
 
   // Each gives null if it has nothing better.
   template <class Node>
@@ -56,7 +56,7 @@ class Folder {
 
   Expr* chooseInTails(const Expr& expr, If& choice);
   Expr* matchInTails(Expr& expr, Match& match);
-  Verdict verdictOn(const Pattern& pattern, const Expr* value) const;
+  Outcome verdictOn(const Pattern& pattern, const Expr* value) const;
   // The arm that a value is sure to take.
   Arm* armFor(const Match& match, const Expr& value) const;
   bool mayReadFields(const Expr& value);

@@ -173,45 +173,45 @@ bool Folder::bindsAny(const Arm& arm, bool (*test)(const LocalUsage&)) {
 
 Arm* Folder::armFor(const Match& match, const Expr& value) const {
   for (Arm& arm : match.arms) {
-    const Verdict verdict = verdictOn(*arm.pattern, &value);
-    if (verdict == Verdict::Fails) continue;
-    return verdict == Verdict::Matches && arm.guard == nullptr ? &arm : nullptr;
+    const Outcome outcome = verdictOn(*arm.pattern, &value);
+    if (outcome == Outcome::Fails) continue;
+    return outcome == Outcome::Matches && arm.guard == nullptr ? &arm : nullptr;
   }
   return nullptr;
 }
 
 // Without a value, nothing is known of it but its type.
-Folder::Verdict Folder::verdictOn(const Pattern& pattern, const Expr* value) const {
-  if (pattern.as<WildcardPattern>() != nullptr) return Verdict::Matches;
+Folder::Outcome Folder::verdictOn(const Pattern& pattern, const Expr* value) const {
+  if (pattern.as<WildcardPattern>() != nullptr) return Outcome::Matches;
   if (const auto* binding = pattern.as<BindingPattern>()) {
-    return binding->inner == nullptr ? Verdict::Matches : Verdict::Unknown;
+    return binding->inner == nullptr ? Outcome::Matches : Outcome::Unknown;
   }
   if (const auto* choice = pattern.as<OrPattern>()) {
     for (const Pattern* alternative : choice->alternatives) {
-      const Verdict verdict = verdictOn(*alternative, value);
-      if (verdict != Verdict::Fails) return verdict;
+      const Outcome outcome = verdictOn(*alternative, value);
+      if (outcome != Outcome::Fails) return outcome;
     }
-    return Verdict::Fails;
+    return Outcome::Fails;
   }
   const Type type = program_.types[pattern.type];
   if (const auto* range = pattern.as<RangePattern>(); range && value && value->is<Scalar>()) {
     const WideInteger number = integerValue(type.kind, value->as<Scalar>()->bits);
     const bool isInside = integerValue(type.kind, range->low) <= number &&
                           number <= integerValue(type.kind, range->high);
-    return isInside ? Verdict::Matches : Verdict::Fails;
+    return isInside ? Outcome::Matches : Outcome::Fails;
   }
   const auto* variant = pattern.as<VariantPattern>();
-  if (variant == nullptr) return Verdict::Unknown;
+  if (variant == nullptr) return Outcome::Unknown;
   const auto* known = value != nullptr ? value->as<Construct>() : nullptr;
-  if (known != nullptr && known->variant != variant->variant) return Verdict::Fails;
+  if (known != nullptr && known->variant != variant->variant) return Outcome::Fails;
   if (known == nullptr && type.kind == TypeKind::Data && program_.data[type.data()].isEnum) {
-    return Verdict::Unknown;
+    return Outcome::Unknown;
   }
-  Verdict verdict = Verdict::Matches;
+  Outcome outcome = Outcome::Matches;
   for (std::size_t i = 0; i < variant->fields.size(); ++i) {
-    verdict = std::min(verdict, verdictOn(*variant->fields[i], known ? known->fields[i] : nullptr));
+    outcome = std::min(outcome, verdictOn(*variant->fields[i], known ? known->fields[i] : nullptr));
   }
-  return verdict;
+  return outcome;
 }
 
 // A pattern moves the parts out of a value that dies, which reading its fields would not.
@@ -232,7 +232,7 @@ void Folder::bind(Pattern& pattern, Expr* value, std::vector<Expr*>& statements)
   }
   if (const auto* choice = pattern.as<OrPattern>()) {
     const auto first = std::ranges::find_if(choice->alternatives, [&](const Pattern* alternative) {
-      return verdictOn(*alternative, value) == Verdict::Matches;
+      return verdictOn(*alternative, value) == Outcome::Matches;
     });
     return bind(**first, value, statements);
   }

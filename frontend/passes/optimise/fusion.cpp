@@ -5,7 +5,7 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/places.h"
 #include "frontend/passes/hoist.h"
-#include "frontend/passes/optimise/conduct.h"
+#include "frontend/passes/optimise/effects.h"
 #include "frontend/passes/optimise/simplify.h"
 
 namespace sprout::ir {
@@ -81,19 +81,19 @@ class Fuser {
 
   Usage& usage() { return usage_ ? *usage_ : usage_.emplace(program_, body_); }
 
-  Conduct conductOf(Expr& expr) {
-    Conduct conduct(program_.types, usage());
-    conduct.add(expr);
-    return conduct;
+  EffectSummary summarise(Expr& expr) {
+    EffectSummary effects(program_.types, usage());
+    effects.add(expr);
+    return effects;
   }
 
   void fuseAround(Block& block, std::size_t position) {
     Chain chain{block.statements[position], block.statements[position]->as<Let>()->local};
     const std::size_t end = std::min(block.statements.size(), position + kFarthestProducer);
     while (++position < end && chain.producer == nullptr) {
-      const Conduct conduct = conductOf(*block.statements[position]);
-      if (!conduct.isKnown()) return;
-      if (conduct.reads.contains(chain.array)) chain.producer = block.statements[position];
+      const EffectSummary effects = summarise(*block.statements[position]);
+      if (!effects.isKnown()) return;
+      if (effects.reads.contains(chain.array)) chain.producer = block.statements[position];
     }
     if (chain.producer == nullptr || chain.producer->is<Let>() || chain.producer->is<Match>())
       return;
@@ -104,11 +104,11 @@ class Fuser {
       addSteps(*block.statements[position], steps, hasEnded);
     }
     if (block.result != nullptr) addSteps(*block.result, steps, hasEnded);
-    Conduct between(program_.types, usage());
+    EffectSummary between(program_.types, usage());
     if (findConsumer(chain, steps, between)) tryFusing(chain, between);
   }
 
-  bool findConsumer(Chain& chain, std::span<Expr* const> steps, Conduct& between) {
+  bool findConsumer(Chain& chain, std::span<Expr* const> steps, EffectSummary& between) {
     for (Expr* step : steps) {
       const auto* loop = step->as<CountedLoop>();
       if (loop != nullptr && isLengthOf(loop->end, chain.array)) {
@@ -139,12 +139,12 @@ class Fuser {
     forEachChild(expr, [&](Expr* child) { findElements(chain, *child); });
   }
 
-  void tryFusing(Chain& chain, const Conduct& between) {
+  void tryFusing(Chain& chain, const EffectSummary& between) {
     // The bounds of a loop stay where they are, so what they do does not matter.
     auto* loop = chain.producer->as<CountedLoop>();
-    Conduct producer(program_.types, usage());
+    EffectSummary producer(program_.types, usage());
     producer.add(loop != nullptr ? *loop->body : *chain.producer);
-    const Conduct consumer = conductOf(*chain.consumer->as<CountedLoop>()->body);
+    const EffectSummary consumer = summarise(*chain.consumer->as<CountedLoop>()->body);
     for (Expr* push : producer.pushes) {
       if (isReadOf(operandOf(*push, Intrinsic::Push)->as<Lend>()->place, chain.array))
         chain.push = push;

@@ -6,13 +6,13 @@
 #include "frontend/ir/builder.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/optimise/simplify.h"
 #include "frontend/passes/optimise/tails.h"
 #include "frontend/passes/optimise/usage.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
+#include "frontend/passes/optimise/aliases.h"
 #include "frontend/passes/optimise/borrowing.h"
 #include "frontend/passes/optimise/cells.h"
-#include "frontend/passes/optimise/derivation.h"
 #include "frontend/passes/optimise/tails.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::ir {
 namespace {
@@ -22,7 +22,7 @@ class ParameterNeeds {
         body_(body),
         resolve_(resolve),
         usage_(program, body),
-        derivations_(layouts, body, usage_),
+        aliases_(layouts, body, usage_),
         origins_(body.locals.size()),
         needs_(body.parameters.size()),
         heldUntil_(body.parameters.size()) {}
@@ -30,11 +30,11 @@ class ParameterNeeds {
   std::vector<Need> find() {
     for (std::uint32_t i = 0; i < needs_.size(); ++i) {
       const LocalId parameter = body_.parameters[i];
-      needs_[i].isOwned = !mayBeBorrowed(layouts_, body_, i) || !derivations_.isSteady(parameter);
+      needs_[i].isOwned = !mayBeBorrowed(layouts_, body_, i) || !aliases_.isStable(parameter);
       if (!needs_[i].isOwned) setOrigin(parameter, {.parameter = i, .isWhole = true});
     }
-    for (const Derivation& derivation : derivations_.all()) follow(derivation);
-    visit(*body_.root, Fate::Stored);
+    for (const Alias& alias : aliases_.all()) follow(alias);
+    visit(*body_.root, Use::Stored);
     for (const auto& [parameter, type] : takenApart_)
       needs_[parameter].isOwned |= built_.contains(type);
     for (std::size_t i = 0; i < needs_.size(); ++i) needs_[i].isOwned |= mayShareWithChanged(i);
@@ -58,7 +58,7 @@ class ParameterNeeds {
   };
 
   // What becomes of a value.
-  enum class Fate : std::uint8_t {
+  enum class Use : std::uint8_t {
     Read,
     Stored,  // Returned or put away, so that this function does not change it.
     Consumed,
@@ -77,83 +77,82 @@ class ParameterNeeds {
             origin.isElement || hasIndex(place)};
   }
 
-  void follow(const Derivation& derivation) {
-    Origin origin = originOf(*derivation.place);
+  void follow(const Alias& alias) {
+    Origin origin = originOf(*alias.place);
     if (origin.parameter == kNoParameter) return;
-    origin.isWhole &= derivation.isWholePlace;
-    if (derivations_.isSteady(derivation.local)) return setOrigin(derivation.local, origin);
+    origin.isWhole &= alias.isWholePlace;
+    if (aliases_.isStable(alias.local)) return setOrigin(alias.local, origin);
     // Outside a loop, the array may well end here and leave its element unshared.
-    needs_[origin.parameter].isOwned |=
-        !origin.isElement || usage_[derivation.local].loopDepth == 0;
+    needs_[origin.parameter].isOwned |= !origin.isElement || usage_[alias.local].loopDepth == 0;
   }
 
-  void visit(const Expr& expr, Fate fate) {
+  void visit(const Expr& expr, Use use) {
     if (isPlace(expr)) {
       const Origin origin = originOf(expr);
-      const bool isKept = fate == Fate::Consumed || (fate == Fate::Stored && origin.isWhole);
+      const bool isKept = use == Use::Consumed || (use == Use::Stored && origin.isWhole);
       if (isKept && origin.matters() && !layouts_.of(expr.type).isTrivial) {
         needs_[origin.parameter].isOwned = true;
       }
-      forEachIndex(expr, [this](const Expr* index) { visit(*index, Fate::Read); });
+      forEachIndex(expr, [this](const Expr* index) { visit(*index, Use::Read); });
     } else {
-      std::visit([&](const auto& node) { this->visitNode(expr, node, fate); }, expr.node);
+      std::visit([&](const auto& node) { this->visitNode(expr, node, use); }, expr.node);
     }
   }
 
   // What a panic needs is not worth owning for.
-  void visitBranch(const Expr& branch, Fate fate) {
+  void visitBranch(const Expr& branch, Use use) {
     const auto* block = branch.as<Block>();
     const bool onlyPanics = endsInPanic(branch) && block->statements.size() == 1;
-    if (!onlyPanics) visit(branch, fate);
+    if (!onlyPanics) visit(branch, use);
   }
 
   template <class Node>
- requires(!ControlNode<Node> || OneOf<Node, Labelled, Break, Return>)
-  void visitNode(const Expr& expr, const Node& /*node*/, Fate /*fate*/) {
+    requires(!ControlNode<Node> || OneOf<Node, Labelled, Break, Return>)
+  void visitNode(const Expr& expr, const Node& /*node*/, Use /*use*/) {
     const auto* intrinsic = expr.as<IntrinsicCall>();
     const bool stores = expr.is<Return>() || (intrinsic && intrinsic->intrinsic == Intrinsic::Push);
     std::size_t position = 0;
     forEachChild(expr, [&](const Expr* child) {
       const bool isRead = borrowsOperand(program_, expr, position++);
-      visit(*child, isRead ? Fate::Read : stores ? Fate::Stored : Fate::Consumed);
+      visit(*child, isRead ? Use::Read : stores ? Use::Stored : Use::Consumed);
     });
   }
 
-  void visitNode(const Expr& expr, const Construct& construct, Fate fate) {
+  void visitNode(const Expr& expr, const Construct& construct, Use use) {
     if (!construct.fields.empty()) built_.insert(expr.type);
-    for (const Expr* field : construct.fields) visit(*field, std::max(fate, Fate::Stored));
+    for (const Expr* field : construct.fields) visit(*field, std::max(use, Use::Stored));
   }
 
-  void visitNode(const Expr& /*expr*/, const Block& block, Fate fate) {
-    for (const Expr* statement : block.statements) visit(*statement, Fate::Read);
-    if (block.result != nullptr) visit(*block.result, fate);
+  void visitNode(const Expr& /*expr*/, const Block& block, Use use) {
+    for (const Expr* statement : block.statements) visit(*statement, Use::Read);
+    if (block.result != nullptr) visit(*block.result, use);
   }
 
-  void visitNode(const Expr& /*expr*/, const Let& let, Fate /*fate*/) {
-    visit(*let.value, isPlace(*let.value) ? Fate::Read : Fate::Consumed);
+  void visitNode(const Expr& /*expr*/, const Let& let, Use /*use*/) {
+    visit(*let.value, isPlace(*let.value) ? Use::Read : Use::Consumed);
   }
 
-  void visitNode(const Expr& /*expr*/, const Assign& assign, Fate /*fate*/) {
+  void visitNode(const Expr& /*expr*/, const Assign& assign, Use /*use*/) {
     const LocalId local = localOf(*assign.place);
     const bool isOwnLocal =
         assign.place->is<Read>() && body_.locals[local].storage != Storage::Lent;
-    const bool movesCursor = isOwnLocal && derivations_.isSteady(local);
-    visit(*assign.value, movesCursor ? Fate::Read : isOwnLocal ? Fate::Consumed : Fate::Stored);
-    visit(*assign.place, Fate::Read);
+    const bool movesCursor = isOwnLocal && aliases_.isStable(local);
+    visit(*assign.value, movesCursor ? Use::Read : isOwnLocal ? Use::Consumed : Use::Stored);
+    visit(*assign.place, Use::Read);
   }
 
-  void visitNode(const Expr& /*expr*/, const If& choice, Fate fate) {
-    visit(*choice.condition, Fate::Read);
-    visitBranch(*choice.then, fate);
-    visitBranch(*choice.otherwise, fate);
+  void visitNode(const Expr& /*expr*/, const If& choice, Use use) {
+    visit(*choice.condition, Use::Read);
+    visitBranch(*choice.then, use);
+    visitBranch(*choice.otherwise, use);
   }
 
-  void visitNode(const Expr& /*expr*/, const Match& match, Fate fate) {
-    forEachView(match.subject, [this](const Expr* view) { visit(*view, Fate::Read); });
+  void visitNode(const Expr& /*expr*/, const Match& match, Use use) {
+    forEachView(match.subject, [this](const Expr* view) { visit(*view, Use::Read); });
     for (const Arm& arm : match.arms) {
       noteCells(*arm.pattern, *match.subject);
-      if (arm.guard != nullptr) visit(*arm.guard, Fate::Read);
-      visitBranch(*arm.body, fate);
+      if (arm.guard != nullptr) visit(*arm.guard, Use::Read);
+      visitBranch(*arm.body, use);
     }
   }
 
@@ -170,11 +169,11 @@ class ParameterNeeds {
     });
   }
 
-  void visitNode(const Expr& /*expr*/, const Call& call, Fate /*fate*/) {
+  void visitNode(const Expr& /*expr*/, const Call& call, Use /*use*/) {
     for (std::size_t i = 0; i < call.arguments.size(); ++i) {
       const Expr& argument = *call.arguments[i];
       const bool isRuntime = program_.functions[call.function].kind == FunctionKind::Runtime;
-      visit(argument, isRuntime || isPlace(argument) ? Fate::Read : Fate::Consumed);
+      visit(argument, isRuntime || isPlace(argument) ? Use::Read : Use::Consumed);
       if (isRuntime || argument.is<Lend>() || layouts_.of(argument.type).isTrivial) continue;
       const Body* callee = resolve_(call);
       const Origin origin = originOf(argument);
@@ -216,7 +215,7 @@ class ParameterNeeds {
   const Body& body_;
   const ParameterBorrowing::Resolver& resolve_;
   Usage usage_;
-  Derivations derivations_;
+  Aliases aliases_;
   IdVector<LocalId, Origin> origins_;
   std::vector<Need> needs_;
   std::vector<Time> heldUntil_;  // For each parameter, with all that is derived from it.

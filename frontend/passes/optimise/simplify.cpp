@@ -6,14 +6,14 @@
 
 #include <algorithm>
 
+#include "frontend/base/support/overloaded.h"
 #include "frontend/ir/places.h"
+#include "frontend/ir/queries.h"
 #include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
 #include "frontend/passes/optimise/cells.h"
 #include "frontend/passes/optimise/folding.h"
 #include "frontend/passes/optimise/tails.h"
-#include "frontend/ir/queries.h"
-#include "frontend/base/support/overloaded.h"
 
 namespace sprout::ir {
 namespace {
@@ -282,7 +282,9 @@ class Simplifier {
     const Overloaded tryOperands{
         [&](If& choice) { tryNext(choice.condition); },
         [&](Match& match) { tryNext(match.subject); },
-        [&](OneOf<Block, Let, Labelled, Break, Return> auto& /*node*/) { forEachChild(expr, tryNext); },
+        [&](OneOf<Block, Let, Labelled, Break, Return> auto& /*node*/) {
+          forEachChild(expr, tryNext);
+        },
         [&](LoopNode auto& loop) { forEachBound(loop, tryNext); },
         [&](StoreNode auto& store) { tryNext(store.value); },
         [](ReachNode auto& /*node*/) {},

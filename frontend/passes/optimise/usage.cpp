@@ -115,7 +115,8 @@ class Usage::Walker {
 
   bool runsCode(const Expr& expr) const {
     const auto* call = expr.as<Call>();
-    return call != nullptr ? program_.functions[call->function].kind != FunctionKind::Runtime : expr.is<ValueCall>();
+    return call != nullptr ? program_.functions[call->function].kind != FunctionKind::Runtime
+                           : expr.is<ValueCall>();
   }
 
   void note(const Expr& /*expr*/, const Field& field) { visit(*field.base, true); }

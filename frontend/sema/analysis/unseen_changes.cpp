@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "frontend/ir/walk.h"
 #include "frontend/ir/queries.h"
+#include "frontend/ir/walk.h"
 
 namespace sprout::sema {
 namespace {

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/ir/queries.h"
 #include "frontend/ir/walk.h"
 #include "frontend/sema/moves/destroy.h"
 #include "frontend/sema/moves/move_checker.h"
 #include "frontend/sema/moves/unbound_parts.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::sema {
 namespace {
@@ -212,7 +212,8 @@ class DestroyWriter {
   }
 
   template <class Node>
- requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> || ir::OneOf<Node, ir::Let>
+    requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> ||
+             ir::OneOf<Node, ir::Let>
   Expr* rewrite(Node& /*node*/, Expr* expr) {
     ir::forEachChild(*expr, [&](Expr*& child) { child = rewrite(child); });
     return expr;

@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "frontend/ir/queries.h"
 #include "frontend/ir/walk.h"
 #include "frontend/sema/moves/unbound_parts.h"
-#include "frontend/ir/queries.h"
 
 namespace sprout::sema {
 namespace {
@@ -98,7 +98,8 @@ class MoveChecker {
   }
 
   template <class Node>
- requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> || ir::OneOf<Node, ir::Block>
+    requires ir::OperationNode<Node> || ir::ReachNode<Node> || ir::StoreNode<Node> ||
+             ir::OneOf<Node, ir::Block>
   void check(const Node& /*node*/, const Expr& expr) {
     ir::forEachChild(expr, [&](const Expr* child) { use(*child); });
   }

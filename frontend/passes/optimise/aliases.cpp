@@ -1,4 +1,4 @@
-#include "frontend/passes/optimise/derivation.h"
+#include "frontend/passes/optimise/aliases.h"
 
 #include <algorithm>
 
@@ -7,23 +7,23 @@
 
 namespace sprout::ir {
 
-Derivations::Derivations(Layouts& layouts, const Body& body, Usage& usage)
+Aliases::Aliases(Layouts& layouts, const Body& body, Usage& usage)
     : layouts_(layouts), body_(body), usage_(usage), states_(body.locals.size()) {
   for (const LocalId local : body.locals.ids()) {
-    states_[local].isUnsteady = usage[local].isChangedInPlace;
+    states_[local].isUnstable = usage[local].isChangedInPlace;
   }
   find(*body.root);
   for (Expr* assignment : assignments_) {
     Assign& assign = *assignment->as<Assign>();
     const LocalId cursor = localOf(*assign.place);
     const Tails tails(assign.value);
-    states_[cursor].isUnsteady |=
+    states_[cursor].isUnstable |=
         !tails.isComplete() ||
         !std::ranges::all_of(tails.slots(), [&](Expr** tail) { return isPartOf(**tail, cursor); });
   }
 }
 
-void Derivations::find(Expr& expr) {
+void Aliases::find(Expr& expr) {
   if (const auto* match = expr.as<Match>()) {
     for (const Arm& arm : match->arms) findInPattern(*arm.pattern, *match->subject, true);
   }
@@ -35,7 +35,7 @@ void Derivations::find(Expr& expr) {
   }
 }
 
-void Derivations::findInPattern(const Pattern& pattern, const Expr& subject, bool isWhole) {
+void Aliases::findInPattern(const Pattern& pattern, const Expr& subject, bool isWhole) {
   if (const auto* binding = pattern.as<BindingPattern>()) add({binding->local, &subject, isWhole});
   const auto* array = pattern.as<ArrayPattern>();
   const bool takesApart = array != nullptr || pattern.as<VariantPattern>() != nullptr;
@@ -47,27 +47,27 @@ void Derivations::findInPattern(const Pattern& pattern, const Expr& subject, boo
       return findInPattern(*part, subject, isWhole && !takesApart);
     }
     // The rest of an array is a new one.
-    forEachBinding(*part, [this](LocalId rest) { states_[rest].isUnsteady = true; });
+    forEachBinding(*part, [this](LocalId rest) { states_[rest].isUnstable = true; });
   });
 }
 
-void Derivations::add(Derivation derivation) {
-  const Local& local = body_.locals[derivation.local];
-  if (local.storage != Storage::Owned || !isPlace(*derivation.place)) return;
+void Aliases::add(Alias alias) {
+  const Local& local = body_.locals[alias.local];
+  if (local.storage != Storage::Owned || !isPlace(*alias.place)) return;
   if (layouts_.of(local.type).isTrivial) return;
-  State& state = states_[derivation.local];
-  if (state.place == derivation.place) return;
-  state.isUnsteady |= state.place != nullptr;
-  state.place = derivation.place;
-  all_.push_back(derivation);
+  State& state = states_[alias.local];
+  if (state.place == alias.place) return;
+  state.isUnstable |= state.place != nullptr;
+  state.place = alias.place;
+  all_.push_back(alias);
 }
 
-bool Derivations::isPartOf(const Expr& value, LocalId cursor) const {
+bool Aliases::isPartOf(const Expr& value, LocalId cursor) const {
   constexpr int kLongestChain = 16;
   LocalId local = localOf(value);
   for (int step = 0; local && local != cursor && step < kLongestChain; ++step) {
     const State& state = states_[local];
-    if (state.place == nullptr || state.isUnsteady || usage_[local].isChanged) return false;
+    if (state.place == nullptr || state.isUnstable || usage_[local].isChanged) return false;
     local = localOf(*state.place);
   }
   return local == cursor;

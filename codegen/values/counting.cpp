@@ -1,12 +1,11 @@
-#include "codegen/lower/counting.h"
+#include "codegen/values/counting.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "codegen/lower/arrays.h"
-#include "codegen/lower/closures.h"
-#include "codegen/shared/witnesses.h"
+#include "codegen/values/arrays.h"
+#include "codegen/values/closures.h"
 #include "runtime/memory/heap.h"
 
 namespace sprout::codegen {
@@ -15,12 +14,6 @@ namespace {
 using ir::Representation;
 
 constexpr std::uint64_t kMaxDropDepth = 128;
-
-bool isCountedWord(const ir::Layout& layout) {
-  return layout.representation == Representation::Array ||
-         layout.representation == Representation::Function ||
-         layout.representation == Representation::Boxed;
-}
 
 bool holdsTrivialElements(Emitter& e, ir::TypeId type) {
   return e.type(type).kind == ir::TypeKind::Array && e.layout(e.type(type).element()).isTrivial;
@@ -99,13 +92,8 @@ void callGlue(Emitter& e, std::string_view role, const Value& value, Reg depth, 
 }
 
 void writeRetain(Emitter& e, const Value& value, Reg /*depth*/) {
-  if (!isCountedWord(e.layout(value.type))) {
-    return forCountedFields(e, value, [&](const Value& field) { retain(e, field); });
-  }
-  e.when(isObject(e, value), Odds::Even, [&] {
-    Reg object = wordOf(e, value);
-    addToCount(e, object, loadCount(e, object), 1);
-  });
+  if (e.shape(value.type).isCountedWord()) return retainWord(e, value);
+  forCountedFields(e, value, [&](const Value& field) { retain(e, field); });
 }
 
 // A last field of the same type is followed in a loop, so a list takes no depth at all.
@@ -154,7 +142,7 @@ void destroy(Emitter& e, const Value& counted, Reg depth) {
 }
 
 void writeDrop(Emitter& e, const Value& value, Reg depth) {
-  if (isCountedWord(e.layout(value.type))) {
+  if (e.shape(value.type).isCountedWord()) {
     release(e, value, [&] { destroy(e, value, depth); });
   } else {
     forCountedFields(e, value, [&](const Value& field) { drop(e, field, depth); });
@@ -174,10 +162,6 @@ void writeCellCopy(Emitter& e, ir::TypeId type) {
     }
     e.leave({cell});
   });
-}
-
-witness::CellSizer variantSizer(Emitter& e, std::uint32_t variant) {
-  return [&e, variant](ir::TypeId type) { return cellSizeOf(e.shape(type), variant); };
 }
 
 Reg freeListHead(Emitter& e, CellSize size) {
@@ -205,15 +189,23 @@ void writeAllocate(Emitter& e, CellSize size) {
 void retain(Emitter& e, const Value& value) {
   if (e.layout(value.type).isTrivial) return;
   const Value counted = unwrapped(e, value);
-  const Shape& shape = e.shape(counted.type);
-  if (shape.isOpaque || !isCountedWord(shape.layout)) {
-    if (shape.openType) return witness::retain(e, counted);
-    return callGlue(e, "retain", counted, nullptr, writeRetain);
-  }
-  const Value word = snapshot(e, counted);
-  if (shape.openType || LLVMIsConstant(word.parts[0]) != 0) return writeRetain(e, word, nullptr);
+  e.on(counted.type).retain(e, counted);
+}
+
+void FixedLayouts::retain(Emitter& e, const Value& value) {
+  const Shape& shape = e.shape(value.type);
+  if (!shape.isCountedWord()) return callGlue(e, "retain", value, nullptr, writeRetain);
+  const Value word = snapshot(e, value);
+  if (LLVMIsConstant(word.parts[0]) != 0) return retainWord(e, word);
   // Retaining differs between types only in which words are no address.
   callGlue(e, "retain", shape.lastBareVariant == 0 ? asBytes(e, word) : word, nullptr, writeRetain);
+}
+
+void retainWord(Emitter& e, const Value& counted) {
+  e.when(isObject(e, counted), Odds::Even, [&] {
+    Reg object = wordOf(e, counted);
+    addToCount(e, object, loadCount(e, object), 1);
+  });
 }
 
 Value copy(Emitter& e, const Value& value) {
@@ -225,10 +217,11 @@ Value copy(Emitter& e, const Value& value) {
 void drop(Emitter& e, const Value& value, Reg depth) {
   if (e.layout(value.type).isTrivial) return;
   const Value counted = unwrapped(e, value);
-  if (depth == nullptr) depth = e.i64(kMaxDropDepth);
-  if (e.shape(counted.type).openType) return witness::drop(e, counted, depth);
-  callGlue(e, "release", counted, e.layout(counted.type).mayNestDeeply ? depth : nullptr,
-           writeDrop);
+  e.on(counted.type).drop(e, counted, depth != nullptr ? depth : e.i64(kMaxDropDepth));
+}
+
+void FixedLayouts::drop(Emitter& e, const Value& value, Reg depth) {
+  callGlue(e, "release", value, e.layout(value.type).mayNestDeeply ? depth : nullptr, writeDrop);
 }
 
 Signature destroySignature() { return {{Kind::Pointer, Kind::I64}}; }
@@ -258,7 +251,7 @@ Value unshareCell(Emitter& e, const Value& place) {
   const Value boxed = snapshot(e, place);
   Reg cell = e.unless(e.invert(isUnique(e, boxed)), boxed.parts[0], [&] {
     const Signature signature{{Kind::Pointer}, {Kind::Pointer}};
-    Reg copier = lookUp(e, type, [&](ir::TypeId concrete) {
+    Reg copier = e.on(type).ask(e, type, [&](ir::TypeId concrete) {
       const auto write = [concrete](Emitter& inner) { writeCellCopy(inner, concrete); };
       return e.unit.glue({"unshare", concrete, signature, Inlining::Never}, write).function;
     });
@@ -277,8 +270,13 @@ CellSize cellSizeOf(const Shape& shape, std::uint32_t variant) {
           shape.openType, shape.openType ? variant : 0};
 }
 
-Reg allocate(Emitter& e, CellSize size) {
-  if (size.openType) return witness::allocate(e, size.openType, variantSizer(e, size.variant));
+Reg allocate(Emitter& e, CellSize size) { return e.on(size.openType).allocate(e, size); }
+
+void deallocate(Emitter& e, Reg cell, CellSize size) {
+  e.on(size.openType).deallocate(e, cell, size);
+}
+
+Reg FixedLayouts::allocate(Emitter& e, CellSize size) {
   if (!runtime::isSmall(size.bytes, size.alignment)) {
     return e.callRuntime("allocate_large", {e.i64(size.bytes), e.i64(size.alignment)},
                          {Kind::Pointer})[0];
@@ -289,9 +287,7 @@ Reg allocate(Emitter& e, CellSize size) {
   return e.call(callee, {})[0];
 }
 
-void deallocate(Emitter& e, Reg cell, CellSize size) {
-  if (size.openType)
-    return witness::deallocate(e, cell, size.openType, variantSizer(e, size.variant));
+void FixedLayouts::deallocate(Emitter& e, Reg cell, CellSize size) {
   if (!runtime::isSmall(size.bytes, size.alignment)) {
     e.callRuntime("free_large", {cell});
     return;

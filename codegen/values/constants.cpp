@@ -1,12 +1,12 @@
-#include "codegen/lower/constants.h"
+#include "codegen/values/constants.h"
 
 #include <algorithm>
 #include <cstddef>
 
 #include <fmt/core.h>
 
-#include "codegen/lower/arrays.h"
-#include "codegen/lower/counting.h"
+#include "codegen/values/arrays.h"
+#include "codegen/values/counting.h"
 #include "runtime/memory/array.h"
 
 namespace sprout::codegen {

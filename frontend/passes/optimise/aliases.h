@@ -13,43 +13,43 @@
 namespace sprout::ir {
 
 // An Owned local of a counted type that a Let or a pattern sets from a place.
-struct Derivation {
+struct Alias {
   LocalId local;
   const Expr* place;
   bool isWholePlace;
 };
 
-class Derivations {
+class Aliases {
  public:
   // The body is in normal form.
-  Derivations(Layouts& layouts, const Body& body, Usage& usage);
+  Aliases(Layouts& layouts, const Body& body, Usage& usage);
 
   // Each comes after the one, if any, that sets the local of its place. A binding that `|` takes
-  // from two places is here twice, and is not steady.
-  std::span<const Derivation> all() const { return all_; }
+  // from two places is here twice, and is not stable.
+  std::span<const Alias> all() const { return all_; }
 
   // Whether a local only ever holds its first value or parts of that. It may be a *cursor*, which
   // is assigned its own parts, as in `while let Cons(_, rest) = list { list = rest }`.
-  bool isSteady(LocalId local) const { return !states_[local].isUnsteady; }
+  bool isStable(LocalId local) const { return !states_[local].isUnstable; }
   // The Assigns to cursors, and to some other locals.
   std::span<Expr* const> assignments() const { return assignments_; }
 
  private:
   struct State {
     const Expr* place = nullptr;
-    bool isUnsteady = false;
+    bool isUnstable = false;
   };
 
   void find(Expr& expr);
   void findInPattern(const Pattern& pattern, const Expr& subject, bool isWhole);
-  void add(Derivation derivation);
+  void add(Alias alias);
   bool isPartOf(const Expr& value, LocalId cursor) const;
 
   Layouts& layouts_;
   const Body& body_;
   Usage& usage_;
   IdVector<LocalId, State> states_;
-  std::vector<Derivation> all_;
+  std::vector<Alias> all_;
   std::vector<Expr*> assignments_;
 };
 

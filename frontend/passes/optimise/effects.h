@@ -10,16 +10,16 @@ namespace sprout::ir {
 
 // What a piece of code does that the code around it could notice, for a pass that wants to reorder
 // it. Locals are those that it does not define itself, and a lent one counts as its lender.
-class Conduct {
+class EffectSummary {
  public:
-  Conduct(const TypeTable& types, Usage& usage) : types_(types), usage_(usage) {}
+  EffectSummary(const TypeTable& types, Usage& usage) : types_(types), usage_(usage) {}
 
   void add(Expr& expr);
 
   // Otherwise it was too large to look at, and the rest means nothing.
   bool isKnown() const { return budget_ >= 0; }
   bool hasEffects() const { return hasOtherEffects || exits || !overflows.empty(); }
-  bool interferesWith(const Conduct& other) const;
+  bool interferesWith(const EffectSummary& other) const;
 
   HashMap<LocalId, std::uint32_t> reads;  // With how often; changing one reads it too.
   HashSet<LocalId> changes;

@@ -1,14 +1,15 @@
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 #include <algorithm>
 
-#include "codegen/shared/witnesses.h"
 #include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
 namespace {
 
 using ir::Representation;
+
+constexpr std::uint64_t kLargestVisibleCopy = 1024;  // In bytes.
 
 std::size_t partAt(const Shape& shape, std::uint64_t offset) {
   const auto covers = [&](const Part& part) { return part.covers(offset); };
@@ -54,18 +55,11 @@ void writeBits(Emitter& e, Value& value, std::uint64_t offset, Reg bits) {
   whole = e.reinterpret(e.binary(LLVMOr, e.reinterpret(whole, integer), shifted), part.kind);
 }
 
-// `start` is the address of the value, or of its cell if it is boxed.
-Reg addressOfField(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
-                   std::size_t index) {
-  const Shape& shape = e.shape(type);
-  if (shape.openType) return witness::fieldAddress(e, type, start, variant, index);
-  return e.offset(start, shape.layout.variants[variant].fields[index].offset);
-}
-
 void writeField(Emitter& e, Value& owner, std::uint32_t variant, std::size_t index,
                 const Value& field) {
   if (owner.address != nullptr) {
-    return initialise(e, field, addressOfField(e, owner.type, owner.address, variant, index));
+    return initialise(e, field,
+                      e.on(owner.type).fieldAddress(e, owner.type, owner.address, variant, index));
   }
   const std::uint64_t offset = e.layout(owner.type).variants[variant].fields[index].offset;
   const std::vector<Part>& parts = e.shape(field.type).parts;
@@ -74,10 +68,25 @@ void writeField(Emitter& e, Value& owner, std::uint32_t variant, std::size_t ind
   }
 }
 
+// LLVM would split a copy that it can see into one for each field, at a cost that grows much faster
+// than the value.
+void copyOutOfLine(Emitter& e, Reg target, Reg source, std::uint64_t size) {
+  const auto write = [](Emitter& inner) {
+    inner.copyBytes(inner.parameter(0), inner.parameter(1), inner.parameter(2), 1);
+    inner.leave({});
+  };
+  const Signature signature{{Kind::Pointer, Kind::Pointer, Kind::I64}};
+  e.call(e.unit.helper("copy_large.spr", signature, Inlining::Never, write),
+         {target, source, e.i64(size)});
+}
+
 void storeParts(Emitter& e, const Value& value, Reg address, bool hasAliasClass) {
   const Shape& shape = e.shape(value.type);
+  if (!shape.isOpaque && shape.layout.size > kLargestVisibleCopy) {
+    return copyOutOfLine(e, address, value.address, shape.layout.size);
+  }
   if (shape.isInMemory) {
-    return e.copyBytes(address, value.address, witness::size(e, value.type),
+    return e.copyBytes(address, value.address, sizeOf(e, value.type),
                        shape.isOpaque ? 1 : shape.layout.alignment);
   }
   for (std::size_t i = 0; i < shape.parts.size(); ++i) {
@@ -155,15 +164,43 @@ void fillCases(Emitter& e, std::span<const Case> cases,
 
 }  // namespace
 
+Reg FixedLayouts::newSlot(Emitter& e, ir::TypeId type) {
+  const Shape& shape = e.shape(type);
+  const bool isOnePart =
+      shape.parts.size() == 1 && bytesOf(shape.parts[0].kind) == shape.layout.size;
+  return isOnePart ? e.stackSlot(shape.parts[0].kind)
+                   : e.stackSlot(shape.layout.size, shape.layout.alignment);
+}
+
+Reg FixedLayouts::fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
+                               std::size_t index) {
+  return e.offset(start, e.layout(type).variants[variant].fields[index].offset);
+}
+
+void FixedLayouts::setVariant(Emitter& e, Value& value, std::uint32_t variant) {
+  const Shape& shape = e.shape(value.type);
+  if (const auto tag = shape.tagFor(variant)) {
+    const ir::TagSlot slot = shape.layout.tag;
+    writeBits(e, value, slot.offset, e.constant(integerOfBytes(slot.width), *tag));
+  }
+}
+
+void FixedLayouts::dispatchOnVariant(Emitter& e, const Value& value, std::span<const Case> cases,
+                                     BasicBlock otherwise) {
+  if (e.layout(value.type).representation == Representation::Tagged) {
+    return e.dispatch(tagOf(e, value), cases, otherwise);
+  }
+  dispatchInTwoSteps(e, value, cases, otherwise);
+}
+
 Value valueOf(ir::TypeId type, ListOf<Reg> parts) { return {type, nullptr, Regs(parts)}; }
 
 Value zeroValue(Emitter& e, ir::TypeId type) {
   const Shape& shape = e.shape(type);
   if (shape.isInMemory) {
     const Value zero = newVariable(e, type);
-    e.intrinsic(
-        "llvm.memset", {Kind::Pointer, Kind::I64},
-        {zero.address, e.constant(Kind::I8, 0), witness::size(e, type), e.constant(Kind::I1, 0)});
+    e.intrinsic("llvm.memset", {Kind::Pointer, Kind::I64},
+                {zero.address, e.constant(Kind::I8, 0), sizeOf(e, type), e.constant(Kind::I1, 0)});
     return zero;
   }
   Value zero{type};
@@ -179,12 +216,16 @@ Value poisonValue(Emitter& e, ir::TypeId type) {
 }
 
 Value newVariable(Emitter& e, ir::TypeId type) {
-  const Shape& shape = e.shape(type);
-  if (shape.isOpaque) return valueAt(type, e.shared->newSlot(type));
-  const bool isOnePart =
-      shape.parts.size() == 1 && bytesOf(shape.parts[0].kind) == shape.layout.size;
-  return valueAt(type, isOnePart ? e.stackSlot(shape.parts[0].kind)
-                                 : e.stackSlot(shape.layout.size, shape.layout.alignment));
+  return valueAt(type, e.on(type).newSlot(e, type));
+}
+
+Reg sizeOf(Emitter& e, ir::TypeId type) {
+  return e.on(type).ask(e, type, [&](ir::TypeId known) { return e.i64(e.layout(known).size); });
+}
+
+Reg alignmentOf(Emitter& e, ir::TypeId type) {
+  return e.on(type).ask(e, type,
+                        [&](ir::TypeId known) { return e.i64(e.layout(known).alignment); });
 }
 
 Reg wordOf(Emitter& e, const Value& value) { return readPart(e, value, 0); }
@@ -238,7 +279,7 @@ Value fieldOf(Emitter& e, const Value& owner, std::uint32_t variant, std::size_t
   const ir::FieldLayout& field = layout.variants[variant].fields[index];
   Reg start = layout.representation == Representation::Boxed ? wordOf(e, owner) : owner.address;
   if (start != nullptr)
-    return valueAt(field.type, addressOfField(e, owner.type, start, variant, index));
+    return valueAt(field.type, e.on(owner.type).fieldAddress(e, owner.type, start, variant, index));
   Value value{field.type};
   for (const Part& part : e.shape(field.type).parts) {
     value.parts.add(readBits(e, owner, field.offset + part.offset, part.kind));
@@ -259,11 +300,7 @@ Value construct(Emitter& e, ir::TypeId type, std::uint32_t variant, std::span<co
   } else {
     value = shape.isInMemory ? newVariable(e, type) : zeroValue(e, type);
   }
-  if (shape.isOpaque && layout.representation != Representation::Record) {
-    witness::setVariant(e, value, variant);
-  } else if (const auto tag = shape.tagFor(variant)) {
-    writeBits(e, value, layout.tag.offset, e.constant(integerOfBytes(layout.tag.width), *tag));
-  }
+  if (layout.representation != Representation::Record) e.on(type).setVariant(e, value, variant);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     if (fields[i].type) writeField(e, value, variant, i, fields[i]);
   }
@@ -282,12 +319,8 @@ void dispatchOnVariant(Emitter& e, const Value& value, std::span<const Case> cas
   if (cases.size() == layout.variants.size()) otherwise = nullptr;
   if (layout.representation == Representation::Record) {
     e.jump(cases.empty() ? otherwise : cases[0].target);
-  } else if (e.shape(value.type).isOpaque) {
-    e.dispatch(witness::variantOf(e, value), cases, otherwise);
-  } else if (layout.representation == Representation::Tagged) {
-    e.dispatch(tagOf(e, value), cases, otherwise);
   } else {
-    dispatchInTwoSteps(e, value, cases, otherwise);
+    e.on(value.type).dispatchOnVariant(e, value, cases, otherwise);
   }
 }
 

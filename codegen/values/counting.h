@@ -4,11 +4,13 @@
 // it, written once and built from the glue of its parts; a trivial type gets none. All of it
 // tolerates zero bytes, which a Take or a vacant slot leaves behind.
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 
 void retain(Emitter& e, const Value& value);
+// The same for a counted word, in line.
+void retainWord(Emitter& e, const Value& counted);
 // An independent value.
 Value copy(Emitter& e, const Value& value);
 

@@ -1,10 +1,10 @@
-#include "codegen/lower/closures.h"
+#include "codegen/values/closures.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "codegen/lower/counting.h"
+#include "codegen/values/counting.h"
 #include "runtime/memory/heap.h"
 
 namespace sprout::codegen {

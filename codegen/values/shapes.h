@@ -36,6 +36,11 @@ struct Shape {
   std::uint32_t bareVariants = 0;
   std::uint32_t lastBareVariant = 0;
 
+  bool isCountedWord() const {
+    using enum ir::Representation;
+    const ir::Representation form = layout.representation;
+    return !isOpaque && (form == Array || form == Function || form == Boxed);
+  }
   bool isBare(std::uint32_t variant) const {
     return layout.representation == ir::Representation::Boxed
                ? layout.variants[variant].cellSize == 0
@@ -77,6 +82,10 @@ class Shapes {
   IdVector<ir::TypeId, const Shape*> shapes_;
   HashMap<ir::TypeId, AliasClass> headerAliases_;
 };
+
+constexpr std::uint64_t alignedTo(std::uint64_t offset, std::uint64_t alignment) {
+  return (offset + alignment - 1) & ~(alignment - 1);
+}
 
 constexpr Kind scalarKind(ir::TypeKind kind) {
   if (ir::isFloat(kind)) return kind == ir::TypeKind::F32 ? Kind::F32 : Kind::F64;

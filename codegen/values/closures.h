@@ -4,7 +4,7 @@
 // code, the glue that destroys it, and then its captures. The code takes the object first and owns
 // its other arguments. A closure that captures nothing is static.
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 

@@ -1,4 +1,4 @@
-#include "frontend/passes/optimise/conduct.h"
+#include "frontend/passes/optimise/effects.h"
 
 #include <algorithm>
 
@@ -40,7 +40,7 @@ bool isPureStep(const TypeTable& types, const Expr& expr) {
          expr.is<ArrayLiteral>() || expr.is<Closure>() || expr.is<Cast>();
 }
 
-void Conduct::add(Expr& expr) {
+void EffectSummary::add(Expr& expr) {
   if (--budget_ < 0) return;
   if (const LocalId counter = loopParts(expr).counter) defined_.insert(counter);
   if (const auto* labelled = expr.as<Labelled>()) labels_.insert(labelled->label);
@@ -59,7 +59,7 @@ void Conduct::add(Expr& expr) {
   noteStep(expr);
 }
 
-void Conduct::noteStep(Expr& expr) {
+void EffectSummary::noteStep(Expr& expr) {
   const auto notePanic = [&](BinaryOp op, const Expr& left, const Expr& right) {
     if (!mayPanic(op, types_.kind(left.type), right)) return;
     const bool isOverflow = op <= BinaryOp::Mul && (expr.is<Binary>() || left.is<Read>());
@@ -90,7 +90,7 @@ void Conduct::noteStep(Expr& expr) {
   }
 }
 
-bool Conduct::interferesWith(const Conduct& other) const {
+bool EffectSummary::interferesWith(const EffectSummary& other) const {
   return std::ranges::any_of(changes, [&](LocalId local) { return other.reads.contains(local); }) ||
          std::ranges::any_of(other.changes, [&](LocalId local) { return reads.contains(local); });
 }

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "codegen/lower/unit.h"
+#include "codegen/values/unit.h"
 
 namespace sprout::codegen {
 
@@ -24,6 +24,9 @@ Value zeroValue(Emitter& e, ir::TypeId type);
 Value poisonValue(Emitter& e, ir::TypeId type);
 // Room on the stack, as yet unset.
 Value newVariable(Emitter& e, ir::TypeId type);
+
+Reg sizeOf(Emitter& e, ir::TypeId type);
+Reg alignmentOf(Emitter& e, ir::TypeId type);
 
 // The one register of a scalar or counted word.
 Reg wordOf(Emitter& e, const Value& value);

@@ -8,15 +8,15 @@
 #include <string_view>
 
 #include "codegen/llvm/builder.h"
-#include "codegen/lower/constants.h"
-#include "codegen/lower/shapes.h"
 #include "codegen/mono/program.h"
-#include "codegen/shared/dictionaries.h"
+#include "codegen/values/constants.h"
+#include "codegen/values/shapes.h"
+#include "codegen/values/type_operations.h"
 #include "frontend/passes/instances/mangler.h"
 
 namespace sprout::codegen {
 
-class DebugInfo;
+class Convention;
 class Emitter;
 
 enum class Inlining : std::uint8_t { Allowed, Never };
@@ -41,8 +41,10 @@ enum class RuntimeRole : std::uint8_t {
 class Unit {
  public:
   using Writer = std::function<void(Emitter&)>;
+  using BodyWriter = std::function<void(Emitter&, const MonoFunction&)>;
 
-  Unit(MonoProgram& mono, Module& module, bool optimises);
+  Unit(MonoProgram& mono, Module& module, Convention& convention, BodyWriter writeBody,
+       bool optimises);
 
   void lowerProgram();
   bool optimises() const { return optimises_; }
@@ -62,10 +64,10 @@ class Unit {
 
   MonoProgram& mono;
   Module& module;
+  Convention& convention;
   Shapes shapes;
   Constants constants;
-  Dictionaries dictionaries;
-  DebugInfo* debug = nullptr;  // For `-g`.
+  FixedLayouts fixedLayouts;
 
  private:
   struct Unwritten {
@@ -80,6 +82,7 @@ class Unit {
   void writeAll();
   void writeMain(Callee entry);
 
+  BodyWriter writeBody_;
   bool optimises_;
   ir::Mangler mangler_;
   IdVector<ir::InstanceId, Callee> functions_;
@@ -98,12 +101,15 @@ class Emitter : public Builder {
       : Builder(unit.module, function, unit.optimises()), unit(unit) {}
 
   Unit& unit;
-  Reg callerSite = nullptr;  // The hidden argument, if the function has one.
-  SharedScope* shared = nullptr;
+  Reg callerSite = nullptr;             // The hidden argument, if the function has one.
+  TypeOperations* openTypes = nullptr;  // Set in a body that has type parameters.
 
   const Shape& shape(ir::TypeId type) { return unit.shapes.of(type); }
   const ir::Layout& layout(ir::TypeId type) { return shape(type).layout; }
   ir::Type type(ir::TypeId id) { return unit.mono.program.types[id]; }
+  TypeOperations& on(ir::TypeId id) {
+    return openTypes != nullptr && id && type(id).hasParameter ? *openTypes : unit.fixedLayouts;
+  }
 
   // Where a panic at a node with this span is reported.
   Reg site(Span span);

@@ -3,7 +3,7 @@
 // Arrays, as runtime/memory/array.h lays them out. Reading, writing and pushing are inline while
 // the array is unshared and has room; the runtime does the rest.
 
-#include "codegen/lower/values.h"
+#include "codegen/values/values.h"
 
 namespace sprout::codegen {
 

@@ -1,4 +1,4 @@
-#include "codegen/lower/shapes.h"
+#include "codegen/values/shapes.h"
 
 #include <algorithm>
 

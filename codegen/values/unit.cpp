@@ -1,10 +1,10 @@
-#include "codegen/lower/unit.h"
+#include "codegen/values/unit.h"
 
 #include <cstddef>
 
 #include <fmt/core.h>
 
-#include "codegen/lower/function.h"
+#include "codegen/values/convention.h"
 #include "runtime/start/stack.h"
 #include "runtime/start/start.h"
 
@@ -48,12 +48,14 @@ Reg siteTable(Module& module, const SourceMap& sources, std::span<const SourceOf
 
 }  // namespace
 
-Unit::Unit(MonoProgram& mono, Module& module, bool optimises)
+Unit::Unit(MonoProgram& mono, Module& module, Convention& convention, BodyWriter writeBody,
+           bool optimises)
     : mono(mono),
       module(module),
+      convention(convention),
       shapes(mono.program, mono.layouts, module, optimises),
       constants(*this),
-      dictionaries(mono, module),
+      writeBody_(std::move(writeBody)),
       optimises_(optimises),
       mangler_(mono.program),
       functions_(mono.functions.size()) {}
@@ -63,7 +65,7 @@ void Unit::lowerProgram() {
   writeAll();
   writeMain(entry);
   writeAll();
-  dictionaries.finish();
+  convention.finish();
   for (Reg function : inlinableGlue_) {
     if (servesOnlyUnoptimised(function)) module.leaveUnoptimised(function);
   }
@@ -115,11 +117,11 @@ Callee Unit::function(const MonoFunction& function) {
   Callee& callee = functions_[function.id];
   if (callee.function != nullptr) return callee;
   callee = declare(symbolFor(function.name), signatureOf(*this, function),
-                   function.staysApart ? Inlining::Never : Inlining::Allowed,
-                   [&function](Emitter& e) { FunctionLowering(e, function).run(); });
+                   function.forbidsInlining ? Inlining::Never : Inlining::Allowed,
+                   [this, &function](Emitter& e) { writeBody_(e, function); });
   unwritten_.back().hasLoop = function.calls.hasLoop;
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
-  if (optimises_ && !function.takesAddresses) describeParameters(function, callee.function);
+  if (optimises_ && !takesAddresses(*this, function)) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);
   return callee;
 }

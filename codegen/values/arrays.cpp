@@ -1,9 +1,8 @@
-#include "codegen/lower/arrays.h"
+#include "codegen/values/arrays.h"
 
 #include <cstddef>
 
-#include "codegen/lower/counting.h"
-#include "codegen/shared/witnesses.h"
+#include "codegen/values/counting.h"
 #include "runtime/memory/array.h"
 #include "runtime/memory/regrouping.h"
 
@@ -20,10 +19,7 @@ void writeRetainElements(Emitter& e, ir::TypeId element) {
   e.leave({});
 }
 
-// The runtime::ElementType for an array type.
-Reg describeElements(Emitter& e, ir::TypeId array) {
-  if (e.shape(array).openType)
-    return lookUp(e, array, std::bind_front(describeElements, std::ref(e)));
+Reg describeKnownElements(Emitter& e, ir::TypeId array) {
   const ir::TypeId element = e.type(array).element();
   return e.unit.constants.once("elements", element, [&] {
     using runtime::ElementType;
@@ -41,7 +37,18 @@ Reg describeElements(Emitter& e, ir::TypeId array) {
   });
 }
 
+// The runtime::ElementType for an array type.
+Reg describeElements(Emitter& e, ir::TypeId array) {
+  return e.on(array).ask(e, array, std::bind_front(describeKnownElements, std::ref(e)));
+}
+
 }  // namespace
+
+Reg FixedLayouts::elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) {
+  const ir::Layout& layout = e.layout(element);
+  Reg first = e.offset(array, runtime::elementsOffset(layout.alignment));
+  return layout.size == 0 ? first : e.element(first, index, layout.size);
+}
 
 ArrayView::ArrayView(Emitter& e, const Value& array)
     : e_(e),
@@ -100,12 +107,7 @@ void ArrayView::setLength(Reg length) {
 }
 
 Value ArrayView::element(Reg index) const {
-  if (e_.shape(elementType_).isOpaque) {
-    return valueAt(elementType_, witness::elementAddress(e_, elementType_, word_, index));
-  }
-  const ir::Layout& layout = e_.layout(elementType_);
-  Reg first = e_.offset(word_, runtime::elementsOffset(layout.alignment));
-  return valueAt(elementType_, layout.size == 0 ? first : e_.element(first, index, layout.size));
+  return valueAt(elementType_, e_.on(elementType_).elementAddress(e_, elementType_, word_, index));
 }
 
 void ArrayView::checkIndex(Reg index, Span span) const {
