@@ -51,7 +51,7 @@ int reduceVerb(Options& options) {
           {.stillFails = [&](const std::string& source) { return test.stillFails(source); },
            .onProgress = save,
            .readModule = readModule,
-           .laws = test.failure() ? lawsFor(*test.failure()) : Laws::Protected});
+           .properties = test.failure() ? propertiesFor(*test.failure()) : Properties::Protected});
     } else {
       const std::string script =
           command ? commandTest(subject, *command)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "difftest/generate/random.h"
+#include "difftest/generate/model/random.h"
 #include "difftest/support/text.h"
 
 namespace sprout::difftest {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "difftest/fuzz/law_panics.h"
+#include "difftest/fuzz/fork_server.h"
 #include "difftest/fuzz/mutate.h"
-#include "difftest/fuzz/warm_panel.h"
+#include "difftest/fuzz/property_panics.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
 #include "difftest/reduce/tidy.h"
@@ -15,12 +15,12 @@
 namespace sprout::difftest {
 namespace {
 
-using WarmEngines = std::vector<WarmEngine>;
+using ServerEngines = std::vector<ServerEngine>;
 
 constexpr std::uint64_t kSeedsForEachOptimised = 10;
 constexpr std::uint64_t kSeedsForEachMutant = 13;
 constexpr int kMutationAttempts = 6;
-// Heads a program in which a law has panicked, which makes it a case that fails by itself.
+// Heads a program in which a property has panicked, which makes it a case that fails by itself.
 constexpr std::string_view kMustNotPanic = "// exit: 0\n";
 // Generated programs run for a millisecond.
 constexpr double kSecondsToRun = 1;
@@ -28,13 +28,13 @@ constexpr double kSecondsForMutant = 0.02;
 constexpr double kSecondsForCandidate = 0.1;
 constexpr double kSecondsBetweenSaves = 3;
 
-WarmEngine optimisedEngineFor(std::uint64_t seed) {
+ServerEngine optimisedEngineFor(std::uint64_t seed) {
   const std::uint64_t turn = seed % kSeedsForEachOptimised;
-  if (turn == 0) return WarmEngine::O2;
-  return turn % 3 == 2 ? WarmEngine::Shared : WarmEngine::Passes;
+  if (turn == 0) return ServerEngine::O2;
+  return turn % 3 == 2 ? ServerEngine::Shared : ServerEngine::Passes;
 }
 
-// A generated `main` returns 0 to 7, or panics; 99 is a broken law.
+// A generated `main` returns 0 to 7, or panics; 99 is a broken property.
 void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
 
 // One finding on its way down.
@@ -51,10 +51,10 @@ class Progress {
     return isConfirmed;
   }
 
-  std::string reduce(const std::function<bool(const std::string&)>& stillFails) const {
-    return reduceProgram(best_, {.stillFails = stillFails,
-                                 .seconds = secondsLeft(),
-                                 .laws = lawsFor(finding_.result.judgement)});
+  std::string reduce(ReduceOptions options) const {
+    options.seconds = secondsLeft();
+    options.properties = propertiesFor(finding_.result.judgement);
+    return reduceProgram(best_, options);
   }
 
  private:
@@ -66,7 +66,7 @@ class Progress {
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const EngineSet& engineSet)
-      : settings_(settings), engineSet_(engineSet), warm_(settings.dialect) {
+      : settings_(settings), engineSet_(engineSet), server_(settings.dialect) {
     allowAnyEnding(expectations_);
   }
 
@@ -75,7 +75,7 @@ class SproutSource : public ProgramSource {
     GeneratedProgram program{mutates ? mutant(seed) : ""};
     if (program.source.empty())
       program.source = generateProgram(seed, settings_.lines, settings_.dialect);
-    if (settings_.screens) screenWithTrials(program, enginesWith({optimisedEngineFor(seed)}));
+    if (settings_.screens) screenWithBoundaries(program, enginesWith({optimisedEngineFor(seed)}));
     return program;
   }
 
@@ -93,10 +93,10 @@ class SproutSource : public ProgramSource {
   // confirm.
   void reduce(const FindingToReduce& finding) override {
     Progress progress(finding);
-    // A signature names every engine that fails, so each of the panel's needs a counterpart here.
-    for (const WarmEngine optimised : {WarmEngine::Passes, WarmEngine::O2}) {
+    // A signature names every engine that fails, so each of the real ones needs a counterpart here.
+    for (const ServerEngine optimised : {ServerEngine::Passes, ServerEngine::O2}) {
       if (!settings_.screens || progress.secondsLeft() <= 0) break;
-      if (reduceWarm(progress, enginesWith({optimised, WarmEngine::Shared}))) return;
+      if (reduceInServer(progress, enginesWith({optimised, ServerEngine::Shared}))) return;
     }
     if (progress.secondsLeft() <= 0) return;
     std::optional<FailureTest> test;
@@ -105,45 +105,48 @@ class SproutSource : public ProgramSource {
     } catch (const Refusal&) {
       return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
     }
-    progress.reduce([&](const std::string& source) {
+    progress.reduce({[&](const std::string& source) {
       return test->stillFails(source) && progress.offer(source);
-    });
+    }});
   }
 
  private:
-  WarmEngines enginesWith(std::initializer_list<WarmEngine> optimised) const {
-    WarmEngines engines = {WarmEngine::Interp, WarmEngine::Plain, WarmEngine::O0};
+  ServerEngines enginesWith(std::initializer_list<ServerEngine> optimised) const {
+    ServerEngines engines = {ServerEngine::Interp, ServerEngine::Plain, ServerEngine::O0};
     engines.insert(engines.end(), optimised);
-    if (settings_.dialect == Dialect::Interop) engines.push_back(WarmEngine::Library);
+    if (settings_.dialect == Dialect::Interop) engines.push_back(ServerEngine::Library);
     return engines;
   }
 
-  Judgement screen(const std::string& source, const WarmEngines& engines, double seconds,
-                   int trials = 0) {
-    const std::vector<Outcome> outcomes = warm_.run(source, engines, seconds, trials);
+  struct Screening : Judgement {
+    bool propertyPanicked = false;
+  };
+
+  Screening screen(const std::string& source, const ServerEngines& engines, double seconds,
+                   int boundaries = 0) {
+    const std::vector<Outcome> outcomes = server_.run(source, engines, seconds, boundaries);
     Judgement judgement = judge(expectations_, outcomes);
-    if (!passes(judgement.verdict) || !panickedInLaw(source, outcomes.front().process))
-      return judgement;
-    return judge({}, outcomes);
+    if (passes(judgement.verdict) && panickedInProperty(source, outcomes.front().process))
+      return {judge({}, outcomes), true};
+    return {std::move(judgement)};
   }
 
-  // If it is a trial that fails, the program becomes one that fails in that way without arguments.
-  void screenWithTrials(GeneratedProgram& program, const WarmEngines& engines) {
-    const int trials = trialsOf(program.source);
-    program.screening = screen(program.source, engines, kSecondsToRun, trials);
-    if (passes(program.screening->verdict)) return;
-    for (int trial = 0; trials > 0 && trial <= trials; ++trial) {
-      std::string source = withTrial(program.source, trial);
-      Judgement judgement = screen(source, engines, kSecondsToRun);
-      if (passes(judgement.verdict)) continue;
-      program = {std::move(source), std::move(judgement)};
+  // If it is the crossing of a boundary that fails, the program becomes one that fails in that way
+  // without arguments.
+  void screenWithBoundaries(GeneratedProgram& program, const ServerEngines& engines) {
+    const int boundaries = boundaryCount(program.source);
+    Screening screening = screen(program.source, engines, kSecondsToRun, boundaries);
+    const int last = passes(screening.verdict) || boundaries == 0 ? -1 : boundaries;
+    for (int boundary = 0; boundary <= last; ++boundary) {
+      std::string source = crossingBoundary(program.source, boundary);
+      Screening alone = screen(source, engines, kSecondsToRun);
+      if (passes(alone.verdict)) continue;
+      program.source = std::move(source);
+      screening = std::move(alone);
       break;
     }
-    if (program.screening->verdict != Verdict::Wrong) return;
-    const std::vector<Outcome> alone =
-        warm_.run(program.source, {{WarmEngine::Interp}}, kSecondsToRun);
-    if (panickedInLaw(program.source, alone.front().process))
-      program.source.insert(0, kMustNotPanic);
+    if (screening.propertyPanicked) program.source.insert(0, kMustNotPanic);
+    program.screening = screening;
   }
 
   // One that the frontend accepts and that ends soon; empty if none turns up.
@@ -153,7 +156,7 @@ class SproutSource : public ProgramSource {
     for (int attempt = 0; attempt < kMutationAttempts; ++attempt) {
       std::string source = mutate(original, random);
       const std::vector<Outcome> outcomes =
-          warm_.run(source, {{WarmEngine::Interp}}, kSecondsForMutant);
+          server_.run(source, {{ServerEngine::Interp}}, kSecondsForMutant);
       const Verdict verdict = judge(expectations_, outcomes).verdict;
       if (verdict == Verdict::Pass || verdict == Verdict::Crash) return source;
     }
@@ -161,11 +164,11 @@ class SproutSource : public ProgramSource {
   }
 
   // The fewest and cheapest engines that give the program that verdict.
-  WarmEngines cheapestWitnesses(const std::string& source, Verdict verdict,
-                                const WarmEngines& all) {
+  ServerEngines cheapestWitnesses(const std::string& source, Verdict verdict,
+                                  const ServerEngines& all) {
     for (const bool needsReference : {false, true}) {
-      for (const WarmEngine engine : all) {
-        WarmEngines engines = {engine};
+      for (const ServerEngine engine : all) {
+        ServerEngines engines = {engine};
         if (needsReference) engines.insert(engines.begin(), all.front());
         if (screen(source, engines, kSecondsForCandidate).verdict == verdict) return engines;
       }
@@ -175,26 +178,27 @@ class SproutSource : public ProgramSource {
 
   // Most candidates do not fail, which the witnesses alone can tell. False if the real commands
   // do not agree with the result.
-  bool reduceWarm(Progress& progress, const WarmEngines& all) {
+  bool reduceInServer(Progress& progress, const ServerEngines& all) {
     const Judgement failure = screen(progress.best(), all, kSecondsForCandidate);
     if (passes(failure.verdict)) return false;
-    const WarmEngines witnesses = cheapestWitnesses(progress.best(), failure.verdict, all);
+    const ServerEngines witnesses = cheapestWitnesses(progress.best(), failure.verdict, all);
     Stopwatch sinceSaved;
-    return progress.offer(progress.reduce([&](const std::string& source) {
-      if (screen(source, witnesses, kSecondsForCandidate).verdict != failure.verdict ||
-          screen(source, all, kSecondsForCandidate).signature != failure.signature)
-        return false;
-      if (sinceSaved.seconds() < kSecondsBetweenSaves) return true;
+    const auto stillFails = [&](const std::string& source) {
+      return screen(source, witnesses, kSecondsForCandidate).verdict == failure.verdict &&
+             screen(source, all, kSecondsForCandidate).signature == failure.signature;
+    };
+    const auto saveNowAndThen = [&](const std::string& source) {
+      if (sinceSaved.seconds() < kSecondsBetweenSaves) return;
       progress.offer(tidied(source));
       sinceSaved = {};
-      return true;
-    }));
+    };
+    return progress.offer(progress.reduce({stillFails, saveNowAndThen}));
   }
 
   const FuzzSettings& settings_;
   const EngineSet& engineSet_;
   Case expectations_;
-  WarmPanel warm_;
+  ForkServer server_;
 };
 
 }  // namespace

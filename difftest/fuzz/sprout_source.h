@@ -18,7 +18,7 @@ struct FuzzSettings {
   bool screens = true;
 };
 
-// Generated and mutated Sprout programs, screened in a warm process.
+// Generated and mutated Sprout programs, screened in a fork server.
 std::unique_ptr<ProgramSource> makeSproutSource(const FuzzSettings& settings,
                                                 const EngineSet& engineSet);
 

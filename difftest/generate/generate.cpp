@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "difftest/generate/exercises/exercises.h"
-#include "difftest/generate/risks/risks.h"
+#include "difftest/generate/boundaries/boundaries.h"
+#include "difftest/generate/scenarios/scenarios.h"
 #include "difftest/support/text.h"
 
 namespace sprout::difftest {
@@ -13,17 +13,18 @@ namespace {
 // A long program is a list of parts, each called once, so that no function grows with it.
 constexpr int kLinesOfAPart = 200;
 // In percent, of a part.
-constexpr int kShareOfExercises = 42;
-constexpr int kShareOfFreeCode = 28;
-// In percent, of its free code. The rest goes on helpers, and on finishing what was begun.
+constexpr int kShareOfScenarios = 42;
+constexpr int kShareOfRandomCode = 28;
+// In percent, of its random code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
-constexpr int kLinesForEachRisk = 35;
-constexpr int kMostRisks = 8;
+constexpr std::uint64_t kPropertiesBetweenParts = 29;
+constexpr int kLinesForEachBoundary = 35;
+constexpr int kMostBoundaries = 8;
 constexpr int kChanceOfFinalPanic = 10;
 
-constexpr std::string_view kTrialNumber = "std::env::args().len()";
-constexpr std::string_view kTrialTest = "(trial == ";
+constexpr std::string_view kBoundaryNumber = "std::env::args().len()";
+constexpr std::string_view kBoundaryTest = "(boundary == ";
 
 // Inputs, hidden from the optimiser, for the rest to work on.
 Code firstVariables(Generator& g) {
@@ -31,7 +32,7 @@ Code firstVariables(Generator& g) {
   for (int count = g.random.between(2, 4); count > 0; --count) {
     const Type type = chooseType(g);
     const Code value = construct(g, expected(type));
-    const Code name = declare(g, type, true).name;
+    const Code name = g.scope.declare(type, true).name;
     const bool isHidden = has(type, kNoFunction) && g.random.percent(50);
     lines += cat({"let mut ", name, ": ", type->name, " = ",
                   isHidden ? "black_box(" + value + ")" : value, ";\n"});
@@ -51,63 +52,65 @@ Code exported(std::string_view items) {
   return result;
 }
 
-// Between two statements of `main` no item is half written, so none depends on a later one.
-void endLibrary(Generator& g, int itemLinesOfUser) {
-  g.libraryItems = exported(std::exchange(g.items, {}));
-  g.writesLibrary = false;
-  g.itemLinesLeft = itemLinesOfUser;
-}
-
 // Takes about `size` lines together with the items that it needs.
-Code freeCode(Generator& g, int size) {
-  g.frame = {.runsOnce = true};
-  g.multiplicationsLeft = kMultiplicationsOfAPart;
-  g.itemLinesLeft = size * kShareOfItems / 100;
+Code randomStatements(Generator& g, int size) {
+  g.items.allow(size * kShareOfItems / 100);
   const int ownLines = size * kShareOfStatements / 100;
-  g.frame.linesLeft = ownLines;
+  g.budget.allow(ownLines);
   Code lines = firstVariables(g);
-  for (int written = 0; written < 2 || g.frame.linesLeft > 0; ++written) {
+  for (int written = 0; written < 2 || g.budget.linesLeft() > 0; ++written) {
     lines += statement(g);
-    if (g.writesLibrary && g.itemLinesLeft < 5) {
-      endLibrary(g, size * kShareOfItems / 200);
+    if (g.items.isForLibrary() && g.items.linesLeft() < 5) {
+      // Between two statements of `main`, no item is half written.
+      g.items.endLibrary();
+      g.items.allow(size * kShareOfItems / 200);
       written = -2;
     }
     // Most variables will take a line to show.
-    g.frame.linesLeft = ownLines - lineCount(lines) - std::ssize(g.frame.variables) * 2 / 3 +
-                        std::max(g.itemLinesLeft, g.itemLinesLeft / 3);
+    g.budget.allow(ownLines - lineCount(lines) - std::ssize(g.scope) * 2 / 3 +
+                   std::max(g.items.linesLeft(), g.items.linesLeft() / 3));
   }
   return lines + showVariables(g, 0);
 }
 
-Code partBody(Generator& g, int size) {
-  g.features = Features(g.random);
-  return cat(
-      {exercises(g, size * kShareOfExercises / 100), freeCode(g, size * kShareOfFreeCode / 100)});
+Code partBody(Generator& g, int size, std::uint64_t part) {
+  return cat({scenarios(g, size * kShareOfScenarios / 100, part),
+              randomStatements(g, size * kShareOfRandomCode / 100)});
 }
 
-// The risks come first, so that a trial is soon over, unless the program is to end in one.
-Code withRisks(Generator& g, const Code& body, int size) {
-  const int count = std::clamp(size / kLinesForEachRisk, 1, kMostRisks);
+// The boundary tests come first, so that a run that crosses one is soon over, unless the program is
+// to end in one.
+Code withBoundaryTests(Generator& g, const Code& body, int size) {
+  const int count = std::clamp(size / kLinesForEachBoundary, 1, kMostBoundaries);
   Code calls;
-  for (int trial = 1; trial <= count; ++trial)
-    calls += cat({addRisk(g), kTrialTest, std::to_string(trial), ");\n"});
-  const Code lines = cat({"let trial = ", kTrialNumber, ";\n", calls});
-  return g.random.percent(kChanceOfFinalPanic) ? body + withTrial(lines, count) : lines + body;
+  for (int boundary = 1; boundary <= count; ++boundary)
+    calls += cat({addBoundaryTest(g), kBoundaryTest, std::to_string(boundary), ");\n"});
+  const Code lines = cat({"let boundary = ", kBoundaryNumber, ";\n", calls});
+  return g.random.percent(kChanceOfFinalPanic) ? body + crossingBoundary(lines, count)
+                                               : lines + body;
 }
 
-Code mainFunction(Generator& g, int wholeSize) {
+Code mainFunction(Generator& g, int wholeSize, std::uint64_t part) {
   int size = wholeSize;
-  const bool movesInUser = g.writesLibrary && g.random.percent(50);
-  Code lines = g.writesLibrary && !movesInUser ? moveOnlyStatements(g) : "";
+  const bool movesInUser = g.items.isForLibrary() && g.random.percent(50);
+  Code lines = g.items.isForLibrary() && !movesInUser ? moveOnlyStatements(g) : "";
   for (; size > kLinesOfAPart * 3 / 2; size -= kLinesOfAPart) {
-    const Code name = g.itemName("part");
-    g.addItem(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart))}));
+    const Code name = g.items.freshName("part");
+    const auto features = g.with(&Style::features, Features(g.random));
+    const auto function = g.enterFunction({.runsOnce = true});
+    g.items.add(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart, part))}));
     lines += name + "();\n";
+    part += kPropertiesBetweenParts;
   }
-  lines += partBody(g, size);
-  if (g.writesLibrary) endLibrary(g, 0);
+  const auto features = g.with(&Style::features, Features(g.random));
+  const auto function = g.enterFunction({.runsOnce = true});
+  lines += partBody(g, size, part);
+  if (g.items.isForLibrary()) {
+    g.items.endLibrary();
+    g.items.allow(0);
+  }
   if (movesInUser) lines += moveOnlyStatements(g);
-  lines = withRisks(g, lines, wholeSize);
+  lines = withBoundaryTests(g, lines, wholeSize);
   if (g.random.percent(94)) return "fn main() " + braced(lines);
   // Statuses from 8 up mean something to the harness.
   if (g.random.percent(50))
@@ -129,25 +132,27 @@ Code withHelpers(Code program) {
 
 std::string generateProgram(std::uint64_t seed, int lines, Dialect dialect) {
   using namespace generate;
-  Generator g(seed);
-  g.writesLibrary = dialect == Dialect::Interop;
-  const Code main = mainFunction(g, lines);
-  Code program = withHelpers(g.items + main + "\n");
+  Random random(seed);
+  Generator g(random);
+  if (dialect == Dialect::Interop) g.items.beginLibrary();
+  const Code main = mainFunction(g, lines, seed);
+  Code program = withHelpers(g.items.text() + main + "\n");
   if (dialect == Dialect::Interop) {
-    program = cat({"// flags: --primitives ", kPrimitivesFile, "\nmod items ",
-                   braced(withHelpers(g.libraryItems)), "\n\nuse items::*;\n", program});
+    program =
+        cat({"// flags: --primitives ", kPrimitivesFile, "\nmod items ",
+             braced(withHelpers(exported(g.items.libraryText()))), "\n\nuse items::*;\n", program});
   }
   return indented(program);
 }
 
-int trialsOf(std::string_view program) {
-  if (program.find(generate::kTrialNumber) == std::string_view::npos) return 0;
-  return static_cast<int>(split(program, generate::kTrialTest).size()) - 1;
+int boundaryCount(std::string_view program) {
+  if (program.find(generate::kBoundaryNumber) == std::string_view::npos) return 0;
+  return static_cast<int>(split(program, generate::kBoundaryTest).size()) - 1;
 }
 
-std::string withTrial(std::string program, int trial) {
-  return program.replace(program.find(generate::kTrialNumber), generate::kTrialNumber.size(),
-                         generate::cat({"std::hint::black_box(", std::to_string(trial), ")"}));
+std::string crossingBoundary(std::string program, int boundary) {
+  return program.replace(program.find(generate::kBoundaryNumber), generate::kBoundaryNumber.size(),
+                         generate::cat({"std::hint::black_box(", std::to_string(boundary), ")"}));
 }
 
 }  // namespace sprout::difftest

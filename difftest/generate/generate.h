@@ -2,11 +2,6 @@
 
 // Random Sprout programs that are well typed, end, and stay small, all by construction: the
 // generator has its own model of types and never asks the checker. So a rejection is a finding.
-//
-// Functions whose names start with `law_` check something that holds for all of their arguments,
-// by calls of `law_holds`, which exits with status 99. Inside one, a reducer may drop those calls,
-// its constants, and rows of its array `cases`; any other edit could make a sound toolchain fail
-// it.
 
 #include <cstdint>
 #include <string>
@@ -16,10 +11,6 @@ namespace sprout::difftest {
 
 inline constexpr int kDefaultProgramLines = 250;
 inline constexpr int kMaxProgramLines = 100'000;
-
-inline constexpr std::string_view kLawPrefix = "law_";
-inline constexpr std::string_view kEdgeLawPrefix = "law_edge";  // These alone may panic.
-inline constexpr std::string_view kLawCheck = "law_holds";
 
 // With Interop, a program has its first items in `mod items`, which the engine `library` builds as
 // a library, and uses move-only types, for which it needs kPrimitivesFile beside it.
@@ -36,10 +27,10 @@ inline constexpr const char* kPrimitivesJson = R"({"primitives": [
 std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines,
                             Dialect dialect = Dialect::Standalone);
 
-// A run can test only one panic, and costs far less than a build. So a program has *trials*: given
-// N arguments, it steps over its Nth edge.
-int trialsOf(std::string_view program);
+// A run can test only one panic, and costs far less than a build. So a program has several boundary
+// tests, and given N arguments it steps over its Nth boundary.
+int boundaryCount(std::string_view program);
 // The program that does so without arguments.
-std::string withTrial(std::string program, int trial);
+std::string crossingBoundary(std::string program, int boundary);
 
 }  // namespace sprout::difftest

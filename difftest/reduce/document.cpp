@@ -1,6 +1,6 @@
 #include "difftest/reduce/document.h"
 
-#include "difftest/generate/generate.h"
+#include "difftest/generate/model/property_names.h"
 #include "difftest/support/embedded_library.h"
 #include "frontend/base/support/internal_error.h"
 
@@ -11,7 +11,8 @@ constexpr std::string_view kBlanks = " \t\r\n";
 
 }  // namespace
 
-Document::Document(std::string source, const FileReader& readModule, Laws laws) : laws_(laws) {
+Document::Document(std::string source, const FileReader& readModule, Properties properties)
+    : properties_(properties) {
   CompilerOptions options = optionsForOneFile();
   if (readModule) options.readFile = readModule;
   options.observer = this;
@@ -67,8 +68,8 @@ void Document::collect(syntax::Node node, Span formatLiteral) {
   nodes_.push_back(node);
   if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
     const auto* function = (*item)->as<syntax::FunctionItem>();
-    if (function != nullptr && laws_ == Laws::Protected &&
-        text(function->name).starts_with(kLawPrefix))
+    if (function != nullptr && properties_ == Properties::Protected &&
+        namesProperty(text(function->name)))
       return syntax::forEachChild(node,
                                   [&](syntax::Node child) { collectSpareParts(child, false); });
   }
@@ -86,14 +87,14 @@ void Document::collectSpareParts(syntax::Node node, bool isInCases) {
   if (const auto* rows =
           isInCases && expr != nullptr ? (*expr)->as<syntax::ArrayExpr>() : nullptr) {
     for (const syntax::Expr* row : rows->elements)
-      sparePartsOfLaws_.push_back(withComma(row->span));
+      sparePartsOfProperties_.push_back(withComma(row->span));
     return;
   }
   if (std::holds_alternative<const syntax::Stmt*>(node)) {
     const std::string_view statement = text(span);
     isInCases = statement.starts_with("let cases:") || statement.starts_with("const cases:");
-    if (statement.starts_with(kLawCheck) || statement.starts_with("const "))
-      sparePartsOfLaws_.push_back(span);
+    if (startsWithPropertyCheck(statement) || statement.starts_with("const "))
+      sparePartsOfProperties_.push_back(span);
   }
   syntax::forEachChild(node, [&](syntax::Node child) { collectSpareParts(child, isInCases); });
 }

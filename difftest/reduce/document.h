@@ -14,7 +14,8 @@ namespace sprout::difftest {
 // One version of the program that is being reduced, with its syntax tree, types and errors.
 class Document : sema::Observer {
  public:
-  Document(std::string source, const FileReader& readModule, Laws laws = Laws::Protected);
+  Document(std::string source, const FileReader& readModule,
+           Properties properties = Properties::Protected);
 
   struct Error {
     Diag kind;
@@ -29,10 +30,10 @@ class Document : sema::Observer {
   std::string_view text(syntax::Name name) const { return program().symbols.text(name.symbol); }
 
   // Every node of the root file, parents first, that may be edited: not what is inside a protected
-  // law, nor a variable inside a format string, which is no expression to the eye.
+  // property, nor a variable inside a format string, which is no expression to the eye.
   const std::vector<syntax::Node>& nodes();
-  // What the protected laws can lose and still hold. `nodes` must have been called.
-  const std::vector<Span>& sparePartsOfLaws() const { return sparePartsOfLaws_; }
+  // What the protected properties can lose and still hold. `nodes` must have been called.
+  const std::vector<Span>& sparePartsOfProperties() const { return sparePartsOfProperties_; }
   // Calls `visit(node, parts)` for each of those that is of this kind: a `syntax::CallExpr`, say.
   template <class Family, class Kind, class Visit>
   void forEach(const Visit& visit) {
@@ -63,7 +64,7 @@ class Document : sema::Observer {
   void collectSpareParts(syntax::Node node, bool isInCases);
   sema::TypedNode lookUp(const void* node) const;
 
-  Laws laws_;
+  Properties properties_;
   std::unique_ptr<Compiler> compiler_;
   FileId root_;
   syntax::ItemList items_;
@@ -71,7 +72,7 @@ class Document : sema::Observer {
 
   // Worked out by `nodes`, which most documents are never asked for.
   std::vector<syntax::Node> nodes_;
-  std::vector<Span> sparePartsOfLaws_;
+  std::vector<Span> sparePartsOfProperties_;
   HashSet<const syntax::Expr*> editable_;
   HashMap<const void*, sema::TypedNode> typed_;
   HashMap<SourceOffset, std::vector<const syntax::Expr*>> uses_;  // By the declaration's name.

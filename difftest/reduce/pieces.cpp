@@ -10,7 +10,7 @@ Pieces::Pieces(Document& document) : document_(document) {
   for (const syntax::Node node : document.nodes()) {
     std::visit([&](const auto* each) { addParts(*each); }, node);
   }
-  for (const Span part : document.sparePartsOfLaws()) add(part);
+  for (const Span part : document.sparePartsOfProperties()) add(part);
   std::ranges::stable_sort(pieces_, {}, [](const Piece& piece) {
     return std::pair(piece.removal.span.begin, ~piece.removal.span.end);
   });

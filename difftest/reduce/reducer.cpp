@@ -63,7 +63,7 @@ class Reducer {
   // One pass works on one document, and the cuts that it keeps add up as edits to that.
   struct Pass {
     explicit Pass(const Reducer& reducer)
-        : document(reducer.best_, reducer.options_.readModule, reducer.options_.laws),
+        : document(reducer.best_, reducer.options_.readModule, reducer.options_.properties),
           pieces(document),
           kept(document.file().text, document.file().start) {}
 

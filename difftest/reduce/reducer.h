@@ -12,12 +12,12 @@
 
 namespace sprout::difftest {
 
-// A law (generate/generate.h) is the only witness of a fault that all engines share. Where they
-// differ, or one crashes, it is code like any other.
-enum class Laws : bool { Protected, Editable };
+// A property (generate/model/property_names.h) is the only witness of a fault that all engines
+// share. Where they differ, or one crashes, it is code like any other.
+enum class Properties : bool { Protected, Editable };
 
-inline Laws lawsFor(const Judgement& failure) {
-  return failure.verdict == Verdict::Wrong ? Laws::Protected : Laws::Editable;
+inline Properties propertiesFor(const Judgement& failure) {
+  return failure.verdict == Verdict::Wrong ? Properties::Protected : Properties::Editable;
 }
 
 struct ReduceOptions {
@@ -28,7 +28,7 @@ struct ReduceOptions {
   // For `mod name;`, by the path from the root file's folder. Optional.
   FileReader readModule;
   double seconds = 1e9;
-  Laws laws = Laws::Protected;
+  Properties properties = Properties::Protected;
 };
 
 // The smallest failing program found.

@@ -1,6 +1,6 @@
 // The fuzzer on the real toolchain, where it must find nothing, and on planted faults.
 
-#include "difftest/fuzz/warm_panel.h"
+#include "difftest/fuzz/fork_server.h"
 #include "difftest/judge/judge.h"
 #include "difftest/report/formats.h"
 #include "difftest/tests/sandbox.h"
@@ -60,8 +60,8 @@ TEST_F(Fuzzer, RefusesWhatItCannotUse) {
   }
 }
 
-// One fault for each verdict, and one that makes a law panic. `difftest survey` in the test build
-// tries them all.
+// One fault for each verdict, and one that makes a property panic. `difftest survey` in the test
+// build tries them all.
 TEST_F(Fuzzer, FindsAndReducesPlantedFaults) {
   for (const auto& [fault, verdict] : {std::pair{"collector-skips-bodies", Verdict::Crash},
                                        {"release-of-old-value-dropped", Verdict::Leak},
@@ -90,9 +90,9 @@ TEST_F(Fuzzer, TheCorpusNamesTwoKnownFaultsOfMonomorphizers) {
   }
 }
 
-TEST(WarmEngines, AnEndingOfAnyKindLeavesTheNextProgramAlone) {
-  using enum WarmEngine;
-  WarmPanel engineSet;
+TEST(ServerEngines, AnEndingOfAnyKindLeavesTheNextProgramAlone) {
+  using enum ServerEngine;
+  ForkServer engineSet;
   const auto run = [&](const std::string& body, double seconds = 20) {
     return engineSet.run("fn main() { " + body + " }", {{Interp, Plain, O0, Passes, O2}}, seconds);
   };

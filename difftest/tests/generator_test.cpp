@@ -6,9 +6,10 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include "difftest/fuzz/fork_server.h"
 #include "difftest/fuzz/mutate.h"
-#include "difftest/fuzz/warm_panel.h"
 #include "difftest/generate/generate.h"
+#include "difftest/generate/model/types.h"
 #include "difftest/report/report.h"
 #include "difftest/support/embedded_library.h"
 #include "frontend/base/diagnostics/render/render.h"
@@ -41,7 +42,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "976c9e4d2e884f72");
+  EXPECT_EQ(fingerprint(programs), "419d9a6249e5df32");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {
@@ -52,6 +53,16 @@ TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {
       lines += linesOf(generateProgram(seed, wanted)).size();
     EXPECT_NEAR(lines / kPrograms / wanted, 1, 0.3) << wanted;
   }
+}
+
+// Long programs have the most parameters, fields and traits to find names for.
+TEST(Generator, WritesValidProgramsAtAnyLength) {
+  for (const int lines : {1, 5000, 12'000}) {
+    Compiler compiler(optionsForOneFile());
+    EXPECT_TRUE(compiler.check("p.spr", generateProgram(1, lines))) << errorsOf(compiler);
+  }
+  EXPECT_EQ(generate::parameterName(6) + generate::parameterName(7), "ZT7");
+  EXPECT_EQ(generate::variantName(25) + generate::variantName(26), "ZA26");
 }
 
 struct KindsSeen {
@@ -189,28 +200,29 @@ TEST(Generator, MostProgramsRunToTheirEndAndMostLinesRun) {
   EXPECT_GE(linesRun / linesWithCode, 0.7);
 }
 
-TEST(Generator, NearlyEveryTrialPanics) {
-  WarmPanel warm;
-  double trials = 0;
+TEST(Generator, NearlyEveryCrossedBoundaryPanics) {
+  ForkServer server;
+  double boundaries = 0;
   double panics = 0;
   for (std::uint64_t seed = 1; seed <= 40; ++seed) {
     const std::string program = generateProgram(seed);
-    const int count = trialsOf(program);
+    const int count = boundaryCount(program);
     const std::string output =
-        warm.run(program, {{WarmEngine::Interp}}, 5, count).at(0).process.out.all();
-    for (int trial = 1; trial <= count; ++trial) {
+        server.run(program, {{ServerEngine::Interp}}, 5, count).at(0).process.out.all();
+    for (int boundary = 1; boundary <= count; ++boundary) {
       const bool panicked =
-          output.find(fmt::format("trial {} ended with 101", trial)) != std::string::npos;
-      const std::string alone = withTrial(program, trial);
-      EXPECT_EQ(trialsOf(alone), 0);
-      EXPECT_EQ(warm.run(alone, {{WarmEngine::Interp}}, 5).at(0).process.exitedWith(101), panicked)
+          output.find(fmt::format("boundary {} ended with 101", boundary)) != std::string::npos;
+      const std::string alone = crossingBoundary(program, boundary);
+      EXPECT_EQ(boundaryCount(alone), 0);
+      EXPECT_EQ(server.run(alone, {{ServerEngine::Interp}}, 5).at(0).process.exitedWith(101),
+                panicked)
           << "seed " << seed;
-      ++trials;
+      ++boundaries;
       panics += panicked ? 1 : 0;
     }
   }
-  EXPECT_GE(trials, 100);
-  EXPECT_GE(panics / trials, 0.8);
+  EXPECT_GE(boundaries, 100);
+  EXPECT_GE(panics / boundaries, 0.8);
 }
 
 TEST(Mutation, GivesNewValidProgramsFromTheCorpus) {

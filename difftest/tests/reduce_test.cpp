@@ -23,49 +23,63 @@ TEST(Edits, AnOuterEditSwallowsInnerOnesAndPositionsMapBack) {
   EXPECT_EQ(edits.apply(), "three");
 }
 
-TEST(Reducer, ShowsItsTestOnlyValidProgramsAndLeavesLawsWhole) {
-  const std::string law = "fn law_double(n: i64) { assert_eq!(n + n, 2 * n); }\n";
+TEST(Reducer, ShowsItsTestOnlyValidProgramsAndLeavesPropertiesWhole) {
+  const std::string property = "fn prop_double(n: i64) { assert_eq!(n + n, 2 * n); }\n";
   const std::string source =
-      "// args: 3\nstruct Point { x: i64, y: i64 }\n" + law +
-      "fn norm<T>(p: Point, _unused: T) -> i64 { law_double(p.x); p.x * p.y }\n"
+      "// args: 3\nstruct Point { x: i64, y: i64 }\n" + property +
+      "fn norm<T>(p: Point, _unused: T) -> i64 { prop_double(p.x); p.x * p.y }\n"
       "fn main() {\n let points = [Point { x: 1, y: 2 }];\n for p in points { println!(\"{}\", "
       "norm(p, 'c')); }\n}\n";
-  const auto callsLaw = [](const std::string& candidate) {
+  const auto callsProperty = [](const std::string& candidate) {
     EXPECT_TRUE(Document(candidate, {}).errors().empty()) << candidate;
-    return candidate.find("law_double(") != candidate.rfind("law_double(");
+    return candidate.find("prop_double(") != candidate.rfind("prop_double(");
   };
-  const std::string reduced = reduceProgram(source, {callsLaw});
-  EXPECT_THAT(reduced,
-              AllOf(testing::StartsWith("// args: 3\n" + law), testing::Not(HasSubstr("Point"))));
+  const std::string reduced = reduceProgram(source, {callsProperty});
+  EXPECT_THAT(reduced, AllOf(testing::StartsWith("// args: 3\n" + property),
+                             testing::Not(HasSubstr("Point"))));
   EXPECT_LE(linesOf(reduced).size(), 4U) << reduced;
 }
 
-const std::string kTableLaw = R"(fn law_holds(test: bool) { if !test { std::process::exit(99); } }
-fn law_squares() {
+const std::string kTableProperty =
+    R"(fn prop_holds(test: bool) { if !test { std::process::exit(99); } }
+fn prop_squares() {
     const UNUSED: i64 = 7;
     let cases: [(i64, i64)] = [(2, 4), (3, 9), (4, 16)];
     for (n, square) in cases {
-        law_holds(n + 1 > n);
-        law_holds(n * n == square);
+        prop_holds(n + 1 > n);
+        prop_holds(n * n == square);
     }
 }
-fn main() { law_squares(); }
+fn main() { prop_squares(); }
 )";
 
 bool squaresThree(const std::string& candidate) {
   return candidate.find("(3,") != std::string::npos && candidate.find("n * n") != std::string::npos;
 }
 
-TEST(Reducer, DropsOnlyTheChecksRowsAndConstantsOfAProtectedLaw) {
-  const std::string reduced = reduceProgram(kTableLaw, {squaresThree});
-  EXPECT_THAT(reduced, AllOf(HasSubstr("= [(3, 9)];"), HasSubstr("law_holds(n * n == square);")));
+TEST(Reducer, DropsOnlyTheChecksRowsAndConstantsOfAProtectedProperty) {
+  const std::string reduced = reduceProgram(kTableProperty, {squaresThree});
+  EXPECT_THAT(reduced, AllOf(HasSubstr("= [(3, 9)];"), HasSubstr("prop_holds(n * n == square);")));
   EXPECT_THAT(reduced, testing::Not(testing::AnyOf(HasSubstr("UNUSED"), HasSubstr("n + 1"))));
 }
 
-TEST(Reducer, EditsALawLikeOtherCodeIfTheEnginesCheckEachOther) {
-  const std::string reduced =
-      reduceProgram(kTableLaw, {.stillFails = squaresThree, .laws = Laws::Editable});
-  EXPECT_THAT(reduced, testing::Not(HasSubstr("law_holds")));
+TEST(Reducer, ProtectsThePropertiesOfFindingsFromOlderReleases) {
+  const auto respelled = [](const std::string& text, std::string_view from, std::string_view to) {
+    const std::vector<std::string_view> pieces = split(text, from);
+    return joined({pieces.begin(), pieces.end()}, to);
+  };
+  const auto stillFails = [&](const std::string& candidate) {
+    return squaresThree(respelled(candidate, "law_", "prop_"));
+  };
+  EXPECT_THAT(reduceProgram(respelled(kTableProperty, "prop_", "law_"), {stillFails}),
+              AllOf(HasSubstr("= [(3, 9)];"), HasSubstr("law_holds(n * n == square);"),
+                    testing::Not(HasSubstr("n + 1"))));
+}
+
+TEST(Reducer, EditsAPropertyLikeOtherCodeIfTheEnginesCheckEachOther) {
+  const std::string reduced = reduceProgram(
+      kTableProperty, {.stillFails = squaresThree, .properties = Properties::Editable});
+  EXPECT_THAT(reduced, testing::Not(HasSubstr("prop_holds")));
 }
 
 class Shrinking : public Sandbox {

@@ -13,8 +13,8 @@
 
 namespace sprout::faults {
 
-enum class Site : std::uint8_t {
-  Frontend,      // Every engine gets the damaged IR, so only a law can see it.
+enum class Phase : std::uint8_t {
+  Frontend,      // Every engine gets the damaged IR, so only a property can see it.
   Interpreter,   // The IR as the interpreter gets it.
   Collector,     // The table that only the backend reads.
   Lowering,      // A required first step of the backend.
@@ -23,7 +23,7 @@ enum class Site : std::uint8_t {
 };
 
 // A node, and what is needed to change it.
-struct Scene {
+struct Target {
   ir::Program& program;
   ir::Layouts& layouts;
   const ir::Function& function;
@@ -40,8 +40,8 @@ struct Scene {
 // It has one of the two: a change to each node, children first, or to the whole program.
 struct Fault {
   std::string_view name;
-  Site site;
-  void (*damageNode)(Scene& scene) = nullptr;
+  Phase phase;
+  void (*damageNode)(Target& target) = nullptr;
   void (*damageProgram)(CheckedProgram& checked) = nullptr;
 };
 

@@ -111,11 +111,11 @@ void missClosuresOfGenerics(CheckedProgram& checked) {
 }
 
 constexpr Fault kInstanceFaults[] = {
-    {"collector-skips-bodies", Site::Collector, nullptr, skipGenericBodies},
-    {"collector-misses-closures", Site::Collector, nullptr, missClosuresOfGenerics},
-    {"second-use-gets-first-instance", Site::Collector, nullptr, bindToFirstInstance},
-    {"instances-share-a-name", Site::Collector, nullptr, forgetModulePaths},
-    {"instances-shared-by-layout", Site::Collector, nullptr, shareByLayout},
+    {"collector-skips-bodies", Phase::Collector, nullptr, skipGenericBodies},
+    {"collector-misses-closures", Phase::Collector, nullptr, missClosuresOfGenerics},
+    {"second-use-gets-first-instance", Phase::Collector, nullptr, bindToFirstInstance},
+    {"instances-share-a-name", Phase::Collector, nullptr, forgetModulePaths},
+    {"instances-shared-by-layout", Phase::Collector, nullptr, shareByLayout},
 };
 
 }  // namespace

@@ -54,10 +54,10 @@ void damageBody(const Fault& fault, CheckedProgram& checked, ir::FunctionId func
   ir::forEachChild(expr,
                    [&](ir::Expr* child) { damageBody(fault, checked, function, body, *child); });
   ir::Program& program = checked.program;
-  Scene scene{
+  Target target{
       program, checked.layouts, program.functions[function], body, {program, body, expr.span},
       expr};
-  fault.damageNode(scene);
+  fault.damageNode(target);
 }
 
 void damageSharedIr(const Fault& fault, CheckedProgram& checked) {
@@ -66,7 +66,7 @@ void damageSharedIr(const Fault& fault, CheckedProgram& checked) {
   for (const ir::Instance& instance : checked.instances.instances) {
     if (!done.insert(instance.function).second) continue;
     auto& body = const_cast<ir::Body&>(ir::normalBody(checked.program, instance.function));
-    if (fault.site == Site::Interpreter) {
+    if (fault.phase == Phase::Interpreter) {
       const ir::TypeList same =
           checked.program.identityArguments(checked.program.functions[instance.function].generics);
       soundBodies.emplace_back(&body,
@@ -84,10 +84,10 @@ void addFaultyPass(const Fault& fault, CheckedProgram& checked,
   };
   using Kind = codegen::Pass::Kind;
   const bool optimises = std::ranges::count(passes, Kind::Optimisation, &codegen::Pass::kind) > 0;
-  if (fault.site == Site::Optimisation && !optimises) return;
-  passes.insert(
-      fault.site == Site::Counting ? passes.end() : passes.begin(),
-      {fault.name, damage, fault.site == Site::Optimisation ? Kind::Optimisation : Kind::Required});
+  if (fault.phase == Phase::Optimisation && !optimises) return;
+  passes.insert(fault.phase == Phase::Counting ? passes.end() : passes.begin(),
+                {fault.name, damage,
+                 fault.phase == Phase::Optimisation ? Kind::Optimisation : Kind::Required});
 }
 
 }  // namespace
@@ -106,8 +106,8 @@ std::optional<CheckedProgram> faultyPrepareMain(Compiler& compiler) {
   const Fault* fault = chosenFault();
   soundBodies.clear();
   if (!checked || fault == nullptr) return checked;
-  if (fault->site == Site::Frontend) damageSharedIr(*fault, *checked);
-  if (fault->site == Site::Interpreter) lastChecked.emplace(*checked);
+  if (fault->phase == Phase::Frontend) damageSharedIr(*fault, *checked);
+  if (fault->phase == Phase::Interpreter) lastChecked.emplace(*checked);
   return checked;
 }
 
@@ -121,7 +121,8 @@ std::string faultyEmit(CheckedProgram& checked, const codegen::Options& options,
                        codegen::Output output) {
   for (auto& [body, sound] : std::exchange(soundBodies, {})) *body = std::move(sound);
   const Fault* fault = chosenFault();
-  if (fault == nullptr || fault->site < Site::Collector) return realEmit(checked, options, output);
+  if (fault == nullptr || fault->phase < Phase::Collector)
+    return realEmit(checked, options, output);
   // A real fault may lie where no verifier looks, so these must be found by what programs do.
   codegen::Options faulty = options;
   faulty.verifies = false;

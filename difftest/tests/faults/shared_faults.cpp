@@ -1,4 +1,4 @@
-// Faults in what both engines share. They agree on the wrong answer, so a law must notice.
+// Faults in what both engines share. They agree on the wrong answer, so a property must notice.
 
 #include "difftest/tests/faults/fault.h"
 
@@ -19,52 +19,52 @@ void reuseSpareValue(CheckedProgram& checked) {
 }
 
 // `a && b` is lowered as `a & b`.
-void evaluateBothSides(Scene& scene) {
-  const auto* branch = scene.expr.as<ir::If>();
-  if (branch == nullptr || scene.isInLibrary() || scene.expr.type != ir::kBool) return;
+void evaluateBothSides(Target& target) {
+  const auto* branch = target.expr.as<ir::If>();
+  if (branch == nullptr || target.isInLibrary() || target.expr.type != ir::kBool) return;
   const auto* otherwise = branch->otherwise->as<ir::Scalar>();
   const auto* block = branch->then->as<ir::Block>();
   if (otherwise == nullptr || otherwise->bits != 0 || block == nullptr ||
       !branch->condition->is<ir::Read>())
     return;
-  scene.expr.node = ir::Binary{ir::BinaryOp::And, branch->then, branch->condition};
+  target.expr.node = ir::Binary{ir::BinaryOp::And, branch->then, branch->condition};
 }
 
-void deriveOrderBackwards(Scene& scene) {
-  const bool comparesOwnType = scene.function.kind == ir::FunctionKind::Derived &&
-                               scene.body.parameters.size() == 2 &&
-                               scene.body.locals[scene.body.parameters[0]].type ==
-                                   scene.body.locals[scene.body.parameters[1]].type;
-  if (comparesOwnType && &scene.expr == scene.body.root)
-    std::swap(scene.body.parameters[0], scene.body.parameters[1]);
+void deriveOrderBackwards(Target& target) {
+  const bool comparesOwnType = target.function.kind == ir::FunctionKind::Derived &&
+                               target.body.parameters.size() == 2 &&
+                               target.body.locals[target.body.parameters[0]].type ==
+                                   target.body.locals[target.body.parameters[1]].type;
+  if (comparesOwnType && &target.expr == target.body.root)
+    std::swap(target.body.parameters[0], target.body.parameters[1]);
 }
 
-void concatenateBackwards(Scene& scene) {
-  if (scene.isInLibrary() && scene.isIn("concat") && &scene.expr == scene.body.root) {
-    std::swap(scene.body.parameters[0], scene.body.parameters[1]);
+void concatenateBackwards(Target& target) {
+  if (target.isInLibrary() && target.isIn("concat") && &target.expr == target.body.root) {
+    std::swap(target.body.parameters[0], target.body.parameters[1]);
   }
 }
 
-void showWithoutSpaces(Scene& scene) {
-  auto* text = scene.expr.as<ir::Text>();
-  if (text != nullptr && scene.function.kind == ir::FunctionKind::Derived && text->bytes == ", ")
+void showWithoutSpaces(Target& target) {
+  auto* text = target.expr.as<ir::Text>();
+  if (text != nullptr && target.function.kind == ir::FunctionKind::Derived && text->bytes == ", ")
     text->bytes = ",";
 }
 
 // `checked_div` panics where it should give `None`.
-void divideUnchecked(Scene& scene) {
-  auto* branch = scene.expr.as<ir::If>();
-  if (branch != nullptr && scene.isInLibrary() && scene.isIn("checked_div"))
-    branch->condition = scene.builder.boolean(false);
+void divideUnchecked(Target& target) {
+  auto* branch = target.expr.as<ir::If>();
+  if (branch != nullptr && target.isInLibrary() && target.isIn("checked_div"))
+    branch->condition = target.builder.boolean(false);
 }
 
 constexpr Fault kSharedFaults[] = {
-    {"spare-bit-pattern-reused", Site::Frontend, nullptr, reuseSpareValue},
-    {"and-evaluates-both-sides", Site::Frontend, evaluateBothSides},
-    {"derived-order-backwards", Site::Frontend, deriveOrderBackwards},
-    {"derived-show-drops-spaces", Site::Frontend, showWithoutSpaces},
-    {"library-concat-backwards", Site::Frontend, concatenateBackwards},
-    {"library-division-panics", Site::Frontend, divideUnchecked},
+    {"spare-bit-pattern-reused", Phase::Frontend, nullptr, reuseSpareValue},
+    {"and-evaluates-both-sides", Phase::Frontend, evaluateBothSides},
+    {"derived-order-backwards", Phase::Frontend, deriveOrderBackwards},
+    {"derived-show-drops-spaces", Phase::Frontend, showWithoutSpaces},
+    {"library-concat-backwards", Phase::Frontend, concatenateBackwards},
+    {"library-division-panics", Phase::Frontend, divideUnchecked},
 };
 
 }  // namespace

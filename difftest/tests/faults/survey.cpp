@@ -14,8 +14,8 @@ namespace {
 
 using namespace difftest;
 
-constexpr const char* kSiteNames[] = {"frontend", "interpreter",  "collector",
-                                      "lowering", "optimisation", "counting"};
+constexpr const char* kPhaseNames[] = {"frontend", "interpreter",  "collector",
+                                       "lowering", "optimisation", "counting"};
 
 struct SurveyPlan {
   std::string corpus = SPROUT_SOURCE_DIR "/corpus";
@@ -89,21 +89,21 @@ std::vector<Fault> chooseFaults(const Words& names) {
 
 int survey(const SurveyPlan& plan, const std::vector<Fault>& faults) {
   constexpr std::string_view kRow = "{:<33}{:<14}{:<8}{:<14}{:>9}{:>9}{:>10}{:>7}\n";
-  fmt::print(kRow, "fault", "site", "corpus", "fuzzer", "programs", "find, s", "reduce, s",
+  fmt::print(kRow, "fault", "phase", "corpus", "fuzzer", "programs", "find, s", "reduce, s",
              "lines");
   std::vector<Catch> catches;
   for (const Fault& fault : faults) {
     std::fflush(stdout);
     setenv("SPROUT_FAULT", std::string(fault.name).c_str(), 1);
-    const char* site = kSiteNames[static_cast<std::size_t>(fault.site)];
+    const char* phase = kPhaseNames[static_cast<std::size_t>(fault.phase)];
     const char* corpus = plan.skipsCorpus ? "-" : corpusCatchesIt(plan) ? "caught" : "missed";
     const std::optional<Catch> found = fuzzForIt(plan, fault);
     if (!found) {
-      fmt::print(kRow, fault.name, site, corpus, "missed", "-", "-", "-", "-");
+      fmt::print(kRow, fault.name, phase, corpus, "missed", "-", "-", "-", "-");
       continue;
     }
     catches.push_back(*found);
-    fmt::print(kRow, fault.name, site, corpus, nameOf(found->verdict), found->programs,
+    fmt::print(kRow, fault.name, phase, corpus, nameOf(found->verdict), found->programs,
                fmt::format("{:.1f}", found->secondsToFind),
                fmt::format("{:.1f}", found->secondsToReduce), found->lines);
   }
