@@ -58,7 +58,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
 
   const std::vector<std::string> objects = machine.generateObjects();
   endPhase(options, "machine code");
-  std::string executable = linkExecutable(objects, options.sharedLibraries);
+  std::string executable = linkExecutable(objects, options.linkPlan);
   endPhase(options, "link");
   return executable;
 }

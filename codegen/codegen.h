@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codegen/link/link_plan.h"
 #include "codegen/passes/pass.h"
 #include "codegen/support/build_error.h"
 #include "frontend/passes/instances/checked_program.h"
@@ -23,8 +24,8 @@ struct Options {
   unsigned llvmLevel = 2;
   Generics generics = Generics::Specialize;
   std::string targetCpu;  // Empty for any processor of the architecture; `native` for this one.
-  std::vector<std::string> sharedLibraries;  // By their absolute paths.
-  bool describesSource = false;              // `-g`
+  LinkPlan linkPlan;
+  bool describesSource = false;  // `-g`
   // Runs only that many optimisation steps, Sprout's and then LLVM's, and lists all on stderr.
   std::optional<std::uint32_t> bisectLimit;
   // Checks the IR after each step, and LLVM's module. SPROUT_VERIFY=1 also turns this on.

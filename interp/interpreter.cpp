@@ -17,11 +17,13 @@ class Interpreter::State {
 
   void linkWith(SymbolFinder findSymbol) { context_.findSymbol = std::move(findSymbol); }
 
+  void forgetTrees() { generations_.emplace_back(context_, stacks_); }
+
   int run(ir::FunctionId entry, std::span<const std::string> arguments) {
     std::vector<const char*> words{"sprout"};
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
-    if (std::exchange(lastEntry_, entry) != entry)
-      entry_ = &functionsByEntry_.emplace_back(context_, stacks_).find(entry, {});
+    if (generations_.empty()) forgetTrees();
+    entry_ = &generations_.back().find(entry, {});
     const int status =
         runtime::sprout_start(static_cast<int>(words.size()), words.data(), enter, locate, this);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -53,9 +55,8 @@ class Interpreter::State {
 
   Context context_;
   Stacks stacks_;
-  // Each entry binds its calls afresh, as an impl may have come since. Closures keep the old trees.
-  std::deque<Functions> functionsByEntry_;
-  ir::FunctionId lastEntry_;
+  // The last is in use. Closures keep the trees of the earlier ones.
+  std::deque<Functions> generations_;
   const Function* entry_ = nullptr;
   std::exception_ptr failure_;
 };
@@ -66,6 +67,8 @@ Interpreter::Interpreter(ir::Program& program, ir::Layouts& layouts, Mode mode)
 Interpreter::~Interpreter() = default;
 
 void Interpreter::linkWith(SymbolFinder findSymbol) { state_->linkWith(std::move(findSymbol)); }
+
+void Interpreter::forgetTrees() { state_->forgetTrees(); }
 
 int Interpreter::run(ir::FunctionId entry, std::span<const std::string> arguments) {
   return state_->run(entry, arguments);

@@ -22,6 +22,9 @@ class Interpreter {
   // Needed only by a program that calls C.
   void linkWith(SymbolFinder findSymbol);
 
+  // Call it when the program has gained an `impl`, which may change what a call means.
+  void forgetTrees();
+
   // Runs `entry`, a `fn() -> i64`, as a native executable would: on the runtime's stack, with its
   // environment variables and its leak check. Flushes stdout and returns the exit status. A panic,
   // a fatal error or `exit` ends the process instead. `arguments` lack the program's name.

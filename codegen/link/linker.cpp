@@ -53,10 +53,22 @@ class StdoutRedirection {
 
 constexpr const char* kStartFile = SPROUT_C_LIBRARY_DIR "/crt1.o";
 
+// The plan has settled which libraries are needed, and checked what they refer to.
+std::vector<std::string> libraryArguments(const LinkPlan& plan) {
+  std::vector<std::string> arguments{"--allow-shlib-undefined"};
+  for (const std::string& folder : plan.folders)
+    arguments.insert(arguments.end(), {"-L", folder, "--rpath", folder});
+  arguments.insert(arguments.end(), {"-L", SPROUT_C_LIBRARY_DIR});
+  for (const std::string& library : plan.libraries)
+    arguments.push_back(library.starts_with('/') ? library : "-l:" + library);
+  arguments.insert(arguments.end(),
+                   {"--as-needed", "-l:libm.so.6", "-l:libc.so.6", "-l:libc_nonshared.a"});
+  return arguments;
+}
+
 }  // namespace
 
-std::string linkExecutable(std::span<const std::string> objects,
-                           std::span<const std::string> sharedLibraries) {
+std::string linkExecutable(std::span<const std::string> objects, const LinkPlan& plan) {
   const FileDescriptor output = memoryFile();
   const StdoutRedirection redirection(output);
   std::vector<FileDescriptor> inputs;
@@ -66,27 +78,12 @@ std::string linkExecutable(std::span<const std::string> objects,
   };
   const char* runtime = addInput(runtime::runtimeObject());
   std::vector<const char*> arguments = {
-      "ld.lld",
-      "--threads=1",
-      "--gc-sections",
-      "--eh-frame-hdr",
-      "--as-needed",
-      "--hash-style=gnu",
-      "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
-      "--output=-",
-      kStartFile,
-      runtime,
-      "-L",
-      SPROUT_C_LIBRARY_DIR,
-  };
+      "ld.lld",         "--threads=1",      "--gc-sections",
+      "--eh-frame-hdr", "--hash-style=gnu", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
+      "--output=-",     kStartFile,         runtime};
   for (const std::string& object : objects) arguments.push_back(addInput(object));
-  std::deque<std::string> folders;
-  for (const std::string& library : sharedLibraries) {
-    // The executable finds each library where the build did.
-    folders.push_back("--rpath=" + library.substr(0, library.rfind('/')));
-    arguments.insert(arguments.end(), {library.c_str(), folders.back().c_str()});
-  }
-  arguments.insert(arguments.end(), {"-l:libm.so.6", "-l:libc.so.6"});
+  const std::vector<std::string> libraries = libraryArguments(plan);
+  for (const std::string& argument : libraries) arguments.push_back(argument.c_str());
 
   std::string messages;
   llvm::raw_string_ostream stream(messages);

@@ -2,13 +2,13 @@
 
 #include <span>
 #include <string>
-#include <string_view>
+
+#include "codegen/link/link_plan.h"
 
 namespace sprout::codegen {
 
 // Links objects with the runtime and the C library, using lld in this process, and gives the
 // bytes of the executable. Throws a BuildError if that fails.
-std::string linkExecutable(std::span<const std::string> objects,
-                           std::span<const std::string> sharedLibraries);
+std::string linkExecutable(std::span<const std::string> objects, const LinkPlan& plan);
 
 }  // namespace sprout::codegen

@@ -44,6 +44,7 @@ struct Invocation {
   std::optional<std::string> output;
   std::optional<Stage> emit;
   bool checkOnly = false;
+  double secondsPerTest = 60;
 };
 
 }  // namespace sprout::driver

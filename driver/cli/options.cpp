@@ -41,6 +41,9 @@ constexpr Option kOptions[] = {
     {"--check", "", FmtOptions, "Change nothing; list the files that would change, and fail if any",
      [](Invocation& it, Text) { it.checkOnly = true; }},
 
+    {"--timeout", "SECONDS", TestOptions, "Fail a test that runs longer on an engine (default: 60)",
+     [](Invocation& it, Text value) { host::parseValue(value, it.secondsPerTest); }},
+
     {"-O", "LEVEL", CompilerFlags, "How hard to optimise, from -O0 to -O3 (default: -O2)",
      [](Invocation& it, Text value) {
        it.optimisationLevel = parseChoice<unsigned>(value, {"0", "1", "2", "3"});

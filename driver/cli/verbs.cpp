@@ -27,7 +27,7 @@ std::span<const Verb> verbs() {
        "  sprout check hello.spr\n"
        "  sprout check --error-format json hello.spr\n",
        checkVerb},
-      {"test", Operands::FileAndFilter, MessageOptions | CompilerFlags | LinkOptions,
+      {"test", Operands::FileAndFilter, MessageOptions | CompilerFlags | LinkOptions | TestOptions,
        "Run each #[test] function on both engines",
        "  sprout test heap.spr\n"
        "  sprout test heap.spr merge\n",

@@ -19,6 +19,7 @@ enum OptionGroup : std::uint8_t {
   FmtOptions = 1 << 4,
   LibraryOptions = 1 << 5,
   LinkOptions = 1 << 6,
+  TestOptions = 1 << 7,
 };
 
 enum class Operands : std::uint8_t {

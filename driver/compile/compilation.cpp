@@ -1,6 +1,9 @@
 #include "driver/compile/compilation.h"
 
+#include <filesystem>
+
 #include "driver/system/deferred_llvm.h"
+#include "driver/system/library_loader.h"
 #include "driver/system/sources.h"
 #include "host/error.h"
 #include "host/files/streams.h"
@@ -14,6 +17,14 @@ Compiler& makeLastingCompiler(CompilerOptions options) {
   [[gnu::used]] static Compiler* reachable;  // For the leak sanitizer.
   reachable = new Compiler(std::move(options));
   return *reachable;
+}
+
+// A script is often installed as a symbolic link, and its modules stay beside the real file.
+std::string followLink(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_symlink(path, error)) return path;
+  const std::string real = std::filesystem::canonical(path, error);
+  return error ? path : real;
 }
 
 }  // namespace
@@ -43,9 +54,8 @@ Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
       inputs_(invocation.paths),
-      sharedLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
+      cLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
       compiler_(makeLastingCompiler(compilerOptions())) {
-  inputs_.insert(inputs_.end(), sharedLibraries_.paths().begin(), sharedLibraries_.paths().end());
   inputs_.insert(inputs_.end(), invocation.primitiveFiles.begin(), invocation.primitiveFiles.end());
   addImports(compiler_, invocation);
 }
@@ -57,7 +67,7 @@ CompilerOptions Compilation::compilerOptions() {
     return tryReadSource(path);
   };
   options.hasSymbol = [this](const std::string& symbol) {
-    return sharedLibraries_.find(symbol) != nullptr;
+    return ownFunctions_.contains(symbol) || cLibraries_.use(symbol) != nullptr;
   };
   options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
   options.tracing = invocation_.tracing;
@@ -67,7 +77,10 @@ CompilerOptions Compilation::compilerOptions() {
 
 bool Compilation::checkSource() {
   if (invocation_.paths.empty()) return compiler_.check("<0>", "");
-  return compiler_.check(invocation_.paths.front(), readSource(invocation_.paths.front()));
+  const std::string& path = invocation_.paths.front();
+  std::string text = readSource(path);
+  std::string root = text.starts_with("#!") ? followLink(path) : path;
+  return compiler_.check(std::move(root), std::move(text));
 }
 
 void Compilation::printDiagnostics() const {
@@ -80,7 +93,9 @@ CheckedProgram* Compilation::check(const Preparation& prepare) {
     if (auto prepared = prepare(compiler_)) program_.emplace(std::move(*prepared));
   }
   printDiagnostics();
-  return program_ ? &*program_ : nullptr;
+  if (!program_) return nullptr;
+  linkPlan_ = cLibraries_.plan();
+  return &*program_;
 }
 
 bool Compilation::checkLibrary() {
@@ -93,9 +108,24 @@ std::unique_ptr<interp::Interpreter> Compilation::makeInterpreter() {
   const interp::Mode mode = invocation_.plain ? interp::Mode::Plain : interp::Mode::Fast;
   auto interpreter =
       std::make_unique<interp::Interpreter>(compiler_.program(), compiler_.layouts(), mode);
-  interpreter->linkWith(
-      [this](const std::string& symbol) { return sharedLibraries_.find(symbol); });
+  loadLibraries(linkPlan_);
+  interpreter->linkWith([this](const std::string& symbol) -> void* {
+    if (const auto own = ownFunctions_.find(symbol); own != ownFunctions_.end()) return own->second;
+    const codegen::LibraryFile* library = cLibraries_.use(symbol);
+    return library != nullptr ? findFunction(*library, symbol) : nullptr;
+  });
   return interpreter;
+}
+
+void Compilation::useAllLibraries() {
+  cLibraries_.useAll();
+  linkPlan_ = cLibraries_.plan();
+}
+
+Words Compilation::inputs() const {
+  Words paths = cLibraries_.filesRead();
+  paths.insert(paths.begin(), inputs_.begin(), inputs_.end());
+  return paths;
 }
 
 std::string Compilation::generate(codegen::Output output) {
@@ -103,16 +133,11 @@ std::string Compilation::generate(codegen::Output output) {
   codegen::Options options = codegen::Options::atLevel(invocation_.optimisationLevel);
   if (invocation_.sharesGenerics) options.generics = codegen::Generics::Shared;
   options.targetCpu = invocation_.targetCpu;
-  options.sharedLibraries = sharedLibraries_.paths();
+  options.linkPlan = linkPlan_;
   options.describesSource = invocation_.describesSource;
   options.bisectLimit = invocation_.bisectLimit;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
-
-  try {
-    return codegen::emit(*program_, options, output);
-  } catch (const codegen::BuildError& error) {
-    host::fail("{}", error.what());
-  }
+  return codegen::emit(*program_, options, output);
 }
 
 void Compilation::endPhase(std::string_view phase) {

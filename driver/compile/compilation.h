@@ -1,12 +1,13 @@
 #pragma once
 
 #include <chrono>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "codegen/codegen.h"
+#include "codegen/link/c_libraries.h"
 #include "driver/cli/invocation.h"
-#include "driver/system/shared_libraries.h"
 #include "frontend/compiler.h"
 #include "interp/interpreter.h"
 
@@ -34,13 +35,20 @@ class Compilation {
   std::string writeLibrary(const std::string& path) { return compiler_.writeLibrary(path); }
   std::string printIr() { return compiler_.printIr(); }
   std::string generate(codegen::Output output);
+  // Also loads the C libraries.
   std::unique_ptr<interp::Interpreter> makeInterpreter();
+
+  // These two are for the REPL, which compiles more code after it has made its interpreter.
+  void useAllLibraries();
+  // Adds a C function of this process, which is found before those of the libraries.
+  void defineFunction(std::string_view name, void* address) {
+    ownFunctions_.emplace(name, address);
+  }
 
   void printDiagnostics() const;
   Compiler& compiler() { return compiler_; }
-  SharedLibraries& sharedLibraries() { return sharedLibraries_; }
   // The files read so far.
-  const Words& inputs() const { return inputs_; }
+  Words inputs() const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -53,7 +61,9 @@ class Compilation {
   RenderOptions style_;
   Words inputs_;
   Clock::time_point phaseStart_ = Clock::now();
-  SharedLibraries sharedLibraries_;
+  codegen::CLibraries cLibraries_;
+  codegen::LinkPlan linkPlan_;
+  std::map<std::string, void*> ownFunctions_;
   Compiler& compiler_;
   std::optional<CheckedProgram> program_;
 };

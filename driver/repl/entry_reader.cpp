@@ -95,7 +95,7 @@ EntryReader::~EntryReader() = default;
 
 std::optional<std::string> EntryReader::read() {
   std::string entry;
-  while (entry.empty() || (!entry.starts_with(':') && syntax::needsMoreLines(entry))) {
+  while (entry.empty() || (!entry.starts_with(':') && snippet::needsMoreLines(entry))) {
     try {
       const auto line = editor_ ? editor_->readLine(!entry.empty()) : readPlainLine();
       if (!line) break;

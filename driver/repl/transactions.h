@@ -1,13 +1,20 @@
 #pragma once
 
-// Makes each entry of a REPL all or nothing. A process holds the session, and tries an entry in a
-// fork of itself. If that goes well, the fork holds the session from then on and its parent leaves.
-// If not, the fork ends, and with it whatever the compiler or the program had half done.
-// The process that the user started only reads entries and sends them to the holder.
+// Makes each entry of a REPL all or nothing.
+//
+// The process that the user started only reads entries, and sends them to a worker that holds the
+// session. Before each entry the worker forks a snapshot of itself, which sleeps. If the entry
+// succeeds, the snapshot is killed. If not, the worker ends, and with it whatever the compiler or
+// the program had half done; the snapshot wakes and becomes the worker.
+//
+// It is the worker that goes on after a success, and not its fork, because Linux merges no memory
+// mappings across generations: each fork in a long line of them is slower than the last.
 
 #include <functional>
 #include <optional>
 #include <string>
+
+#include <sys/types.h>
 
 #include "frontend/base/diagnostics/render/render.h"
 #include "frontend/base/support/file_descriptor.h"
@@ -16,16 +23,21 @@ namespace sprout::driver {
 
 class Transactions {
  public:
-  // Runs in a fork, and returns whether its changes to the process should last.
+  // Runs in the worker, and returns whether its changes to the process should last.
   using Evaluator = std::function<bool(const std::string& entry, unsigned number)>;
 
   Transactions(const RenderOptions& style, const Evaluator& evaluate);
+  Transactions(const Transactions&) = delete;
+  Transactions& operator=(const Transactions&) = delete;
+  ~Transactions();
 
-  // Waits for the entry to end. Gives the status if it has called `exit`.
+  // Waits for the entry to end. Gives a status if the session must end too, because the entry has
+  // called `exit` or stdout cannot be written.
   std::optional<int> submit(const std::string& entry);
 
  private:
-  FileDescriptor holder_;
+  FileDescriptor channel_;
+  pid_t worker_;
 };
 
 }  // namespace sprout::driver

@@ -3,6 +3,7 @@
 #include <exception>
 #include <new>
 
+#include "codegen/support/build_error.h"
 #include "driver/system/crash.h"
 #include "frontend/sema/library/library_file.h"
 #include "host/files/streams.h"
@@ -23,6 +24,8 @@ int runReportingFailures(const RenderOptions& style, const std::function<int()>&
   } catch (const host::Error& error) {
     return reportError(error, style);
   } catch (const BadLibrary& error) {
+    return reportError(host::Error(error.what()), style);
+  } catch (const codegen::BuildError& error) {
     return reportError(host::Error(error.what()), style);
   } catch (const std::bad_alloc&) {
     return reportError(host::Error("the compiler ran out of memory"), style);

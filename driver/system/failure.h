@@ -11,6 +11,7 @@ namespace sprout::driver {
 inline constexpr int kSuccess = 0;
 inline constexpr int kBadInput = 1;
 inline constexpr int kBadUsage = 2;
+inline constexpr int kCannotJudge = 2;  // The machine has kept `sprout test` from a verdict.
 
 // Prints the error as a diagnostic, and returns its exit status.
 int reportError(const host::Error& error, const RenderOptions& style);

@@ -1,5 +1,7 @@
 #include "driver/tests/command.h"
 
+#include <csignal>
+
 #include "driver/cli/options.h"
 
 namespace sprout::driver {
@@ -36,6 +38,14 @@ TEST_F(Command, WorksInALimitedAddressSpace) {
 TEST_F(Command, RunsAScript) {
   write("script", "#!/usr/bin/env sprout\n" + std::string(kEcho));
   EXPECT_EQ(shell("chmod +x script && ./script --help 1").out, "[\"--help\", \"1\"]\n");
+}
+
+TEST_F(Command, RunsAScriptWithOptionsAndThroughALink) {
+  write("real/tool.spr", "#!/usr/bin/env -S sprout --interp\nmod part;\nfn main() { part::f(); }");
+  write("real/part.spr", "pub fn f() { print!(\"{}\", std::env::args()); }");
+  EXPECT_EQ(succeeds("chmod +x real/tool.spr && mkdir bin && ln -s ../real/tool.spr bin/tool && "
+                     "ln -s bin/tool again && sprout check bin/tool && ./again -O1 --help"),
+            R"(["-O1", "--help"])");
 }
 
 TEST_F(Command, BuildsAnExecutableNamedAfterTheFile) {
@@ -108,6 +118,33 @@ TEST_F(Command, NeverOverwritesAnInput) {
   }
   EXPECT_EQ(succeeds("cat main.spr part.spr bare"),
             "mod part;\nfn main() {}\n" + std::string(kGreeting));
+}
+
+TEST_F(Command, NeverOverwritesASourceFileOrALog) {
+  write("a.spr", kGreeting);
+  write("b.spr", kGreeting);
+  EXPECT_THAT(fails(2, "sprout build -o *.spr"), HasSubstr("would overwrite a source file"));
+  EXPECT_EQ(read("a.spr"), kGreeting);
+  const std::string tree = succeeds("sprout build --emit ast a.spr");
+  succeeds("echo 1 >log; { sprout build --emit ast a.spr -o /dev/stdout; echo 2; } >>log");
+  EXPECT_EQ(read("log"), "1\n" + tree + "2\n");
+}
+
+TEST_F(Command, FailsIfStdoutIsFullOrClosed) {
+  write("a.spr", "#[test] fn passes(){}\nfn main() {}");
+  write("request", "Content-Length: 2\r\n\r\n{}");
+  write("value", "1\n2\n");
+  write("help", ":help\n");
+  for (const std::string command :
+       {"--help", "--version", "build --emit ast a.spr", "build -O0 a.spr -o /dev/stdout",
+        "test -O0 a.spr", "fmt --check a.spr", "lsp <request", "repl <help"}) {
+    for (const auto& [stream, cause] : {std::pair{">/dev/full", "No space"}, {">&-", "Bad file"}}) {
+      EXPECT_THAT(fails(1, fmt::format("sprout {} {}", command, stream)),
+                  AllOf(HasSubstr(cause), Not(HasSubstr("internal"))));
+    }
+  }
+  // Descriptor 3 is a pipe with no reader.
+  fails(128 + SIGPIPE, "mkfifo pipe; exec 4<>pipe 3>pipe 4<&-; sprout repl <help >&3");
 }
 
 TEST_F(Command, ReportsAnOutputThatCannotBeWritten) {

@@ -1,5 +1,7 @@
 // `sprout test`, `sprout repl` and an installed copy, as a user meets them.
 
+#include <sstream>
+
 #include <fmt/core.h>
 #include <poll.h>
 #include <pty.h>
@@ -15,6 +17,7 @@ namespace {
 using difftest::Ran;
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 using TestVerb = difftest::Sandbox;
@@ -45,6 +48,38 @@ TEST_F(TestVerb, FailsATestOnWhichTheEnginesDiffer) {
   EXPECT_THAT(
       shell("SPROUT_FAULT=division-by-shift " SPROUT_BIN_DIR "/../faults/sprout test a.spr").out,
       HasSubstr("In the interpreter (status 0):\n-1\nIn native code (status 0):\n-2\n"));
+}
+
+TEST_F(TestVerb, DoesNotBlameTheEnginesForWhatARunLeavesBehind) {
+  write("a.spr", R"(use std::fs;
+    #[test] fn once() { assert!(!fs::exists("made")); fs::write("made", "").unwrap(); }
+    #[test] fn alternates() {
+        let old = fs::read_to_string("flag").unwrap_or("");
+        fs::write("flag", if old == "" { "set" } else { "" }).unwrap();
+        println!("{old}");
+    })");
+  EXPECT_THAT(shell("sprout test -O0 a.spr").out,
+              AllOf(StartsWith("test once ... FAILED\ntest alternates ... ok\n"),
+                    HasSubstr("In run 2 of 4 (status 101):\npanic"), Not(HasSubstr("differ"))));
+}
+
+TEST_F(TestVerb, StopsAnEndlessTestAndShowsOnlyTheEndsOfALongOutput) {
+  write("a.spr", R"(#[test] fn spins() { eprintln!("started"); loop {} }
+                    #[test] fn talks() { println!("a{}z", "-".repeat(3000000)); panic!(); })");
+  EXPECT_THAT(shell("sprout test -O0 --timeout 0.2 a.spr spins").out,
+              HasSubstr("timed out after 0.2 s in the interpreter"));
+  const Ran talked = shell("sprout test -O0 a.spr talks");
+  EXPECT_LT(talked.out.size(), 40'000);
+  EXPECT_THAT(talked.out, AllOf(HasSubstr("\na--"), HasSubstr("left out"), HasSubstr("--z\n")));
+
+  const Ran unjudged = shell("TMPDIR=/nowhere sprout test -O0 a.spr talks");
+  EXPECT_EQ(unjudged.status, 2);
+  EXPECT_THAT(unjudged.err, HasSubstr("/nowhere"));
+}
+
+TEST_F(TestVerb, SeesAFailureWhenItsParentIgnoresChildren) {
+  write("a.spr", "#[test] fn fails() { std::process::exit(3); }");
+  EXPECT_EQ(shell("env --ignore-signal=CHLD sprout test -O0 a.spr").status, 1);
 }
 
 TEST_F(TestVerb, NeverPassesWithoutRunningATest) {
@@ -127,8 +162,40 @@ TEST_F(Repl, LaterDefinitionsHideEarlierOnesAndLaterImplsApply) {
             "[Point { x: 0 }]: [Point]\n[dot]: [Point]\n(0, true): (i64, bool)\n3: i32\n");
 }
 
+TEST_F(Repl, KeepsVariablesThatEntriesDoNotMention) {
+  std::string entries = "let mut first = [\"a\"]; let second = 2u8; let old = 1;\n";
+  for (int count = 0; count < 40; ++count) entries += fmt::format("let v{0} = [{0}]\n", count);
+  const std::string shown = transcript(
+      entries +
+      "first.push(\"b\")\nfirst[9]\nlet old = 'c'\nprintln!(\"{first} {second}\")\n:vars");
+  EXPECT_THAT(shown,
+              AllOf(HasSubstr("[\"a\", \"b\"] 2\nmut first: [String]\nsecond: u8\nv0: [i64]\n"),
+                    testing::EndsWith("v39: [i64]\nold: char\n")));
+}
+
+// The cost of an entry is that of a fork, which grows with the mappings and the memory.
+TEST_F(Repl, StaysSmallInALongSession) {
+  if (__has_feature(address_sanitizer)) GTEST_SKIP() << "the sanitizer holds on to memory";
+  const auto measure = [&](int count) {
+    std::string entries;
+    for (int n = 0; n < count; ++n) entries += fmt::format("let v{0} = {0};\nv{0}.nope\n", n);
+    write("entries", entries + R"(let read = |name| std::fs::read_to_string("/proc/self/" + name);
+        print!("{} ", read("maps").unwrap().len());
+        print!("{}", read("statm").unwrap()))");
+    std::istringstream numbers(shell("sprout repl <entries").out);
+    std::array<long, 3> mappingsSizeAndResident{};
+    for (long& number : mappingsSizeAndResident) EXPECT_TRUE(numbers >> number);
+    return mappingsSizeAndResident;
+  };
+  const auto brief = measure(20);
+  const auto lasting = measure(320);
+  EXPECT_LT(lasting[0] - brief[0], 15 * 50);   // A line of about 50 bytes for each.
+  EXPECT_LT(lasting[2] - brief[2], 300 * 16);  // Pages.
+}
+
 TEST_F(Repl, EndsWithTheStatusThatAnEntryAsksFor) {
-  const Ran ran = shell("printf 'std::process::exit(3)\\n1\\n' | sprout repl");
+  const Ran ran =
+      shell("printf 'std::process::exit(3)\\n1\\n' | env --ignore-signal=CHLD sprout repl");
   EXPECT_EQ(ran.status, 3);
   EXPECT_EQ(ran.out, "");
 }

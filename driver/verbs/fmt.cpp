@@ -59,6 +59,8 @@ int fmtVerb(const Invocation& invocation) {
   const auto attempt = [&](auto step) {
     try {
       step();
+    } catch (const host::StdoutError&) {
+      throw;
     } catch (const host::Error& error) {
       status = reportError(error, invocation.style);
     }

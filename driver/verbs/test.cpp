@@ -1,18 +1,10 @@
-#include <algorithm>
 #include <cstdlib>
-#include <cstring>
-
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "driver/cli/verbs.h"
 #include "driver/compile/compilation.h"
 #include "driver/system/execute.h"
 #include "driver/system/failure.h"
-#include "driver/system/fork.h"
-#include "driver/system/sources.h"
-#include "frontend/base/support/file_descriptor.h"
+#include "driver/testing/test_runner.h"
 #include "frontend/sema/lower/entry.h"
 #include "host/files/streams.h"
 
@@ -28,46 +20,6 @@ std::string nameOfTest(const ir::Program& program, ir::FunctionId test) {
   return name;
 }
 
-struct TestRun {
-  int status;
-  std::string out;
-  std::string err;
-
-  bool operator==(const TestRun&) const = default;
-
-  std::string transcript() const {
-    std::string text;
-    for (const std::string& stream : {out, err}) {
-      text += stream.empty() || stream.ends_with('\n') ? stream : stream + "\n(no line end)\n";
-    }
-    if (status < 0) return text + fmt::format("killed by a signal: {}\n", strsignal(-status));
-    return status == 0 || !err.empty() ? text
-                                       : text + fmt::format("exited with status {}\n", status);
-  }
-};
-
-TestRun runIsolated(const RenderOptions& style, const std::function<int()>& work) {
-  const FileDescriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const FileDescriptor out(memfd_create("stdout", MFD_CLOEXEC));
-  const FileDescriptor err(memfd_create("stderr", MFD_CLOEXEC));
-  const int status = waitForFork(startFork(style, [&] {
-    dup2(in.number(), STDIN_FILENO);
-    dup2(out.number(), STDOUT_FILENO);
-    dup2(err.number(), STDERR_FILENO);
-    return work();
-  }));
-  const auto contents = [](const FileDescriptor& file) { return readSource(file.path()); };
-  return {status, contents(out), contents(err)};
-}
-
-// Empty if the test has passed.
-std::string describeFailure(const TestRun& interpreted, const TestRun& native) {
-  if (interpreted == native) return interpreted.status == 0 ? "" : interpreted.transcript();
-  return fmt::format(
-      "The engines differ. In the interpreter (status {}):\n{}In native code (status {}):\n{}",
-      interpreted.status, interpreted.transcript(), native.status, native.transcript());
-}
-
 std::vector<ir::FunctionId> selectTests(const ir::Program& program, const Words& operands) {
   const std::string filter = operands.size() > 1 ? operands[1] : "";
   std::vector<ir::FunctionId> tests;
@@ -75,7 +27,10 @@ std::vector<ir::FunctionId> selectTests(const ir::Program& program, const Words&
     if (program.functions[id].isTest && nameOfTest(program, id).find(filter) != std::string::npos)
       tests.push_back(id);
   }
-  return tests;
+  if (!tests.empty()) return tests;
+  if (operands.size() > 1) host::fail("no test has `{}` in its name", filter);
+  throw host::Error(fmt::format("`{}` has no tests", operands.front()),
+                    "put `#[test]` before a function");
 }
 
 }  // namespace
@@ -85,11 +40,7 @@ int testVerb(const Invocation& invocation) {
   std::vector<ir::FunctionId> tests;
   const CheckedProgram* checked = compilation.check([&](Compiler& compiler) {
     tests = selectTests(compiler.program(), invocation.paths);
-    if (!tests.empty()) return compiler.prepareTests(tests);
-    if (invocation.paths.size() > 1)
-      host::fail("no test has `{}` in its name", invocation.paths[1]);
-    throw host::Error(fmt::format("`{}` has no tests", invocation.paths.front()),
-                      "put `#[test]` before a function");
+    return compiler.prepareTests(tests);
   });
   if (checked == nullptr) return kBadInput;
   const std::string executable = compilation.generate(codegen::Output::Executable);
@@ -98,20 +49,28 @@ int testVerb(const Invocation& invocation) {
   std::size_t failed = 0;
   for (std::size_t position = 0; position < tests.size(); ++position) {
     const std::string name = nameOfTest(checked->program, tests[position]);
-    host::writeStdout(
-        fmt::format("test {} ... ", name));  // First, so that a test that hangs is named.
+    host::writeStdout(fmt::format("test {} ... ", name));  // First, so that a slow test is named.
     setenv(sema::kTestVariable, std::to_string(position).c_str(), 1);
-    const TestRun interpreted = runIsolated(invocation.style, [&] {
-      return compilation.makeInterpreter()->run(sema::makeEntry(checked->program, tests[position]),
-                                                {});
-    });
-    const TestRun native =
-        runIsolated(invocation.style, [&]() -> int { executeImage(executable, name, {}); });
-    const std::string failure = describeFailure(interpreted, native);
-    host::writeStdout(failure.empty() ? "ok\n" : "FAILED\n");
-    if (failure.empty()) continue;
+    const auto interpret = [&]() -> int {
+      const auto interpreter = compilation.makeInterpreter();
+      // As in native code, the handlers and destructors of C libraries run.
+      std::exit(interpreter->run(sema::makeEntry(checked->program, tests[position]), {}));
+    };
+    const auto runNatively = [&]() -> int { executeImage(executable, name, {}); };
+    std::optional<std::string> failure;
+    try {
+      failure = runTest({[&] { return runReportingFailures(invocation.style, interpret); },
+                         [&] { return runReportingFailures(invocation.style, runNatively); }},
+                        invocation.secondsPerTest);
+    } catch (const host::Error& error) {
+      host::writeStdout("not judged\n" + failures);
+      reportError(error, invocation.style);
+      return kCannotJudge;
+    }
+    host::writeStdout(failure ? "FAILED\n" : "ok\n");
+    if (!failure) continue;
     ++failed;
-    failures += fmt::format("\n---- {} ----\n{}", name, failure);
+    failures += fmt::format("\n---- {} ----\n{}", name, *failure);
   }
   host::writeStdout(
       fmt::format("{}\n{} passed, {} failed\n", failures, tests.size() - failed, failed));

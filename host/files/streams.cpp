@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "frontend/base/support/file_descriptor.h"
-#include "host/error.h"
 
 namespace sprout::host {
 
@@ -16,7 +15,8 @@ void reserveClosedStreams() {
 }
 
 void writeStdout(std::string_view bytes) {
-  if (!writeAll(STDOUT_FILENO, bytes)) failWithErrno("cannot write to stdout");
+  if (!writeAll(STDOUT_FILENO, bytes))
+    throw StdoutError(fmt::format("cannot write to stdout: {}", std::strerror(errno)));
 }
 
 void writeStderr(std::string_view bytes) { writeAll(STDERR_FILENO, bytes); }

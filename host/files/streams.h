@@ -4,6 +4,8 @@
 
 #include <string_view>
 
+#include "host/error.h"
+
 namespace sprout::host {
 
 // A command calls this first. If it was started with a standard stream closed, the next file that
@@ -11,7 +13,13 @@ namespace sprout::host {
 // taken by a descriptor that fails every read and write, as a closed one does.
 void reserveClosedStreams();
 
-// Throws an Error that names the cause.
+// A command that goes on after other errors must still stop for this one.
+class StdoutError : public Error {
+ public:
+  using Error::Error;
+};
+
+// Throws a StdoutError that names the cause.
 void writeStdout(std::string_view bytes);
 // Never throws, and is safe in a signal handler.
 void writeStderr(std::string_view bytes);

@@ -12,32 +12,34 @@
 #include "frontend/sema/resolve/declarer.h"
 #include "frontend/sema/resolve/signatures.h"
 
-namespace sprout::sema {
+namespace sprout::driver::snippet {
 namespace {
 
 class SnippetCompiler {
  public:
-  SnippetCompiler(const Compiler::Phases& tools, SnippetScope& scope)
-      : tools_(tools), program_(tools.items.program), scope_(scope) {}
+  SnippetCompiler(const Compiler::Phases& phases, Scope& scope)
+      : phases_(phases), program_(phases.items.program), scope_(scope) {}
 
   ir::FunctionId compile(FileId file) {
-    Items& items = tools_.items;
-    const syntax::Statements parsed = syntax::parseStatements(items.parseContext(), file);
+    sema::Items& items = phases_.items;
+    items.diagnostics = {};  // The warnings of earlier snippets would pile up.
+    const Statements parsed = parseStatements(items.parseContext(), file);
     if (items.diagnostics.hasErrors()) return {};
     body_ = program_.arena.make(parsed.body);
     if (!parsed.endsInSemicolon) nameLastExpression();
     const ir::FunctionId function = declareFunction();
 
-    Declared declared = std::exchange(tools_.declarer.declared(), {});
-    resolveSignatures(items, declared);
-    checkDefinitions(items, declared);
-    for (const ir::ConstantId id : declared.constants) tools_.bodies.constantValue(id, {});
-    for (const ir::FunctionId id : declared.functions) tools_.bodies.compileFunction(id);
-    tools_.bodies.compileFunction(function);
+    sema::Declared declared = std::exchange(phases_.declarer.declared(), {});
+    sema::resolveSignatures(items, declared);
+    sema::checkDefinitions(items, declared);
+    for (const ir::ConstantId id : declared.constants) phases_.bodies.constantValue(id, {});
+    for (const ir::FunctionId id : declared.functions) phases_.bodies.compileFunction(id);
+    phases_.bodies.compileFunction(function);
     if (items.diagnostics.hasErrors()) return {};
 
     const ir::FunctionId entry = makeLoadingEntry(function);
     addEpilogue(function);
+    scope_.hasNewImpls = !declared.impls.empty();
     if (block().hasItems) scope_.module = items.blockModules.at(&block());
     return entry;
   }
@@ -70,7 +72,7 @@ class SnippetCompiler {
   ir::FunctionId declareFunction() {
     std::vector<syntax::Parameter> written;
     std::vector<ir::Parameter> parameters;
-    for (const SnippetVariable& variable : scope_.variables) {
+    for (const Variable& variable : scope_.variables) {
       written.push_back(
           {variable.span, namePattern({variable.name, variable.span}, variable.isMutable)});
       parameters.push_back({variable.type});
@@ -79,42 +81,44 @@ class SnippetCompiler {
     function.parameters = program_.arena.copy(parameters);
     function.result = ir::kUnit;
     const ir::FunctionId id = program_.functions.add(function);
-    tools_.items.functionSyntax.grownTo(id) =
+    phases_.items.functionSyntax.grownTo(id) =
         program_.arena.make(syntax::FunctionItem{.name = {function.name, function.span},
                                                  .parameters = program_.arena.copy(written),
                                                  .body = body_});
-    tools_.declarer.declareBlockItems(*body_, function);
+    phases_.declarer.declareBlockItems(*body_, function);
     return id;
   }
 
-  ir::Expr* callHost(ir::Builder& build, std::string_view name, ir::LocalId tuple) {
+  ir::Expr* callSession(ir::Builder& build, std::string_view name, ir::LocalId tuple) {
     ir::Expr* lent = build.lend(build.read(tuple));
     const ir::Parameter parameter{lent->type, true};
-    return build.call(declareCFunction(program_, declaration(name), {&parameter, 1}, ir::kUnit), {},
-                      {lent});
+    return build.call(
+        sema::declareCFunction(program_, declaration(name), {&parameter, 1}, ir::kUnit), {},
+        {lent});
   }
 
   ir::FunctionId makeLoadingEntry(ir::FunctionId function) {
     ir::Body body;
     ir::Builder build(program_, body, body_->span);
-    const ir::LocalId tuple = build.temporary(scope_.tuple);
+    const ir::TypeId tupleType = tupleOf(program_, scope_.variables);
+    const ir::LocalId tuple = build.temporary(tupleType);
     // Each is moved out, so that an array stays unshared and changes in place.
     std::vector<ir::Expr*> arguments;
-    for (const SnippetVariable& variable : scope_.variables) {
+    for (const Variable& variable : scope_.variables) {
       ir::Expr* place = build.lend(build.field(build.read(tuple), arguments.size()));
       arguments.push_back(build.make(
           variable.type,
           ir::IntrinsicCall{ir::Intrinsic::Replace, program_.types.list({&variable.type, 1}),
                             build.list({place, build.vacant(variable.type)})}));
     }
-    body.root =
-        build.block({build.let(tuple, build.vacant(scope_.tuple)),
-                     callHost(build, kLoadVariables, tuple), build.call(function, {}, arguments)},
-                    build.integer(0));
-    return addEntry(program_, declaration("{entry}"), std::move(body));
+    body.root = build.block(
+        {build.let(tuple, build.vacant(tupleType)), callSession(build, kLoadVariables, tuple),
+         build.call(function, {}, arguments)},
+        build.integer(0));
+    return sema::addEntry(program_, declaration("{entry}"), std::move(body));
   }
 
-  void collectNames(syntax::Node node, std::vector<SnippetVariable>& names) const {
+  void collectNames(syntax::Node node, std::vector<Variable>& names) const {
     const auto* pattern = std::get_if<const syntax::Pattern*>(&node);
     if (pattern == nullptr) return;
     if (const auto* named = (*pattern)->as<syntax::NamePattern>()) {
@@ -124,9 +128,9 @@ class SnippetCompiler {
     syntax::forEachChild(node, [&](syntax::Node child) { collectNames(child, names); });
   }
 
-  // The variables that are in scope at the end, each with its local.
-  std::vector<std::pair<SnippetVariable, ir::LocalId>> survivors(const ir::Body& body) const {
-    std::vector<SnippetVariable> declared = scope_.variables;
+  // Each with its local.
+  std::vector<std::pair<Variable, ir::LocalId>> variablesAtEnd(const ir::Body& body) const {
+    std::vector<Variable> declared = scope_.variables;
     for (const syntax::Stmt& statement : block().statements) {
       if (const auto* let = statement.as<syntax::LetStmt>()) collectNames(let->pattern, declared);
     }
@@ -134,10 +138,10 @@ class SnippetCompiler {
     for (const ir::LocalId id : body.locals.ids())
       locals.emplace(std::pair(body.locals[id].name, body.locals[id].span.begin), id);
 
-    std::vector<std::pair<SnippetVariable, ir::LocalId>> kept;
+    std::vector<std::pair<Variable, ir::LocalId>> kept;
     HashSet<Symbol> seen;
     // The last variable of a name hides the others.
-    for (SnippetVariable& variable : std::views::reverse(declared)) {
+    for (Variable& variable : std::views::reverse(declared)) {
       // A name in a pattern has no local if it is a constant or a variant.
       const auto local = locals.find({variable.name, variable.span.begin});
       if (local == locals.end() || !seen.insert(variable.name).second) continue;
@@ -153,8 +157,8 @@ class SnippetCompiler {
   ir::Expr* printValue(ir::Builder& build, ir::LocalId value, ir::TypeId type) {
     const ir::LocalId text = build.temporary(program_.stringType());
     const auto out = [&] { return build.lend(build.read(text)); };
-    const bool canShow =
-        tools_.items.solver.prove(type, program_.known(ir::KnownTrait::Show), {}) == Proof::Holds;
+    const bool canShow = phases_.items.solver.prove(type, program_.known(ir::KnownTrait::Show),
+                                                    {}) == sema::Proof::Holds;
     const std::string ending =
         fmt::format("{}: {}\n", canShow ? "" : "_", ir::typeName(program_, type));
     return build.block(
@@ -172,7 +176,7 @@ class SnippetCompiler {
     if (const auto* root = body.root->as<ir::Block>())
       statements.assign(root->statements.begin(), root->statements.end());
 
-    const auto kept = survivors(body);
+    const auto kept = variablesAtEnd(body);
     scope_ = {scope_.module};
     std::vector<ir::Expr*> values;
     for (const auto& [variable, local] : kept) {
@@ -186,25 +190,30 @@ class SnippetCompiler {
         statements.push_back(printValue(build, local, variable.type));
     }
     ir::Expr* all = build.tuple(values);
-    scope_.tuple = all->type;
     const ir::LocalId tuple = build.temporary(all->type);
     statements.insert(statements.end(),
-                      {build.let(tuple, all), callHost(build, kKeepVariables, tuple)});
+                      {build.let(tuple, all), callSession(build, kKeepVariables, tuple)});
     body.root = build.block(statements);
     program_.setBody(function, std::move(body));
   }
 
-  const Compiler::Phases& tools_;
+  const Compiler::Phases& phases_;
   ir::Program& program_;
-  SnippetScope& scope_;
+  Scope& scope_;
   Symbol valueName_ = program_.symbols.intern("{value}");
   syntax::Body* body_ = nullptr;
 };
 
 }  // namespace
 
-ir::FunctionId compileSnippet(const Compiler::Phases& tools, FileId file, SnippetScope& scope) {
-  return SnippetCompiler(tools, scope).compile(file);
+ir::TypeId tupleOf(const ir::Program& program, std::span<const Variable> variables) {
+  std::vector<ir::TypeId> types;
+  for (const Variable& variable : variables) types.push_back(variable.type);
+  return program.types.tuple(types);
 }
 
-}  // namespace sprout::sema
+ir::FunctionId compile(const Compiler::Phases& phases, FileId file, Scope& scope) {
+  return SnippetCompiler(phases, scope).compile(file);
+}
+
+}  // namespace sprout::driver::snippet

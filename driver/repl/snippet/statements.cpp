@@ -2,10 +2,12 @@
 
 #include "frontend/syntax/parse/grammar.h"
 
-namespace sprout::syntax {
+namespace sprout::driver::snippet {
 namespace {
 
-TokenKind lastKindIn(const LexedFile& lexed) {
+using syntax::TokenKind;
+
+TokenKind lastKindIn(const syntax::LexedFile& lexed) {
   return lexed.tokens.size() < 2 ? TokenKind::End : lexed.tokens.end()[-2].kind;
 }
 
@@ -16,16 +18,16 @@ bool isLeftOpen(const Diagnostic& error) {
 
 }  // namespace
 
-Statements parseStatements(const ParseContext& context, FileId file) {
+Statements parseStatements(const syntax::ParseContext& context, FileId file) {
   const SourceFile& source = context.sources.file(file);
-  LexedFile lexed = lex(source, context.diagnostics);
+  syntax::LexedFile lexed = syntax::lex(source, context.diagnostics);
   Statements parsed{.endsInSemicolon = lastKindIn(lexed) == TokenKind::Semicolon};
   // The block is made of tokens that take no room, so every position stays as it was typed.
-  std::vector<Token>& tokens = lexed.tokens;
+  std::vector<syntax::Token>& tokens = lexed.tokens;
   const Span end = tokens.back().span;
   tokens.insert(tokens.end() - 1, {{end, TokenKind::Semicolon}, {end, TokenKind::CloseBrace}});
   tokens.insert(tokens.begin(), {{source.start, source.start}, TokenKind::OpenBrace});
-  Parser(context, source, std::move(lexed)).parseDeferred(parsed.body);
+  syntax::Parser(context, source, std::move(lexed)).parseDeferred(parsed.body);
   return parsed;
 }
 
@@ -33,7 +35,8 @@ bool needsMoreLines(std::string text) {
   using enum TokenKind;
   SourceMap sources;
   Diagnostics errors;
-  const LexedFile lexed = lex(sources.file(sources.add("", std::move(text))), errors);
+  const syntax::LexedFile lexed =
+      syntax::lex(sources.file(sources.add("", std::move(text))), errors);
   const TokenKind last = lastKindIn(lexed);
   if (errors.hasErrors()) return isLeftOpen(*errors.sorted().front());
   // `>` may close a type's arguments, and `*` end a `use`.
@@ -43,4 +46,4 @@ bool needsMoreLines(std::string text) {
   return last == Else || (isPunctuation(last) && !mayEnd);
 }
 
-}  // namespace sprout::syntax
+}  // namespace sprout::driver::snippet

@@ -6,16 +6,16 @@
 
 #include "frontend/syntax/parse/parser.h"
 
-namespace sprout::syntax {
+namespace sprout::driver::snippet {
 
 struct Statements {
-  Body body;  // Its value is a block without a tail.
+  syntax::Body body;  // Its value is a block without a tail.
   bool endsInSemicolon;
 };
 
-Statements parseStatements(const ParseContext& context, FileId file);
+Statements parseStatements(const syntax::ParseContext& context, FileId file);
 
 // Whether a bracket, string or comment is still open, or the last token wants something after it.
 bool needsMoreLines(std::string text);
 
-}  // namespace sprout::syntax
+}  // namespace sprout::driver::snippet
