@@ -17,11 +17,13 @@ add_dependencies(driver_tests man_pages planted_faults)
 
 install(DIRECTORY ../docs ../examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(DIRECTORY ../editors DESTINATION ${CMAKE_INSTALL_DATADIR}/sprout)
-install(FILES ../LICENSE RENAME copyright TYPE DOC)
+install(FILES ../LICENSE TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The Sprout authors")
+# A package must have an address. This one is reserved never to exist; a distributor sets its own.
+set(CPACK_PACKAGE_CONTACT "The Sprout authors <maintainer@sprout.invalid>"
+  CACHE STRING "The maintainer of the Debian package")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "compiler and interpreter for the Sprout language")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "\
 The sprout command compiles to native code, interprets, tests and formats.
@@ -32,4 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # All else is linked in. `sprout build` takes the C library's start-up files from libc6-dev.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cvise, git")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian/PreBuild.cmake)
 include(CPack)

@@ -300,6 +300,12 @@ TEST_F(Installed, WorksFromItsPrefixWithManualPagesAndCompletion) {
   EXPECT_EQ(completions("difftest bisect ''"), "passes commits");
   EXPECT_EQ(completions("difftest bisect commits --go"), "--good");
   EXPECT_EQ(completions("difftest --jo"), "--jobs");
+
+  const Ran packaged = shell(SPROUT_SOURCE_DIR "/packaging/debian/finish-tree prefix 1.0 someone");
+  EXPECT_EQ(packaged.status, 0) << packaged.err;
+  EXPECT_THAT(read("prefix/share/doc/sprout/copyright"),
+              AllOf(HasSubstr("notices/llvm-"), HasSubstr("notices/libstdc++-")));
+  EXPECT_THAT(read("prefix/share/doc/sprout/notices/libedit-dev"), HasSubstr("Redistribution"));
 }
 
 }  // namespace
