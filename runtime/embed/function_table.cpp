@@ -107,6 +107,8 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(index_remove),
     SPROUT_ROW(index_has),
     SPROUT_ROW(index_compact),
+    SPROUT_ROW(index_reseed),
+    SPROUT_ROW(index_rehash),
     SPROUT_ROW(json_scan),
     SPROUT_ROW(json_is_number),
     SPROUT_ROW(json_text),

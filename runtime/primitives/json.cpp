@@ -10,6 +10,7 @@ namespace sprout::runtime {
 namespace {
 
 constexpr std::int64_t kNodeWords = sizeof(JsonNode) / sizeof(std::uint32_t);
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void appendNodes(Array*& words, const void* first, std::int64_t count) {
   auto* room = reinterpret_cast<char*>(roomFor<std::uint32_t>(words, count * kNodeWords));
@@ -27,6 +28,7 @@ class JsonParser : public JsonScanner {
   explicit JsonParser(std::string_view document) : JsonScanner(document), first_(document.data()) {
     addNode({.kind = 'n'});
     finishNodes(0);
+    takeWord(kByteOrderMark);
   }
   JsonParser(const JsonParser&) = delete;
   JsonParser& operator=(const JsonParser&) = delete;
@@ -174,7 +176,8 @@ Array* sprout_json_scan(const Text* document, Text** problem) {
   bool isGood = false;
   Array* nodes = parser.parse(isGood);
   if (isGood) return nodes;
-  const std::string_view before(spanOf<char>(document).data(), parser.position());
+  std::string_view before(spanOf<char>(document).data(), parser.position());
+  if (before.starts_with(kByteOrderMark)) before.remove_prefix(kByteOrderMark.size());
   const Decimal line(std::ranges::count(before, '\n') + 1);
   const Decimal column(countCharacters(between(before, before.rfind('\n') + 1, before.size())) + 1);
   appendPieces(*problem, {parser.problem(), " at line ", line, " column ", column});

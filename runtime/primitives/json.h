@@ -29,7 +29,7 @@ extern "C" {
 Array* sprout_json_scan(const Text* document, Text** problem);
 // Of a string or number.
 Text* sprout_json_text(const Text* document, const Array* nodes, std::int64_t at);
-// The last value with that key in an object.
+// The last value with that key in an object, or the first node if there is none.
 std::int64_t sprout_json_member(const Text* document, const Array* nodes, std::int64_t at,
                                 const Text* name);
 

@@ -167,15 +167,16 @@ std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
   return order != 0 ? order : left->length - right->length;
 }
 
-std::uint64_t sprout_hash_text(const Text* text) { return sprout_hash_elements(text, 1); }
+std::uint64_t sprout_hash_text(const Text* text, std::uint64_t seed) { return sprout_hash_elements(text, 1, seed); }
 
 bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t size) {
   const std::size_t bytes = prefix->length * size;
   return equalBytes(between(view(array), 0, bytes), between(view(prefix), 0, bytes));
 }
 
-std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size) {
-  return XXH3_64bits(array + 1, array->length * size);
+std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size, std::uint64_t seed) {
+  // A map's seed has 32 bits, and XXH3 wants all 64 to be unknown.
+  return XXH3_64bits_withSeed(array + 1, array->length * size, seed * 0x9E3779B97F4A7C15);
 }
 
 bool sprout_is_utf8(const Text* bytes) { return isUtf8(view(bytes)); }

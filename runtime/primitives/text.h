@@ -22,10 +22,10 @@ Text* sprout_slice_text(const Text* text, std::int64_t start, std::int64_t end, 
 bool sprout_equal_texts(const Text* left, const Text* right);
 // Below, at or above zero.
 std::int64_t sprout_compare_texts(const Text* left, const Text* right);
-std::uint64_t sprout_hash_text(const Text* text);
+std::uint64_t sprout_hash_text(const Text* text, std::uint64_t seed);
 // The same for arrays of integers, each of `size` bytes. The prefix is not the longer one.
 bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t size);
-std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size);
+std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size, std::uint64_t seed);
 
 bool sprout_is_utf8(const Text* bytes);
 bool sprout_is_whitespace(std::uint32_t character);

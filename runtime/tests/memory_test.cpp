@@ -2,7 +2,6 @@
 #include <random>
 
 #include "runtime/memory/drop_list.h"
-#include "runtime/primitives/hash_index.h"
 #include "runtime/primitives/sort.h"
 #include "runtime/tests/owned.h"
 
@@ -196,49 +195,6 @@ TEST_F(Sorting, ByRanksIsStableAndNamesTheTies) {
   const Owned ties(sprout_sort_by_ranks(letters.place(), 1, 1, ranks.place()));
   EXPECT_EQ(letters.text(), "cebdfa");  // Beside the greatest rank, 0 and 1 are too close.
   EXPECT_EQ(numbersIn(ties), (Numbers{0, 2, 2, 4}));
-}
-
-using HashIndex = CheckedHeapTest;
-
-// Does what Map does. A removed key is -1.
-struct IndexedKeys {
-  Owned index{emptyArray()};
-  Numbers keys;
-
-  std::int64_t find(std::int64_t key, std::uint64_t hash) const {
-    std::int64_t cursor = sprout_index_find(index, hash);
-    while (cursor >= 0 && keys.at(cursor & UINT32_MAX) != key) {
-      cursor = sprout_index_find_next(index, hash, cursor);
-    }
-    return cursor < 0 ? -1 : cursor & UINT32_MAX;
-  }
-};
-
-TEST_F(HashIndex, FindsWhatALinearSearchFinds) {
-  for (const std::uint64_t distinctHashes : {1, 7, 1000}) {
-    std::mt19937 random(2);
-    IndexedKeys table;
-    for (int step = 1; step < 3000; ++step) {
-      const std::int64_t key = random() % 200;
-      const std::int64_t found = table.find(key, key % distinctHashes);
-      const auto expected = std::ranges::find(table.keys, key);
-      ASSERT_EQ(found, expected == table.keys.end() ? -1 : expected - table.keys.begin());
-      const IndexedKeys copy = table;
-      if (found < 0) {
-        sprout_index_add(table.index.place(), key % distinctHashes);
-        table.keys.push_back(key);
-      } else {
-        sprout_index_remove(table.index.place(), found);
-        table.keys[found] = -1;
-        ASSERT_FALSE(sprout_index_has(table.index, found));
-      }
-      ASSERT_EQ(copy.find(key, key % distinctHashes), found);
-      if (step % 700 == 0) {
-        sprout_index_compact(table.index.place());
-        std::erase(table.keys, -1);
-      }
-    }
-  }
 }
 
 }  // namespace

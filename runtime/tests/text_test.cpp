@@ -74,7 +74,7 @@ TEST_F(TextFunctions, SearchAndCompareAsStdStringDoes) {
     ASSERT_EQ(sprout_text_has_at(left, right, 0), text.starts_with(pattern));
     ASSERT_EQ(sprout_equal_texts(left, right), text == pattern);
     ASSERT_TRUE((sprout_compare_texts(left, right) <=> 0) == (text <=> pattern));
-    ASSERT_EQ(sprout_hash_text(left) == sprout_hash_text(right), text == pattern);
+    ASSERT_EQ(sprout_hash_text(left, 0) == sprout_hash_text(right, 0), text == pattern);
   }
 }
 

@@ -32,7 +32,7 @@ DerivedMember writerOfMember(ir::Program& program, Symbol name) {
       {"has_rank", deriveHasRank},  {"rank", deriveRank},
       {"hash", deriveHash},         {"write_json", deriveWriteJson},
       {"to_json", deriveToJson},    {"from_json", deriveFromJson},
-      {"read_json", deriveReadJson}};
+      {"read_json", deriveReadJson}, {"seeded_hash", deriveSeededHash}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;
   }

@@ -163,16 +163,23 @@ Expr* deriveRank(DerivedWriter& writer) {
 }
 
 Expr* deriveHash(DerivedWriter& writer) {
+  return writer.callMember("seeded_hash", writer.self,
+                           {writer.parameter(0), writer.make(ir::kU64, ir::Scalar{0})});
+}
+
+Expr* deriveSeededHash(DerivedWriter& writer) {
   if (writer.isEnum() && hasNoFields(writer)) {
     return writer.callMember("hash", ir::kI64, {variantPosition(writer, 0)});
   }
   return writer.forCaseOfSelf([&](const DerivedCase& which, const DerivedWriter::Parts& parts) {
-    Expr* state = writer.make(ir::kU64, ir::Scalar{mixHash(1, which.variant)});
+    Expr* variant = writer.make(ir::kU64, ir::Scalar{mixHash(1, which.variant)});
+    Expr* state =
+        writer.make(ir::kU64, ir::Binary{ir::BinaryOp::Xor, variant, writer.parameter(1)});
     for (Expr* part : parts) {
       // Mixing spreads an integer's bits well enough, so it needs no hash of its own.
       Expr* word = ir::isInteger(writer.program.types.kind(part->type))
                        ? writer.make(ir::kU64, ir::Cast{part})
-                       : writer.callMember("hash", part->type, {part});
+                       : writer.callMember("seeded_hash", part->type, {part, writer.parameter(1)});
       state = writer.call(ir::KnownFunction::MixHash, {}, {state, word});
     }
     return state;

@@ -18,6 +18,7 @@ ir::Expr* deriveOrder(DerivedWriter& writer, ir::BinaryOp op);
 ir::Expr* deriveHasRank(DerivedWriter& writer);
 ir::Expr* deriveRank(DerivedWriter& writer);
 ir::Expr* deriveHash(DerivedWriter& writer);
+ir::Expr* deriveSeededHash(DerivedWriter& writer);
 
 ir::Expr* deriveToJson(DerivedWriter& writer);
 ir::Expr* deriveWriteJson(DerivedWriter& writer);
