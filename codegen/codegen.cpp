@@ -3,9 +3,11 @@
 #include "codegen/debug/debug_info.h"
 #include "codegen/link/linker.h"
 #include "codegen/llvm/flow_graph.h"
+#include "codegen/llvm/function_table.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/lower/function.h"
 #include "codegen/mono/listing.h"
+#include "codegen/mono/source_names.h"
 #include "codegen/passes/steps.h"
 #include "codegen/shared/shared_convention.h"
 #include "codegen/shared/sharing.h"
@@ -44,12 +46,14 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   endPhase(options, "passes");
   if (output == Output::Mono) return listFunctions(mono);
 
+  findSourceNames(mono);
   Module module;
   Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
   lower(mono, module, options);
   if (verification != ir::Verification::Off) module.verify();
   endPhase(options, "lower");
   machine.optimise();
+  fillFunctionTable(module);
   endPhase(options, "llvm passes");
   if (output == Output::FlowGraph) return flowGraph(module);
   if (output == Output::Llvm) return module.text();

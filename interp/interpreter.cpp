@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "interp/nodes/stacks.h"
+#include "interp/nodes/frame_stack.h"
 #include "interp/translate/functions.h"
 #include "runtime/start/start.h"
 
@@ -17,15 +17,20 @@ class Interpreter::State {
 
   void linkWith(SymbolFinder findSymbol) { context_.findSymbol = std::move(findSymbol); }
 
-  void forgetTrees() { generations_.emplace_back(context_, stacks_); }
+  void forgetTrees() { generations_.emplace_back(context_, frames_); }
 
   int run(ir::FunctionId entry, std::span<const std::string> arguments) {
-    std::vector<const char*> words{"sprout"};
+    std::vector<const char*> words;
+    words.reserve(arguments.size());
     for (const std::string& argument : arguments) words.push_back(argument.c_str());
     if (generations_.empty()) forgetTrees();
     entry_ = &generations_.back().find(entry, {});
-    const int status =
-        runtime::sprout_start(static_cast<int>(words.size()), words.data(), enter, locate, this);
+    const int status = runtime::runProgram({.enter = enter,
+                                            .locate = locate,
+                                            .listCalls = listCalls,
+                                            .context = this,
+                                            .stackCount = 2},
+                                           words);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     return status;
   }
@@ -35,7 +40,8 @@ class Interpreter::State {
   static std::int64_t enter(void* context) {
     State& state = *static_cast<State*>(context);
     try {
-      Frame frame = state.stacks_.start();
+      state.frames_.start();
+      Frame frame = state.frames_.firstFrame();
       store(frame + kCallerSiteSlot, kNoSite);
       const Node* body = state.entry_->entry;
       return static_cast<std::int64_t>(body->run(body, frame));
@@ -45,16 +51,20 @@ class Interpreter::State {
     }
   }
 
-  static void locate(void* context, Site site, runtime::Position* out) {
+  static runtime::Position locate(void* context, Site site) {
+    if (site == kNoSite) return {"", 0, 0};
     const SourceMap& sources = static_cast<State*>(context)->context_.program.sources;
-    *out = {"", 0, 0};
-    if (site == kNoSite) return;
     const Position position = sources.position(site);
-    *out = {sources.file(position.file).path.c_str(), position.line, position.column};
+    return {sources.file(position.file).path.c_str(), position.line, position.column};
+  }
+
+  static std::size_t listCalls(void* context, std::span<const char*> names) {
+    State& state = *static_cast<State*>(context);
+    return state.context_.backtracer.listCalls(state.frames_.firstFrame(), names);
   }
 
   Context context_;
-  Stacks stacks_;
+  FrameStack frames_;
   // The last is in use. Closures keep the trees of the earlier ones.
   std::deque<Functions> generations_;
   const Function* entry_ = nullptr;

@@ -7,7 +7,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
-#include "runtime/memory/array.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {

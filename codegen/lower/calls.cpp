@@ -4,7 +4,7 @@
 #include "codegen/lower/intrinsics.h"
 #include "codegen/values/closures.h"
 #include "frontend/base/support/internal_error.h"
-#include "runtime/memory/array.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {

@@ -119,6 +119,16 @@ std::vector<MonoFunction*> MonoProgram::reachable() {
   return order;
 }
 
+Graph MonoProgram::callsOf(const std::vector<MonoFunction*>& callers) {
+  Graph graph(functions.size());
+  for (const MonoFunction* caller : callers) {
+    for (const MonoFunction* callee : calleesOf(*caller)) {
+      graph[caller->id.index].push_back(callee->id.index);
+    }
+  }
+  return graph;
+}
+
 MonoProgram monomorphize(CheckedProgram& checked) {
   ir::Mangler mangler(checked.program);
   return monomorphizeExcept(checked, mangler, [](ir::FunctionId /*function*/) { return false; });

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "codegen/mono/loop_plan.h"
+#include "frontend/base/support/graph.h"
 #include "frontend/ir/queries.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/instances/checked_program.h"
@@ -30,6 +31,7 @@ struct CallFacts {
 struct MonoFunction {
   ir::InstanceId id;
   std::string name;
+  std::string sourceName;     // May be empty: see source_names.h.
   ir::FunctionId definition;  // Unset for a copy that a pass has made.
   ir::Body body;
   ir::Stage stage = ir::Stage::Normal;
@@ -101,6 +103,8 @@ struct MonoProgram {
   std::vector<MonoFunction*> calleesOf(const MonoFunction& function);
   // The functions that the entry still reaches, callees before their callers.
   std::vector<MonoFunction*> reachable();
+  // A node for each instance, with edges from these functions to their callees.
+  Graph callsOf(const std::vector<MonoFunction*>& callers);
 };
 
 MonoProgram monomorphize(CheckedProgram& checked);

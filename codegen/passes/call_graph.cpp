@@ -59,17 +59,14 @@ bool endsProgram(const ir::Expr& expr) {
 
 void analyseCalls(MonoProgram& mono) {
   mono.closures.clear();
-  Graph graph(mono.functions.size());
+  const std::vector<MonoFunction*> reachable = mono.reachable();
   std::vector<bool> isReachable(mono.functions.size());
-  for (MonoFunction* function : mono.reachable()) {
+  for (MonoFunction* function : reachable) {
     function->calls = {};
     isReachable[function->id.index] = true;
-    for (const MonoFunction* callee : mono.calleesOf(*function)) {
-      graph[function->id.index].push_back(callee->id.index);
-    }
   }
   mono.functions[mono.entry].calls.runs = 1;
-  const std::vector<Component> components = componentsOf(graph);
+  const std::vector<Component> components = componentsOf(mono.callsOf(reachable));
   for (std::size_t i = components.size(); i-- > 0;) {
     for (const std::uint32_t node : components[i].nodes) {
       if (!isReachable[node]) continue;

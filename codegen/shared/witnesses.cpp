@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "runtime/memory/array.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {

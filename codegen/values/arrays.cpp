@@ -3,8 +3,7 @@
 #include <cstddef>
 
 #include "codegen/values/counting.h"
-#include "runtime/memory/array.h"
-#include "runtime/memory/regrouping.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {
@@ -124,12 +123,12 @@ Value ArrayView::copyRange(Reg start, Reg end) const {
 void ArrayView::dropElements(Reg start, Reg end, Reg depth) const {
   if (e_.layout(elementType_).isTrivial) return;
   Reg isLong =
-      e_.compare(LLVMIntSGE, e_.exact(LLVMSub, end, start), e_.i64(runtime::kLeastRegroupedLength));
+      e_.compare(LLVMIntSGE, e_.exact(LLVMSub, end, start), e_.i64(runtime::kLeastSweptLength));
   e_.count(start, end, [&](Reg index) {
     Reg done = e_.exact(LLVMSub, index, start);
-    Reg intoStep = e_.binary(LLVMURem, done, e_.i64(runtime::kRegroupingStep));
+    Reg intoStep = e_.binary(LLVMURem, done, e_.i64(runtime::kSweepInterval));
     e_.when(e_.binary(LLVMAnd, isLong, e_.compare(LLVMIntEQ, intoStep, e_.i64(0))), Odds::Unlikely,
-            [&] { e_.callRuntime("regroup_free_cells", {done}); });
+            [&] { e_.callRuntime("sweep", {}); });
     drop(e_, element(index), depth);
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Arrays, as runtime/memory/array.h lays them out. Reading, writing and pushing are inline while
+// Arrays, as runtime/abi/abi.h lays them out. Reading, writing and pushing are inline while
 // the array is unshared and has room; the runtime does the rest.
 
 #include "codegen/values/values.h"

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "codegen/values/counting.h"
-#include "runtime/memory/heap.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "codegen/values/arrays.h"
 #include "codegen/values/counting.h"
-#include "runtime/memory/array.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "codegen/values/arrays.h"
 #include "codegen/values/closures.h"
-#include "runtime/memory/heap.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {
@@ -23,8 +23,11 @@ Reg loadCount(Emitter& e, Reg object) {
   return e.load(Kind::I32, object, e.unit.shapes.aliases().count);
 }
 
-void addToCount(Emitter& e, Reg object, Reg count, std::int64_t change) {
-  e.store(e.binary(LLVMAdd, count, e.like(count, change)), object, e.unit.shapes.aliases().count);
+// Gives the new count.
+Reg addToCount(Emitter& e, Reg object, std::int64_t change) {
+  Reg count = e.binary(LLVMAdd, loadCount(e, object), e.constant(Kind::I32, change));
+  e.store(count, object, e.unit.shapes.aliases().count);
+  return count;
 }
 
 template <class OnLast>
@@ -165,8 +168,8 @@ void writeCellCopy(Emitter& e, ir::TypeId type) {
 }
 
 Reg freeListHead(Emitter& e, CellSize size) {
-  Reg lists = e.module().externalGlobal("sprout_free_lists", sizeof runtime::sprout_free_lists,
-                                        Access::Writable);
+  Reg lists = e.module().externalGlobal(
+      "sprout_free_lists", runtime::kSizeClasses * sizeof(runtime::FreeCell*), Access::Writable);
   return e.offset(lists, size.bytes / runtime::kSizeStep * sizeof(runtime::FreeCell*));
 }
 
@@ -174,8 +177,8 @@ void writeAllocate(Emitter& e, CellSize size) {
   const AliasClass alias = e.unit.shapes.aliases().freeList;
   Reg head = freeListHead(e, size);
   Reg cell = e.load(Kind::Pointer, head, alias);
-  Reg floor = e.module().externalGlobal("sprout_list_floor", sizeof runtime::sprout_list_floor,
-                                        Access::ReadOnly);
+  Reg floor =
+      e.module().externalGlobal("sprout_list_floor", sizeof(std::uintptr_t), Access::ReadOnly);
   e.when(e.compare(LLVMIntULE, cell, e.load(Kind::Pointer, floor)), Odds::Unlikely, [&] {
     e.leave(e.callRuntime("refill", {e.i64(size.bytes / runtime::kSizeStep)}, {Kind::Pointer},
                           RuntimeRole::SlowPath));
@@ -204,7 +207,11 @@ void FixedLayouts::retain(Emitter& e, const Value& value) {
 void retainWord(Emitter& e, const Value& counted) {
   e.when(isObject(e, counted), Odds::Even, [&] {
     Reg object = wordOf(e, counted);
-    addToCount(e, object, loadCount(e, object), 1);
+    Reg count = addToCount(e, object, 1);
+    e.when(e.compare(LLVMIntEQ, count, e.like(count, 0)), Odds::Unlikely, [&] {
+      e.callRuntime("count_overflow", {}, {}, RuntimeRole::Panics);
+      e.unreachable();
+    });
   });
 }
 
@@ -244,7 +251,7 @@ Reg isUnique(Emitter& e, const Value& counted) {
   return e.compare(LLVMIntEQ, loadCount(e, wordOf(e, counted)), e.constant(Kind::I32, 1));
 }
 
-void releaseShared(Emitter& e, Reg object) { addToCount(e, object, loadCount(e, object), -1); }
+void releaseShared(Emitter& e, Reg object) { addToCount(e, object, -1); }
 
 Value unshareCell(Emitter& e, const Value& place) {
   const ir::TypeId type = place.type;

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "codegen/llvm/function_table.h"
 #include "codegen/values/convention.h"
-#include "runtime/start/stack.h"
-#include "runtime/start/start.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {
@@ -87,19 +87,11 @@ void Unit::writeAll() {
 
 void Unit::writeMain(Callee entry) {
   Reg table = siteTable(module, mono.program.sources, sites_);
-  const Signature locator{{Kind::Pointer, Kind::I32, Kind::Pointer}};
-  const Callee locate = helper("sites.locate", locator, Inlining::Never, [table](Emitter& e) {
-    Reg found = e.element(table, e.resize(e.parameter(1), Kind::I64), sizeof(runtime::Position));
-    e.copyBytes(e.parameter(2), found, e.i64(sizeof(runtime::Position)), 1);
-    e.leave({});
-  });
   const Signature signature{{Kind::I32, Kind::Pointer}, {Kind::I32}};
   Emitter e(*this, module.addFunction("main", signature, Linkage::External).function);
-  module.leaveUnoptimised(locate.function);
   module.leaveUnoptimised(e.function());
-  Reg noContext = e.constant(Kind::Pointer, 0);
   e.leave(e.callRuntime(
-      "start", {e.parameter(0), e.parameter(1), entry.function, locate.function, noContext},
+      "start", {e.parameter(0), e.parameter(1), entry.function, table, functionTable(module)},
       {Kind::I32}));
 }
 
@@ -120,6 +112,7 @@ Callee Unit::function(const MonoFunction& function) {
                    function.forbidsInlining ? Inlining::Never : Inlining::Allowed,
                    [this, &function](Emitter& e) { writeBody_(e, function); });
   unwritten_.back().hasLoop = function.calls.hasLoop;
+  setSourceName(module, callee.function, function.sourceName);
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_ && !takesAddresses(*this, function)) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);

@@ -65,10 +65,10 @@ Verdict faultOf(const Case& subject, const Outcome& outcome) {
   if (outcome.stage == Stage::Run && subject.allowsStatus(process.code)) return Verdict::Pass;
   if (process.code == kFaultStatus) return Verdict::Crash;
   const auto said = [&](std::string_view words) {
-    return process.err.last(100).find(words) != std::string::npos;
+    return process.err.last(1000).find(words) != std::string::npos;
   };
-  if (process.code == kLeakStatus && said("leak: ")) return Verdict::Leak;
-  const bool exhausted = said("fatal: stack overflow") || said("fatal: out of memory");
+  if (process.code == kLeakStatus && said(kLeakReport)) return Verdict::Leak;
+  const bool exhausted = said(kStackOverflowReport) || said(kOutOfMemoryReport);
   return process.code == kFatalStatus && exhausted ? Verdict::Inconclusive : Verdict::Pass;
 }
 

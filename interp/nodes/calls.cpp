@@ -6,6 +6,7 @@
 namespace sprout::interp {
 
 Frame frameLimit = nullptr;
+Frame latestFrame = nullptr;
 
 namespace {
 
@@ -13,7 +14,6 @@ using SourceCounts = Choice<0UL, 1UL, 2UL, 3UL, kMaxSources>;
 
 template <std::size_t kSources>
 struct ArgumentsNode : CallNode {
-  Offset frame;
   Offset leadTarget;
   Operand lead;
   std::array<Source, kSources> sources;
@@ -27,6 +27,8 @@ struct Call {
 #pragma clang loop unroll(full)
     for (const Source& source : node.sources) store(frame + source.target, source.read(frame));
     Frame callee = frame + node.frame;
+    store(callee + kCallNodeSlot, toWord(&node));
+    latestFrame = callee;
     if (callee > frameLimit) runtime::sprout_stack_overflow();
     return callee;
   }
@@ -57,9 +59,11 @@ Value makeCall(NodeFactory& nodes, const Arguments& arguments) {
       using Kind = Call<kIsClosure, kLead, kSources>;
       return Forms{Kind::enter, assign<Kind::compute>};
     });
-    ArgumentsNode<kSources> node{{}, arguments.frame, arguments.leadTarget, lead.operand};
+    ArgumentsNode<kSources> node{{.frame = arguments.frame}, arguments.leadTarget, lead.operand};
     std::ranges::copy(arguments.sources, node.sources.begin());
-    return nodes.expression(forms, node, true);
+    Value call = nodes.expression(forms, node, true);
+    call.waitingNodes = 1;
+    return call;
   });
 }
 

@@ -58,6 +58,8 @@ class NodeFactory {
     node.bytes = sizeof(Kind);
     return arena_.make(node);
   }
+  // For what nodes point to.
+  Arena& arena() { return arena_; }
   // Room for nodes that are to lie side by side.
   std::byte* roomFor(std::size_t bytes) {
     return std::as_writable_bytes(arena_.list<Word>(wordsIn(bytes))).data();
@@ -122,7 +124,7 @@ class NodeFactory {
   // calls.cpp
   // The root is a CallNode, whose body is still to be set.
   Value call(const Arguments& arguments);
-  // The callee is the first argument.
+  // The root is a CallNode too. The callee is the first argument.
   Value callClosure(const Arguments& arguments);
   Value callRuntime(runtime::Thunk thunk, std::span<const Source> arguments);
 

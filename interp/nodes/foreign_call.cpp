@@ -62,10 +62,10 @@ Word invokeForeign(const ForeignNode& node, Frame frame) {
 
 }  // namespace
 
-Value callForeign(NodeFactory& nodes, ir::Program& program, ir::Layouts& layouts,
+Value callForeign(NodeFactory& nodes, const ir::Program& program, ir::Layouts& layouts,
                   const ir::Function& callee, void* address, std::span<const Source> arguments) {
-  const auto described = program.arena.list<ForeignArgument>(arguments.size());
-  const auto types = program.arena.list<ffi_type*>(arguments.size());
+  const auto described = nodes.arena().list<ForeignArgument>(arguments.size());
+  const auto types = nodes.arena().list<ffi_type*>(arguments.size());
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const auto [type, isLent] = callee.parameters[index];
     const ir::Layout& layout = layouts.of(type);
@@ -73,7 +73,7 @@ Value callForeign(NodeFactory& nodes, ir::Program& program, ir::Layouts& layouts
     described[index] = {arguments[index], layout.representation == ir::Representation::Array,
                         layout.size, layout.alignment > kWordSize ? layout.alignment : 0};
   }
-  ffi_cif* interface = program.arena.make(ffi_cif());
+  ffi_cif* interface = nodes.arena().make(ffi_cif());
   if (address == nullptr ||
       ffi_prep_cif(interface, FFI_DEFAULT_ABI, types.size(),
                    foreignType(program.types.kind(callee.result)), types.data()) != FFI_OK) {

@@ -9,7 +9,7 @@
 namespace sprout::interp {
 
 // A call, through libffi, of the C function at `address`. A lent argument is the place's address.
-Value callForeign(NodeFactory& nodes, ir::Program& program, ir::Layouts& layouts,
+Value callForeign(NodeFactory& nodes, const ir::Program& program, ir::Layouts& layouts,
                   const ir::Function& callee, void* address, std::span<const Source> arguments);
 
 }  // namespace sprout::interp

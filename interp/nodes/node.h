@@ -14,12 +14,15 @@
 
 namespace sprout::interp {
 
-// Parameters lie from offset 0 up, then locals and temporaries. Just below is the caller's site,
-// and below that the result if it is larger than a word.
+// Parameters lie from offset 0 up, then locals and temporaries. Just below is a header, with the
+// caller's site and the node that made the call. Below that is the result, if it is larger than a
+// word.
 using Frame = std::byte*;
 using Offset = std::int32_t;
 
 inline constexpr Offset kCallerSiteSlot = -static_cast<Offset>(kWordSize);
+inline constexpr Offset kCallNodeSlot = 2 * kCallerSiteSlot;
+inline constexpr std::size_t kFrameHeaderSize = 2 * kWordSize;
 
 // Where a node panics: a source offset, or one of these two.
 using runtime::Site;
@@ -39,6 +42,7 @@ struct Node {
 
 struct CallNode : Node {
   const Node* body = nullptr;
+  Offset frame = 0;  // Where the callee's starts.
 };
 
 // Goes on to `next` if its test holds.
@@ -97,5 +101,7 @@ struct Code : Contents {
 
 // A call whose frame would start above this overflows the stack.
 extern Frame frameLimit;
+// The frame of the latest call, which may have returned. Only a stack overflow reads it.
+extern Frame latestFrame;
 
 }  // namespace sprout::interp

@@ -15,6 +15,8 @@ struct Value {
   std::size_t size = 0;
   bool changes = false;  // A slot that is written more than once.
   bool calls = false;    // A tree that may write to a lent place.
+  // Of a tree: how many of its nodes wait on the native stack during a call, as far as is known.
+  std::uint8_t waitingNodes = 0;
   // Of a tree: what makes its root a statement that stores the value.
   Run asStatement = nullptr;
   // Of an element that is to be written: the type of the array, which must be unshared first.

@@ -131,7 +131,7 @@ constexpr std::size_t kSmallStack = 64 * 1024;
 
 void expectOverflow(Subject subject, int n) {
   EXPECT_EXIT(subject.runOnStackOf(kSmallStack, n), testing::ExitedWithCode(102),
-              "^fatal: stack overflow\n$");
+              "^fatal: stack overflow in `work`\n$");
 }
 
 TEST(StackDeathTest, TailCallsOverflowTheFrames) {
@@ -149,7 +149,8 @@ TEST(StackDeathTest, OneFrameLargerThanTheStackOverflowsIt) {
   for (int i = 1; i <= 14; ++i) {
     text += fmt::format("let a{} = std::hint::black_box((a{}, a{}));", i, i - 1, i - 1);
   }
-  expectOverflow(Subject(text + "0 }"), 0);
+  EXPECT_EXIT(Subject(text + "0 }").runOnStackOf(kSmallStack, 0), testing::ExitedWithCode(102),
+              "^fatal: stack overflow");
 }
 
 TEST(StackDeathTest, BuildingATreeNeedsNoRoomOnTheProgramsStack) {

@@ -74,7 +74,7 @@ class TreeBuilder::ArgumentList {
   Value resultOf(const Value& call, const Target& target) {
     if (result_.size == 0) return builder_.endBorrows(call, mark_, target);
     code_.store(call, site_);
-    code_.setTop(frame_ - kWordSize);
+    code_.setTop(frame_ - kFrameHeaderSize);
     return builder_.endBorrows(result_, mark_);
   }
 
@@ -92,8 +92,9 @@ class TreeBuilder::ArgumentList {
                            target.slot.operand.slot + paddedSize(size) == code_.top();
       result_ = isOnTop ? target.slot : code_.allocate(size);
     }
-    site_ = code_.allocate(kWordSize);
+    code_.allocate(kFrameHeaderSize);
     frame_ = static_cast<Offset>(code_.top());
+    site_ = Value::slot(frame_ + kCallerSiteSlot);
   }
 
   Value borrowed(const Expr& argument, const Value& keeper) {
@@ -151,7 +152,7 @@ Value TreeBuilder::build(const ir::Call& node, const Expr& expr, const Target& t
     arguments.passSite(siteValue(expr));
   }
   const Value call = nodes_.call(arguments.remaining());
-  calls_.emplace_back(call.operand.tree, &callee);
+  calls_.push_back({call.operand.tree, &callee, expr.span});
   return arguments.resultOf(call, target);
 }
 
@@ -160,7 +161,9 @@ Value TreeBuilder::build(const ir::ValueCall& node, const Expr& expr, const Targ
   operands.insert(operands.end(), node.arguments.begin(), node.arguments.end());
   ArgumentList arguments(*this, operands, 'r' + std::string(node.arguments.size(), 'v'), expr,
                          target);
-  return arguments.resultOf(nodes_.callClosure(arguments.remaining()), target);
+  const Value call = nodes_.callClosure(arguments.remaining());
+  calls_.push_back({call.operand.tree, nullptr, expr.span});
+  return arguments.resultOf(call, target);
 }
 
 std::vector<Value> TreeBuilder::stableOperands(ir::ExprList arguments, std::string_view passing) {

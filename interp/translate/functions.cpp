@@ -1,16 +1,36 @@
 #include "interp/translate/functions.h"
 
+#include <exception>
+
 #include "frontend/ir/clone.h"
 #include "frontend/passes/normal_body.h"
-#include "interp/nodes/stacks.h"
+#include "interp/nodes/frame_stack.h"
 #include "interp/prepare/scope_drops.h"
 #include "interp/translate/tree_builder.h"
+#include "runtime/start/stack.h"
 
 namespace sprout::interp {
+namespace {
 
-Functions::Functions(Context& context, Stacks& stacks)
+// The compiler recurses deeply, however little is left of the program's stack. An exception cannot
+// leave another stack, so it is carried across.
+void runCompiler(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  runtime::runOnLargeStack([&] {
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+Functions::Functions(Context& context, FrameStack& frames)
     : context_(context),
-      stacks_(stacks),
+      frames_(frames),
       optimiser_(context.program, context.layouts, [this](ir::Instance callee) {
         return find(callee.function, callee.arguments).instance;
       }) {}
@@ -41,10 +61,10 @@ Word Functions::runStub(const Node* node, Frame frame) {
 }
 
 void Functions::build(Function& function) {
-  stacks_.runCompiler([&] {
+  runCompiler([&] {
     const ir::Body body = prepare(function);
     const Tree tree = TreeBuilder(context_, *this, body).build(function.instance.function);
-    stacks_.reserveFrame(tree.frameSize);
+    frames_.reserveFrame(tree.frameSize);
     function.entry = tree.entry;
   });
   for (const Node** call : std::exchange(function.waitingCalls, {})) *call = function.entry;

@@ -9,6 +9,7 @@
 
 #include "frontend/passes/optimise/optimiser.h"
 #include "interp/nodes/factory.h"
+#include "interp/translate/backtracer.h"
 #include "interp/translate/settings.h"
 #include "interp/values/statics.h"
 
@@ -40,22 +41,24 @@ struct Context {
         layouts(layouts),
         mode(mode),
         witnesses(program, layouts),
-        statics(program, layouts, witnesses) {}
+        statics(program, layouts, witnesses),
+        backtracer(program) {}
 
   ir::Program& program;
   ir::Layouts& layouts;
   const Mode mode;
   Witnesses witnesses;
   Statics statics;
+  Backtracer backtracer;
   NodeFactory nodes;
   SymbolFinder findSymbol;
 };
 
-class Stacks;
+class FrameStack;
 
 class Functions {
  public:
-  Functions(Context& context, Stacks& stacks);
+  Functions(Context& context, FrameStack& frames);
 
   // The function that a call runs. It may name a trait's member.
   Function& find(ir::FunctionId function, ir::TypeList typeArguments);
@@ -68,7 +71,7 @@ class Functions {
   ir::Body prepare(const Function& function);
 
   Context& context_;
-  Stacks& stacks_;
+  FrameStack& frames_;
   ir::Optimiser optimiser_;
   std::deque<Function> functions_;
   HashMap<ir::Instance, Function*> byInstance_;

@@ -3,6 +3,12 @@
 #include "interp/translate/tree_builder.h"
 
 namespace sprout::interp {
+namespace {
+
+// A long chain of operators round a call is cut into statements, so that recursion gets deeper.
+constexpr std::uint8_t kMaxWaitingNodes = 4;
+
+}  // namespace
 
 using ir::Expr;
 
@@ -31,7 +37,11 @@ Value TreeBuilder::build(const ir::Binary& node, const Expr& expr, const Target&
                  target.no);
     return {};
   }
-  return binary(node.op, node.left->type, left, right, siteOf(expr));
+  Value result = binary(node.op, node.left->type, left, right, siteOf(expr));
+  const std::uint8_t waiting = std::max(left.waitingNodes, right.waitingNodes);
+  if (waiting == 0) return result;
+  result.waitingNodes = waiting + 1;
+  return result.waitingNodes < kMaxWaitingNodes ? result : code_.copyToNewSlot(result);
 }
 
 Value TreeBuilder::build(const ir::Cast& node, const Expr& expr, const Target& /*target*/) {

@@ -31,14 +31,16 @@ Tree TreeBuilder::build(ir::FunctionId function) {
   caller_.target.kind = Target::Kind::Caller;
   if (const std::size_t size = sizeOf(body_.root->type); size > kWordSize) {
     caller_.target.slot =
-        Value::slot(kCallerSiteSlot - static_cast<Offset>(paddedSize(size)), size);
+        Value::slot(-static_cast<Offset>(kFrameHeaderSize + paddedSize(size)), size);
     caller_.target.isFresh = true;
   }
   deliver(*body_.root, caller_.target);
   if (capturedSite && usesCallerSite_) code_.spill(*capturedSite);
   const Node* entry = code_.finish();
-  for (const auto& [call, callee] : calls_) {
-    callee->link(&static_cast<CallNode*>(code_.finished(call))->body);
+  for (const auto& [node, callee, span] : calls_) {
+    auto* call = static_cast<CallNode*>(code_.finished(node));
+    if (callee != nullptr) callee->link(&call->body);
+    context_.backtracer.addCall(call, function, span);
   }
   return {entry, code_.frameSize()};
 }

@@ -52,6 +52,11 @@ class TreeBuilder {
     Junction* end = nullptr;
     std::size_t temporaries = 0;
   };
+  struct EmittedCall {
+    const Node* node;
+    Function* callee;  // Null for a call of a function value.
+    Span span;
+  };
   // An owned value that is to be dropped once a node has looked at it.
   struct Temporary {
     Value slot;
@@ -179,7 +184,7 @@ class TreeBuilder {
   bool usesCallerSite_ = false;
   std::size_t loopDepth_ = 0;
   std::vector<Temporary> temporaries_;
-  std::vector<std::pair<const Node*, Function*>> calls_;
+  std::vector<EmittedCall> calls_;
 };
 
 }  // namespace sprout::interp

@@ -12,7 +12,7 @@ inline bool isObject(Word word) { return word >= kFirstAddress; }
 inline std::uint32_t& countOf(Word object) { return toPointer<runtime::Object>(object)->count; }
 
 inline Word retainWord(Word word) {
-  if (isObject(word)) ++countOf(word);
+  if (isObject(word)) runtime::incrementCount(countOf(word));
   return word;
 }
 

@@ -13,7 +13,7 @@ namespace sprout::interp {
 
 class Statics {
  public:
-  Statics(ir::Program& program, ir::Layouts& layouts, Witnesses& witnesses)
+  Statics(const ir::Program& program, ir::Layouts& layouts, Witnesses& witnesses)
       : program_(program), layouts_(layouts), witnesses_(witnesses) {}
 
   // The bytes of an expression of the kinds that ir::Constant lists, padded to whole words.
@@ -28,7 +28,7 @@ class Statics {
   Word array(const ir::Expr& expr);
   const std::byte* constant(ir::ConstantId id);
 
-  ir::Program& program_;
+  const ir::Program& program_;
   ir::Layouts& layouts_;
   Witnesses& witnesses_;
   Arena arena_;

@@ -61,7 +61,7 @@ struct ClosureHeader {
 
 class Witnesses {
  public:
-  explicit Witnesses(ir::Program& program, ir::Layouts& layouts)
+  Witnesses(const ir::Program& program, ir::Layouts& layouts)
       : program_(program), layouts_(layouts) {}
 
   const Witness& of(ir::TypeId type);
@@ -72,7 +72,7 @@ class Witnesses {
   ir::TypeId wrappedWord(const ir::Layout& layout);
   void addParts(std::span<const ir::FieldLayout> fields, std::size_t base, std::vector<Part>& out);
 
-  ir::Program& program_;
+  const ir::Program& program_;
   ir::Layouts& layouts_;
   Arena arena_;
   IdVector<ir::TypeId, const Witness*> tables_;

@@ -2,14 +2,15 @@
 
 // What the compiler, the runtime and the tools that judge their results must agree on. It includes
 // nothing of ours, so every layer may include it.
+//
+// The first part is what a program shows to the world: its statuses, messages and variables. The
+// second is the layout of the memory that both generated code and the runtime read.
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 namespace sprout {
-
-// A counted word (ir/layout/layout.h) is an address from here up, and just a number below.
-inline constexpr std::uint64_t kFirstAddress = 65536;
 
 // Exit statuses.
 inline constexpr int kFaultStatus = 70;  // A fault in the toolchain itself.
@@ -25,4 +26,86 @@ inline constexpr std::string_view kNegativeLengthMessage = "negative length";
 // Follows the index or the range, and is followed by the length.
 inline constexpr std::string_view kOutOfBoundsMessage = " out of bounds for length ";
 
+// How the last line on stderr starts when a limit or the leak check has ended a program.
+inline constexpr std::string_view kStackOverflowReport = "fatal: stack overflow";
+inline constexpr std::string_view kOutOfMemoryReport = "fatal: out of memory";
+inline constexpr std::string_view kLeakReport = "leak: ";
+
+// The environment variables that turn the heap's checks on, with the value 1.
+inline constexpr const char* kLeakCheckVariable = "SPROUT_LEAK_CHECK";
+inline constexpr const char* kCheckedHeapVariable = "SPROUT_CHECKED_HEAP";
+
+// A counted word (ir/layout/layout.h) is an address from here up, and just a number below.
+inline constexpr std::uint64_t kFirstAddress = 65536;
+
+namespace runtime {
+
+// Every object starts with its reference count.
+struct Object {
+  std::uint32_t count;
+};
+
+// The starting count of literals and constants. They are retained and released like any object, but
+// are never freed and never look unshared.
+inline constexpr std::uint32_t kStaticCount = 1U << 30;
+
+// An array or a String is one word: the address of this header, which the elements follow.
+struct Array {
+  std::uint32_t count;
+  std::uint32_t smallSize;  // The bytes allocated if it is a small object, else 0.
+  std::int64_t length;
+  std::int64_t capacity;
+};
+static_assert(sizeof(Array) == 24);
+
+constexpr std::size_t elementsOffset(std::size_t alignment) {
+  return (sizeof(Array) + alignment - 1) & ~(alignment - 1);
+}
+
+// What the runtime knows of a type. An engine may embed it in a larger description.
+struct ElementType {
+  std::size_t size;  // May be 0.
+  std::size_t alignment;
+  // Retains what `count` adjacent values refer to. Null if copying their bytes is enough.
+  void (*retain)(const ElementType* type, void* first, std::int64_t count);
+};
+
+// Small objects have a free list for each multiple of the step: see memory/heap.h.
+inline constexpr std::size_t kSizeStep = 8;
+inline constexpr std::size_t kMaxSmallSize = 256;
+inline constexpr std::size_t kSizeClasses = kMaxSmallSize / kSizeStep + 1;
+
+struct FreeCell {
+  FreeCell* next;
+};
+
+constexpr bool isSmall(std::size_t size, std::size_t alignment) {
+  return size <= kMaxSmallSize && alignment <= kSizeStep;
+}
+
+// While native code releases the elements of an array that is at least this long, it calls
+// `sprout_sweep` at each interval. The cells of a shorter one stay in the cache anyway.
+inline constexpr std::int64_t kLeastSweptLength = 16384;
+inline constexpr std::int64_t kSweepInterval = 256;
+
+// The unusable memory below a stack. A larger frame must probe the stack.
+inline constexpr std::size_t kGuardSize = std::size_t{1} << 20;
+
+// The number of a position in the source. Each engine numbers them in its own way.
+using Site = std::uint32_t;
+
+struct Position {
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+};
+
+// An executable lists its functions, in any order, so that a stack overflow can name one. The list
+// ends with a null address.
+struct FunctionName {
+  const void* address;
+  const char* name;  // Null if it holds none of the program's own code.
+};
+
+}  // namespace runtime
 }  // namespace sprout

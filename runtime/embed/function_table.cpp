@@ -130,6 +130,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(print_error),
     SPROUT_ROW(print_text),
     SPROUT_ROW(panic),
+    SPROUT_ROW(report_error),
     SPROUT_ROW(exit),
     SPROUT_ROW(has_input),
     SPROUT_ROW(input_line),

@@ -1,8 +1,7 @@
 #pragma once
 
-// Arrays and Strings: one word, the address of this header, which the elements follow. Engines
-// read, write and push inline when `count` is 1 and there is room, and call the functions here
-// otherwise.
+// Arrays and Strings, whose layout is in abi/abi.h. Engines read, write and push inline when
+// `count` is 1 and there is room, and call the functions here otherwise.
 
 #include <cstddef>
 #include <cstdint>
@@ -11,26 +10,6 @@
 #include "runtime/process/failure.h"
 
 namespace sprout::runtime {
-
-struct Array {
-  std::uint32_t count;
-  std::uint32_t smallSize;  // The bytes allocated if it is a small object, else 0.
-  std::int64_t length;
-  std::int64_t capacity;
-};
-static_assert(sizeof(Array) == 24);
-
-constexpr std::size_t elementsOffset(std::size_t alignment) {
-  return (sizeof(Array) + alignment - 1) & ~(alignment - 1);
-}
-
-// What the runtime knows of a type. An engine may embed it in a larger description.
-struct ElementType {
-  std::size_t size;  // May be 0.
-  std::size_t alignment;
-  // Retains what `count` adjacent values refer to. Null if copying their bytes is enough.
-  void (*retain)(const ElementType* type, void* first, std::int64_t count);
-};
 
 // A function that takes a mutable array consumes that reference and returns the one to store in its
 // place, which is unshared. Const arrays are borrowed. Callers have checked all positions.

@@ -1,7 +1,9 @@
 #include "runtime/memory/heap.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <utility>
 
 #include <malloc.h>
@@ -10,7 +12,7 @@
 
 #include "runtime/memory/checked_heap.h"
 #include "runtime/memory/heap_control.h"
-#include "runtime/memory/regrouping.h"
+#include "runtime/memory/pages.h"
 #include "runtime/memory/system_memory.h"
 
 namespace sprout::runtime {
@@ -20,9 +22,18 @@ std::uintptr_t sprout_list_floor;
 
 namespace {
 
-constexpr std::size_t kBatchSize = 4096;
-constexpr std::size_t kFirstRegionSize = 2 * kHugePageSize;
-constexpr std::size_t kRegionSize = 16 * kHugePageSize;
+constexpr std::size_t kMegabyte = std::size_t{1} << 20;
+
+// The heap sweeps before it grows, unless it has handed out less than this part of its size since
+// the last time.
+constexpr std::size_t kSweepFraction = 16;
+// Less unused memory than this is not worth the page faults of taking it again.
+constexpr std::size_t kLeastSpareBytes = 4 * kMegabyte;
+
+// malloc maps a block by itself from the first size up, and can be told to raise that to the
+// second.
+constexpr std::size_t kFirstMappedSize = std::size_t{128} << 10;
+constexpr std::size_t kMaxReusedSize = 32 * kMegabyte;
 
 constexpr std::size_t kMinHugeBlockSize = 2 * kHugePageSize;
 // An array larger still may well be used sparsely, and each touch would then cost a huge page.
@@ -31,35 +42,108 @@ constexpr std::size_t kMaxHugeBlockSize = std::size_t{1} << 30;
 HeapMode currentMode = HeapMode::Fast;
 // The objects alive or on a free list. Only cold paths change it.
 std::int64_t objectsMade = 0;
-char* regionNext = nullptr;
-char* regionEnd = nullptr;
 
-// Huge pages save most page faults and TLB misses, but would multiply a small program's memory.
-void startRegion() {
-  const bool isFirst = regionEnd == nullptr;
-  const std::size_t size = isFirst ? kFirstRegionSize : kRegionSize;
-  char* mapping = mapPages(size + kHugePageSize);
-  if (mapping == nullptr) sprout_out_of_memory();
-  regionNext = alignUp(mapping, kHugePageSize);
-  regionEnd = regionNext + size;
-  if (!isFirst) madvise(regionNext, size, MADV_HUGEPAGE);
+// Of the blocks from malloc: those that are live, and about how much it has kept of the others.
+std::size_t blockBytes = 0;
+std::size_t spareBlockBytes = 0;
+std::size_t leastMappedSize = kFirstMappedSize;
+
+std::size_t takenSinceSweep = 0;
+std::size_t unobservedGrowth = 0;
+void (*growthObserver)() = nullptr;
+
+std::size_t heapBytes() { return residentPageBytes() + blockBytes + spareBlockBytes; }
+
+std::size_t sweepFreeLists() {
+  std::size_t swept = 0;
+  for (FreeCell*& list : sprout_free_lists) {
+    if (list != nullptr) swept += sweepCells(std::exchange(list, nullptr));
+  }
+  objectsMade -= swept;
+  return swept;
 }
 
-// Links a batch of fresh cells in address order, so that what is built together lies together.
-FreeCell* carveBatch(std::size_t size) {
-  if (regionNext == regionEnd) startRegion();
-  char* const batch = std::exchange(regionNext, regionNext + kBatchSize);
-  const std::size_t cells = kBatchSize / size;
-  const auto cell = [&](std::size_t i) { return reinterpret_cast<FreeCell*>(batch + i * size); };
-  for (std::size_t i = 1; i < cells; ++i) cell(i - 1)->next = cell(i);
-  cell(cells - 1)->next = nullptr;
-  objectsMade += cells;
-  return cell(0);
+// Pages and malloc's blocks cannot serve each other, so what one has spare goes to the system.
+void releaseSpareMemory() {
+  if (idlePageBytes() >= kLeastSpareBytes) releaseIdlePages();
+  if (spareBlockBytes >= kLeastSpareBytes) {
+    malloc_trim(0);
+    spareBlockBytes = 0;
+  }
+}
+
+void reportGrowth(std::size_t bytes) {
+  unobservedGrowth += bytes;
+  if (unobservedGrowth < kMegabyte || growthObserver == nullptr) return;
+  unobservedGrowth = 0;
+  growthObserver();
+}
+
+// Sweeps, and returns true, if this much growth makes that due.
+bool sweepBeforeGrowing(std::size_t bytes) {
+  reportGrowth(bytes);
+  takenSinceSweep += bytes;
+  if (takenSinceSweep < std::max(kMegabyte, heapBytes() / kSweepFraction)) return false;
+  takenSinceSweep = 0;
+  sweepFreeLists();
+  return true;
+}
+
+CellList takeCells(std::size_t sizeClass) {
+  CellList cells = takeSpareCells(sizeClass);
+  if (cells.length == 0 && sweepBeforeGrowing(kPageSize)) {
+    cells = takeSpareCells(sizeClass);
+    if (cells.length == 0) releaseSpareMemory();
+  }
+  if (cells.length == 0) return takeNewCells(sizeClass);
+  takenSinceSweep += cells.length * sizeClass * kSizeStep;
+  return cells;
+}
+
+// Comes before malloc is asked for a block, which is to take this many more bytes than it has.
+void prepareForBlock(std::size_t size, std::size_t more) {
+  const std::size_t reusable = size < leastMappedSize ? spareBlockBytes : 0;
+  if (more > reusable && sweepBeforeGrowing(more - reusable)) releaseSpareMemory();
+}
+
+// Whether the block has a mapping of its own, which goes when it is freed.
+bool isMapped(const void* block, std::size_t size) {
+  return size >= kFirstMappedSize && block > sbrk(0);
+}
+
+void* addBlock(void* block) {
+  const std::size_t size = malloc_usable_size(orOutOfMemory(block));
+  blockBytes += size;
+  if (!isMapped(block, size)) spareBlockBytes -= std::min(spareBlockBytes, size);
+  if (size >= kMinHugeBlockSize && size <= kMaxHugeBlockSize) {
+    // The advice covers the whole block: `realloc` could not move a mapping that it had split.
+    const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(block) % getpagesize();
+    madvise(static_cast<char*>(block) - intoPage, intoPage + size, MADV_HUGEPAGE);
+  }
+  return block;
+}
+
+// Returns the block's size.
+std::size_t removeBlock(void* block) {
+  const std::size_t size = malloc_usable_size(block);
+  blockBytes -= size;
+  if (!isMapped(block, size)) spareBlockBytes += size;
+  return size;
+}
+
+// A program that has freed a buffer is likely to want one of that size again. Left alone, malloc
+// would give the memory back at once, and each new buffer would cost a fault for every page.
+void keepFreedBlocksOf(std::size_t size) {
+  if (size < leastMappedSize || size >= kMaxReusedSize) return;
+  leastMappedSize = alignUp(size + 1, kFirstMappedSize);
+  mallopt(M_MMAP_THRESHOLD, leastMappedSize);
+  mallopt(M_TRIM_THRESHOLD, 2 * kMaxReusedSize);
 }
 
 void freeBlock(void* object) {
   --objectsMade;
   if (currentMode == HeapMode::Checked) return freeChecked(object);
+  if (currentMode == HeapMode::Fast) keepFreedBlocksOf(removeBlock(object));
   std::free(object);
 }
 
@@ -76,35 +160,40 @@ void emptyFreeLists() {
   }
 }
 
-// The advice covers the whole block: `realloc` could not move a mapping that it had split.
-void* withHugePages(void* block, std::size_t size) {
-  if (size < kMinHugeBlockSize || size > kMaxHugeBlockSize) return block;
-  const std::size_t intoPage = reinterpret_cast<std::uintptr_t>(block) % getpagesize();
-  madvise(static_cast<char*>(block) - intoPage, intoPage + malloc_usable_size(block),
-          MADV_HUGEPAGE);
-  return block;
-}
-
 bool mallocServes(std::size_t alignment) {
   return currentMode == HeapMode::Fast && alignment <= alignof(std::max_align_t);
+}
+
+std::int64_t coarseNanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
 }  // namespace
 
 void* sprout_refill(std::size_t sizeClass) {
-  const std::size_t size = sizeClass * kSizeStep;
-  if (currentMode != HeapMode::Fast) return sprout_allocate_large(size, kSizeStep);
-  FreeCell* first = takeRegrouped(sizeClass);
-  if (first == nullptr) first = carveBatch(size);
-  sprout_free_lists[sizeClass] = first->next;
-  return first;
+  if (currentMode != HeapMode::Fast) return sprout_allocate_large(sizeClass * kSizeStep, kSizeStep);
+  const CellList cells = takeCells(sizeClass);
+  objectsMade += cells.length;
+  sprout_free_lists[sizeClass] = cells.first->next;
+  return cells.first;
+}
+
+void sprout_sweep() {
+  if (currentMode == HeapMode::Fast) sweepFreeLists();
 }
 
 void* sprout_allocate_large(std::size_t size, std::size_t alignment) {
-  if (currentMode != HeapMode::Fast) emptyFreeLists();
   ++objectsMade;
+  if (currentMode == HeapMode::Fast) {
+    prepareForBlock(size, size);
+    return addBlock(allocateBlock(size, alignment));
+  }
+  emptyFreeLists();
+  reportGrowth(size);
   if (currentMode == HeapMode::Checked) return allocateChecked(size, alignment);
-  return withHugePages(allocateBlock(size, alignment), size);
+  return allocateBlock(size, alignment);
 }
 
 void sprout_free_large(void* object) { freeBlock(object); }
@@ -117,22 +206,40 @@ void sprout_make_static(Object* object) {
 void* allocateZeroed(std::size_t size, std::size_t alignment) {
   if (!mallocServes(alignment)) return std::memset(sprout_allocate_large(size, alignment), 0, size);
   ++objectsMade;
-  return withHugePages(orOutOfMemory(std::calloc(1, size)), size);
+  prepareForBlock(size, size);
+  return addBlock(std::calloc(1, size));
 }
 
 void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t alignment) {
   if (mallocServes(alignment)) {
-    return withHugePages(orOutOfMemory(std::realloc(object, size)), size);
+    prepareForBlock(size, size - std::min(size, malloc_usable_size(object)));
+    removeBlock(object);
+    return addBlock(std::realloc(object, size));
   }
   void* grown = std::memcpy(sprout_allocate_large(size, alignment), object, used);
   freeBlock(object);
   return grown;
 }
 
+void observeHeapGrowth(void (*observer)()) { growthObserver = observer; }
+
+void returnSpareMemory() {
+  // About twenty times what the work costs, counting the faults if the memory is taken again.
+  constexpr std::int64_t kPauseForEachCell = 100;
+  constexpr std::int64_t kPauseForEachByte = 5;
+  static std::int64_t endOfPause = 0;
+  const std::size_t before = heapBytes();
+  if (before < 4 * kLeastSpareBytes || currentMode != HeapMode::Fast) return;
+  const std::int64_t now = coarseNanoseconds();
+  if (now <= endOfPause) return;
+  const std::size_t swept = sweepFreeLists();
+  releaseSpareMemory();
+  endOfPause = now + swept * kPauseForEachCell + (before - heapBytes()) * kPauseForEachByte;
+}
+
 void setHeapMode(HeapMode mode) {
   if (mode == currentMode) return;
-  objectsMade = countLiveObjects();
-  for (FreeCell*& head : sprout_free_lists) head = nullptr;
+  countLiveObjects();  // It empties the free lists.
   currentMode = mode;
   sprout_list_floor = mode == HeapMode::Fast ? 0 : UINTPTR_MAX;
 }
@@ -140,24 +247,19 @@ void setHeapMode(HeapMode mode) {
 HeapMode heapMode() { return currentMode; }
 
 std::int64_t countLiveObjects() {
-  dissolveGroups();
-  if (currentMode != HeapMode::Fast) emptyFreeLists();
-  if (currentMode == HeapMode::Checked) releaseHeldObjects();
-  std::int64_t live = objectsMade;
-  for (const FreeCell* cell : sprout_free_lists) {
-    // A cell that was freed twice makes its list a ring, or breaks the link.
-    for (; cell != nullptr; cell = cell->next) {
-      if (--live < 0 || reinterpret_cast<std::uintptr_t>(cell) % kSizeStep != 0) {
-        heapFault("an object was freed twice");
-      }
-    }
+  if (currentMode == HeapMode::Fast) {
+    sweepFreeLists();
+  } else {
+    emptyFreeLists();
   }
-  return live;
+  if (currentMode == HeapMode::Checked) releaseHeldObjects();
+  if (objectsMade < 0) heapFault("an object was freed twice");
+  return objectsMade;
 }
 
 void abandonLiveObjects() {
-  const std::int64_t live = countLiveObjects();
-  objectsMade -= live;
+  countLiveObjects();
+  objectsMade = 0;
 }
 
 }  // namespace sprout::runtime

@@ -2,8 +2,13 @@
 
 // The heap of a running program. Every object starts with a plain 32-bit reference count.
 //
-// Small objects come from one free list for each size, which both engines push and pop inline, as
-// `allocate` and `deallocate` below do. All others come from malloc.
+// A small object is a *cell*. Cells come from one free list for each size, which both engines push
+// and pop inline, as `allocate` and `deallocate` below do. An empty list is refilled with the free
+// cells of one page (pages.h). All other objects come from malloc.
+//
+// Freeing a cell tells nobody, so before the heap grows by much it *sweeps*: it moves the cells on
+// the lists back to their pages. A page with no live cell can then serve any size, or go back to
+// the system.
 //
 // SPROUT_CHECKED_HEAP=1 and SPROUT_HEAP=malloc cost those paths nothing. They raise
 // `sprout_list_floor` above every address, so that each allocation calls `sprout_refill`, which
@@ -13,28 +18,9 @@
 #include <cstdint>
 
 #include "runtime/abi/abi.h"
+#include "runtime/process/failure.h"
 
 namespace sprout::runtime {
-
-// The starting count of literals and constants, which lie in writable data outside the heap. They
-// are retained and released like any object, and never look unshared.
-inline constexpr std::uint32_t kStaticCount = 1U << 30;
-
-inline constexpr std::size_t kSizeStep = 8;
-inline constexpr std::size_t kMaxSmallSize = 256;
-inline constexpr std::size_t kSizeClasses = kMaxSmallSize / kSizeStep + 1;
-
-struct Object {
-  std::uint32_t count;
-};
-
-struct FreeCell {
-  FreeCell* next;
-};
-
-constexpr bool isSmall(std::size_t size, std::size_t alignment) {
-  return size <= kMaxSmallSize && alignment <= kSizeStep;
-}
 
 extern "C" {
 
@@ -47,12 +33,23 @@ extern std::uintptr_t sprout_list_floor;
 [[gnu::cold, gnu::returns_nonnull, clang::preserve_most]] void* sprout_refill(
     std::size_t sizeClass);
 
+// Sweeps now. The end of a large structure leaves its cells on the lists in the order of a walk,
+// and whatever was built from those next would miss the cache at every cell.
+void sprout_sweep();
+
 // For objects that are not small. The alignment may be up to 4096.
 [[gnu::returns_nonnull]] void* sprout_allocate_large(std::size_t size, std::size_t alignment);
 void sprout_free_large(void* object);
 
 // Makes one heap object static, for a constant built at run time; the leak check then ignores it.
 void sprout_make_static(Object* object);
+}
+
+// Adds a reference to an object with this count, which must never wrap round to 0.
+[[gnu::always_inline]] inline void incrementCount(std::uint32_t& count) {
+  if (++count == 0) [[unlikely]] {
+    sprout_count_overflow();
+  }
 }
 
 // The caller sets the count. The size is a positive multiple of kSizeStep.

@@ -22,6 +22,13 @@ std::int64_t countLiveObjects();
 // They stay where they are, but no longer count.
 void abandonLiveObjects();
 
+// The observer, if any, is called each time that the heap has grown by a megabyte.
+void observeHeapGrowth(void (*observer)());
+
+// For when the program may be about to wait: gives the system what the heap holds but does not use.
+// It does nothing in a small heap, or if it has done much only a moment ago.
+void returnSpareMemory();
+
 // Both are for objects that are not small. Growing keeps the first `used` bytes.
 void* allocateZeroed(std::size_t size, std::size_t alignment);
 void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t alignment);

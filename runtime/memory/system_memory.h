@@ -37,9 +37,9 @@ inline void* allocateBlock(std::size_t size, std::size_t alignment) {
 }
 
 // Zeroed pages that cost nothing until they are used, or null.
-inline char* mapPages(std::size_t size) {
+inline char* mapPages(std::size_t size, int flags = 0) {
   void* mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
   return mapping == MAP_FAILED ? nullptr : static_cast<char*>(mapping);
 }
 

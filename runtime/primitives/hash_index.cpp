@@ -119,7 +119,8 @@ IndexTable& tableOf(const Array* index) {
   return *elementsOf<IndexTable>(const_cast<Array*>(index));
 }
 
-// Replaces the index by one with the given entries and room for at least one more. Returns false if that is crowded.
+// Replaces the index by one with the given entries and room for at least one more. Returns false if
+// that is crowded.
 bool rebuildIndex(Array*& index, std::uint64_t seed, std::span<const std::uint32_t> hashes) {
   std::uint64_t slots = kGroupSize;
   while (entriesThatFit(slots) <= hashes.size()) slots *= 2;

@@ -1,7 +1,6 @@
 #include "runtime/primitives/system.h"
 
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
@@ -12,6 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/memory/heap_control.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
 #include "runtime/start/start.h"
@@ -39,6 +39,7 @@ class CText {
 
 // Gives 0 at the end, and -1 with the cause in `errno`.
 ssize_t readSome(int descriptor, char* into, std::size_t size) {
+  returnSpareMemory();
   for (;;) {
     const ssize_t count = read(descriptor, into, size);
     if (count >= 0 || (errno != EINTR && errno != EAGAIN)) return count;
@@ -88,10 +89,12 @@ void sprout_print_text(const Text* text) { writeOutput(view(text)); }
 void sprout_print_error(const Text* bytes) { writeError(view(bytes)); }
 void sprout_panic(Site site, const Text* message) { panic(site, {view(message)}); }
 
-void sprout_exit(std::int64_t status) {
-  sprout_flush();
-  std::fflush(nullptr);  // For what C code has written.
-  _exit(static_cast<std::uint8_t>(status));
+void sprout_report_error(const Text* message) { report({"error: ", view(message)}); }
+void sprout_exit(std::int64_t status) { exitProgram(static_cast<std::uint8_t>(status)); }
+
+void sprout_before_calling_c() {
+  yieldOutputToC();
+  returnSpareMemory();
 }
 
 bool sprout_swap_tracing(bool on) {

@@ -14,7 +14,10 @@ void sprout_print(const Text* bytes);
 void sprout_print_text(const Text* text);
 void sprout_print_error(const Text* bytes);
 [[noreturn, gnu::cold]] void sprout_panic(Site site, const Text* message);
+// For an `Err` from `main`.
+void sprout_report_error(const Text* message);
 [[noreturn]] void sprout_exit(std::int64_t status);
+void sprout_before_calling_c();
 
 // Waits until stdin has another byte, or has ended.
 bool sprout_has_input();

@@ -104,7 +104,7 @@ bool isAscii(std::span<const Code> codes) {
 
 Text* retained(const Text* text) {
   auto* shared = const_cast<Text*>(text);
-  ++shared->count;
+  incrementCount(shared->count);
   return shared;
 }
 
@@ -167,7 +167,9 @@ std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
   return order != 0 ? order : left->length - right->length;
 }
 
-std::uint64_t sprout_hash_text(const Text* text, std::uint64_t seed) { return sprout_hash_elements(text, 1, seed); }
+std::uint64_t sprout_hash_text(const Text* text, std::uint64_t seed) {
+  return sprout_hash_elements(text, 1, seed);
+}
 
 bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t size) {
   const std::size_t bytes = prefix->length * size;

@@ -40,7 +40,7 @@ inline std::string_view between(std::string_view text, std::size_t start, std::s
 }
 
 inline Array* emptyArray() {
-  ++sprout_empty_array.count;
+  incrementCount(sprout_empty_array.count);
   return &sprout_empty_array;
 }
 

@@ -1,23 +1,13 @@
 #pragma once
 
 // The ways in which a program ends early. Each flushes stdout, writes one line to stderr and exits.
+// None of them runs C's `atexit` handlers.
 
 #include <cstdint>
 
 #include "runtime/abi/abi.h"
 
 namespace sprout::runtime {
-
-// A place in the source, in a numbering of the engine's choice.
-using Site = std::uint32_t;
-
-struct Position {
-  const char* file;
-  std::uint32_t line;
-  std::uint32_t column;
-};
-
-using Locator = void (*)(void* context, Site site, Position* position);
 
 extern "C" {
 [[noreturn, gnu::cold]] void sprout_panic_overflow(Site site);
@@ -28,6 +18,8 @@ extern "C" {
 
 [[noreturn, gnu::cold]] void sprout_stack_overflow();
 [[noreturn, gnu::cold]] void sprout_out_of_memory();
+// A reference count has gone past its greatest value.
+[[noreturn, gnu::cold]] void sprout_count_overflow();
 }
 
 }  // namespace sprout::runtime

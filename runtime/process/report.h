@@ -27,9 +27,7 @@ class Decimal {
 
 using Pieces = std::initializer_list<std::string_view>;
 
-void setLocator(Locator locate, void* context);
-
-// Each of these flushes stdout first, and ends the line.
+// These tell of a failure. Each flushes stdout first, and ends the line.
 void report(Pieces line);
 [[noreturn]] void exitWith(int status, Pieces line);
 [[noreturn, gnu::cold]] void panic(Site site, Pieces message);

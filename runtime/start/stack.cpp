@@ -2,45 +2,67 @@
 
 #include <algorithm>
 #include <charconv>
+#include <csetjmp>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include <sanitizer/common_interface_defs.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
 #include "runtime/memory/checked_heap.h"
 #include "runtime/memory/heap_control.h"
 #include "runtime/memory/system_memory.h"
+#include "runtime/process/engine.h"
 #include "runtime/process/report.h"
 
 namespace sprout::runtime {
 namespace {
 
+constexpr bool kTellsSanitizer = __has_feature(address_sanitizer);
+// The interpreter's nodes have much larger native frames in a build that is for debugging.
+#if defined(__OPTIMIZE__) && !__has_feature(address_sanitizer)
+constexpr std::size_t kFrameInflation = 1;
+#else
+constexpr std::size_t kFrameInflation = 8;
+#endif
+
+// For one stack, and for all of a program's stacks: endless recursion then ends within 512 MB.
+constexpr std::size_t kDefaultStackSize = kFrameInflation * (384 << 20);
+constexpr std::size_t kDefaultTotalSize = kFrameInflation * (448 << 20);
+constexpr std::size_t kLargeStackSize = std::size_t{4} << 30;
 constexpr std::size_t kMinStackSize = std::size_t{64} << 10;
 constexpr std::size_t kMaxStackSize = std::size_t{1} << 40;
-constexpr bool kTellsSanitizer = __has_feature(address_sanitizer);
 
-// The guard, then `size` bytes of stack.
-struct GuardedStack {
-  char* guard;
-  std::size_t size;
-  void (*function)(void* context);
+struct Stack {
+  std::span<char> memory;  // It starts with the guard.
+  // Where the next function to run on it starts: below any that are waiting there.
+  char* top = nullptr;
+};
+
+// One call of a function on another stack.
+struct Switch {
+  StackFunction function;
   void* context;
-  ucontext_t outer;
+  std::jmp_buf back;
   const void* outerBottom;  // For the sanitizer.
   std::size_t outerSize;
 };
 
-GuardedStack* activeStack = nullptr;
+Stack threadStack;  // The one that the process starts on, which the system guards.
+Stack largeStack;
+Stack programStack;
+Stack* currentStack = &threadStack;
+Switch* currentSwitch = nullptr;
+
 struct sigaction earlierFaultAction;
-alignas(16) char signalStack[64 * 1024];
+alignas(16) char signalStack[128 * 1024];
 
 void onFault(int /*signal*/, siginfo_t* details, void* /*registers*/) {
   const auto offset = reinterpret_cast<std::uintptr_t>(details->si_addr) -
-                      reinterpret_cast<std::uintptr_t>(activeStack->guard);
+                      reinterpret_cast<std::uintptr_t>(currentStack->memory.data());
   if (offset < kGuardSize) sprout_stack_overflow();
   if (heapMode() == HeapMode::Checked) heapFault("a freed or unset reference was followed");
   sigaction(SIGSEGV, &earlierFaultAction, nullptr);
@@ -57,86 +79,126 @@ void catchFaults() {
   sigaction(SIGSEGV, &action, &earlierFaultAction);
 }
 
-// Under `ulimit -v`, a stack must leave room for the heap and for the other stacks.
-std::size_t allowedStackSize(std::size_t wanted) {
+// Under `ulimit -v` unused pages count too, so stacks must leave most of the limit to the heap.
+std::size_t withinShareOfLimit(std::size_t wanted, std::size_t shares) {
   rlimit addressSpace{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &addressSpace);
-  return std::clamp(std::min(wanted, addressSpace.rlim_cur / 8), kMinStackSize, kMaxStackSize);
+  return std::clamp(std::min(wanted, addressSpace.rlim_cur / shares), kMinStackSize, kMaxStackSize);
 }
 
-// Settles for less if the system refuses.
-void mapStack(GuardedStack& stack, std::size_t wanted) {
-  for (std::size_t size = allowedStackSize(wanted); size >= kMinStackSize; size /= 2) {
-    stack.size = alignUp(size, kMinStackSize);
-    stack.guard = mapPages(kGuardSize + stack.size);
-    if (stack.guard == nullptr || mprotect(stack.guard, kGuardSize, PROT_NONE) != 0) continue;
-    if (stack.size > kShallowStackSize) {
-      madvise(stack.guard + kGuardSize, stack.size - kShallowStackSize, MADV_HUGEPAGE);
-    }
-    return;
+Stack makeGuardedStack(std::size_t size) {
+  const std::span memory = mapStack(kGuardSize + size);
+  if (memory.size() <= kGuardSize || mprotect(memory.data(), kGuardSize, PROT_NONE) != 0) {
+    sprout_out_of_memory();
   }
-  sprout_out_of_memory();
+  if (memory.size() > kGuardSize + kShallowStackSize) {
+    madvise(memory.data(), memory.size() - kShallowStackSize, MADV_HUGEPAGE);
+  }
+  return {memory, memory.data() + memory.size()};
 }
 
-void runActiveFunction() {
-  GuardedStack& stack = *activeStack;
-  if constexpr (kTellsSanitizer)
-    __sanitizer_finish_switch_fiber(nullptr, &stack.outerBottom, &stack.outerSize);
-  stack.function(stack.context);
-  abandonStack();
+// Notes the stack pointer in `outerTop`, and calls the function with it set to `top`. The frame
+// pointer keeps the way back, and the `.cfi` lines tell unwinders so.
+[[gnu::naked]] void callWithStackAt(char* /*top*/, void (* /*function*/)(), char** /*outerTop*/) {
+  asm(R"(
+    push %rbp
+    .cfi_def_cfa_offset 16
+    .cfi_offset %rbp, -16
+    mov %rsp, %rbp
+    .cfi_def_cfa_register %rbp
+    mov %rsp, (%rdx)
+    mov %rdi, %rsp
+    call *%rsi
+    ud2
+  )");
 }
 
-// Does not use `swapcontext`, about which the address sanitizer writes a warning to stderr.
-void switchTo(GuardedStack& stack) {
-  ucontext_t inner;
-  getcontext(&inner);
-  inner.uc_stack = {.ss_sp = stack.guard + kGuardSize, .ss_size = stack.size};
-  inner.uc_link = nullptr;
-  makecontext(&inner, runActiveFunction, 0);
+[[noreturn]] void switchBack() {
+  if constexpr (kTellsSanitizer) {
+    __sanitizer_start_switch_fiber(nullptr, currentSwitch->outerBottom, currentSwitch->outerSize);
+  }
+  _longjmp(currentSwitch->back, 1);
+}
+
+void runCurrentSwitch() {
+  Switch& call = *currentSwitch;
+  if constexpr (kTellsSanitizer) {
+    __sanitizer_finish_switch_fiber(nullptr, &call.outerBottom, &call.outerSize);
+  }
+  call.function(call.context);
+  switchBack();
+}
+
+void runOn(Stack& stack, StackFunction function, void* context) {
+  Switch call{function, context};
+  Switch* const outerSwitch = std::exchange(currentSwitch, &call);
+  Stack* const outer = currentStack;
+  char* const outerTop = outer->top;
+  if (outer == &threadStack) catchFaults();
 
   [[maybe_unused]] void* sanitizerState = nullptr;
-  volatile bool hasRun = false;
-  getcontext(&stack.outer);
-  if (!hasRun) {
-    hasRun = true;
+  if (_setjmp(call.back) == 0) {
     if constexpr (kTellsSanitizer) {
-      __sanitizer_start_switch_fiber(&sanitizerState, inner.uc_stack.ss_sp, stack.size);
+      __sanitizer_start_switch_fiber(&sanitizerState, stack.memory.data(), stack.memory.size());
     }
-    setcontext(&inner);
+    currentStack = &stack;
+    callWithStackAt(stack.top, runCurrentSwitch, &outer->top);
   }
   if constexpr (kTellsSanitizer) __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
+
+  if (outer == &threadStack) sigaction(SIGSEGV, &earlierFaultAction, nullptr);
+  outer->top = outerTop;
+  currentStack = outer;
+  currentSwitch = outerSwitch;
 }
 
 }  // namespace
 
-std::size_t programStackSize() {
+std::optional<std::size_t> requestedStackSize() {
   const char* setting = std::getenv("SPROUT_STACK_SIZE");
-  if (setting == nullptr || *setting == '\0') return allowedStackSize(kDefaultStackSize);
+  if (setting == nullptr || *setting == '\0') return std::nullopt;
   const char* end = setting + std::strlen(setting);
   std::size_t size = 0;
   if (std::from_chars(setting, end, size).ptr != end || size == 0) {
     exitWith(kFatalStatus, {"fatal: SPROUT_STACK_SIZE must be a number of bytes, not ", setting});
   }
-  return allowedStackSize(size);
+  return size;
 }
 
-void runOnStack(std::size_t size, void (*function)(void* context), void* context) {
-  GuardedStack stack{.function = function, .context = context};
-  mapStack(stack, size);
-  GuardedStack* outer = activeStack;
-  activeStack = &stack;
-  if (outer == nullptr) catchFaults();
-  switchTo(stack);
-  if (outer == nullptr) sigaction(SIGSEGV, &earlierFaultAction, nullptr);
-  activeStack = outer;
-  munmap(stack.guard, kGuardSize + stack.size);
+std::size_t programStackSize() {
+  const std::size_t count = runningEngine->stackCount;
+  if (const auto size = requestedStackSize()) return withinShareOfLimit(*size, 2 * count);
+  return withinShareOfLimit(std::min(kDefaultStackSize, kDefaultTotalSize / count), 8 * count);
 }
 
-void abandonStack() {
-  if constexpr (kTellsSanitizer)
-    __sanitizer_start_switch_fiber(nullptr, activeStack->outerBottom, activeStack->outerSize);
-  setcontext(&activeStack->outer);
-  std::abort();
+std::span<char> mapStack(std::size_t wanted) {
+  for (; wanted >= kMinStackSize; wanted /= 2) {
+    const std::size_t size = alignUp(wanted, kMinStackSize);
+    // The flag marks it as a stack, which `ulimit -d` does not count as data.
+    if (char* memory = mapPages(size, MAP_GROWSDOWN)) return {memory, size};
+  }
+  sprout_out_of_memory();
+}
+
+void runOnProgramStack(StackFunction function, void* context) {
+  programStack = makeGuardedStack(programStackSize());
+  runOn(programStack, function, context);
+  munmap(programStack.memory.data(), programStack.memory.size());
+}
+
+void abandonProgramStack() { switchBack(); }
+
+std::size_t programStackDepth() {
+  if (currentStack != &programStack) return 0;
+  return programStack.top - static_cast<char*>(__builtin_frame_address(0));
+}
+
+void runOnLargeStack(StackFunction function, void* context) {
+  if (currentStack == &largeStack) return function(context);
+  if (largeStack.memory.empty()) {
+    largeStack = makeGuardedStack(withinShareOfLimit(kLargeStackSize, 32));
+  }
+  runOn(largeStack, function, context);
 }
 
 }  // namespace sprout::runtime

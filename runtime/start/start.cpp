@@ -1,5 +1,6 @@
 #include "runtime/start/start.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -8,6 +9,7 @@
 #include "runtime/memory/heap_control.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
+#include "runtime/start/recursion_limit.h"
 #include "runtime/start/stack.h"
 
 namespace sprout::runtime {
@@ -23,16 +25,20 @@ bool variableIs(const char* name, std::string_view wanted) {
 
 HeapMode requestedHeapMode() {
   if (variableIs("SPROUT_HEAP", "malloc")) return HeapMode::Malloc;
-  return variableIs("SPROUT_CHECKED_HEAP", "1") ? HeapMode::Checked : HeapMode::Fast;
+  return variableIs(kCheckedHeapVariable, "1") ? HeapMode::Checked : HeapMode::Fast;
 }
 
 int statusAfterHeapChecks(int status) {
-  const bool checksLeaks = variableIs("SPROUT_LEAK_CHECK", "1");
+  const bool checksLeaks = variableIs(kLeakCheckVariable, "1");
   if (!checksLeaks && heapMode() == HeapMode::Fast) return status;
   const std::int64_t live = countLiveObjects();
   if (!checksLeaks || live == 0) return status;
-  report({"leak: ", Decimal(live), " objects"});
+  report({kLeakReport, Decimal(live), " objects"});
   return kLeakStatus;
+}
+
+void enterProgram(void* status) {
+  *static_cast<std::uint8_t*>(status) = runningEngine->enter(runningEngine->context);
 }
 
 }  // namespace
@@ -43,20 +49,29 @@ void survivePanics() { survivesPanics = true; }
 
 void endPanickedProgram() {
   if (survivesPanics || heapMode() == HeapMode::Checked) abandonLiveObjects();
-  if (survivesPanics) abandonStack();
+  if (survivesPanics) abandonProgramStack();
+  finishOutput(kPanicStatus);
+  std::fflush(nullptr);  // For the files that C code has written.
   _exit(kPanicStatus);
 }
 
-int sprout_start(int argc, const char* const* argv, Entry entry, Locator locate, void* context) {
-  startArguments = std::span(argv, argc).subspan(argc > 0 ? 1 : 0);
-  setLocator(locate, context);
+void exitProgram(int status) {
+  status = finishOutput(status);
+  if (survivesPanics) _exit(status);
+  std::exit(status);
+}
+
+int runProgram(const Engine& engine, std::span<const char* const> arguments) {
+  runningEngine = &engine;
+  startArguments = arguments;
   setHeapMode(requestedHeapMode());
   startOutput();
+  limitMemoryOfRecursion();
 
-  std::int64_t status = kPanicStatus;
-  runOnStack(programStackSize(), [&] { status = entry(context); });
-  sprout_flush();
-  return statusAfterHeapChecks(static_cast<std::uint8_t>(status));
+  std::uint8_t status = kPanicStatus;
+  runOnProgramStack(enterProgram, &status);
+  runningEngine = nullptr;
+  return statusAfterHeapChecks(finishOutput(status));
 }
 
 }  // namespace sprout::runtime

@@ -1,26 +1,31 @@
 #pragma once
 
+// The start and the end of a program, on either engine.
+
 #include <cstdint>
 #include <span>
 
-#include "runtime/process/failure.h"
+#include "runtime/process/engine.h"
 
 namespace sprout::runtime {
 
-// Runs `main` and returns its exit status.
-using Entry = std::int64_t (*)(void* context);
-
 // Runs a program on a guarded stack, flushes stdout, makes the leak check and returns the status to
-// exit with. `argv[0]` is not one of the program's arguments. Both callbacks get `context`.
-// Nothing may be allocated before this call, which reads the heap's mode from the environment.
-extern "C" int sprout_start(int argc, const char* const* argv, Entry entry, Locator locate,
-                            void* context);
+// exit with. Nothing may be allocated before this call, which reads the heap's mode from the
+// environment. `arguments` lack the program's name.
+int runProgram(const Engine& engine, std::span<const char* const> arguments);
 
-// From now on a panic makes `sprout_start` return its status, where it would end the process. What
-// the program had allocated is neither freed nor counted as a leak of the next.
+// The same for the `main` of an executable. Its sites are positions in `positions`.
+extern "C" int sprout_start(int argc, const char* const* argv, std::int64_t (*enter)(void*),
+                            const Position* positions, const FunctionName* functions);
+
+// Ends the process as returning from C's `main` would, but without the leak check.
+[[noreturn]] void exitProgram(int status);
+
+// From now on a panic makes `runProgram` return its status, where it would end the process. What
+// the program had allocated is neither freed nor counted as a leak of the next. The process is then
+// a host for many programs, so `exitProgram` does not run its exit handlers.
 void survivePanics();
 
-// Of the running program, without its name.
 std::span<const char* const> programArguments();
 
 }  // namespace sprout::runtime

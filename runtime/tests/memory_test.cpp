@@ -37,6 +37,15 @@ TEST(Heap, CountsAndAlignsObjectsInEveryMode) {
   }
 }
 
+TEST(Heap, NeverLetsACountWrap) {
+  const auto retainEmptyArrayFrom = [](std::uint32_t count) {
+    sprout_empty_array.count = count;
+    std::exit(emptyArray()->count == count + 1 ? 0 : 1);
+  };
+  EXPECT_EXIT(retainEmptyArrayFrom(UINT32_MAX - 1), ExitedWithCode(0), "^$");
+  EXPECT_EXIT(retainEmptyArrayFrom(UINT32_MAX), ExitedWithCode(102), "^fatal: too many copies");
+}
+
 using CheckedHeap = CheckedHeapTest;
 
 void misuseFreedCell(bool allocatesBetween, void (*misuse)(Object* object)) {

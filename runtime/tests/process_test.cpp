@@ -1,9 +1,7 @@
 #include <bit>
-#include <csignal>
 #include <cstdlib>
 #include <map>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "runtime/embed/embedded_files.h"
@@ -11,55 +9,45 @@
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
 #include "runtime/process/output.h"
-#include "runtime/start/start.h"
 #include "runtime/tests/owned.h"
+#include "runtime/tests/test_program.h"
 
 namespace sprout::runtime {
 namespace {
 
 using testing::ExitedWithCode;
 
-// For a death test, which sees only stderr: stdout goes there too. Site N is line N.
-[[noreturn]] void runProgram(Entry entry, const char* variable = "_", const char* value = "") {
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  setenv(variable, value, 1);
-  const char* arguments[] = {"name", "first"};
-  const Locator locate = [](void*, Site site, Position* out) { *out = {"a.spr", site, 2}; };
-  _exit(sprout_start(2, arguments, entry, locate, nullptr));
-}
-
 TEST(Program, FlushesAndReturnsItsStatusModulo256) {
-  const Entry entry = [](void*) -> std::int64_t {
+  const Main entry = [](void*) -> std::int64_t {
     writeOutput(takeTexts(sprout_arguments(0)).at(0));
     return -1;
   };
-  EXPECT_EXIT(runProgram(entry, "SPROUT_LEAK_CHECK", "1"), ExitedWithCode(255), "^first$");
+  EXPECT_EXIT(runAndExit(entry, "SPROUT_LEAK_CHECK", "1"), ExitedWithCode(255), "^first$");
 }
 
 TEST(Program, PanicsAfterItsOutput) {
-  const Entry entry = [](void*) -> std::int64_t {
+  const Main entry = [](void*) -> std::int64_t {
     writeOutput("out\n");
     sprout_panic_index(7, -5, 3);
   };
-  EXPECT_EXIT(runProgram(entry), ExitedWithCode(101),
+  EXPECT_EXIT(runAndExit(entry), ExitedWithCode(101),
               "^out\npanic: index -5 out of bounds for length 3 at a.spr:7:2\n$");
 }
 
-[[noreturn]] void runAfterPanic(Entry second) {
+[[noreturn]] void runAfterPanic(Main second) {
   setenv("SPROUT_LEAK_CHECK", "1", 1);
   survivePanics();
-  const Entry first = [](void*) -> std::int64_t {
+  const Main first = [](void*) -> std::int64_t {
     const Owned held("in use");
     sprout_panic_overflow(1);
   };
-  const Locator nowhere = [](void*, Site, Position* out) { *out = {"", 0, 0}; };
-  if (sprout_start(0, nullptr, first, nowhere, nullptr) != kPanicStatus) std::abort();
-  runProgram(second);
+  if (runProgram(engineFor(first), {}) != kPanicStatus) std::abort();
+  runAndExit(second);
 }
 
 TEST(Program, MayFollowOneThatPanickedAndIsNotBlamedForItsObjects) {
   EXPECT_EXIT(runAfterPanic([](void*) -> std::int64_t { return 3; }), ExitedWithCode(3),
-              "^panic: integer overflow at :0:0\n$");
+              "^panic: integer overflow at a.spr:1:2\n$");
   EXPECT_EXIT(runAfterPanic([](void*) -> std::int64_t { return sprout_arguments(0)->length; }),
               ExitedWithCode(kLeakStatus), "leak: 2 objects");
 }
@@ -70,59 +58,26 @@ std::int64_t sliceAccent(void* /*context*/) {
 }
 
 TEST(Program, SlicesTextOnlyBetweenCharacters) {
-  EXPECT_EXIT(runProgram(sliceAccent<1, 2, true>), ExitedWithCode(2), "^$");
-  EXPECT_EXIT(runProgram(sliceAccent<3, 3, false>), ExitedWithCode(0), "^$");
-  EXPECT_EXIT(runProgram(sliceAccent<0, 2, false>), ExitedWithCode(101), "byte 2 is not a char");
-  EXPECT_EXIT(runProgram(sliceAccent<2, INT64_MAX, true>), ExitedWithCode(101),
+  EXPECT_EXIT(runAndExit(sliceAccent<1, 2, true>), ExitedWithCode(2), "^$");
+  EXPECT_EXIT(runAndExit(sliceAccent<3, 3, false>), ExitedWithCode(0), "^$");
+  EXPECT_EXIT(runAndExit(sliceAccent<0, 2, false>), ExitedWithCode(101), "byte 2 is not a char");
+  EXPECT_EXIT(runAndExit(sliceAccent<2, INT64_MAX, true>), ExitedWithCode(101),
               "range 2..=9223372036854775807 out of bounds for length 3");
 }
 
 TEST(Program, ReportsLeaksButNotConstants) {
-  const Entry entry = [](void*) -> std::int64_t {
+  const Main entry = [](void*) -> std::int64_t {
     makeText("small");
     makeText(std::string(999, 'x'));
     sprout_make_static(reinterpret_cast<Object*>(makeText("constant")));
     return 0;
   };
-  EXPECT_EXIT(runProgram(entry, "SPROUT_LEAK_CHECK", "1"), ExitedWithCode(103),
+  EXPECT_EXIT(runAndExit(entry, "SPROUT_LEAK_CHECK", "1"), ExitedWithCode(103),
               "^leak: 2 objects\n$");
 }
 
-std::int64_t recurseForEver(void* context) {
-  volatile const Entry again = recurseForEver;
-  volatile const std::int64_t result = again(context);
-  return result;
-}
-
-TEST(Program, TellsStackOverflowFromOtherFaults) {
-  EXPECT_EXIT(runProgram(recurseForEver, "SPROUT_STACK_SIZE", "100000"), ExitedWithCode(102),
-              "^fatal: stack overflow\n$");
-  EXPECT_EXIT(runProgram(recurseForEver, "SPROUT_STACK_SIZE", "1M"), ExitedWithCode(102),
-              "SPROUT_STACK_SIZE must be a number of bytes, not 1M");
-  const Entry fault = [](void*) -> std::int64_t { return std::raise(SIGSEGV); };
-  EXPECT_EXIT(runProgram(fault, "SPROUT_CHECKED_HEAP", "1"), ExitedWithCode(70), "internal error");
-  const auto isNoOverflow = [](int status) { return status != 0 && !ExitedWithCode(102)(status); };
-  EXPECT_EXIT(runProgram(fault), isNoOverflow, "");
-}
-
-TEST(Program, EndsQuietlyOnAClosedPipeAndLoudlyOnAFullDisk) {
-  const Entry closedPipe = [](void*) -> std::int64_t {
-    int ends[2];
-    if (pipe(ends) == 0 && close(ends[0]) == 0) dup2(ends[1], STDOUT_FILENO);
-    writeOutput("x");
-    return 9;
-  };
-  EXPECT_EXIT(runProgram(closedPipe), ExitedWithCode(0), "^$");
-  const Entry fullDisk = [](void*) -> std::int64_t {
-    dup2(open("/dev/full", O_WRONLY), STDOUT_FILENO);
-    writeOutput("x");
-    return 0;
-  };
-  EXPECT_EXIT(runProgram(fullDisk), ExitedWithCode(102), "^fatal: No space left on device\n$");
-}
-
 TEST(Program, ReadsLinesThatSpanItsBuffer) {
-  const Entry entry = [](void*) -> std::int64_t {
+  const Main entry = [](void*) -> std::int64_t {
     const int file = fileno(std::tmpfile());
     writeFully(file, std::string(65535, 'a') + "\r\nb\nrest\r");
     lseek(file, 0, SEEK_SET);
@@ -133,7 +88,7 @@ TEST(Program, ReadsLinesThatSpanItsBuffer) {
     writeOutput(takeText(sprout_input_rest()));
     return sprout_has_input() ? 1 : 0;
   };
-  EXPECT_EXIT(runProgram(entry), ExitedWithCode(0), "^65535 1 rest\r$");
+  EXPECT_EXIT(runAndExit(entry), ExitedWithCode(0), "^65535 1 rest\r$");
 }
 
 using Files = CheckedHeapTest;

@@ -12,7 +12,7 @@ namespace sprout::ir {
 namespace {
 
 constexpr std::uint8_t kWordSize = 8;
-constexpr std::uint64_t kCountSize = 4;
+constexpr std::uint64_t kCountSize = sizeof(runtime::Object);
 constexpr std::uint64_t kCharLimit = 0x110000;
 
 constexpr std::uint64_t alignUp(std::uint64_t offset, std::uint64_t alignment) {

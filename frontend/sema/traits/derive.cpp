@@ -28,10 +28,10 @@ DerivedMember writerOfMember(ir::Program& program, Symbol name) {
       {KnownFunction::Greater, deriveOperator<BinaryOp::Greater>},
       {KnownFunction::GreaterEqual, deriveOperator<BinaryOp::GreaterEqual>}};
   constexpr std::pair<std::string_view, DerivedMember> kNamed[] = {
-      {"show", deriveShow},         {"cmp", deriveCmp},
-      {"has_rank", deriveHasRank},  {"rank", deriveRank},
-      {"hash", deriveHash},         {"write_json", deriveWriteJson},
-      {"to_json", deriveToJson},    {"from_json", deriveFromJson},
+      {"show", deriveShow},          {"cmp", deriveCmp},
+      {"has_rank", deriveHasRank},   {"rank", deriveRank},
+      {"hash", deriveHash},          {"write_json", deriveWriteJson},
+      {"to_json", deriveToJson},     {"from_json", deriveFromJson},
       {"read_json", deriveReadJson}, {"seeded_hash", deriveSeededHash}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;
