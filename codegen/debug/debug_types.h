@@ -17,7 +17,7 @@ class DebugTypes {
   llvm::DIType* of(ir::TypeId type);
   llvm::DIFile* fileAt(SourceOffset offset);
 
-  ir::Program& program;
+  const ir::Program& program;
   llvm::DIBuilder builder;
   const bool isOptimised;
 

@@ -181,6 +181,55 @@ TEST(TailCalls, ACallInsideAConstructorBecomesALoop) {
   EXPECT_THAT(lowered(kSearchTree, "insert"), Not(HasSubstr("@insert")));
 }
 
+TEST(Recursion, ASmallFunctionIsInlinedIntoItselfOnce) {
+  const std::string source = R"(
+    fn ways(n: i64, k: i64) -> i64 { if k == 0 { n } else { ways(n + 1, k - 1) ^ ways(n * 3, k - 1) } }
+    fn main() { println!("{}", ways(std::hint::black_box(1), 2)); })";
+  EXPECT_EQ(occurrences(lowered(source, "ways"), "@ways"), 4U);
+  EXPECT_EQ(outputOf(emitted(source, Output::Executable)), "8\n");
+}
+
+// Makes `count` strings with `?`, and keeps all to the end. It fails at each in turn.
+std::string manyExits(int count) {
+  std::string lets;
+  std::string names;
+  for (int i = 0; i < count; ++i) {
+    lets += fmt::format("let {}v{} = text({}, bad)?;\n", i % 7 == 0 ? "mut " : "", i, i);
+    if (i % 7 == 3) lets += fmt::format("v{}.push_str(v{});\n", i - 3, i);
+    if (i % 7 != 3) names += fmt::format("v{}, ", i);
+  }
+  return fmt::format(R"(
+    fn text(i: i64, bad: i64) -> Result<String, i64> {{ if i == bad {{ Err(i) }} else {{ Ok(format!("{{i}}")) }} }}
+    fn all(bad: i64) -> Result<[String], i64> {{ {} Ok([{}]) }}
+    fn main() {{ println!("{{}}", (0..={}).count(|bad| all(bad).is_err())); }})",
+                     lets, names, count);
+}
+
+TEST(Counting, ValuesAliveAcrossManyExitsGiveLinearCodeAndNoLeak) {
+  const auto size = [](int count) { return lowered(manyExits(count), "all").size(); };
+  EXPECT_LT(size(200), size(100) * 5 / 2);
+  for (const unsigned level : {0, 2}) {
+    EXPECT_EQ(outputOf(emitted(manyExits(60), Output::Executable, Options::atLevel(level))),
+              "60\n");
+  }
+}
+
+TEST(Llvm, TheCopyOfAHugeValueIsNotSplitIntoItsFields) {
+  std::string source = "type T0 = (i64, i64); fn make0(n: i64) -> T0 { (n, n + 1) }";
+  for (int i = 1; i <= 10; ++i) {
+    source += fmt::format(
+        "type T{0} = (T{1}, T{1}); fn make{0}(n: i64) -> T{0} {{ let x = make{1}(n); (x, x) }}", i,
+        i - 1);
+  }
+  source += "fn main() { std::hint::black_box(make10(std::hint::black_box(1))); }";
+  EXPECT_LT(occurrences(emitted(source, Output::Llvm, Options::atLevel(3)), "store"), 600U);
+}
+
+TEST(Llvm, EveryFunctionHasAnUnwindTable) {
+  const std::string assembly = emitted(kSearchTree, Output::Assembly);
+  EXPECT_EQ(occurrences(assembly, ".cfi_startproc"), occurrences(assembly, "@function"));
+}
+
 TEST(Prefetching, ASearchAsksForBothChildren) {
   EXPECT_EQ(occurrences(lowered(kSearchTree, "insert"), "@llvm.prefetch"), 2U);
 }

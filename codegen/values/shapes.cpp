@@ -26,7 +26,7 @@ std::optional<std::uint64_t> Shape::tagFor(std::uint32_t variant) const {
   return layout.tag.width != 0 ? std::optional(variant) : std::nullopt;
 }
 
-Shapes::Shapes(ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases)
+Shapes::Shapes(const ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases)
     : program_(program),
       layouts_(layouts),
       module_(module),

@@ -60,7 +60,7 @@ struct AliasClasses {
 class Shapes {
  public:
   // Alias classes cost time to attach and only the optimiser reads them.
-  Shapes(ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases);
+  Shapes(const ir::Program& program, ir::Layouts& layouts, Module& module, bool tracksAliases);
 
   const Shape& of(ir::TypeId type);
   const AliasClasses& aliases() const { return aliases_; }
@@ -73,7 +73,7 @@ class Shapes {
   std::vector<Part> mergeOverlaps(std::vector<Part> parts) const;
   AliasClass newAlias(std::string_view name, AliasClass parent = {});
 
-  ir::Program& program_;
+  const ir::Program& program_;
   ir::Layouts& layouts_;
   Module& module_;
   bool tracksAliases_;

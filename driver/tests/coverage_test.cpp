@@ -1,6 +1,8 @@
 // Tests that find what is untested: examples in the manual, and kinds of diagnostic.
 
 #include <filesystem>
+#include <iterator>
+#include <ranges>
 #include <sstream>
 #include <vector>
 
@@ -61,6 +63,26 @@ TEST_F(Coverage, EveryExampleInTheManualDoesWhatItsPageSays) {
   }
   const Ran ran = run({kDifftest, "manual", "--engines", "interp,O2"});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err;
+}
+
+// Each ```console block is a command and parts of its output, with a line `…` between them.
+TEST_F(Coverage, TheWalkThroughTheStagesShowsRealOutput) {
+  int commands = 0;
+  for (const FencedBlock& block : fencedBlocks(SPROUT_SOURCE_DIR "/docs/architecture.md")) {
+    if (block.language == "sprout") write("larger.spr", block.text);
+    if (block.language != "console") continue;
+    const std::size_t outputStart = block.text.find('\n') + 1;
+    std::istringstream typed(block.text.substr(0, outputStart));
+    Words command(std::next(std::istream_iterator<std::string>(typed)), {});
+    command.front() = kSprout;
+    const std::string output = run(command).out;
+    const std::string shown = block.text.substr(outputStart);
+    for (const auto part : std::views::split(shown, std::string_view("…\n"))) {
+      EXPECT_THAT(output, testing::HasSubstr(std::string(part.begin(), part.end())));
+    }
+    ++commands;
+  }
+  EXPECT_GE(commands, 5);
 }
 
 TEST_F(Coverage, EveryKindOfDiagnosticHasACorpusCase) {

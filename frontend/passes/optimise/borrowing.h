@@ -28,7 +28,7 @@ class ParameterBorrowing {
   // The body that a call runs, in normal form, at an address that lasts; null for the runtime.
   using Resolver = std::function<const Body*(const Call&)>;
 
-  ParameterBorrowing(Program& program, Layouts& layouts, Resolver resolve)
+  ParameterBorrowing(const Program& program, Layouts& layouts, Resolver resolve)
       : program_(program), layouts_(layouts), resolve_(std::move(resolve)) {}
 
   bool borrows(const Body& body, std::size_t position);
@@ -48,7 +48,7 @@ class ParameterBorrowing {
   NeedId needOf(const Body& body, std::size_t position);
   bool leadsToOwner(NeedId id, std::vector<NeedId>& searched);
 
-  Program& program_;
+  const Program& program_;
   Layouts& layouts_;
   Resolver resolve_;
   HashMap<const Body*, NeedId> firstNeeds_;

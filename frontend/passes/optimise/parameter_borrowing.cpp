@@ -15,7 +15,7 @@ using Need = ParameterBorrowing::Need;
 // Follows what one body does with its parameters and with the locals derived from them.
 class ParameterNeeds {
  public:
-  ParameterNeeds(Program& program, Layouts& layouts, const Body& body,
+  ParameterNeeds(const Program& program, Layouts& layouts, const Body& body,
                  const ParameterBorrowing::Resolver& resolve)
       : program_(program),
         layouts_(layouts),
@@ -210,7 +210,7 @@ class ParameterNeeds {
                                [&](TypeId part) { return holds(part, inner, levels - 1); });
   }
 
-  Program& program_;
+  const Program& program_;
   Layouts& layouts_;
   const Body& body_;
   const ParameterBorrowing::Resolver& resolve_;
