@@ -4,7 +4,7 @@ foreach(library edit tinfo bsd md)
 endforeach()
 
 sprout_component(driver
-  LAYERS frontend interp codegen host
+  LAYERS frontend interp codegen twin host
   LINKS ${line_editor}
   TEST_LINKS sprout_difftest)
 

@@ -14,7 +14,19 @@ namespace sprout::driver {
 using Words = std::vector<std::string>;
 
 // What `build --emit` prints.
-enum class Stage : std::uint8_t { Ast, Ir, Instances, Layout, Mono, Cfg, Llvm, Asm, Obj, Metadata };
+enum class Stage : std::uint8_t {
+  Ast,
+  Ir,
+  Instances,
+  Layout,
+  Mono,
+  Cfg,
+  Llvm,
+  Asm,
+  Obj,
+  Metadata,
+  Rust
+};
 
 // Whether stderr is a terminal and the user has not asked for no colour.
 bool colorByDefault();

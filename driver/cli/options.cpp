@@ -31,11 +31,11 @@ constexpr Option kOptions[] = {
     {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
      [](Invocation& it, Text value) { it.output = parseNonEmpty(value); }},
     {"--emit", "KIND", BuildOptions,
-     "Print a stage instead of linking: ast, ir, instances, layout, mono, cfg, llvm, asm, obj or "
-     "metadata",
+     "Print a stage instead of linking: ast, ir, instances, layout, mono, cfg, llvm, asm, obj, "
+     "metadata or rust",
      [](Invocation& it, Text value) {
        it.emit = parseChoice<Stage>(value, {"ast", "ir", "instances", "layout", "mono", "cfg",
-                                            "llvm", "asm", "obj", "metadata"});
+                                            "llvm", "asm", "obj", "metadata", "rust"});
      }},
 
     {"--check", "", FmtOptions, "Change nothing; list the files that would change, and fail if any",

@@ -70,6 +70,7 @@ CompilerOptions Compilation::compilerOptions() {
     return ownFunctions_.contains(symbol) || cLibraries_.use(symbol) != nullptr;
   };
   options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
+  if (invocation_.emit == Stage::Rust) options.observer = &recording_;
   options.tracing = invocation_.tracing;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
   return options;
@@ -126,6 +127,14 @@ Words Compilation::inputs() const {
   Words paths = cLibraries_.filesRead();
   paths.insert(paths.begin(), inputs_.begin(), inputs_.end());
   return paths;
+}
+
+std::string Compilation::writeTwin() {
+  try {
+    return twin::writeTwin(recording_, *program_);
+  } catch (const twin::Unsupported& error) {
+    host::fail("this program has no Rust twin: {}", error.what());
+  }
 }
 
 std::string Compilation::generate(codegen::Output output) {

@@ -10,6 +10,7 @@
 #include "driver/cli/invocation.h"
 #include "frontend/compiler.h"
 #include "interp/interpreter.h"
+#include "twin/twin.h"
 
 namespace sprout::driver {
 
@@ -34,6 +35,7 @@ class Compilation {
   // These follow a check without errors.
   std::string writeLibrary(const std::string& path) { return compiler_.writeLibrary(path); }
   std::string printIr() { return compiler_.printIr(); }
+  std::string writeTwin();
   std::string generate(codegen::Output output);
   // Also loads the C libraries.
   std::unique_ptr<interp::Interpreter> makeInterpreter();
@@ -64,6 +66,7 @@ class Compilation {
   codegen::CLibraries cLibraries_;
   codegen::LinkPlan linkPlan_;
   std::map<std::string, void*> ownFunctions_;
+  twin::Recording recording_;
   Compiler& compiler_;
   std::optional<CheckedProgram> program_;
 };

@@ -80,6 +80,7 @@ std::optional<std::string> produce(const Invocation& invocation, Compilation& co
     case Stage::Llvm: return compilation.generate(codegen::Output::Llvm);
     case Stage::Asm: return compilation.generate(codegen::Output::Assembly);
     case Stage::Obj: return compilation.generate(codegen::Output::Object);
+    case Stage::Rust: return compilation.writeTwin();
   }
   return std::nullopt;
 }

@@ -1,0 +1,116 @@
+#pragma once
+
+// What the parts of a twin must agree on: how names and types are spelled, which fields are boxed,
+// and which constants are functions.
+
+#include <optional>
+#include <utility>
+
+#include "twin/code.h"
+#include "twin/twin.h"
+
+namespace sprout::twin {
+
+class Context {
+ public:
+  explicit Context(const Recording& recording);
+
+  sema::Items& items;
+  ir::Program& program;
+  ir::ModuleId root;
+  // Rust wants an arm for an empty type behind a pointer, and Sprout does not.
+  bool hasEmptyEnum = false;
+  // A trait of one module may be called in another with no `use`, which Rust needs.
+  bool sharesTraits = false;
+
+  // A type that `std::mem` is asked about, which may hold the function's type parameters.
+  struct LayoutQuery {
+    ir::FunctionId function;
+    ir::TypeId type;
+  };
+  std::vector<LayoutQuery> layoutQueries;
+
+  [[noreturn]] void refuse(Span where, std::string_view reason) const;
+
+  const sema::Typing& typingOf(const syntax::Body& body) const;
+  const syntax::ItemList& nextFile() { return recording_.files[filesTaken_++]; }
+  ir::FunctionId idOf(const syntax::FunctionItem& item) const { return functions_.at(&item); }
+  ir::ConstantId idOf(const syntax::ConstItem& item) const { return constants_.at(&item); }
+  ir::DataId idOf(const syntax::Item& item) const { return data_.at(&item); }
+  bool isOwn(ir::ModuleId module) const { return program.modules[module].root == root; }
+  bool hasWrittenImpl(ir::DataId data, ir::TraitId trait) const {
+    return writtenImpls_.contains({data, trait});
+  }
+  Code source(Span span) const { return Code(program.sources.text(span)); }
+
+  // names.cpp
+  Code name(Symbol symbol) const;
+  Code name(syntax::Name written) const { return name(written.symbol); }
+  Code label(syntax::Name label) const;
+  Code functionName(ir::FunctionId id, Span use) const;
+  // `last`, if not empty, replaces the name of the last segment.
+  Code path(const syntax::Path& path, const Code& last = "") const;
+  Code segments(std::span<const syntax::PathSegment> segments, const Code& last = "") const;
+
+  // types.cpp
+  Code typeArguments(syntax::TypeList arguments) const;
+  Code type(const syntax::Type& written) const;
+  Code parameterType(const syntax::Parameter& parameter) const;
+  // ` -> R`, or nothing for null.
+  Code resultType(const syntax::Type* written) const;
+
+  // Whether a type holds itself through this field, so that Rust needs a pointer there.
+  bool isBoxed(sema::VariantId variant, std::uint32_t field) const;
+  // Whether Rust cannot compute the constant while compiling, so that it becomes a function.
+  bool isLazy(ir::ConstantId id);
+
+ private:
+  void findDefinitions();
+  void findContestedNames();
+  void findBoxedFields();
+  bool isConstantInRust(const syntax::Expr& expr, const sema::Typing& typing);
+
+  const Recording& recording_;
+  std::size_t filesTaken_ = 0;
+  HashMap<const syntax::FunctionItem*, ir::FunctionId> functions_;
+  HashMap<const syntax::ConstItem*, ir::ConstantId> constants_;
+  HashMap<const syntax::Item*, ir::DataId> data_;
+  HashSet<std::pair<ir::DataId, ir::TraitId>> writtenImpls_;
+  HashSet<Symbol> contestedInTraits_;
+  HashSet<Symbol> contestedInImpls_;
+  HashSet<const ir::FieldDefinition*> boxedFields_;
+  HashMap<ir::ConstantId, bool> lazyConstants_;
+};
+
+// Spells a type that the checker has inferred, as seen from one place. A part that has no name
+// there, or whose name might mean something else, is left to rustc as `_`.
+class TypeSpeller {
+ public:
+  TypeSpeller(const Context& context, const sema::Scope& scope, Span where)
+      : context_(context), program_(context.program), scope_(scope), where_(where) {}
+
+  Code spell(ir::TypeId id);
+  // `dyn Fn(A) -> R`, of a function type.
+  Code spellCallable(ir::TypeId id);
+  bool hasLeftGaps() const { return hasLeftGaps_; }
+
+ private:
+  std::optional<Code> dataName(const ir::Data& data) const;
+  std::optional<Code> pathTo(ir::ModuleId module, Symbol name) const;
+  bool isHiddenByBlock(Symbol name, ir::ModuleId home) const;
+
+  const Context& context_;
+  const ir::Program& program_;
+  const sema::Scope& scope_;
+  Span where_;
+  std::size_t parts_ = 0;
+  bool hasLeftGaps_ = false;
+};
+
+// Whether the node is one of these kinds.
+template <class... Kinds>
+bool isOneOf(const auto& node) {
+  return (std::holds_alternative<Kinds>(node.node) || ...);
+}
+
+}  // namespace sprout::twin

@@ -1,0 +1,164 @@
+// The traits that a struct, enum or tuple has when its parts do.
+
+use rt::json::{Json, Value as Document};
+use rt::prelude::{Eq, Hash, Ord, Ordering, Reverse, Show};
+
+/// How the fields of a variant are written.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Unit,
+    Positional,
+    Named,
+    Tuple,
+}
+
+/// `derive!(TYPE, ENUM, [VARIANT…] TRAIT[GENERICS]…)` gives a type those traits.
+///
+/// `ENUM` is the name of an enum, and otherwise empty. A variant is its position, name and shape,
+/// two patterns that bind its fields, and for each field its name and its two bindings.
+#[macro_export]
+macro_rules! derive {
+    ($type:ty, $enum:literal, $variants:tt $($trait:ident $generics:tt)*) => {
+        $(rt::derive_one!($trait $generics $type, $enum, $variants);)*
+    };
+}
+
+#[macro_export]
+macro_rules! derive_one {
+    (Show [$($generics:tt)*] $type:ty, $enum:literal, [$(
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*]
+    )*]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::prelude::Show for $type {
+            rt::show_by_writing!();
+            fn write(self, __f: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
+                match self {$(
+                    $left => rt::write_variant(
+                        __f, $name, rt::Shape::$shape, &[$(($field, &rt::Shown($a))),*]),
+                )*}
+            }
+        }
+    };
+    (Eq [$($generics:tt)*] $type:ty, $enum:literal, [$(
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*]
+    )*]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::prelude::Eq for $type {
+            fn eq_(self, __other: Self) -> bool {
+                match (self, __other) {
+                    $(($left, $right) => true $(&& rt::eq($a, $b))*,)*
+                    _ => false,
+                }
+            }
+        }
+    };
+    (Ord [$($generics:tt)*] $type:ty, $enum:literal, [$(
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*]
+    )*]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::prelude::Ord for $type {
+            fn cmp_(self, __other: Self) -> ::std::cmp::Ordering {
+                let __position = |__value: Self| -> u32 { match __value {$($left => $position,)*} };
+                match (self, __other) {
+                    $(($left, $right) => {
+                        $(let __order = rt::prelude::Ord::cmp_($a, $b);
+                        if __order.is_ne() {
+                            return __order;
+                        })*
+                        ::std::cmp::Ordering::Equal
+                    })*
+                    _ => __position(self).cmp(&__position(__other)),
+                }
+            }
+        }
+    };
+    (Hash [$($generics:tt)*] $type:ty, $enum:literal, [$(
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*]
+    )*]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::prelude::Hash for $type {
+            fn hash_(self) -> u64 {
+                match self {$($left => {
+                    let mut __state = rt::mix_hash(0, $position);
+                    $(__state = rt::mix_hash(__state, rt::prelude::Hash::hash_($a));)*
+                    __state
+                })*}
+            }
+        }
+    };
+    (Json [$($generics:tt)*] $type:ty, $enum:literal, [$(
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*]
+    )*]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::Json for $type {
+            fn to_json_(self) -> rt::library::json::Value {
+                match self {$($left => rt::Payload::join(
+                    $enum, $name, rt::Shape::$shape, &[$(($field, rt::Json::to_json_($a))),*]),
+                )*}
+            }
+            fn from_json_(
+                __value: rt::library::json::Value,
+            ) -> ::std::result::Result<Self, &'static str> {
+                $(if let ::std::option::Option::Some(mut __payload) =
+                    rt::Payload::split($enum, $name, rt::Shape::$shape, __value)
+                {
+                    __payload.check(&[$($field),*])?;
+                    $(let $a = __payload.read($field)?;)*
+                    return ::std::result::Result::Ok($left);
+                })*
+                ::std::result::Result::Err(concat!("expected a variant of ", $enum))
+            }
+        }
+    };
+}
+
+macro_rules! derive_tuples {
+    () => {
+        derive_tuples!(@one);
+    };
+    (@one $($T:ident $a:ident $b:ident)*) => {
+        derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) ($($b,)*) [$("" $a $b)*]]
+            Show[$($T: Show),*] Eq[$($T: Eq),*] Ord[$($T: Ord),*] Hash[$($T: Hash),*]
+            Json[$($T: Json),*]);
+    };
+    ($T:ident $a:ident $b:ident $($rest:ident)*) => {
+        derive_tuples!(@one $T $a $b $($rest)*);
+        derive_tuples!($($rest)*);
+    };
+}
+derive_tuples!(A a0 b0 B a1 b1 C a2 b2 D a3 b3 E a4 b4 F a5 b5 G a6 b6 H a7 b7 I a8 b8 J a9 b9
+    K a10 b10 L a11 b11);
+
+derive!(Option<T>, "Option", [
+    0 "None" Unit None None []
+    1 "Some" Positional (Some(a)) (Some(b)) ["" a b]
+] Show[T: Show] Eq[T: Eq] Ord[T: Ord] Hash[T: Hash]);
+
+derive!(Result<T, E>, "Result", [
+    0 "Ok" Positional (Ok(a)) (Ok(b)) ["" a b]
+    1 "Err" Positional (Err(a)) (Err(b)) ["" a b]
+] Show[T: Show, E: Show] Eq[T: Eq, E: Eq] Ord[T: Ord, E: Ord] Hash[T: Hash, E: Hash]
+    Json[T: Json, E: Json]);
+
+derive!(Ordering, "Ordering", [
+    0 "Less" Unit (Self::Less) (Self::Less) []
+    1 "Equal" Unit (Self::Equal) (Self::Equal) []
+    2 "Greater" Unit (Self::Greater) (Self::Greater) []
+] Show[] Eq[] Ord[] Hash[] Json[]);
+
+derive!(Reverse<T>, "", [0 "Reverse" Positional (Self(a)) (Self(b)) ["" a b]]
+    Show[T: Show] Eq[T: Eq] Hash[T: Hash] Json[T: Json]);
+
+derive!(Document, "Value", [
+    0 "Null" Unit (Self::Null) (Self::Null) []
+    1 "Bool" Positional (Self::Bool(a)) (Self::Bool(b)) ["" a b]
+    2 "Number" Positional (Self::Number(a)) (Self::Number(b)) ["" a b]
+    3 "Str" Positional (Self::Str(a)) (Self::Str(b)) ["" a b]
+    4 "Array" Positional (Self::Array(a)) (Self::Array(b)) ["" a b]
+    5 "Object" Positional (Self::Object(a)) (Self::Object(b)) ["" a b]
+] Show[] Eq[]);

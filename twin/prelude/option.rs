@@ -1,0 +1,105 @@
+// The methods of `Option` and `Result`, which are Rust's own types.
+
+use rt::memory::{Is, Value};
+use rt::prelude::{Show, String};
+use rt::process::fail;
+
+impl<T: Value> OptionMethods<T> for Option<T> {}
+pub trait OptionMethods<T: Value>: Is<Option<T>> {
+    fn is_some_(self) -> bool {
+        self.it().is_some()
+    }
+    fn is_none_(self) -> bool {
+        self.it().is_none()
+    }
+    fn is_some_and_(self, f: &dyn Fn(T) -> bool) -> bool {
+        self.it().is_some_and(f)
+    }
+    #[track_caller]
+    fn unwrap_(self) -> T {
+        self.expect_("unwrap on None")
+    }
+    #[track_caller]
+    fn expect_(self, text: String) -> T {
+        let Some(value) = self.it() else { fail(text) };
+        value
+    }
+    fn unwrap_or_(self, fallback: T) -> T {
+        self.it().unwrap_or(fallback)
+    }
+    fn unwrap_or_else_(self, f: &dyn Fn() -> T) -> T {
+        self.it().unwrap_or_else(f)
+    }
+    fn map_<U>(self, f: &dyn Fn(T) -> U) -> Option<U> {
+        self.it().map(f)
+    }
+    fn map_or_<U>(self, fallback: U, f: &dyn Fn(T) -> U) -> U {
+        self.it().map_or(fallback, f)
+    }
+    fn and_then_<U>(self, f: &dyn Fn(T) -> Option<U>) -> Option<U> {
+        self.it().and_then(f)
+    }
+    fn or_(self, other: Option<T>) -> Option<T> {
+        self.it().or(other)
+    }
+    fn or_else_(self, f: &dyn Fn() -> Option<T>) -> Option<T> {
+        self.it().or_else(f)
+    }
+    fn filter_(self, f: &dyn Fn(T) -> bool) -> Option<T> {
+        self.it().filter(|value| f(*value))
+    }
+    fn ok_or_<E>(self, error: E) -> Result<T, E> {
+        self.it().ok_or(error)
+    }
+    fn ok_or_else_<E>(self, f: &dyn Fn() -> E) -> Result<T, E> {
+        self.it().ok_or_else(f)
+    }
+    fn take_(&mut self) -> Option<T> {
+        self.it_mut().take()
+    }
+}
+
+impl<T: Value, E: Value> ResultMethods<T, E> for Result<T, E> {}
+pub trait ResultMethods<T: Value, E: Value>: Is<Result<T, E>> {
+    fn is_ok_(self) -> bool {
+        self.it().is_ok()
+    }
+    fn is_err_(self) -> bool {
+        self.it().is_err()
+    }
+    #[track_caller]
+    fn unwrap_(self) -> T
+    where
+        E: Show,
+    {
+        match self.it() {
+            Ok(value) => value,
+            Err(error) => fail(&format!("unwrap on Err({:?})", rt::Shown(error))),
+        }
+    }
+    #[track_caller]
+    fn expect_(self, text: String) -> T {
+        self.it().ok().expect_(text)
+    }
+    fn unwrap_or_(self, fallback: T) -> T {
+        self.it().unwrap_or(fallback)
+    }
+    fn unwrap_or_else_(self, f: &dyn Fn(E) -> T) -> T {
+        self.it().unwrap_or_else(f)
+    }
+    fn map_<U>(self, f: &dyn Fn(T) -> U) -> Result<U, E> {
+        self.it().map(f)
+    }
+    fn map_err_<F>(self, f: &dyn Fn(E) -> F) -> Result<T, F> {
+        self.it().map_err(f)
+    }
+    fn and_then_<U>(self, f: &dyn Fn(T) -> Result<U, E>) -> Result<U, E> {
+        self.it().and_then(f)
+    }
+    fn ok_(self) -> Option<T> {
+        self.it().ok()
+    }
+    fn err_(self) -> Option<E> {
+        self.it().err()
+    }
+}

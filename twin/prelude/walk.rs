@@ -1,0 +1,82 @@
+// What `for` walks, and the methods that arrays and ranges share.
+
+use rt::compare::{order, Ord};
+use rt::memory::{freeze, reserve, Value};
+use rt::number::Number;
+use rt::range::Range;
+use rt::Array;
+
+pub trait Walk: Value {
+    type Item: Value;
+    fn walk(self) -> impl Iterator<Item = Self::Item>;
+}
+
+impl<T: Value> Walk for Array<T> {
+    type Item = T;
+    fn walk(self) -> impl Iterator<Item = T> {
+        self.iter().copied()
+    }
+}
+
+pub fn walk<W: Walk>(source: W) -> impl Iterator<Item = W::Item> {
+    source.walk()
+}
+
+pub fn walk_by_next<S, T>(mut source: S, next: fn(&mut S) -> Option<T>) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || next(&mut source))
+}
+
+pub fn collect<T>(items: impl Iterator<Item = T>) -> Array<T> {
+    reserve::<T>(items.size_hint().0);
+    freeze(items.collect())
+}
+
+impl<T: Value> WalkMethods<T> for Array<T> {}
+impl WalkMethods<i64> for Range {}
+pub trait WalkMethods<T: Value>: Walk<Item = T> {
+    fn map_<U>(self, f: &dyn Fn(T) -> U) -> Array<U> {
+        collect(self.walk().map(f))
+    }
+    fn filter_(self, f: &dyn Fn(T) -> bool) -> Array<T> {
+        collect(self.walk().filter(|item| f(*item)))
+    }
+    fn filter_map_<U>(self, f: &dyn Fn(T) -> Option<U>) -> Array<U> {
+        collect(self.walk().filter_map(f))
+    }
+    fn flat_map_<U: Value>(self, f: &dyn Fn(T) -> Array<U>) -> Array<U> {
+        collect(self.walk().flat_map(f).copied())
+    }
+    fn fold_<A>(self, start: A, f: &dyn Fn(A, T) -> A) -> A {
+        self.walk().fold(start, f)
+    }
+    fn any_(self, f: &dyn Fn(T) -> bool) -> bool {
+        self.walk().any(f)
+    }
+    fn all_(self, f: &dyn Fn(T) -> bool) -> bool {
+        self.walk().all(f)
+    }
+    fn find_(self, f: &dyn Fn(T) -> bool) -> Option<T> {
+        self.walk().find(|item| f(*item))
+    }
+    fn count_(self, f: &dyn Fn(T) -> bool) -> i64 {
+        self.walk().filter(|item| f(*item)).count() as i64
+    }
+    fn min_by_key_<K: Ord>(self, f: &dyn Fn(T) -> K) -> Option<T> {
+        Some(self.walk().map(|item| (f(item), item)).min_by(|a, b| order(&a.0, &b.0))?.1)
+    }
+    fn max_by_key_<K: Ord>(self, f: &dyn Fn(T) -> K) -> Option<T> {
+        Some(self.walk().map(|item| (f(item), item)).max_by(|a, b| order(&a.0, &b.0))?.1)
+    }
+    // A closure would not hand on the caller's position.
+    #[track_caller]
+    fn sum_(self) -> T
+    where
+        T: Number,
+    {
+        let mut total = T::ZERO;
+        for item in self.walk() {
+            total = total.add_(item);
+        }
+        total
+    }
+}
