@@ -34,6 +34,7 @@ Context::Context(const Recording& recording)
   findDefinitions();
   findContestedNames();
   findBoxedFields();
+  for (const ir::DataId id : program.data.ids()) findUnusedParameters(id);
 }
 
 void Context::findDefinitions() {
@@ -100,6 +101,41 @@ void Context::findBoxedFields() {
           boxedFields_.insert(&field);
         }
       });
+}
+
+void Context::findUnusedParameters(ir::DataId id) {
+  const ir::Data& data = program.data[id];
+  if (!isOwn(data.module) || data.variants.empty()) return;
+  const ir::FieldDefinition* carrier = nullptr;
+  std::vector<ir::TypeId> waiting;
+  for (const ir::Variant& variant : data.variants) {
+    for (const ir::FieldDefinition& field : variant.fields) {
+      waiting.push_back(field.type);
+      carrier = &field;
+    }
+  }
+  std::size_t usedCount = 0;
+  for (HashSet<ir::TypeId> seen; !waiting.empty();) {
+    const ir::Type type = program.types[waiting.back()];
+    const bool isNew = seen.insert(waiting.back()).second;
+    waiting.pop_back();
+    // To Rust, handing a parameter on to the type itself is no use.
+    if (!isNew || (type.kind == ir::TypeKind::Data && type.data() == id)) continue;
+    if (type.kind == ir::TypeKind::Parameter) ++usedCount;
+    waiting.insert(waiting.end(), type.arguments.begin(), type.arguments.end());
+  }
+  if (usedCount == data.generics.size()) return;
+  withUnusedParameter_.insert(id);
+  if (carrier != nullptr) {
+    boxedFields_.insert(carrier);
+  } else if (data.variants.front().style == ir::FieldStyle::None) {
+    withMarker_.insert(id);
+  }
+}
+
+Code Context::marker(const sema::VariantId* variant) const {
+  const bool hasMarker = variant != nullptr && variant->index == 0 && withMarker_.contains(variant->data);
+  return hasMarker ? " { __marker: ::std::marker::PhantomData }" : "";
 }
 
 bool Context::isBoxed(sema::VariantId variant, std::uint32_t field) const {

@@ -46,6 +46,7 @@ class Context {
   // names.cpp
   Code name(Symbol symbol) const;
   Code name(syntax::Name written) const { return name(written.symbol); }
+  Code parameterNames(const ir::Data& data) const;
   Code label(syntax::Name label) const;
   Code functionName(ir::FunctionId id, Span use) const;
   // `last`, if not empty, replaces the name of the last segment.
@@ -61,6 +62,11 @@ class Context {
 
   // Whether a type holds itself through this field, so that Rust needs a pointer there.
   bool isBoxed(sema::VariantId variant, std::uint32_t field) const;
+  // Rust wants every type parameter used. If one is not, a boxed field carries them all, and where
+  // there is no field the first variant gets a marker.
+  bool hasUnusedParameter(ir::DataId data) const { return withUnusedParameter_.contains(data); }
+  // What follows the name of a unit variant with a marker, as a value or a pattern. Takes null.
+  Code marker(const sema::VariantId* variant) const;
   // Whether Rust cannot compute the constant while compiling, so that it becomes a function.
   bool isLazy(ir::ConstantId id);
 
@@ -68,6 +74,7 @@ class Context {
   void findDefinitions();
   void findContestedNames();
   void findBoxedFields();
+  void findUnusedParameters(ir::DataId id);
   bool isConstantInRust(const syntax::Expr& expr, const sema::Typing& typing);
 
   const Recording& recording_;
@@ -79,6 +86,8 @@ class Context {
   HashSet<Symbol> contestedInTraits_;
   HashSet<Symbol> contestedInImpls_;
   HashSet<const ir::FieldDefinition*> boxedFields_;
+  HashSet<ir::DataId> withUnusedParameter_;
+  HashSet<ir::DataId> withMarker_;
   HashMap<ir::ConstantId, bool> lazyConstants_;
 };
 

@@ -1,6 +1,6 @@
 #include "twin/derived.h"
 
-#include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -43,24 +43,27 @@ std::optional<Bounds> leastBounds(Context& context, ir::DataId id, ir::TraitId t
   return bounds;
 }
 
-Code describeVariant(const Context& context, const ir::Data& data, const ir::Variant& variant) {
+Code describeVariant(const Context& context, sema::VariantId id) {
   constexpr std::string_view kShapes[] = {"Unit", "Positional", "Named"};
-  Lines left;
-  Lines right;
+  const ir::Data& data = context.program.data[id.data];
+  const ir::Variant& variant = data.variants[id.index];
+  const auto pattern = [&](char side) {
+    Lines parts;
+    for (const ir::FieldDefinition& field : variant.fields) {
+      const Code name = field.name ? context.name(field.name) : std::to_string(parts.size());
+      parts.push_back(fmt::format("{}: __{}{}", name, side, parts.size()));
+    }
+    return (data.isEnum ? "Self::" + context.name(variant.name) : "Self") +
+           (variant.style == ir::FieldStyle::None ? context.marker(&id) : " { " + join(parts) + " }");
+  };
   Lines fields;
   for (const ir::FieldDefinition& field : variant.fields) {
-    const std::size_t index = fields.size();
-    const Code name = field.name ? context.name(field.name) : std::to_string(index);
-    left.push_back(fmt::format("{}: __a{}", name, index));
-    right.push_back(fmt::format("{}: __b{}", name, index));
     fields.push_back(fmt::format("\"{0}\" __a{1} __b{1}",
-                                 field.name ? context.items.text(field.name) : "", index));
+                                 field.name ? context.items.text(field.name) : "", fields.size()));
   }
-  return fmt::format("{0} \"{1}\" {2} ({3} {{ {4} }}) ({3} {{ {5} }}) [{6}]",
-                     &variant - data.variants.data(), context.items.text(variant.name),
-                     kShapes[static_cast<std::size_t>(variant.style)],
-                     data.isEnum ? "Self::" + context.name(variant.name) : "Self", join(left),
-                     join(right), join(fields, " "));
+  return fmt::format("{} \"{}\" {} ({}) ({}) [{}]", id.index, context.items.text(variant.name),
+                     kShapes[static_cast<std::size_t>(variant.style)], pattern('a'), pattern('b'),
+                     join(fields, " "));
 }
 
 }  // namespace
@@ -71,12 +74,10 @@ Code writeDerivedTraits(Context& context, ir::DataId id) {
   const auto traitName = [&](ir::TraitId trait) {
     return context.name(program.traits[trait].name);
   };
-  const Code parameters =
-      joinEach(data.generics, [&](const auto& parameter) { return context.name(parameter.name); });
-  Lines lines{fmt::format("{}<{}>, \"{}\", [", context.name(data.name), parameters,
+  Lines lines{fmt::format("{}<{}>, \"{}\", [", context.name(data.name), context.parameterNames(data),
                           data.isEnum ? context.items.text(data.name) : "")};
-  for (const ir::Variant& variant : data.variants)
-    lines.push_back("    " + describeVariant(context, data, variant));
+  for (std::uint32_t index = 0; index < data.variants.size(); ++index)
+    lines.push_back("    " + describeVariant(context, {id, index}));
   lines.emplace_back("]");
 
   for (const KnownTrait each : kDerivable) {
@@ -94,6 +95,23 @@ Code writeDerivedTraits(Context& context, ir::DataId id) {
     lines.back() += " " + traitName(trait) + "[" + join(generics) + "]";
   }
   return "rt::derive! " + braces(lines);
+}
+
+Lines writeDerivedTuples(const ir::Program& program) {
+  constexpr std::size_t kLongestInPrelude = 3;
+  std::set<std::size_t> lengths;
+  for (std::size_t index = 0; index < program.types.size(); ++index) {
+    const ir::Type type = program.types[ir::TypeId(index)];
+    if (type.kind == ir::TypeKind::Tuple && type.arguments.size() > kLongestInPrelude)
+      lengths.insert(type.arguments.size());
+  }
+  Lines lines;
+  for (const std::size_t length : lengths) {
+    Lines fields;
+    while (fields.size() < length) fields.push_back(fmt::format("__T{0} __a{0} __b{0}", fields.size()));
+    lines.push_back("rt::derive_tuple!(" + join(fields, " ") + ");");
+  }
+  return lines;
 }
 
 }  // namespace sprout::twin

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/format.h>
+
 #include "frontend/base/support/internal_error.h"
 #include "twin/body_writer.h"
 #include "twin/derived.h"
@@ -114,9 +116,15 @@ Code ItemWriter::whereClause(const syntax::Generics& generics) const {
 void ItemWriter::write(const syntax::FunctionItem& node, const Item& item, Lines& out) {
   constexpr const char* kReceivers[] = {"", "self", "mut self", "&mut self"};
   const ir::FunctionId id = context_.idOf(node);
+  const ir::Function& function = context_.program.functions[id];
+  // It would inherit the `#[track_caller]` of the prelude's, and so misplace its panics.
+  if (function.impl && context_.items.text(function.name) == "clamp" &&
+      context_.program.impls[function.impl].trait == context_.program.known(ir::KnownTrait::Ord)) {
+    context_.refuse(node.name.span, "a twin cannot replace `Ord::clamp`");
+  }
   std::optional<BodyWriter> body;
   if (node.body != nullptr)
-    body.emplace(context_, *node.body, context_.items.scopeOf(context_.program.functions[id]), id);
+    body.emplace(context_, *node.body, context_.items.scopeOf(function), id);
 
   Lines list;
   Lines prologue;
@@ -143,16 +151,20 @@ void ItemWriter::write(const syntax::ConstItem& node, const Item& item, Lines& o
 }
 
 Code ItemWriter::fields(const syntax::Fields& fields, sema::VariantId variant) const {
+  const ir::Data& data = context_.program.data[variant.data];
+  const Code unused = context_.hasUnusedParameter(variant.data)
+                          ? "(" + context_.parameterNames(data) + ",)" : "";
+  if (!context_.marker(&variant).empty())
+    return Code(data.isEnum ? " { " : " { pub ") + "__marker: ::std::marker::PhantomData<" + unused + "> }";
   Lines list;
   for (const syntax::Field& field : fields.list) {
-    const Code type = context_.type(*field.type);
-    list.push_back(spelling(field.visibility) +
-                   (field.name ? context_.name(field.name) + ": " : "") +
-                   (context_.isBoxed(variant, list.size()) ? "rt::Boxed<" + type + ">" : type));
+    Code type = context_.type(*field.type);
+    if (context_.isBoxed(variant, list.size()))
+      type = fmt::format("rt::Boxed<{}{}{}>", type, unused.empty() ? "" : ", ", unused);
+    list.push_back(spelling(field.visibility) + (field.name ? context_.name(field.name) + ": " : "") + type);
   }
-  if (fields.shape == syntax::FieldShape::Unit) return "";
-  return fields.shape == syntax::FieldShape::Tuple ? "(" + join(list) + ")"
-                                                   : " { " + join(list) + " }";
+  if (fields.shape == syntax::FieldShape::Named) return " { " + join(list) + " }";
+  return (fields.shape == syntax::FieldShape::Tuple ? "(" + join(list) + ")" : "") + (data.isEnum ? "" : ";");
 }
 
 void ItemWriter::writeData(const Item& item, const Code& definition, Lines& out) {
@@ -164,8 +176,7 @@ void ItemWriter::writeData(const Item& item, const Code& definition, Lines& out)
 void ItemWriter::write(const syntax::StructItem& node, const Item& item, Lines& out) {
   writeData(item,
             "struct " + context_.name(node.name) + parameters(node.generics, ": 'static") +
-                fields(node.fields, {context_.idOf(item), 0}) +
-                (node.fields.shape == syntax::FieldShape::Named ? "" : ";"),
+                fields(node.fields, {context_.idOf(item), 0}),
             out);
 }
 

@@ -39,6 +39,10 @@ Code Context::name(Symbol symbol) const {
   return isRustKeyword(text) ? "r#" + text : text;
 }
 
+Code Context::parameterNames(const ir::Data& data) const {
+  return joinEach(data.generics, [&](const ir::TypeParameter& each) { return name(each.name); });
+}
+
 Code Context::label(syntax::Name label) const {
   const Code text(items.text(label.symbol));
   return isRustKeyword(text.substr(1)) || text.ends_with('_') ? text + "_" : text;

@@ -16,7 +16,8 @@ class BodyWriter::PatternWriter {
     const auto* constant = body_.typing_[pattern].as<ir::ConstantId>();
     if (constant != nullptr && context_.isLazy(*constant))
       context_.refuse(pattern.span, "Rust cannot compute the constant in a pattern");
-    return std::visit([&](const auto& node) { return write(node, pattern); }, pattern.node);
+    const Code code = std::visit([&](const auto& node) { return write(node, pattern); }, pattern.node);
+    return code + context_.marker(body_.typing_[pattern].as<sema::VariantId>());
   }
 
   static Code binding(const Code& pattern, const Code& loan) {
@@ -115,7 +116,8 @@ class BodyWriter::PatternWriter {
     }
     combinations_ = before * own;
     if (combinations_ > kMaxCombinations)
-      context_.refuse(pattern.span, "a pattern has too many combinations of alternatives for rustc");
+      context_.refuse(pattern.span,
+                      "a pattern has too many combinations of alternatives for rustc");
     return "(" + join(alternatives, " | ") + ")";
   }
 
@@ -127,7 +129,7 @@ class BodyWriter::PatternWriter {
 
   Code field(sema::VariantId variant, std::uint32_t index, const Pattern& pattern) {
     if (!context_.isBoxed(variant, index)) return write(pattern);
-    if (!lends_) return "rt::Boxed(&(" + write(pattern) + "))";
+    if (!lends_) return "rt::Boxed(&(" + write(pattern) + "), _)";
     Code box = body_.temporary();
     body_.borrowParts(pattern, box + ".unshare()", following_);
     return box;

@@ -4,13 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "twin/derived.h"
 #include "twin/item_writer.h"
 #include "twin/prelude.h"
 
 namespace sprout::twin {
 namespace {
 
-// Sprout runs some programs that these lints would have rustc refuse.
+// These lints would have rustc refuse some valid programs.
 constexpr std::string_view kHeader = R"(// The Rust twin of a Sprout program. Compile it with
 //     rustc --edition 2021 -C overflow-checks=on
 #![allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals)]
@@ -54,6 +55,7 @@ std::string writeTwin(const Recording& recording, const CheckedProgram& checked)
       throw Unsupported("a twin cannot use a library");
   }
   Lines contents = ItemWriter(context, context.root).moduleContents(context.nextFile());
+  for (Code& line : writeDerivedTuples(context.program)) contents.push_back(std::move(line));
   const Lines start{"rt::run(main, crate::SITES, " + layoutTable(context, checked) + ");"};
   contents.push_back("pub fn __start() " + braces(start));
   const Code program = Code(kHeader) + "mod program " + braces(contents);

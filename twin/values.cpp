@@ -62,7 +62,9 @@ Code BodyWriter::write(const syntax::PathExpr& node, const Expr& expr) {
   if (const auto* id = typing_[expr].as<ir::ConstantId>())
     return context_.path(node.path) + (context_.isLazy(*id) ? "()" : "");
   const bool isFunction = program_.types.kind(typeOf(expr)) == ir::TypeKind::Function;
-  return isFunction ? itemAsValue(expr) : itemPath(expr);
+  if (isFunction) return itemAsValue(expr);
+  const Code marker = context_.marker(typing_[expr].as<sema::VariantId>());
+  return marker.empty() ? itemPath(expr) : "(" + itemPath(expr) + marker + ")";
 }
 
 Code BodyWriter::write(const syntax::ParenExpr& node, const Expr& expr) {

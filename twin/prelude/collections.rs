@@ -5,7 +5,7 @@ use rt::compare::{equal, order, require_consistent};
 use rt::memory::{leak, spend_steps, Value};
 use rt::option::OptionMethods;
 use rt::prelude::{Eq, Hash, Ord, Ordering, Show};
-use rt::process::{side_effect, unspecified};
+use rt::process::{give_up, side_effect, unspecified};
 use rt::walk::{collect, Walk, WalkMethods};
 use rt::{Array, Shown};
 use std::fmt::{self, Formatter};
@@ -274,71 +274,59 @@ impl<T: Eq> Eq for Deque<T> {
     }
 }
 
-/// The elements as Rust's heap keeps them, so that equal ones leave in Rust's order.
+/// The elements in rising order. Sprout does not say which of two equal ones leaves first.
 #[derive(Clone, Copy)]
-pub struct BinaryHeap<T: 'static>(Array<T>);
+pub struct BinaryHeap<T: 'static> {
+    items: Array<T>,
+    is_top_specified: bool,
+}
 
 impl<T: Value> BinaryHeap<T> {
     pub fn new_() -> Self {
-        BinaryHeap(&[])
+        BinaryHeap { items: &[], is_top_specified: true }
     }
     pub fn len_(self) -> i64 {
-        self.0.len_()
+        self.items.len_()
     }
     pub fn is_empty_(self) -> bool {
-        self.0.is_empty()
+        self.items.is_empty()
     }
     pub fn peek_(self) -> Option<T> {
-        self.0.first_()
+        if !self.is_top_specified {
+            give_up("two different elements of a heap are equal, so their order is not specified");
+        }
+        self.items.last_()
     }
 }
 
 impl<T: Ord> BinaryHeap<T> {
-    fn change<R>(
-        &mut self,
-        edit: impl FnOnce(&mut std::collections::BinaryHeap<Ranked<T>>) -> R,
-    ) -> R {
-        spend_steps(4 * self.0.len());
-        let mut heap = self.0.walk().map(Ranked).collect();
-        let result = edit(&mut heap);
-        self.0 = collect(heap.into_iter().map(|ranked| ranked.0));
-        result
+    fn inspect_top(&mut self) {
+        let mut falling = self.items.iter().rev();
+        self.is_top_specified = falling.next().is_none_or(|top| {
+            let ties = falling.take_while(|other| order(top, other).is_eq());
+            ties.inspect(|_| spend_steps(1)).all(|tie| T::is_identical(*top, *tie))
+        });
     }
     pub fn push_(&mut self, value: T) {
-        self.change(|heap| heap.push(Ranked(value)));
+        let (Ok(at) | Err(at)) = self.items.binary_search_(value);
+        self.items.insert_(at, value);
+        self.inspect_top();
     }
     pub fn pop_(&mut self) -> Option<T> {
-        Some(self.change(|heap| heap.pop())?.0)
+        let top = self.peek_();
+        self.items.pop_();
+        self.inspect_top();
+        top
     }
 }
-
-// Sprout's order as Rust's.
-struct Ranked<T>(T);
-
-impl<T: Ord> std::cmp::Ord for Ranked<T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        order(&self.0, &other.0)
-    }
-}
-
-impl<T: Ord> PartialOrd for Ranked<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T: Ord> PartialEq for Ranked<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<T: Ord> std::cmp::Eq for Ranked<T> {}
 
 pub use std::cmp::Reverse;
 
 impl<T: Ord> Ord for Reverse<T> {
     fn cmp_(self, other: Self) -> Ordering {
         other.0.cmp_(self.0)
+    }
+    fn is_identical(self, other: Self) -> bool {
+        self.0.is_identical(other.0)
     }
 }

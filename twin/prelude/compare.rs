@@ -32,6 +32,10 @@ pub trait Ord: Eq {
     fn operator_order(self, other: Self) -> Option<Ordering> {
         Some(self.cmp_(other))
     }
+    /// Of two values that `cmp` calls equal: whether no program could tell them apart.
+    fn is_identical(self, _other: Self) -> bool {
+        false
+    }
 }
 
 pub trait Hash: Eq {
@@ -137,6 +141,9 @@ macro_rules! compare_as_rust {
             fn cmp_(self, other: Self) -> Ordering {
                 std::cmp::Ord::cmp(&self, &other)
             }
+            fn is_identical(self, _other: Self) -> bool {
+                true
+            }
         }
     )*};
 }
@@ -167,6 +174,9 @@ macro_rules! compare_floats {
             fn operator_order(self, other: Self) -> Option<Ordering> {
                 self.partial_cmp(&other)
             }
+            fn is_identical(self, other: Self) -> bool {
+                self.to_bits() == other.to_bits()
+            }
         }
     )*};
 }
@@ -189,6 +199,9 @@ impl<T: Ord> Ord for Array<T> {
         let mut orders = self.iter().zip(other).map(|(a, b)| T::cmp_(*a, *b));
         orders.find(|order| order.is_ne()).unwrap_or(self.len().cmp(&other.len()))
     }
+    fn is_identical(self, other: Self) -> bool {
+        self.iter().zip(other).all(|(a, b)| T::is_identical(*a, *b))
+    }
 }
 
 impl<T: Hash> Hash for Array<T> {
@@ -197,19 +210,22 @@ impl<T: Hash> Hash for Array<T> {
     }
 }
 
-impl<T: Eq> Eq for Boxed<T> {
+impl<T: Eq, U: Value> Eq for Boxed<T, U> {
     fn eq_(self, other: Self) -> bool {
         T::eq_(*self.0, *other.0)
     }
 }
 
-impl<T: Ord> Ord for Boxed<T> {
+impl<T: Ord, U: Value> Ord for Boxed<T, U> {
     fn cmp_(self, other: Self) -> Ordering {
         T::cmp_(*self.0, *other.0)
     }
+    fn is_identical(self, other: Self) -> bool {
+        T::is_identical(*self.0, *other.0)
+    }
 }
 
-impl<T: Hash> Hash for Boxed<T> {
+impl<T: Hash, U: Value> Hash for Boxed<T, U> {
     fn hash_(self) -> u64 {
         T::hash_(*self.0)
     }

@@ -73,6 +73,12 @@ macro_rules! derive_one {
                     _ => __position(self).cmp(&__position(__other)),
                 }
             }
+            fn is_identical(self, __other: Self) -> bool {
+                match (self, __other) {
+                    $(($left, $right) => true $(&& rt::prelude::Ord::is_identical($a, $b))*,)*
+                    _ => false,
+                }
+            }
         }
     };
     (Hash [$($generics:tt)*] $type:ty, $enum:literal, [$(
@@ -117,22 +123,22 @@ macro_rules! derive_one {
     };
 }
 
-macro_rules! derive_tuples {
-    () => {
-        derive_tuples!(@one);
-    };
-    (@one $($T:ident $a:ident $b:ident)*) => {
-        derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) ($($b,)*) [$("" $a $b)*]]
-            Show[$($T: Show),*] Eq[$($T: Eq),*] Ord[$($T: Ord),*] Hash[$($T: Hash),*]
-            Json[$($T: Json),*]);
-    };
-    ($T:ident $a:ident $b:ident $($rest:ident)*) => {
-        derive_tuples!(@one $T $a $b $($rest)*);
-        derive_tuples!($($rest)*);
+/// Takes a type parameter and two bindings for each field.
+#[macro_export]
+macro_rules! derive_tuple {
+    ($($T:ident $a:ident $b:ident)*) => {
+        rt::derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) ($($b,)*) [$("" $a $b)*]]
+            Show[$($T: rt::prelude::Show),*] Eq[$($T: rt::prelude::Eq),*]
+            Ord[$($T: rt::prelude::Ord),*] Hash[$($T: rt::prelude::Hash),*]
+            Json[$($T: rt::Json),*]);
     };
 }
-derive_tuples!(A a0 b0 B a1 b1 C a2 b2 D a3 b3 E a4 b4 F a5 b5 G a6 b6 H a7 b7 I a8 b8 J a9 b9
-    K a10 b10 L a11 b11);
+
+// The twin derives longer tuples itself, where it has any.
+derive_tuple!();
+derive_tuple!(A a0 b0);
+derive_tuple!(A a0 b0 B a1 b1);
+derive_tuple!(A a0 b0 B a1 b1 C a2 b2);
 
 derive!(Option<T>, "Option", [
     0 "None" Unit None None []

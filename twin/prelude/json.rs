@@ -148,7 +148,7 @@ impl Json for Value {
     }
 }
 
-impl<T: Json> Json for Boxed<T> {
+impl<T: Json, U: rt::Value> Json for Boxed<T, U> {
     fn to_json_(self) -> Value {
         T::to_json_(*self.0)
     }

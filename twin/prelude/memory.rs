@@ -5,6 +5,7 @@ use std::alloc::{alloc, handle_alloc_error, Layout};
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::{ptr, slice};
 
 /// What every Sprout type is.
@@ -87,15 +88,16 @@ pub fn constant<T: Value, F: FnOnce() -> T + 'static>(compute: F) -> T {
     value
 }
 
-/// A field through which a type holds itself.
+/// A field through which a type holds itself. One also carries the type parameters that its owner
+/// does not use, as Rust allows none such.
 #[derive(Clone, Copy)]
-pub struct Boxed<T: 'static>(pub &'static T);
+pub struct Boxed<T: 'static, Unused = ()>(pub &'static T, pub PhantomData<Unused>);
 
-pub fn boxed<T>(value: T) -> Boxed<T> {
-    Boxed(leak(value))
+pub fn boxed<T, Unused>(value: T) -> Boxed<T, Unused> {
+    Boxed(leak(value), PhantomData)
 }
 
-impl<T: Value> Boxed<T> {
+impl<T: Value, Unused> Boxed<T, Unused> {
     pub fn get(self) -> T {
         *self.0
     }

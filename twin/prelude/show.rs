@@ -128,7 +128,7 @@ impl<T: Show> Show for rt::Array<T> {
     }
 }
 
-impl<T: Show> Show for Boxed<T> {
+impl<T: Show, U: Value> Show for Boxed<T, U> {
     show_by_writing!();
     fn write(self, f: &mut Formatter) -> fmt::Result {
         T::write(*self.0, f)
