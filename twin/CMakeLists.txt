@@ -1,4 +1,4 @@
-sprout_component(twin LAYERS frontend)
+sprout_component(twin LAYERS frontend TEST_LINKS sprout_runtime)
 
 # A twin is one file, so each `mod name;` of the prelude gives way to that module's text. This is
 # done while configuring, as clang-tidy reads the result without a build.

@@ -134,7 +134,8 @@ void Context::findUnusedParameters(ir::DataId id) {
 }
 
 Code Context::marker(const sema::VariantId* variant) const {
-  const bool hasMarker = variant != nullptr && variant->index == 0 && withMarker_.contains(variant->data);
+  const bool hasMarker =
+      variant != nullptr && variant->index == 0 && withMarker_.contains(variant->data);
   return hasMarker ? " { __marker: ::std::marker::PhantomData }" : "";
 }
 

@@ -54,7 +54,8 @@ Code describeVariant(const Context& context, sema::VariantId id) {
       parts.push_back(fmt::format("{}: __{}{}", name, side, parts.size()));
     }
     return (data.isEnum ? "Self::" + context.name(variant.name) : "Self") +
-           (variant.style == ir::FieldStyle::None ? context.marker(&id) : " { " + join(parts) + " }");
+           (variant.style == ir::FieldStyle::None ? context.marker(&id)
+                                                  : " { " + join(parts) + " }");
   };
   Lines fields;
   for (const ir::FieldDefinition& field : variant.fields) {
@@ -74,7 +75,8 @@ Code writeDerivedTraits(Context& context, ir::DataId id) {
   const auto traitName = [&](ir::TraitId trait) {
     return context.name(program.traits[trait].name);
   };
-  Lines lines{fmt::format("{}<{}>, \"{}\", [", context.name(data.name), context.parameterNames(data),
+  Lines lines{fmt::format("{}<{}>, \"{}\", [", context.name(data.name),
+                          context.parameterNames(data),
                           data.isEnum ? context.items.text(data.name) : "")};
   for (std::uint32_t index = 0; index < data.variants.size(); ++index)
     lines.push_back("    " + describeVariant(context, {id, index}));
@@ -108,7 +110,8 @@ Lines writeDerivedTuples(const ir::Program& program) {
   Lines lines;
   for (const std::size_t length : lengths) {
     Lines fields;
-    while (fields.size() < length) fields.push_back(fmt::format("__T{0} __a{0} __b{0}", fields.size()));
+    while (fields.size() < length)
+      fields.push_back(fmt::format("__T{0} __a{0} __b{0}", fields.size()));
     lines.push_back("rt::derive_tuple!(" + join(fields, " ") + ");");
   }
   return lines;

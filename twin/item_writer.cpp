@@ -152,19 +152,22 @@ void ItemWriter::write(const syntax::ConstItem& node, const Item& item, Lines& o
 
 Code ItemWriter::fields(const syntax::Fields& fields, sema::VariantId variant) const {
   const ir::Data& data = context_.program.data[variant.data];
-  const Code unused = context_.hasUnusedParameter(variant.data)
-                          ? "(" + context_.parameterNames(data) + ",)" : "";
+  const Code unused =
+      context_.hasUnusedParameter(variant.data) ? "(" + context_.parameterNames(data) + ",)" : "";
   if (!context_.marker(&variant).empty())
-    return Code(data.isEnum ? " { " : " { pub ") + "__marker: ::std::marker::PhantomData<" + unused + "> }";
+    return Code(data.isEnum ? " { " : " { pub ") + "__marker: ::std::marker::PhantomData<" +
+           unused + "> }";
   Lines list;
   for (const syntax::Field& field : fields.list) {
     Code type = context_.type(*field.type);
     if (context_.isBoxed(variant, list.size()))
       type = fmt::format("rt::Boxed<{}{}{}>", type, unused.empty() ? "" : ", ", unused);
-    list.push_back(spelling(field.visibility) + (field.name ? context_.name(field.name) + ": " : "") + type);
+    list.push_back(spelling(field.visibility) +
+                   (field.name ? context_.name(field.name) + ": " : "") + type);
   }
   if (fields.shape == syntax::FieldShape::Named) return " { " + join(list) + " }";
-  return (fields.shape == syntax::FieldShape::Tuple ? "(" + join(list) + ")" : "") + (data.isEnum ? "" : ";");
+  return (fields.shape == syntax::FieldShape::Tuple ? "(" + join(list) + ")" : "") +
+         (data.isEnum ? "" : ";");
 }
 
 void ItemWriter::writeData(const Item& item, const Code& definition, Lines& out) {

@@ -16,7 +16,8 @@ class BodyWriter::PatternWriter {
     const auto* constant = body_.typing_[pattern].as<ir::ConstantId>();
     if (constant != nullptr && context_.isLazy(*constant))
       context_.refuse(pattern.span, "Rust cannot compute the constant in a pattern");
-    const Code code = std::visit([&](const auto& node) { return write(node, pattern); }, pattern.node);
+    const Code code =
+        std::visit([&](const auto& node) { return write(node, pattern); }, pattern.node);
     return code + context_.marker(body_.typing_[pattern].as<sema::VariantId>());
   }
 

@@ -130,6 +130,8 @@ Words Compilation::inputs() const {
 }
 
 std::string Compilation::writeTwin() {
+  if (invocation_.tracing != sema::Tracing::Off)
+    host::fail("this program has no Rust twin: a twin cannot be traced");
   try {
     return twin::writeTwin(recording_, *program_);
   } catch (const twin::Unsupported& error) {
