@@ -75,9 +75,9 @@ Code Context::functionName(ir::FunctionId id, Span use) const {
       return text + "_of_impl";
     return spelling;
   }
-  const bool isOfArray =
-      function.impl && program.types.kind(program.impls[function.impl].self) == ir::TypeKind::Array;
-  if (isOfArray && (text == "min" || text == "max")) spelling = text + "_element";
+  // Arrays and floats have these both of their own and from `Ord`.
+  if (!trait && isMember && (text == "min" || text == "max" || text == "clamp"))
+    spelling = text + "_of_impl";
   if (!items.isStandard(trait ? program.traits[trait].module : function.module) ||
       !preludeMentions(spelling)) {
     refuse(use, fmt::format("the twin has no `{}`", text));

@@ -155,14 +155,13 @@ pub trait ArrayMethods<T: Value>: Is<Array<T>> {
     {
         prefix.len() <= self.it().len() && self.it().iter().zip(prefix).all(|(a, b)| equal(a, b))
     }
-    // An array also has the `min` and `max` of `Ord`, so these two need other names.
-    fn min_element(self) -> Option<T>
+    fn min_of_impl(self) -> Option<T>
     where
         T: Ord,
     {
         self.it().walk().min_by(order)
     }
-    fn max_element(self) -> Option<T>
+    fn max_of_impl(self) -> Option<T>
     where
         T: Ord,
     {

@@ -109,7 +109,11 @@ impl Payload {
         let attempt = if self.is_transparent {
             T::from_json_(self.value)
         } else if self.shape == Shape::Named {
-            read(&format!(".{name}"), self.value.get_(name).unwrap_or(Value::Null))
+            let attempt = match self.value.get_(name) {
+                Some(member) => T::from_json_(member),
+                None => T::from_json_(Value::Null).map_err(|_| "missing field"),
+            };
+            attempt.map_err(|error| within(&format!(".{name}"), error))
         } else {
             read(&format!("[{position}]"), self.value.at_(position).unwrap_or(Value::Null))
         };

@@ -29,7 +29,8 @@ pub fn pretty<T: Json>(value: T) -> String {
 }
 
 pub fn decode<T: Json>(text: String) -> Result<T, String> {
-    T::from_json_(parse(text)?).map_err(|error| within("", error))
+    T::from_json_(parse(text.strip_prefix('\u{feff}').unwrap_or(text))?)
+        .map_err(|error| within("", error))
 }
 
 fn quote(text: &str) -> Buffer {

@@ -4,7 +4,8 @@
 // change and are never freed, so Rust's patterns apply to them as they are.
 //
 // A name that ends in `_` is the Sprout member without it. The suffix keeps Rust's own methods,
-// such as `i64::pow`, out of the way when rustc picks a method.
+// such as `i64::pow`, out of the way when rustc picks a method. One that ends in `_of_impl` is an
+// inherent member that has the name of one of `Ord`.
 
 extern crate self as rt;
 

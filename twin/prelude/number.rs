@@ -149,6 +149,18 @@ macro_rules! float {
                 exp_ exp, ln_ ln, log2_ log2, log10_ log10);
             float!($t => bool: is_nan_ is_nan, is_finite_ is_finite);
 
+            // Rust does not say which of 0.0 and -0.0 these two give.
+            fn min_of_impl(self, other: $t) -> $t {
+                if self.it() == other { self.it() } else { self.it().min(other) }
+            }
+            fn max_of_impl(self, other: $t) -> $t {
+                if self.it() == other { other } else { self.it().max(other) }
+            }
+            #[track_caller]
+            fn clamp_of_impl(self, low: $t, high: $t) -> $t {
+                require_argument(low <= high);
+                self.it().clamp(low, high)
+            }
             fn atan2_(self, x: $t) -> $t {
                 black_box(self.it()).atan2(black_box(x))
             }
