@@ -7,7 +7,7 @@ find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 llvm_map_components_to_libnames(object_loader runtimedyld)
 
 sprout_component(difftest
-  LAYERS host frontend interp codegen host
+  LAYERS frontend interp codegen host
   LINKS ${object_loader} Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
 # The fuzzer loads native programs into its own process, where they look up the runtime by name.
 target_link_options(sprout_difftest INTERFACE
@@ -19,4 +19,5 @@ set_source_files_properties(cli/verbs.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
 add_dependencies(difftest_tests difftest)
 add_subdirectory(tests/faults)
+add_subdirectory(tests/mutants)
 add_dependencies(difftest_tests planted_faults sprout)
