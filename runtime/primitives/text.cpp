@@ -108,6 +108,11 @@ Text* retained(const Text* text) {
   return shared;
 }
 
+// A map's seed has 32 bits, and XXH3 wants all 64 to be unknown.
+[[gnu::noinline]] std::uint64_t hashWithSeed(const void* bytes, std::size_t size, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes, size, seed * 0x9E3779B97F4A7C15);
+}
+
 Text* reversedCopy(std::string_view bytes) {
   Text* copy = makeText(bytes);
   std::reverse(elementsOf<char>(copy), elementsOf<char>(copy) + copy->length);
@@ -177,8 +182,8 @@ bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t
 }
 
 std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size, std::uint64_t seed) {
-  // A map's seed has 32 bits, and XXH3 wants all 64 to be unknown.
-  return XXH3_64bits_withSeed(array + 1, array->length * size, seed * 0x9E3779B97F4A7C15);
+  const std::size_t bytes = array->length * size;
+  return seed == 0 ? XXH3_64bits(array + 1, bytes) : hashWithSeed(array + 1, bytes, seed);
 }
 
 bool sprout_is_utf8(const Text* bytes) { return isUtf8(view(bytes)); }
