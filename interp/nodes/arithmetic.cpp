@@ -13,13 +13,14 @@ using OnlyConstant = Choice<Shape::Constant>;
 
 // An i64 over a constant above 1, by multiplying with its reciprocal (Granlund and Montgomery,
 // "Division by invariant integers using multiplication", figure 5.2). The node's `mask` is the
-// multiplier and its `spare` the shift.
+// multiplier and its `unusedBits` the shift.
 template <bool kRemainder>
 struct ConstantDivision {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node,
+                                  Frame /*frame*/) {
     const std::int64_t dividend = asSigned(left);
     const auto high = static_cast<std::int64_t>((__int128{asSigned(node.mask)} * dividend) >> 64);
-    const Word quotient = ((high + dividend) >> node.spare) - (dividend >> 63);
+    const Word quotient = ((high + dividend) >> node.unusedBits) - (dividend >> 63);
     return kRemainder ? left - quotient * right : quotient;
   }
 };
@@ -30,7 +31,7 @@ Value divideByConstant(NodeFactory& nodes, const Value& left, const Value& right
   const int bits = std::bit_width(divisor - 1);
   OperatorNode base;
   base.mask = static_cast<Word>((static_cast<unsigned __int128>(1) << (63 + bits)) / divisor) + 1;
-  base.spare = bits - 1;
+  base.unusedBits = bits - 1;
   return makeBinary<ConstantDivision<kRemainder>, IntegerShapes, OnlyConstant>(nodes, base, left,
                                                                                right);
 }
@@ -57,7 +58,7 @@ Value signedBinary(NodeFactory& nodes, BinaryOp op, const OperatorNode& base, co
 }
 
 Value successor(const Value& slot, Word step, Site site) {
-  return {.shape = Shape::Successor,
+  return {.shape = Shape::SlotPlusConstant,
           .operand = {.slot = slot.operand.slot, .constant = step, .site = site},
           .size = kWordSize};
 }
@@ -85,10 +86,10 @@ Value wideBinary(NodeFactory& nodes, BinaryOp op, const OperatorNode& base, cons
   return signedBinary<op::Wide, IntegerShapes, CommonShapes>(nodes, op, base, left, right);
 }
 
-// The node's `spare` is the shift.
+// The node's `unusedBits` is the shift.
 struct Pack {
-  SPROUT_PIECE static Word apply(Word word, Word part, const OperatorNode& node, Frame /*frame*/) {
-    return word | ((part & node.mask) << node.spare);
+  SPROUT_INLINE static Word apply(Word word, Word part, const OperatorNode& node, Frame /*frame*/) {
+    return word | ((part & node.mask) << node.unusedBits);
   }
 };
 
@@ -138,7 +139,7 @@ Value NodeFactory::integerBinary(BinaryOp op, ir::TypeKind kind, const Value& le
 Value NodeFactory::pack(const Value& word, const Value& part, std::size_t offset) {
   OperatorNode base;
   base.mask = byteMask(part.size);
-  base.spare = 8 * offset;
+  base.unusedBits = 8 * offset;
   return makeBinary<Pack, BasicShapes, Choice<Shape::Slot>>(*this, base, word,
                                                             Value::slot(part.operand.slot));
 }

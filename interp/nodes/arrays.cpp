@@ -13,7 +13,7 @@ struct ArrayNode : Node {
   const Witness* witness;  // Of the array.
   const Witness* element;
   std::size_t stride;
-  std::array<Source, 3> operands;
+  std::array<WordSource, 3> operands;
   Operand value;
 
   std::int64_t number(std::size_t position, Frame frame) const {
@@ -29,22 +29,22 @@ ArrayNode arrayNode(const Value& pinned, const Witness& array, Site site = kNoSi
   return {{.site = site}, pinned.operand, &array, array.element, array.element->size};
 }
 
-SPROUT_PIECE Word withCapacity(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word withCapacity(const ArrayNode& node, Frame frame) {
   return toWord(runtime::sprout_array_new(node.element, node.number(0, frame)));
 }
 
-SPROUT_PIECE Word repeat(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word repeat(const ArrayNode& node, Frame frame) {
   return toWord(runtime::sprout_array_repeat(node.element, toPointer(node.operands[0].read(frame)),
                                              node.number(1, frame), resolve(node.site, frame)));
 }
 
-SPROUT_PIECE Word copyRange(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word copyRange(const ArrayNode& node, Frame frame) {
   return toWord(runtime::sprout_array_copy_range(node.borrowed(frame), node.element,
                                                  node.number(1, frame), node.number(2, frame)));
 }
 
 // Makes room for `more` elements in an unshared array.
-SPROUT_PIECE Array* withRoom(std::byte* holder, const ArrayNode& node, std::int64_t more) {
+SPROUT_INLINE Array* withRoom(std::byte* holder, const ArrayNode& node, std::int64_t more) {
   auto* array = toPointer<Array>(load(holder));
   if (array->count != 1 || array->capacity - array->length < more) [[unlikely]] {
     array = runtime::sprout_array_reserve(array, node.element, more);
@@ -54,12 +54,12 @@ SPROUT_PIECE Array* withRoom(std::byte* holder, const ArrayNode& node, std::int6
 }
 
 template <Shape kShape>
-SPROUT_PIECE void reserve(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void reserve(const ArrayNode& node, Frame frame) {
   withRoom(address<kShape>(node.array, frame), node, node.number(0, frame));
 }
 
 template <Shape kShape>
-SPROUT_PIECE void appendRange(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void appendRange(const ArrayNode& node, Frame frame) {
   std::byte* holder = address<kShape>(node.array, frame);
   store(holder, toWord(runtime::sprout_array_append_range(
                     toPointer<Array>(load(holder)), node.element, node.borrowed(frame),
@@ -67,7 +67,7 @@ SPROUT_PIECE void appendRange(const ArrayNode& node, Frame frame) {
 }
 
 template <Shape kShape>
-SPROUT_PIECE void moveElement(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void moveElement(const ArrayNode& node, Frame frame) {
   std::byte* holder = address<kShape>(node.array, frame);
   store(holder,
         toWord(runtime::sprout_array_move_element(toPointer<Array>(load(holder)), node.element,
@@ -75,7 +75,7 @@ SPROUT_PIECE void moveElement(const ArrayNode& node, Frame frame) {
 }
 
 template <Shape kShape>
-SPROUT_PIECE void shorten(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void shorten(const ArrayNode& node, Frame frame) {
   auto* array = toPointer<Array>(unshare(address<kShape>(node.array, frame), *node.witness));
   const std::int64_t length = node.number(0, frame);
   releaseElements(node.at(array, length), array->length - length, *node.element);
@@ -83,24 +83,24 @@ SPROUT_PIECE void shorten(const ArrayNode& node, Frame frame) {
 }
 
 template <Shape kShape>
-SPROUT_PIECE Word addLast(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word addLast(const ArrayNode& node, Frame frame) {
   Array* array = withRoom(address<kShape>(node.array, frame), node, 1);
   return toWord(node.at(array, array->length++));
 }
 
 template <Shape kShape>
-SPROUT_PIECE Word removeLast(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word removeLast(const ArrayNode& node, Frame frame) {
   auto* array = toPointer<Array>(unshare(address<kShape>(node.array, frame), *node.witness));
   return toWord(node.at(array, --array->length));
 }
 
 template <Shape kShape>
-SPROUT_PIECE Word popWord(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE Word popWord(const ArrayNode& node, Frame frame) {
   return load(toPointer(removeLast<kShape>(node, frame)));
 }
 
 template <Shape kValue, Shape kShape, std::size_t kSize>
-SPROUT_PIECE void pushWord(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void pushWord(const ArrayNode& node, Frame frame) {
   const Word word = read<kValue>(node.value, frame);
   Array* array = withRoom(address<kShape>(node.array, frame), node, 1);
   const std::size_t size = kSize == kAnySize ? node.stride : kSize;
@@ -108,7 +108,7 @@ SPROUT_PIECE void pushWord(const ArrayNode& node, Frame frame) {
 }
 
 template <Shape kShape, std::size_t kWords>
-SPROUT_PIECE void swapTwo(const ArrayNode& node, Frame frame) {
+SPROUT_INLINE void swapTwo(const ArrayNode& node, Frame frame) {
   std::byte* holder = address<kShape>(node.array, frame);
   const Word first = node.operands[0].read(frame);
   const Word second = node.operands[1].read(frame);
@@ -131,19 +131,19 @@ SPROUT_PIECE void swapTwo(const ArrayNode& node, Frame frame) {
 }  // namespace
 
 Value NodeFactory::newArray(ir::Intrinsic intrinsic, const Witness& array,
-                            std::span<const Source> operands, Site site) {
+                            std::span<const WordSource> operands, Site site) {
   ArrayNode node = arrayNode({}, array, site);
   std::ranges::copy(operands, node.operands.begin());
   switch (intrinsic) {
-    case ir::Intrinsic::WithCapacity: return expression(kForms<withCapacity>, node);
-    case ir::Intrinsic::Repeat: return expression(kForms<repeat>, node);
-    case ir::Intrinsic::CopyRange: return expression(kForms<copyRange>, node);
+    case ir::Intrinsic::WithCapacity: return expression(kRunFunctions<withCapacity>, node);
+    case ir::Intrinsic::Repeat: return expression(kRunFunctions<repeat>, node);
+    case ir::Intrinsic::CopyRange: return expression(kRunFunctions<copyRange>, node);
     default: internalError("`{}` makes no array", ir::describe(intrinsic).name);
   }
 }
 
 Node* NodeFactory::changeArray(ir::Intrinsic intrinsic, const Value& pinned, const Witness& array,
-                               std::span<const Source> operands, Site site) {
+                               std::span<const WordSource> operands, Site site) {
   ArrayNode node = arrayNode(pinned, array, site);
   std::ranges::copy(operands, node.operands.begin());
   const Run run = PinnedShapes::pick(pinned.shape, [&]<Shape kShape>() -> Run {
@@ -176,21 +176,21 @@ Node* NodeFactory::push(const Value& word, const Value& pinned, const Witness& a
 }
 
 Value NodeFactory::pop(const Value& pinned, const Witness& array) {
-  const Forms forms =
-      PinnedShapes::pick(pinned.shape, []<Shape kShape>() { return kForms<popWord<kShape>>; });
-  return expression(forms, arrayNode(pinned, array), true);
+  const RunFunctions runs = PinnedShapes::pick(
+      pinned.shape, []<Shape kShape>() { return kRunFunctions<popWord<kShape>>; });
+  return expression(runs, arrayNode(pinned, array), true);
 }
 
 Value NodeFactory::grow(const Value& pinned, const Witness& array) {
-  const Forms forms =
-      PinnedShapes::pick(pinned.shape, []<Shape kShape>() { return kForms<addLast<kShape>>; });
-  return expression(forms, arrayNode(pinned, array));
+  const RunFunctions runs = PinnedShapes::pick(
+      pinned.shape, []<Shape kShape>() { return kRunFunctions<addLast<kShape>>; });
+  return expression(runs, arrayNode(pinned, array));
 }
 
 Value NodeFactory::shrink(const Value& pinned, const Witness& array) {
-  const Forms forms =
-      PinnedShapes::pick(pinned.shape, []<Shape kShape>() { return kForms<removeLast<kShape>>; });
-  return expression(forms, arrayNode(pinned, array));
+  const RunFunctions runs = PinnedShapes::pick(
+      pinned.shape, []<Shape kShape>() { return kRunFunctions<removeLast<kShape>>; });
+  return expression(runs, arrayNode(pinned, array));
 }
 
 }  // namespace sprout::interp

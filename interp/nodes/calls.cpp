@@ -14,18 +14,18 @@ using SourceCounts = Choice<0UL, 1UL, 2UL, 3UL, kMaxSources>;
 
 template <std::size_t kSources>
 struct ArgumentsNode : CallNode {
-  Offset leadTarget;
-  Operand lead;
-  std::array<Source, kSources> sources;
+  Offset computedTarget;
+  Operand computed;
+  std::array<WordSource, kSources> sources;
 };
 
-template <bool kIsClosure, Shape kLead, std::size_t kSources>
+template <bool kIsClosure, Shape kComputed, std::size_t kSources>
 struct Call {
-  SPROUT_PIECE static Frame passArguments(const ArgumentsNode<kSources>& node, Frame frame) {
-    const Word lead = read<kLead>(node.lead, frame);
-    store(frame + node.leadTarget, lead);
+  SPROUT_INLINE static Frame passArguments(const ArgumentsNode<kSources>& node, Frame frame) {
+    const Word computed = read<kComputed>(node.computed, frame);
+    store(frame + node.computedTarget, computed);
 #pragma clang loop unroll(full)
-    for (const Source& source : node.sources) store(frame + source.target, source.read(frame));
+    for (const WordSource& source : node.sources) store(frame + source.target, source.read(frame));
     Frame callee = frame + node.frame;
     store(callee + kCallNodeSlot, toWord(&node));
     latestFrame = callee;
@@ -33,12 +33,12 @@ struct Call {
     return callee;
   }
 
-  SPROUT_PIECE static const Node* bodyOf(const ArgumentsNode<kSources>& node, Frame callee) {
+  SPROUT_INLINE static const Node* bodyOf(const ArgumentsNode<kSources>& node, Frame callee) {
     if constexpr (!kIsClosure) return node.body;
     return static_cast<const Code*>(toPointer<ClosureHeader>(load(callee))->contents)->entry;
   }
 
-  SPROUT_PIECE static Word compute(const ArgumentsNode<kSources>& node, Frame frame) {
+  SPROUT_INLINE static Word compute(const ArgumentsNode<kSources>& node, Frame frame) {
     Frame callee = passArguments(node, frame);
     const Node* body = bodyOf(node, callee);
     return body->run(body, callee);
@@ -53,15 +53,16 @@ struct Call {
 
 template <bool kIsClosure, class Shapes>
 Value makeCall(NodeFactory& nodes, const Arguments& arguments) {
-  const Value lead = nodes.fit<Shapes>(arguments.lead);
+  const Value computed = nodes.fit<Shapes>(arguments.computed);
   return SourceCounts::pick(arguments.sources.size(), [&]<std::size_t kSources>() {
-    const Forms forms = Shapes::pick(lead.shape, []<Shape kLead>() {
-      using Kind = Call<kIsClosure, kLead, kSources>;
-      return Forms{Kind::enter, assign<Kind::compute>};
+    const RunFunctions runs = Shapes::pick(computed.shape, []<Shape kComputed>() {
+      using Kind = Call<kIsClosure, kComputed, kSources>;
+      return RunFunctions{Kind::enter, assign<Kind::compute>};
     });
-    ArgumentsNode<kSources> node{{.frame = arguments.frame}, arguments.leadTarget, lead.operand};
+    ArgumentsNode<kSources> node{
+        {.frame = arguments.frame}, arguments.computedTarget, computed.operand};
     std::ranges::copy(arguments.sources, node.sources.begin());
-    Value call = nodes.expression(forms, node, true);
+    Value call = nodes.expression(runs, node, true);
     call.waitingNodes = 1;
     return call;
   });
@@ -73,7 +74,7 @@ struct RuntimeNode : SourcesNode<kCount> {
 };
 
 template <std::size_t kCount>
-SPROUT_PIECE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
+SPROUT_INLINE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
   std::array<Word, kCount> words;
 #pragma clang loop unroll(full)
   for (std::size_t i = 0; i < kCount; ++i) words[i] = node.sources[i].read(frame);
@@ -83,17 +84,17 @@ SPROUT_PIECE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
 }  // namespace
 
 Value NodeFactory::call(const Arguments& arguments) {
-  return makeCall<false, StoredShapes::With<Shape::Successor>>(*this, arguments);
+  return makeCall<false, StoredShapes::With<Shape::SlotPlusConstant>>(*this, arguments);
 }
 
 Value NodeFactory::callClosure(const Arguments& arguments) {
   return makeCall<true, CommonShapes>(*this, arguments);
 }
 
-Value NodeFactory::callRuntime(runtime::Thunk thunk, std::span<const Source> arguments) {
+Value NodeFactory::callRuntime(runtime::Thunk thunk, std::span<const WordSource> arguments) {
   using Counts = Choice<runtime::kMaxRuntimeArguments, 1UL, 2UL, 3UL>;
   return Counts::pick(arguments.size(), [&]<std::size_t kCount>() {
-    return expression(kForms<callThunk<kCount>>,
+    return expression(kRunFunctions<callThunk<kCount>>,
                       RuntimeNode<kCount>{SourcesNode<kCount>(arguments), thunk}, true);
   });
 }

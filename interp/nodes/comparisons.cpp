@@ -50,7 +50,7 @@ Value widened(NodeFactory& nodes, BinaryOp op, TypeKind kind, const Value& value
 // The node's `mask` is 1 to negate the result.
 template <class Op>
 struct Negatable {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
     return Op::apply(left, right, node, frame) ^ node.mask;
   }
 };

@@ -15,7 +15,7 @@ struct RangeNode : Branch {
 };
 
 template <Shape kShape, std::size_t kSize>
-SPROUT_PIECE bool isInRange(const RangeNode& node, Frame frame) {
+SPROUT_INLINE bool isInRange(const RangeNode& node, Frame frame) {
   Word value = 0;
   if constexpr (kShape == Shape::Tree) {
     value = read<kShape>(node.subject, frame);
@@ -33,7 +33,7 @@ struct CellTestNode : Branch {
 
 // A tag size of 0 accepts any cell.
 template <Shape kShape, std::size_t kTagSize>
-SPROUT_PIECE bool isCell(const CellTestNode& node, Frame frame) {
+SPROUT_INLINE bool isCell(const CellTestNode& node, Frame frame) {
   const Word box = read<kShape>(node.box, frame);
   if constexpr (kShape != Shape::Slot) store(frame + node.target, box);
   return isObject(box) &&
@@ -45,7 +45,7 @@ struct TextTestNode : Branch {
   std::string_view text;
 };
 
-SPROUT_PIECE bool isText(const TextTestNode& node, Frame frame) {
+SPROUT_INLINE bool isText(const TextTestNode& node, Frame frame) {
   const auto* array = toPointer<runtime::Array>(load(frame + node.array));
   return node.text == std::string_view(reinterpret_cast<const char*>(array + 1), array->length);
 }
@@ -55,7 +55,7 @@ struct StepNode : Branch {
 };
 
 template <Shape kEnd, bool kInclusive>
-SPROUT_PIECE bool stepCounter(const StepNode& node, Frame frame) {
+SPROUT_INLINE bool stepCounter(const StepNode& node, Frame frame) {
   std::byte* slot = frame + node.target;
   const Word counter = load(slot);
   const Word end = read<kEnd>(node.end, frame);
@@ -92,7 +92,7 @@ struct LookUpNode : Node {
 };
 
 template <Shape kShape, std::size_t kSize>
-SPROUT_PIECE Word resultFor(const LookUpNode& node, Frame frame) {
+SPROUT_INLINE Word resultFor(const LookUpNode& node, Frame frame) {
   const Word key =
       (load(address<kShape>(node.subject, frame), kSize) - node.first) & byteMask(kSize);
   return node.results[std::min(key, node.results.size() - 1)];
@@ -151,10 +151,10 @@ Switch* NodeFactory::switchOnBox(Offset box, const ir::Layout& layout) {
 }
 
 Value NodeFactory::lookUp(const Value& pinned, Word first, std::span<const Word> results) {
-  const Forms forms = pickPair<PinnedShapes, TagWidths>(
+  const RunFunctions runs = pickPair<PinnedShapes, TagWidths>(
       pinned.shape, pinned.size,
-      []<Shape kShape, std::size_t kSize>() { return kForms<resultFor<kShape, kSize>>; });
-  return expression(forms, LookUpNode{{}, pinned.operand, first, arena_.copy(results)});
+      []<Shape kShape, std::size_t kSize>() { return kRunFunctions<resultFor<kShape, kSize>>; });
+  return expression(runs, LookUpNode{{}, pinned.operand, first, arena_.copy(results)});
 }
 
 Node* NodeFactory::unreachable() { return make<Node>(runUnreachable); }

@@ -14,37 +14,37 @@ struct CountNode : Node {
 };
 
 template <Shape kShape>
-SPROUT_PIECE Word readRetained(const ReadNode& node, Frame frame) {
+SPROUT_INLINE Word readRetained(const ReadNode& node, Frame frame) {
   return retainWord(read<kShape>(node.operand, frame));
 }
 
 template <Shape kShape>
-SPROUT_PIECE Word unsharePlace(const CountNode& node, Frame frame) {
+SPROUT_INLINE Word unsharePlace(const CountNode& node, Frame frame) {
   return unshare(address<kShape>(node.place, frame), *node.witness);
 }
 
 template <Shape kShape>
-SPROUT_PIECE void retainCounted(const CountNode& node, Frame frame) {
+SPROUT_INLINE void retainCounted(const CountNode& node, Frame frame) {
   retainWord(read<kShape>(node.place, frame));
 }
 
 template <Shape kShape>
-SPROUT_PIECE void retainAny(const CountNode& node, Frame frame) {
+SPROUT_INLINE void retainAny(const CountNode& node, Frame frame) {
   retainValue(address<kShape>(node.place, frame), *node.witness);
 }
 
 template <Shape kShape>
-SPROUT_PIECE void releaseCounted(const CountNode& node, Frame frame) {
+SPROUT_INLINE void releaseCounted(const CountNode& node, Frame frame) {
   releaseWord(read<kShape>(node.place, frame), *node.witness);
 }
 
 template <Shape kShape>
-SPROUT_PIECE void releaseAny(const CountNode& node, Frame frame) {
+SPROUT_INLINE void releaseAny(const CountNode& node, Frame frame) {
   releaseValue(address<kShape>(node.place, frame), *node.witness);
 }
 
 template <Shape kValue, Shape kPlace>
-SPROUT_PIECE void replaceCounted(const CountNode& node, Frame frame) {
+SPROUT_INLINE void replaceCounted(const CountNode& node, Frame frame) {
   const Word word = read<kValue>(node.value, frame);
   std::byte* place = address<kPlace>(node.place, frame);
   const Word old = load(place);
@@ -53,14 +53,14 @@ SPROUT_PIECE void replaceCounted(const CountNode& node, Frame frame) {
 }
 
 template <std::size_t kWords>
-SPROUT_PIECE Word gatherCell(const SourcesNode<kWords>& node, Frame frame) {
+SPROUT_INLINE Word gatherCell(const SourcesNode<kWords>& node, Frame frame) {
   auto* cell = static_cast<std::byte*>(runtime::allocate(kWords * kWordSize));
 #pragma clang loop unroll(full)
   for (std::size_t i = 0; i < kWords; ++i) store(cell + i * kWordSize, node.sources[i].read(frame));
   return toWord(cell);
 }
 
-SPROUT_PIECE Word copyToCell(const ReadNode& node, Frame frame) {
+SPROUT_INLINE Word copyToCell(const ReadNode& node, Frame frame) {
   return toWord(std::memcpy(runtime::allocate(node.size), frame + node.operand.slot, node.size));
 }
 
@@ -70,7 +70,7 @@ struct UnpackNode : Node {
 };
 
 template <std::size_t kWords>
-SPROUT_PIECE void unpackCell(const UnpackNode& node, Frame frame) {
+SPROUT_INLINE void unpackCell(const UnpackNode& node, Frame frame) {
   const Word cell = load(frame + node.cell);
   const std::size_t size = kWords == kAnySize ? node.contents.cellSize : kWords * kWordSize;
   if constexpr (kWords == kAnySize) {
@@ -92,15 +92,15 @@ SPROUT_PIECE void unpackCell(const UnpackNode& node, Frame frame) {
 Value NodeFactory::retained(const Value& word) {
   using Shapes =
       Choice<Shape::Slot, Shape::Constant, Shape::Pointee, Shape::Element, Shape::LentElement>;
-  const Forms forms =
-      Shapes::pick(word.shape, []<Shape kShape>() { return kForms<readRetained<kShape>>; });
-  return expression(forms, ReadNode{{}, word.operand});
+  const RunFunctions runs =
+      Shapes::pick(word.shape, []<Shape kShape>() { return kRunFunctions<readRetained<kShape>>; });
+  return expression(runs, ReadNode{{}, word.operand});
 }
 
 Value NodeFactory::unshared(const Value& place, const Witness& witness) {
-  const Forms forms =
-      MemoryShapes::pick(place.shape, []<Shape kShape>() { return kForms<unsharePlace<kShape>>; });
-  return expression(forms, CountNode{{}, Place(place), &witness});
+  const RunFunctions runs = MemoryShapes::pick(
+      place.shape, []<Shape kShape>() { return kRunFunctions<unsharePlace<kShape>>; });
+  return expression(runs, CountNode{{}, Place(place), &witness});
 }
 
 Node* NodeFactory::retain(const Value& pinned, const Witness& witness) {
@@ -125,15 +125,15 @@ Node* NodeFactory::replace(const Value& word, const Value& place, const Witness&
   return make(run, CountNode{{}, Place(place), &witness, value.operand});
 }
 
-Value NodeFactory::newCell(std::span<const Source> words) {
+Value NodeFactory::newCell(std::span<const WordSource> words) {
   using Counts = Choice<1UL, 2UL, 3UL, 4UL, 5UL, 6UL, 7UL, kMaxCellSources>;
   return Counts::pick(words.size(), [&]<std::size_t kWords>() {
-    return expression(kForms<gatherCell<kWords>>, SourcesNode<kWords>(words));
+    return expression(kRunFunctions<gatherCell<kWords>>, SourcesNode<kWords>(words));
   });
 }
 
 Value NodeFactory::newCellFrom(const Value& slot) {
-  return expression(kForms<copyToCell>, ReadNode{{}, slot.operand, slot.size});
+  return expression(kRunFunctions<copyToCell>, ReadNode{{}, slot.operand, slot.size});
 }
 
 Node* NodeFactory::unpack(Offset cell, const Contents& contents, Offset target) {

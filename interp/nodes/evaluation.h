@@ -1,7 +1,15 @@
 #pragma once
 
-// The pieces that nodes are made of. A node's work is one function of its data and the frame;
-// `yield`, `assign`, `perform` and `branch` turn that into a Run.
+// What nodes are made of. A node's *work function* takes its data and the frame, and reads its
+// operands with `read` and `address`. One of four wrappers turns it into the node's Run:
+//
+//   yield<work>     An expression: returns the result.
+//   assign<work>    A statement: stores the result in a slot, and goes on to the next node.
+//   perform<work>   A statement: has no result, and goes on to the next node.
+//   branch<work>    A test: the result chooses one of two next nodes.
+//
+// A work function is a template on the shapes of its operands, and all of it is inlined. So
+// `x = y + 1` is one short function, with no test of what kind of operand `y` is.
 
 #include <bit>
 #include <cstdint>
@@ -9,8 +17,8 @@
 #include "interp/nodes/factory.h"
 #include "interp/values/counting.h"
 
-// For the pieces: each node must compile to one function.
-#define SPROUT_PIECE [[gnu::always_inline]] inline
+// For work functions and what they call: each node must compile to one function.
+#define SPROUT_INLINE [[gnu::always_inline]] inline
 
 namespace sprout::interp {
 
@@ -23,20 +31,20 @@ inline Site resolve(Site site, Frame frame) {
 [[noreturn, gnu::cold]] void panicShift(const Site& site, Frame frame);
 [[noreturn, gnu::cold]] void panicIndex(const Site& site, Frame frame, Word array, Word index);
 
-SPROUT_PIECE std::int64_t asSigned(Word word) { return static_cast<std::int64_t>(word); }
+SPROUT_INLINE std::int64_t asSigned(Word word) { return static_cast<std::int64_t>(word); }
 
 template <class Float>
-SPROUT_PIECE Float asFloat(Word word) {
+SPROUT_INLINE Float asFloat(Word word) {
   if constexpr (sizeof(Float) == kWordSize) {
     return std::bit_cast<Float>(word);
   } else {
     return std::bit_cast<Float>(static_cast<std::uint32_t>(word));
   }
 }
-SPROUT_PIECE Word bitsOf(double value) { return std::bit_cast<Word>(value); }
-SPROUT_PIECE Word bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
+SPROUT_INLINE Word bitsOf(double value) { return std::bit_cast<Word>(value); }
+SPROUT_INLINE Word bitsOf(float value) { return std::bit_cast<std::uint32_t>(value); }
 
-SPROUT_PIECE void checkIndex(Word array, Word index, const Site& site, Frame frame) {
+SPROUT_INLINE void checkIndex(Word array, Word index, const Site& site, Frame frame) {
   if (index >= static_cast<Word>(toPointer<runtime::Array>(array)->length)) [[unlikely]] {
     panicIndex(site, frame, array, index);
   }
@@ -52,7 +60,7 @@ struct Place : Operand {
 
 // Given a Place, this unshares an element's array.
 template <Shape kShape, class Location>
-SPROUT_PIECE std::byte* address(const Location& operand, Frame frame) {
+SPROUT_INLINE std::byte* address(const Location& operand, Frame frame) {
   std::byte* slot = frame + operand.slot;
   if constexpr (kShape == Shape::Slot) {
     return slot;
@@ -73,7 +81,7 @@ SPROUT_PIECE std::byte* address(const Location& operand, Frame frame) {
 }
 
 template <Shape kShape>
-SPROUT_PIECE Word read(const Operand& operand, Frame frame) {
+SPROUT_INLINE Word read(const Operand& operand, Frame frame) {
   if constexpr (kShape == Shape::Constant) {
     return operand.constant;
   } else if constexpr (kShape == Shape::Tree) {
@@ -83,8 +91,8 @@ SPROUT_PIECE Word read(const Operand& operand, Frame frame) {
         ->length;
   } else if constexpr (isChecked(kShape)) {
     const std::int64_t left = asSigned(load(frame + operand.slot));
-    const std::int64_t right =
-        asSigned(kShape == Shape::Successor ? operand.constant : load(frame + operand.index));
+    const std::int64_t right = asSigned(
+        kShape == Shape::SlotPlusConstant ? operand.constant : load(frame + operand.index));
     std::int64_t result = 0;
     if (kShape == Shape::Difference ? __builtin_sub_overflow(left, right, &result)
                                     : __builtin_add_overflow(left, right, &result)) {
@@ -99,7 +107,7 @@ SPROUT_PIECE Word read(const Operand& operand, Frame frame) {
   }
 }
 
-// Converts to whichever kind of node a piece takes.
+// Converts to whichever kind of node a work function takes.
 struct AnyNode {
   const Node* node;
 
@@ -117,8 +125,8 @@ Word yield(const Node* node, Frame frame) {
 // Gives `successor`. Waiting for that pointer to load would take longer than most nodes do, but it
 // is usually the next node in memory; as a predicted branch, the processor need not wait.
 template <class Result, class Kind>
-SPROUT_PIECE const Node* follow(const Node* successor, const Node* node,
-                                Result (* /*piece*/)(const Kind&, Frame)) {
+SPROUT_INLINE const Node* follow(const Node* successor, const Node* node,
+                                 Result (* /*work*/)(const Kind&, Frame)) {
   const auto* neighbour = reinterpret_cast<const Node*>(static_cast<const Kind*>(node) + 1);
   const Node* unrecognised = neighbour;
   asm("" : "+r"(unrecognised));
@@ -156,7 +164,7 @@ Word branch(const Node* node, Frame frame) {
 }
 
 template <auto kCompute>
-inline constexpr Forms kForms{yield<kCompute>, assign<kCompute>};
+inline constexpr RunFunctions kRunFunctions{yield<kCompute>, assign<kCompute>};
 
 // The values of one template parameter that a node is instantiated for.
 template <auto kFirst, auto... kOthers>
@@ -188,7 +196,7 @@ using BasicShapes = Choice<Shape::Tree, Shape::Slot, Shape::Constant>;
 using CommonShapes = BasicShapes::With<Shape::Pointee>;
 using StoredShapes = CommonShapes::With<Shape::Element, Shape::LentElement>;
 using IntegerShapes =
-    StoredShapes::With<Shape::LentLength, Shape::Successor, Shape::Sum, Shape::Difference>;
+    StoredShapes::With<Shape::LentLength, Shape::SlotPlusConstant, Shape::Sum, Shape::Difference>;
 using FloatShapes = StoredShapes::With<Shape::Product>;
 using AllShapes = IntegerShapes::With<Shape::Product>;
 using MemoryShapes = Choice<Shape::Slot, Shape::Pointee, Shape::Element, Shape::LentElement>;

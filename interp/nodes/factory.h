@@ -3,8 +3,12 @@
 // Makes nodes, each specialised for the shapes of its operands. An operand of a shape that a node
 // has no instance for becomes a subtree. Operands are evaluated in the order of the parameters.
 //
-// Expressions are returned as Values; statements are returned unlinked. A `Source` and a value that
-// is called *stable* must be a slot or a constant, and a *pinned* place a slot or a pointee.
+// Expressions are returned as Values; statements are returned unlinked. Some parameters must be of
+// the simplest shapes, which the Emitter can turn any value into:
+//
+//   stable   A constant, or a slot that is not written again. It is the same whenever it is read.
+//   pinned   A place that has been found already: a slot, or an offset from the pointer in a slot.
+//            Using it needs no bounds check and cannot panic.
 
 #include <cstdint>
 #include <span>
@@ -18,8 +22,8 @@
 
 namespace sprout::interp {
 
-// A computation as an expression, and as a statement that stores its result.
-struct Forms {
+// One computation in two forms: as an expression, and as a statement that stores its result.
+struct RunFunctions {
   Run yield = nullptr;
   Run assign = nullptr;
 };
@@ -45,9 +49,9 @@ inline constexpr std::size_t kMaxCellSources = 8;
 // A call's arguments that are not yet in place. Targets count from the caller's frame.
 struct Arguments {
   Offset frame = 0;  // Where the callee's starts.
-  Value lead;        // Evaluated first, and of any shape.
-  Offset leadTarget = 0;
-  std::span<const Source> sources;
+  Value computed;    // The one argument that may be of any shape. It is evaluated first.
+  Offset computedTarget = 0;
+  std::span<const WordSource> sources;
 };
 
 class NodeFactory {
@@ -93,7 +97,7 @@ class NodeFactory {
   // Of a value larger than a word, between a slot and any place.
   Node* copy(const Value& from, const Value& to);
   // Reads all the sources before it writes any.
-  Node* move(std::span<const Source> sources);
+  Node* move(std::span<const WordSource> sources);
 
   // counts.cpp
   Value retained(const Value& word);
@@ -102,18 +106,18 @@ class NodeFactory {
   Node* release(const Value& pinned, const Witness& witness);
   // Stores a counted word and releases the one that was there.
   Node* replace(const Value& word, const Value& place, const Witness& witness);
-  Value newCell(std::span<const Source> words);
+  Value newCell(std::span<const WordSource> words);
   Value newCellFrom(const Value& slot);
-  // Consumes the cell in a slot, and leaves at `target` an image of it that owns its parts.
+  // Consumes the cell in a slot, and leaves at `target` a copy of its bytes that owns its parts.
   Node* unpack(Offset cell, const Contents& contents, Offset target);
 
   // arrays.cpp
   // WithCapacity, CopyRange, and Repeat, which borrows its value by address.
-  Value newArray(ir::Intrinsic intrinsic, const Witness& array, std::span<const Source> operands,
-                 Site site);
+  Value newArray(ir::Intrinsic intrinsic, const Witness& array,
+                 std::span<const WordSource> operands, Site site);
   // Reserve, AppendRange, MoveElement, Shorten and SwapElements.
   Node* changeArray(ir::Intrinsic intrinsic, const Value& pinned, const Witness& array,
-                    std::span<const Source> operands, Site site);
+                    std::span<const WordSource> operands, Site site);
   Node* push(const Value& word, const Value& pinned, const Witness& array);
   // Of an element that is exactly a word.
   Value pop(const Value& pinned, const Witness& array);
@@ -126,7 +130,7 @@ class NodeFactory {
   Value call(const Arguments& arguments);
   // The root is a CallNode too. The callee is the first argument.
   Value callClosure(const Arguments& arguments);
-  Value callRuntime(runtime::Thunk thunk, std::span<const Source> arguments);
+  Value callRuntime(runtime::Thunk thunk, std::span<const WordSource> arguments);
 
   // control.cpp
   // Whether `value - low`, in the value's own width, is at most `extent`.
@@ -146,8 +150,8 @@ class NodeFactory {
   template <class Shapes>
   Value fit(const Value& value);
   template <class Kind>
-  Value expression(Forms forms, const Kind& node, bool calls = false) {
-    return Value::tree(make(forms.yield, node), forms.assign, calls);
+  Value expression(RunFunctions runs, const Kind& node, bool calls = false) {
+    return Value::tree(make(runs.yield, node), runs.assign, calls);
   }
 
  private:

@@ -12,7 +12,7 @@ namespace sprout::interp {
 namespace {
 
 struct ForeignArgument {
-  Source source;
+  WordSource source;
   bool isArray = false;
   // Of a lent value that needs more alignment than the interpreter gives. C gets a copy.
   std::size_t size = 0;
@@ -63,7 +63,8 @@ Word invokeForeign(const ForeignNode& node, Frame frame) {
 }  // namespace
 
 Value callForeign(NodeFactory& nodes, const ir::Program& program, ir::Layouts& layouts,
-                  const ir::Function& callee, void* address, std::span<const Source> arguments) {
+                  const ir::Function& callee, void* address,
+                  std::span<const WordSource> arguments) {
   const auto described = nodes.arena().list<ForeignArgument>(arguments.size());
   const auto types = nodes.arena().list<ffi_type*>(arguments.size());
   for (std::size_t index = 0; index < arguments.size(); ++index) {
@@ -80,7 +81,7 @@ Value callForeign(NodeFactory& nodes, const ir::Program& program, ir::Layouts& l
     internalError("cannot call the C function `{}`", program.symbols.text(callee.linkName));
   }
   return nodes.expression(
-      kForms<invokeForeign>,
+      kRunFunctions<invokeForeign>,
       ForeignNode{{}, interface, address, described, byteMask(layouts.of(callee.result).size)},
       true);
 }

@@ -10,6 +10,6 @@ namespace sprout::interp {
 
 // A call, through libffi, of the C function at `address`. A lent argument is the place's address.
 Value callForeign(NodeFactory& nodes, const ir::Program& program, ir::Layouts& layouts,
-                  const ir::Function& callee, void* address, std::span<const Source> arguments);
+                  const ir::Function& callee, void* address, std::span<const WordSource> arguments);
 
 }  // namespace sprout::interp

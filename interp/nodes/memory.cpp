@@ -7,7 +7,7 @@ namespace {
 using BlockWords = Choice<kAnySize, 2UL, 3UL, 4UL, 5UL, 6UL, 7UL, 8UL>;
 
 template <Shape kFrom, Shape kTo, std::size_t kWords>
-SPROUT_PIECE void copyBlock(const TransferNode& node, Frame frame) {
+SPROUT_INLINE void copyBlock(const TransferNode& node, Frame frame) {
   const std::byte* from = address<kFrom>(node.from, frame);
   std::byte* to = address<kTo>(node.to, frame);
   if constexpr (kWords == kAnySize) {
@@ -18,12 +18,12 @@ SPROUT_PIECE void copyBlock(const TransferNode& node, Frame frame) {
 }
 
 template <Shape kShape, class Location>
-SPROUT_PIECE Word locate(const TransferNode& node, Frame frame) {
+SPROUT_INLINE Word locate(const TransferNode& node, Frame frame) {
   return toWord(address<kShape, Location>(node.to, frame));
 }
 
 template <std::size_t kCount>
-SPROUT_PIECE void moveWords(const SourcesNode<kCount>& node, Frame frame) {
+SPROUT_INLINE void moveWords(const SourcesNode<kCount>& node, Frame frame) {
   std::array<Word, kCount> words;
 #pragma clang loop unroll(full)
   for (std::size_t i = 0; i < kCount; ++i) words[i] = node.sources[i].read(frame);
@@ -35,23 +35,26 @@ SPROUT_PIECE void moveWords(const SourcesNode<kCount>& node, Frame frame) {
 
 Value NodeFactory::asTree(const Value& value) {
   if (value.is(Shape::Tree)) return value;
-  const Forms forms =
-      value.isInMemory() && value.size != kWordSize
-          ? pickPair<MemoryShapes, Choice<kAnySize, 1UL, 2UL, 4UL>>(
-                value.shape, value.size,
-                []<Shape kShape, std::size_t kSize>() { return kForms<readBytes<kShape, kSize>>; })
-          : AllShapes::pick(value.shape, []<Shape kShape>() { return kForms<readWord<kShape>>; });
-  return expression(forms, ReadNode{{}, value.operand, value.size});
+  const RunFunctions runs = value.isInMemory() && value.size != kWordSize
+                                ? pickPair<MemoryShapes, Choice<kAnySize, 1UL, 2UL, 4UL>>(
+                                      value.shape, value.size,
+                                      []<Shape kShape, std::size_t kSize>() {
+                                        return kRunFunctions<readBytes<kShape, kSize>>;
+                                      })
+                                : AllShapes::pick(value.shape, []<Shape kShape>() {
+                                    return kRunFunctions<readWord<kShape>>;
+                                  });
+  return expression(runs, ReadNode{{}, value.operand, value.size});
 }
 
 Value NodeFactory::addressOf(const Value& place) {
   if (!place.isInMemory()) return Value::constant(0);  // It takes no space.
   if (place.is(Shape::Pointee) && place.operand.offset == 0) return Value::slot(place.operand.slot);
-  const Forms forms = MemoryShapes::pick(place.shape, [&]<Shape kShape>() {
-    return place.unshares != nullptr ? kForms<locate<kShape, Place>>
-                                     : kForms<locate<kShape, Operand>>;
+  const RunFunctions runs = MemoryShapes::pick(place.shape, [&]<Shape kShape>() {
+    return place.unshares != nullptr ? kRunFunctions<locate<kShape, Place>>
+                                     : kRunFunctions<locate<kShape, Operand>>;
   });
-  return expression(forms, TransferNode{.to = Place(place)});
+  return expression(runs, TransferNode{.to = Place(place)});
 }
 
 Node* NodeFactory::set(const Value& value, Offset slot) {
@@ -91,7 +94,7 @@ Node* NodeFactory::copy(const Value& from, const Value& to) {
   return make(run, TransferNode{{}, from.operand, Place(to), to.size});
 }
 
-Node* NodeFactory::move(std::span<const Source> sources) {
+Node* NodeFactory::move(std::span<const WordSource> sources) {
   return Choice<1UL, 2UL, 3UL, kMaxSources>::pick(
       sources.size(), [&]<std::size_t kCount>() -> Node* {
         return make(perform<moveWords<kCount>>, SourcesNode<kCount>(sources));

@@ -1,6 +1,6 @@
 #pragma once
 
-// The pieces that read, write and copy bytes.
+// The work functions that read, write and copy bytes.
 
 #include <algorithm>
 #include <array>
@@ -15,12 +15,12 @@ struct ReadNode : Node {
 };
 
 template <Shape kShape>
-SPROUT_PIECE Word readWord(const ReadNode& node, Frame frame) {
+SPROUT_INLINE Word readWord(const ReadNode& node, Frame frame) {
   return read<kShape>(node.operand, frame);
 }
 
 template <Shape kShape, std::size_t kSize>
-SPROUT_PIECE Word readBytes(const ReadNode& node, Frame frame) {
+SPROUT_INLINE Word readBytes(const ReadNode& node, Frame frame) {
   return load(address<kShape>(node.operand, frame), kSize == kAnySize ? node.size : kSize);
 }
 
@@ -32,14 +32,14 @@ struct TransferNode : Node {
 };
 
 template <Shape kFrom, Shape kTo, std::size_t kSize>
-SPROUT_PIECE void writeBytes(const TransferNode& node, Frame frame) {
+SPROUT_INLINE void writeBytes(const TransferNode& node, Frame frame) {
   const Word word = read<kFrom>(node.from, frame);
   store(address<kTo>(node.to, frame), word, kSize == kAnySize ? node.size : kSize);
 }
 
 // One word at a time, as they were written: a wider load would stall until those stores retire.
 template <std::size_t kWords>
-SPROUT_PIECE void copyWords(std::byte* to, const std::byte* from) {
+SPROUT_INLINE void copyWords(std::byte* to, const std::byte* from) {
 #pragma clang loop unroll(full)
   for (std::size_t i = 0; i < kWords; ++i) {
     Word word = load(from + i * kWordSize);
@@ -50,10 +50,12 @@ SPROUT_PIECE void copyWords(std::byte* to, const std::byte* from) {
 
 template <std::size_t kCount>
 struct SourcesNode : Node {
-  std::array<Source, kCount> sources;
+  std::array<WordSource, kCount> sources;
 
   SourcesNode() = default;
-  explicit SourcesNode(std::span<const Source> list) { std::ranges::copy(list, sources.begin()); }
+  explicit SourcesNode(std::span<const WordSource> list) {
+    std::ranges::copy(list, sources.begin());
+  }
 };
 
 }  // namespace sprout::interp

@@ -52,21 +52,21 @@ struct Branch : Node {
 
 // The forms of operand that a node can evaluate by itself. Nodes are templates on them.
 enum class Shape : std::uint8_t {
-  Slot,         // frame[slot]
-  Constant,     // constant
-  Tree,         // The value of another node.
-  Pointee,      // frame[slot][offset]
-  Element,      // Element frame[index] of the array in frame[slot], and `offset` into it.
-  LentElement,  // The same, of the array in frame[slot][holder].
-  LentLength,   // The length of the array in frame[slot][holder].
-  Successor,    // frame[slot] + constant, as i64.
-  Sum,          // frame[slot] + frame[index], as i64.
-  Difference,   // frame[slot] - frame[index], as i64.
-  Product,      // frame[slot] * frame[index], as f64.
+  Slot,              // frame[slot]
+  Constant,          // constant
+  Tree,              // The value of another node.
+  Pointee,           // frame[slot][offset]
+  Element,           // Element frame[index] of the array in frame[slot], and `offset` into it.
+  LentElement,       // The same, of the array in frame[slot][holder].
+  LentLength,        // The length of the array in frame[slot][holder].
+  SlotPlusConstant,  // frame[slot] + constant, as i64.
+  Sum,               // frame[slot] + frame[index], as i64.
+  Difference,        // frame[slot] - frame[index], as i64.
+  Product,           // frame[slot] * frame[index], as f64.
 };
 
 constexpr bool isChecked(Shape shape) {
-  return shape == Shape::Successor || shape == Shape::Sum || shape == Shape::Difference;
+  return shape == Shape::SlotPlusConstant || shape == Shape::Sum || shape == Shape::Difference;
 }
 
 struct Operand {
@@ -85,7 +85,7 @@ struct Operand {
 };
 
 // A slot or a constant, read without a branch: for nodes with too many operands to be templates.
-struct Source {
+struct WordSource {
   Offset slot = 0;
   Offset target = 0;  // Where the word goes, if it is copied.
   Word mask = 0;

@@ -12,16 +12,16 @@ namespace sprout::interp {
 
 // What an operator may need besides its operands.
 struct OperatorNode : Branch {
-  Word mask = 0;           // Of the type's bits.
-  std::uint8_t spare = 0;  // The bits of a word that the type leaves unused.
+  Word mask = 0;                // Of the type's bits.
+  std::uint8_t unusedBits = 0;  // The bits of a word that the type leaves unused.
 
   OperatorNode() = default;
   OperatorNode(ir::TypeKind kind, Site where)
-      : mask(byteMask(ir::bitWidth(kind) / 8)), spare(64 - ir::bitWidth(kind)) {
+      : mask(byteMask(ir::bitWidth(kind) / 8)), unusedBits(64 - ir::bitWidth(kind)) {
     site = where;
   }
 
-  std::int64_t signExtend(Word word) const { return asSigned(word << spare) >> spare; }
+  std::int64_t signExtend(Word word) const { return asSigned(word << unusedBits) >> unusedBits; }
   void panicIf(bool overflows, Frame frame) const {
     if (overflows) panicOverflow(site, frame);
   }
@@ -33,7 +33,7 @@ struct BinaryNode : OperatorNode {
 };
 
 template <class Op, Shape kLeft, Shape kRight>
-SPROUT_PIECE Word binary(const BinaryNode& node, Frame frame) {
+SPROUT_INLINE Word binary(const BinaryNode& node, Frame frame) {
   const Word left = read<kLeft>(node.left, frame);
   return Op::apply(left, read<kRight>(node.right, frame), node, frame);
 }
@@ -42,10 +42,10 @@ template <class Op, class LeftShapes, class RightShapes = LeftShapes>
 Value makeBinary(NodeFactory& nodes, const OperatorNode& base, Value left, Value right) {
   left = nodes.fit<LeftShapes>(left);
   right = nodes.fit<RightShapes>(right);
-  const Forms forms = pickPair<LeftShapes, RightShapes>(
+  const RunFunctions runs = pickPair<LeftShapes, RightShapes>(
       left.shape, right.shape,
-      []<Shape kLeft, Shape kRight>() { return kForms<binary<Op, kLeft, kRight>>; });
-  return nodes.expression(forms, BinaryNode{base, left.operand, right.operand},
+      []<Shape kLeft, Shape kRight>() { return kRunFunctions<binary<Op, kLeft, kRight>>; });
+  return nodes.expression(runs, BinaryNode{base, left.operand, right.operand},
                           left.calls || right.calls);
 }
 
@@ -92,7 +92,7 @@ struct Narrow {
 
 template <class Family, class Arithmetic>
 struct Checked {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
     auto result = Family::widen(left, node);
     const bool overflows = Arithmetic::overflows(result, Family::widen(right, node), result);
     node.panicIf(overflows || !Family::fits(result, node), frame);
@@ -102,7 +102,7 @@ struct Checked {
 
 template <class Family, class Divide>
 struct Division {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node, Frame frame) {
     if (right == 0) panicDivisionByZero(node.site, frame);
     if constexpr (!std::is_same_v<Family, Unsigned>) {
       node.panicIf(right == node.mask && left == node.mask / 2 + 1, frame);
@@ -113,23 +113,24 @@ struct Division {
 
 template <class Arithmetic>
 struct Wrapping {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node,
+                                  Frame /*frame*/) {
     return Arithmetic{}(left, right) & node.mask;
   }
 };
 
 template <class Logic>
 struct Bitwise {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
-                                 Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
+                                  Frame /*frame*/) {
     return Logic{}(left, right);
   }
 };
 
 template <class Family, bool kLeftwards>
 struct Shift {
-  SPROUT_PIECE static Word apply(Word left, Word amount, const OperatorNode& node, Frame frame) {
-    if (amount >= 64U - node.spare) panicShift(node.site, frame);
+  SPROUT_INLINE static Word apply(Word left, Word amount, const OperatorNode& node, Frame frame) {
+    if (amount >= 64U - node.unusedBits) panicShift(node.site, frame);
     if constexpr (kLeftwards) return (left << amount) & node.mask;
     return Family::narrow(Family::widen(left, node) >> amount, node);
   }
@@ -137,16 +138,16 @@ struct Shift {
 
 template <class Float, class Arithmetic>
 struct Floating {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
-                                 Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
+                                  Frame /*frame*/) {
     return bitsOf(Arithmetic{}(asFloat<Float>(left), asFloat<Float>(right)));
   }
 };
 
 template <class Number, class Relation>
 struct Comparison {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
-                                 Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
+                                  Frame /*frame*/) {
     return Relation{}(std::bit_cast<Number>(left), std::bit_cast<Number>(right)) ? 1 : 0;
   }
 };

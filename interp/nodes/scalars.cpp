@@ -16,7 +16,7 @@ struct UnaryNode : OperatorNode {
 };
 
 template <class Function, Shape kShape>
-SPROUT_PIECE Word applyUnary(const UnaryNode& node, Frame frame) {
+SPROUT_INLINE Word applyUnary(const UnaryNode& node, Frame frame) {
   return Function{}(read<kShape>(node.operand, frame), node);
 }
 
@@ -24,14 +24,15 @@ SPROUT_PIECE Word applyUnary(const UnaryNode& node, Frame frame) {
 template <class Function>
 Value makeUnary(NodeFactory& nodes, const OperatorNode& base, Value operand, Function /*apply*/) {
   operand = nodes.fit<UnaryShapes>(operand);
-  const Forms forms = UnaryShapes::pick(
-      operand.shape, []<Shape kShape>() { return kForms<applyUnary<Function, kShape>>; });
-  return nodes.expression(forms, UnaryNode{base, operand.operand}, operand.calls);
+  const RunFunctions runs = UnaryShapes::pick(
+      operand.shape, []<Shape kShape>() { return kRunFunctions<applyUnary<Function, kShape>>; });
+  return nodes.expression(runs, UnaryNode{base, operand.operand}, operand.calls);
 }
 
 template <class Function>
 struct Total {
-  SPROUT_PIECE static Word apply(Word left, Word right, const OperatorNode& node, Frame /*frame*/) {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& node,
+                                  Frame /*frame*/) {
     return Function{}(left, right, node);
   }
 };
@@ -119,8 +120,8 @@ Value overflowTest(NodeFactory& nodes, TypeKind kind, const Value& left, const V
 struct GeneralNode : OperatorNode {
   ir::BinaryOp op;
   TypeKind kind;
-  Source left;
-  Source right;
+  WordSource left;
+  WordSource right;
 };
 
 Word applyGeneral(const GeneralNode& node, Frame frame) {
@@ -160,7 +161,7 @@ Value NodeFactory::cast(TypeKind from, TypeKind to, const Value& operand) {
     return integerBinary(ir::BinaryOp::And, to, operand, Value::constant(mask), kNoSite);
   }
   if (ir::bitWidth(to) == ir::bitWidth(from)) return operand;
-  // Left in memory, it would be taken for all the bytes of its new type.
+  // A value that stayed in memory would be read with the size of its new type.
   if (!ir::isSigned(from)) return operand.size < kWordSize ? asTree(operand) : operand;
   OperatorNode base(from, kNoSite);
   base.mask = mask;
@@ -188,14 +189,14 @@ Value NodeFactory::scalarIntrinsic(Intrinsic intrinsic, TypeKind kind, const Val
       });
     case Intrinsic::RotateLeft:
       return makeTotal(*this, base, first, second, [](Word n, Word by, Data node) {
-        const Word last = 63U - node.spare;
+        const Word last = 63U - node.unusedBits;
         return ((n << (by & last)) | (n >> (-by & last))) & node.mask;
       });
     case Intrinsic::CountOnes:
       return makeUnary(*this, base, first, [](Word n, Data) { return std::popcount(n); });
     case Intrinsic::LeadingZeros:
       return makeUnary(*this, base, first,
-                       [](Word n, Data node) { return std::countl_zero(n) - node.spare; });
+                       [](Word n, Data node) { return std::countl_zero(n) - node.unusedBits; });
     case Intrinsic::TrailingZeros:
       return makeUnary(*this, base, first,
                        [](Word n, Data node) { return std::countr_zero(n | ~node.mask); });
@@ -205,7 +206,7 @@ Value NodeFactory::scalarIntrinsic(Intrinsic intrinsic, TypeKind kind, const Val
 
 Value NodeFactory::generalBinary(ir::BinaryOp op, TypeKind kind, const Value& left,
                                  const Value& right, Site site) {
-  return expression(kForms<applyGeneral>,
+  return expression(kRunFunctions<applyGeneral>,
                     GeneralNode{{kind, site}, op, kind, left.source(), right.source()});
 }
 

@@ -13,7 +13,7 @@ struct UpdateNode : OperatorNode {
 };
 
 template <class Op, Shape kValue, Shape kPlace>
-SPROUT_PIECE void updatePlace(const UpdateNode& node, Frame frame) {
+SPROUT_INLINE void updatePlace(const UpdateNode& node, Frame frame) {
   const Word value = read<kValue>(node.value, frame);
   std::byte* place = address<kPlace>(node.place, frame);
   store(place, Op::apply(load(place), value, node, frame));

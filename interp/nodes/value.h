@@ -79,7 +79,7 @@ struct Value {
   }
 
   // Of a slot or constant of at most a word.
-  Source source(Offset target = 0) const {
+  WordSource source(Offset target = 0) const {
     if (is(Shape::Constant)) return {.target = target, .constant = operand.constant};
     return {.slot = operand.slot, .target = target, .mask = byteMask(size)};
   }

@@ -25,7 +25,7 @@ constexpr TypeKind kNumberKinds[] = {
 };
 constexpr Shape kOperandShapes[] = {
     Shape::Slot,    Shape::Constant,    Shape::Tree,       Shape::Pointee,
-    Shape::Element, Shape::LentElement, Shape::LentLength, Shape::Successor,
+    Shape::Element, Shape::LentElement, Shape::LentLength, Shape::SlotPlusConstant,
     Shape::Sum,     Shape::Difference,  Shape::Product,
 };
 
@@ -33,8 +33,8 @@ std::size_t bytesOf(TypeKind kind) { return ir::bitWidth(kind) / 8; }
 
 // From a word to the bits of an ir::Scalar.
 Word asScalar(TypeKind kind, Word word) {
-  const unsigned spare = 64 - ir::bitWidth(kind);
-  return ir::isSigned(kind) ? static_cast<std::int64_t>(word << spare) >> spare : word;
+  const unsigned unusedBits = 64 - ir::bitWidth(kind);
+  return ir::isSigned(kind) ? static_cast<std::int64_t>(word << unusedBits) >> unusedBits : word;
 }
 
 // All NaNs are alike to a program.
@@ -79,7 +79,7 @@ class NodeTest : public testing::Test {
       case Shape::LentLength:
         if (isInteger) return Value::length(pointee(array(word, 0, size), kWordSize));
         break;
-      case Shape::Successor:
+      case Shape::SlotPlusConstant:
         if (isInteger) return sum(BinaryOp::Add, slot(word & ~1), Value::constant(word & 1));
         break;
       case Shape::Sum:
@@ -111,7 +111,7 @@ class NodeTest : public testing::Test {
 
   Word decide(interp::Test test) {
     Emitter code(nodes);
-    Junction* no = code.junction();
+    JoinPoint* no = code.joinPoint();
     code.require(test, no);
     code.yield(Value::constant(1));
     code.place(no);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "interp/translate/image.h"
 #include "interp/translate/tree_builder.h"
+#include "interp/translate/word_packer.h"
 #include "interp/values/variants.h"
 
 namespace sprout::interp {
@@ -29,9 +29,9 @@ Value TreeBuilder::construct(ir::TypeId type, std::uint32_t variant, ir::ExprLis
   Value slot;
   if (isBlock) slot = isFilledAtOnce ? target.slot : freshSlot(target, layout.size);
 
-  Image image(code_, nodes_, isCell ? shape.cellSize : layout.size);
-  if (isCell) image.add(Value::constant(1), 0, sizeof(runtime::Object));
-  if (tag) image.add(Value::constant(*tag), layout.tag.offset, layout.tag.width);
+  WordPacker packer(code_, nodes_, isCell ? shape.cellSize : layout.size);
+  if (isCell) packer.add(Value::constant(1), 0, sizeof(runtime::Object));
+  if (tag) packer.add(Value::constant(*tag), layout.tag.offset, layout.tag.width);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const std::size_t offset = shape.fields[i].offset;
     const std::size_t size = sizeOf(shape.fields[i].type);
@@ -43,17 +43,17 @@ Value TreeBuilder::construct(ir::TypeId type, std::uint32_t variant, ir::ExprLis
       code_.store(value, place.slot);
       value = place.slot;
     }
-    image.add(code_.stable(value), offset, size);
+    packer.add(code_.stable(value), offset, size);
   }
 
-  if (isCell) return image.inNewCell();
+  if (isCell) return packer.inNewCell();
   if (layout.size == 0) return {};
   if (!isBlock) {
-    Value word = image.asWord();
+    Value word = packer.asWord();
     word.changes = true;  // It may be a local's own slot.
     return word;
   }
-  image.writeTo(slot);
+  packer.writeTo(slot);
   return slot;
 }
 
@@ -71,7 +71,7 @@ void TreeBuilder::push(const Value& value, const Value& array, const Witness& wi
 }
 
 Value TreeBuilder::build(const ir::ArrayLiteral& node, const Expr& expr, const Target& target) {
-  // A long table costs nothing to name; a short list is likely to be changed.
+  // A long list of constants is built once and shared. A short one is likely to be changed.
   constexpr std::size_t kLongTable = 16;
   const auto isLiteral = [](const Expr* item) {
     return item->is<ir::Scalar>() || item->is<ir::Text>();
@@ -83,7 +83,7 @@ Value TreeBuilder::build(const ir::ArrayLiteral& node, const Expr& expr, const T
 
   const Witness& witness = witnessOf(expr.type);
   const Value array = freshSlot(target, kWordSize);
-  const Source capacity = Value::constant(node.elements.size()).source();
+  const WordSource capacity = Value::constant(node.elements.size()).source();
   code_.store(nodes_.newArray(ir::Intrinsic::WithCapacity, witness, {&capacity, 1}, kNoSite),
               array);
   const std::size_t top = code_.top();
@@ -124,14 +124,14 @@ Value TreeBuilder::build(const ir::Closure& node, const Expr& expr, const Target
   Contents& contents = function;
   if (contents.cellSize == 0) contents = context_.witnesses.contentsOf(fields, size);
 
-  Image image(code_, nodes_, size);
-  image.add(Value::constant(1), 0, sizeof(runtime::Object));
-  image.add(site, offsetof(ClosureHeader, site), sizeof(Site));
-  image.add(Value::constant(toWord(&contents)), offsetof(ClosureHeader, contents), kWordSize);
+  WordPacker packer(code_, nodes_, size);
+  packer.add(Value::constant(1), 0, sizeof(runtime::Object));
+  packer.add(site, offsetof(ClosureHeader, site), sizeof(Site));
+  packer.add(Value::constant(toWord(&contents)), offsetof(ClosureHeader, contents), kWordSize);
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    image.add(stableOperand(*node.captures[i]), fields[i].offset, sizeOf(types[i]));
+    packer.add(stableOperand(*node.captures[i]), fields[i].offset, sizeOf(types[i]));
   }
-  return image.inNewCell();
+  return packer.inNewCell();
 }
 
 }  // namespace sprout::interp

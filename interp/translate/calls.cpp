@@ -20,10 +20,10 @@ class TreeBuilder::ArgumentList {
                std::string_view passing, const Expr& call, const Target& target)
       : builder_(builder), code_(builder.code_), mark_(builder.temporaries_.size()) {
     // What the callee borrows must lie below its frame.
-    std::vector<Value> keepers(arguments.size());
+    std::vector<Value> owners(arguments.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (passing[i] == 'r' && isTemporary(*arguments[i])) {
-        keepers[i] = code_.allocate(builder.sizeOf(arguments[i]->type));
+        owners[i] = code_.allocate(builder.sizeOf(arguments[i]->type));
       }
     }
     placeResult(builder.sizeOf(call.type), target);
@@ -38,7 +38,7 @@ class TreeBuilder::ArgumentList {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       if (arguments[i]->is<ir::Lend>()) continue;
       if (passing[i] == 'r') {
-        const Value place = borrowed(*arguments[i], keepers[i]);
+        const Value place = borrowed(*arguments[i], owners[i]);
         pass(isBorrowedByAddress(place.size) ? builder.nodes_.addressOf(place) : place,
              parameters[i]);
       } else {
@@ -53,22 +53,22 @@ class TreeBuilder::ArgumentList {
   void passSite(const Value& site) { pass(site, site_); }
 
   Arguments remaining() {
-    if (lead_ && code_.isOvertaken(*lead_)) spillLead();
-    if (!lead_ && !words_.empty()) {
-      lead_ = words_.back();
+    if (computed_ && code_.mustSpill(*computed_)) spillComputed();
+    if (!computed_ && !words_.empty()) {
+      computed_ = words_.back();
       words_.pop_back();
     }
-    for (const Emitter::Held& word : words_) {
-      sources_.push_back(word.value.source(word.spare.operand.slot));
+    for (const Emitter::Deferred& word : words_) {
+      sources_.push_back(word.value.source(word.spillSlot.operand.slot));
     }
-    std::span<const Source> sources = sources_;
+    std::span<const WordSource> sources = sources_;
     if (sources.size() > kMaxSources) {
       code_.move(sources.subspan(kMaxSources));
       sources = sources.first(kMaxSources);
     }
-    // Without a lead, the site's slot takes one that means nothing.
-    const Emitter::Held lead = lead_.value_or(Emitter::Held{site_, site_});
-    return {frame_, lead.value, lead.spare.operand.slot, sources};
+    // A call node always computes one argument. If none needs it, it copies the site onto itself.
+    const Emitter::Deferred computed = computed_.value_or(Emitter::Deferred{site_, site_});
+    return {frame_, computed.value, computed.spillSlot.operand.slot, sources};
   }
 
   Value resultOf(const Value& call, const Target& target) {
@@ -97,11 +97,11 @@ class TreeBuilder::ArgumentList {
     site_ = Value::slot(frame_ + kCallerSiteSlot);
   }
 
-  Value borrowed(const Expr& argument, const Value& keeper) {
-    if (keeper.size != 0) {
-      builder_.deliver(argument, Target::fresh(keeper));
-      builder_.temporaries_.push_back({keeper, &builder_.witnessOf(argument.type)});
-      return keeper;
+  Value borrowed(const Expr& argument, const Value& owner) {
+    if (owner.size != 0) {
+      builder_.buildInto(argument, Target::fresh(owner));
+      builder_.temporaries_.push_back({owner, &builder_.witnessOf(argument.type)});
+      return owner;
     }
     Value place = builder_.borrow(argument);
     place.changes = false;
@@ -117,17 +117,17 @@ class TreeBuilder::ArgumentList {
       }
       return;
     }
-    if (lead_) spillLead();
+    if (computed_) spillComputed();
     if (parameter.size == kWordSize) {
-      lead_ = code_.holdFor(value, parameter);
+      computed_ = code_.deferWithSlot(value, parameter);
     } else {
       code_.store(value, parameter);
     }
   }
 
-  void spillLead() {
-    code_.spill(*lead_);
-    lead_.reset();
+  void spillComputed() {
+    code_.spill(*computed_);
+    computed_.reset();
   }
 
   TreeBuilder& builder_;
@@ -136,9 +136,9 @@ class TreeBuilder::ArgumentList {
   Value result_;  // If it is larger than a word.
   Value site_;
   Offset frame_ = 0;
-  std::optional<Emitter::Held> lead_;
-  std::vector<Emitter::Held> words_;
-  std::vector<Source> sources_;
+  std::optional<Emitter::Deferred> computed_;
+  std::vector<Emitter::Deferred> words_;
+  std::vector<WordSource> sources_;
 };
 
 Value TreeBuilder::build(const ir::Call& node, const Expr& expr, const Target& target) {
@@ -178,7 +178,8 @@ std::vector<Value> TreeBuilder::stableOperands(ir::ExprList arguments, std::stri
     }
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (const auto* lend = arguments[i]->as<ir::Lend>()) values[i] = code_.pin(reach(*lend->place));
+    if (const auto* lend = arguments[i]->as<ir::Lend>())
+      values[i] = code_.pin(prepareToWrite(*lend->place));
   }
   return values;
 }
@@ -192,7 +193,7 @@ Value TreeBuilder::callRuntime(const ir::Function& callee, ir::ExprList argument
 
   const std::size_t mark = temporaries_.size();
   const std::vector<Value> values = stableOperands(arguments, std::string(arguments.size(), 'r'));
-  std::vector<Source> sources;
+  std::vector<WordSource> sources;
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool isLent = arguments[i]->is<ir::Lend>();
     sources.push_back((isLent ? code_.stable(nodes_.addressOf(values[i])) : values[i]).source());

@@ -25,7 +25,7 @@ Value TreeBuilder::noValue(const Expr& expr, const Target& target) {
 Value TreeBuilder::build(const ir::Block& node, const Expr& expr, const Target& target) {
   const Expr* result = node.result;
   std::span<Expr* const> statements = node.statements;
-  // A last statement that gives `()` can stand for the result, and a call there be a tail call.
+  // A last statement that gives `()` can serve as the result. A call there is then a tail call.
   if (result == nullptr && !statements.empty() && statements.back()->type == ir::kUnit) {
     result = statements.back();
     statements = statements.first(statements.size() - 1);
@@ -34,36 +34,36 @@ Value TreeBuilder::build(const ir::Block& node, const Expr& expr, const Target& 
   return result != nullptr ? build(*result, target) : noValue(expr, target);
 }
 
-void TreeBuilder::require(const Expr& condition, Junction* otherwise) {
-  Junction* onward = code_.junction();
+void TreeBuilder::require(const Expr& condition, JoinPoint* otherwise) {
+  JoinPoint* onward = code_.joinPoint();
   const std::size_t top = code_.top();
-  deliver(condition, {.kind = Target::Kind::Branch, .yes = onward, .no = otherwise});
+  buildInto(condition, {.kind = Target::Kind::Branch, .yes = onward, .no = otherwise});
   // The condition may bind locals for what follows, unless a Block ends them.
   if (!condition.is<ir::Match>()) code_.setTop(top);
   code_.place(onward);
 }
 
 Value TreeBuilder::build(const ir::If& node, const Expr& expr, const Target& target) {
-  const Target result = settle(target, expr.type);
-  Junction* otherwise = code_.junction();
-  Junction* end = code_.junction();
+  const Target result = withSlot(target, expr.type);
+  JoinPoint* otherwise = code_.joinPoint();
+  JoinPoint* end = code_.joinPoint();
   const std::size_t top = code_.top();
   require(*node.condition, otherwise);
-  deliver(*node.then, result);
+  buildInto(*node.then, result);
   code_.jump(end);
   code_.setTop(top);
   code_.place(otherwise);
-  deliver(*node.otherwise, result);
+  buildInto(*node.otherwise, result);
   code_.place(end);
   code_.setTop(top);
   return result.slot;
 }
 
 Value TreeBuilder::build(const ir::Labelled& node, const Expr& expr, const Target& target) {
-  const Label label{settle(target, expr.type), code_.junction(), temporaries_.size()};
+  const Label label{withSlot(target, expr.type), code_.joinPoint(), temporaries_.size()};
   labels_[node.label] = label;
   const std::size_t top = code_.top();
-  deliver(*node.body, label.target);
+  buildInto(*node.body, label.target);
   code_.place(label.end);
   code_.setTop(top);
   return label.target.slot;
@@ -79,7 +79,7 @@ void TreeBuilder::keepConstants(const Expr& expr) {
   forEachChild(expr, [&](const Expr* child) { keepConstants(*child); });
 }
 
-void TreeBuilder::loopBody(const Expr& body, Junction* head) {
+void TreeBuilder::loopBody(const Expr& body, JoinPoint* head) {
   if (loopDepth_++ == 0) keepConstants(body);
   code_.place(head);
   statement(body);
@@ -87,7 +87,7 @@ void TreeBuilder::loopBody(const Expr& body, Junction* head) {
 }
 
 Value TreeBuilder::build(const ir::Loop& node, const Expr& expr, const Target& target) {
-  Junction* head = code_.junction();
+  JoinPoint* head = code_.joinPoint();
   loopBody(*node.body, head);
   code_.loopBack(head);
   return noValue(expr, target);
@@ -96,10 +96,10 @@ Value TreeBuilder::build(const ir::Loop& node, const Expr& expr, const Target& t
 Value TreeBuilder::build(const ir::CountedLoop& node, const Expr& /*expr*/,
                          const Target& /*target*/) {
   const Value counter = declare(node.counter);
-  deliver(*node.start, Target::fresh(counter));
+  buildInto(*node.start, Target::fresh(counter));
   const Value end = code_.stable(build(*node.end));
-  Junction* head = code_.junction();
-  Junction* exit = code_.junction();
+  JoinPoint* head = code_.joinPoint();
+  JoinPoint* exit = code_.joinPoint();
   const ir::BinaryOp enters = node.inclusive ? ir::BinaryOp::LessEqual : ir::BinaryOp::Less;
   code_.require(nodes_.compare(enters, ir::TypeKind::I64, counter, end), exit);
   loopBody(*node.body, head);
@@ -111,7 +111,7 @@ Value TreeBuilder::build(const ir::CountedLoop& node, const Expr& /*expr*/,
 // Only a jump out of a guard has temporaries to drop: the arrays that its pattern made.
 void TreeBuilder::leave(const Expr& value, const Label& label) {
   if (temporaries_.size() == label.temporaries) {
-    deliver(value, label.target);
+    buildInto(value, label.target);
   } else {
     const Value kept = code_.stable(build(value));
     releaseTemporaries(label.temporaries);

@@ -11,12 +11,12 @@ constexpr std::size_t kMaxInlineParts = 2;
 // Each costs a statement, whether or not it is then used.
 constexpr std::size_t kMaxKeptConstants = 8;
 
-// Only junctions have no Run.
-bool isJunction(const Node* node) { return node != nullptr && node->run == nullptr; }
+// Only join points have no Run.
+bool isJoinPoint(const Node* node) { return node != nullptr && node->run == nullptr; }
 
-const Node* followJunctions(const Node* start) {
+const Node* followJoinPoints(const Node* start) {
   const Node* end = start;
-  while (isJunction(end)) end = end->next;
+  while (isJoinPoint(end)) end = end->next;
   while (start != end) start = std::exchange(const_cast<Node*>(start)->next, end);
   return end;
 }
@@ -40,52 +40,52 @@ void Emitter::yield(const Value& word) {
   if (isReachable()) append(nodes_.asTree(word).operand.tree);
 }
 
-void Emitter::link(const Node** from, Junction* to) {
+void Emitter::link(const Node** from, JoinPoint* to) {
   *from = to;
   to->isUsed = true;
   links_.push_back(from);
 }
 
-void Emitter::branch(Test test, Junction* yes, Junction* no) {
+void Emitter::branch(Test test, JoinPoint* yes, JoinPoint* no) {
   if (!isReachable()) return;
   append(test.node);
   link(&test.node->next, test.isNegated ? no : yes);
   link(&test.node->otherwise, test.isNegated ? yes : no);
 }
 
-void Emitter::require(Test test, Junction* otherwise) {
-  Junction* onward = junction();
+void Emitter::require(Test test, JoinPoint* otherwise) {
+  JoinPoint* onward = joinPoint();
   branch(test, onward, otherwise);
   place(onward);
 }
 
-void Emitter::dispatch(Switch* table, std::span<Junction* const> cases, Junction* otherwise) {
+void Emitter::dispatch(Switch* table, std::span<JoinPoint* const> cases, JoinPoint* otherwise) {
   if (!isReachable()) return;
   append(table);
   link(&table->next, otherwise);
   for (std::size_t i = 0; i < cases.size(); ++i) link(&table->cases[i], cases[i]);
 }
 
-Junction* Emitter::junction() { return &junctions_.emplace_back(); }
+JoinPoint* Emitter::joinPoint() { return &joinPoints_.emplace_back(); }
 
-void Emitter::jump(Junction* to) {
+void Emitter::jump(JoinPoint* to) {
   if (!isReachable()) return;
   *cursor_ = to;
   to->isUsed = true;
   cursor_ = &nowhere_;
 }
 
-void Emitter::loopBack(Junction* head) {
+void Emitter::loopBack(JoinPoint* head) {
   const Node* last = head;
-  while (isJunction(last->next)) last = last->next;
+  while (isJoinPoint(last->next)) last = last->next;
   // A loop that does nothing still needs a node to go round.
   if (cursor_ == &last->next) copyToNewSlot(Value::constant(0));
   jump(head);
 }
 
-void Emitter::place(Junction* junction) {
-  jump(junction);
-  if (junction->isUsed) cursor_ = &junction->next;
+void Emitter::place(JoinPoint* joinPoint) {
+  jump(joinPoint);
+  if (joinPoint->isUsed) cursor_ = &joinPoint->next;
 }
 
 const Node* Emitter::finish() {
@@ -96,7 +96,7 @@ const Node* Emitter::finish() {
   for (const Node* statement : statements_) {
     moved_[statement] = reinterpret_cast<Node*>(std::exchange(room, room + statement->bytes));
   }
-  for (const Node** link : links_) *link = finished(followJunctions(*link));
+  for (const Node** link : links_) *link = finished(followJoinPoints(*link));
   for (const Node* statement : statements_) {
     std::memcpy(finished(statement), statement, statement->bytes);
   }
@@ -124,7 +124,7 @@ void Emitter::store(const Value& value, const Value& place) {
   emit(nodes_.copy(place.is(Shape::Slot) ? value : inSlot(value), place));
 }
 
-void Emitter::move(std::span<const Source> sources) {
+void Emitter::move(std::span<const WordSource> sources) {
   while (!sources.empty()) {
     const std::size_t count = std::min(sources.size(), kMaxSources);
     emit(nodes_.move(sources.first(count)));
@@ -192,21 +192,21 @@ void Emitter::release(const Value& pinned, const Witness& witness) {
               [&](const Value& part, const Witness& type) { return nodes_.release(part, type); });
 }
 
-Emitter::Held Emitter::hold(const Value& value) {
+Emitter::Deferred Emitter::defer(const Value& value) {
   if (value.isStable() || value.size > kWordSize) return {stable(value)};
-  return holdFor(value, allocate(kWordSize));
+  return deferWithSlot(value, allocate(kWordSize));
 }
 
-Value Emitter::spill(const Held& held) {
-  if (!isOvertaken(held)) {
-    store(held.value, held.spare);
-  } else if (held.link != &nowhere_) {
-    Node* statement = nodes_.set(held.value, held.spare.operand.slot);
-    statement->next = std::exchange(*held.link, statement);
+Value Emitter::spill(const Deferred& deferred) {
+  if (!mustSpill(deferred)) {
+    store(deferred.value, deferred.spillSlot);
+  } else if (deferred.link != &nowhere_) {
+    Node* statement = nodes_.set(deferred.value, deferred.spillSlot.operand.slot);
+    statement->next = std::exchange(*deferred.link, statement);
     links_.push_back(&statement->next);
-    statements_.insert(statements_.begin() + held.position, statement);
+    statements_.insert(statements_.begin() + deferred.position, statement);
   }
-  return held.spare;
+  return deferred.spillSlot;
 }
 
 }  // namespace sprout::interp

@@ -1,9 +1,11 @@
 #pragma once
 
-// Links the statements of one function and hands out its slots, like a stack.
+// Collects the statements of one function, links each to its successor, and hands out the slots of
+// the frame as a stack would.
 //
-// Statements are appended at a cursor. Where paths meet there is a junction, a stand-in for
-// whichever node comes next; `finish` links round them all.
+// Each statement is appended after the one before. A jump often goes to a statement that does not
+// exist yet, so it goes to a *join point*, which works like a label in assembly code: it stands for
+// whichever statement is emitted after `place`. `finish` makes every link skip the join points.
 
 #include <deque>
 #include <span>
@@ -13,7 +15,7 @@
 
 namespace sprout::interp {
 
-struct Junction : Node {
+struct JoinPoint : Node {
   bool isUsed = false;
 };
 
@@ -24,16 +26,16 @@ class Emitter {
   void emit(Node* statement);
   // Ends the path with the function's result.
   void yield(const Value& word);
-  void branch(Test test, Junction* yes, Junction* no);
+  void branch(Test test, JoinPoint* yes, JoinPoint* no);
   // Goes on if the test holds.
-  void require(Test test, Junction* otherwise);
-  void dispatch(Switch* table, std::span<Junction* const> cases, Junction* otherwise);
+  void require(Test test, JoinPoint* otherwise);
+  void dispatch(Switch* table, std::span<JoinPoint* const> cases, JoinPoint* otherwise);
 
-  Junction* junction();
-  void jump(Junction* to);
-  void loopBack(Junction* head);
-  // Goes on from here, also for the path that leads here.
-  void place(Junction* junction);
+  JoinPoint* joinPoint();
+  void jump(JoinPoint* to);
+  void loopBack(JoinPoint* head);
+  // Puts the join point here. The path that is being emitted goes on through it.
+  void place(JoinPoint* joinPoint);
   bool isReachable() const { return cursor_ != &nowhere_; }
   // Moves the statements side by side, and returns the first.
   const Node* finish();
@@ -48,7 +50,7 @@ class Emitter {
 
   // Copies the bytes of a value to a place.
   void store(const Value& value, const Value& place);
-  void move(std::span<const Source> sources);
+  void move(std::span<const WordSource> sources);
   Value copyToNewSlot(const Value& value);
   Value inSlot(const Value& value);
   // In a slot of its own, as a pointer or an index must be.
@@ -65,25 +67,31 @@ class Emitter {
   void retain(const Value& pinned, const Witness& witness);
   void release(const Value& pinned, const Witness& witness);
 
-  // A value that must be evaluated before any statement that follows, but may never meet one.
-  struct Held {
+  // An operand that waits for its node while the later operands are built. In `f(x) + y` nothing
+  // is emitted meanwhile, so `f(x)` can stay a subtree of the sum. If a later operand does emit
+  // statements, the value must be computed before them: it is *spilled* into a slot.
+  struct Deferred {
     Value value;
-    Value spare;
+    Value spillSlot;
     const Node** link = nullptr;
     std::size_t position = 0;  // Among the statements.
   };
-  Held hold(const Value& value);
-  Held holdFor(const Value& word, const Value& spare) {
-    return {word, spare, cursor_, statements_.size()};
+  Deferred defer(const Value& value);
+  Deferred deferWithSlot(const Value& word, const Value& spillSlot) {
+    return {word, spillSlot, cursor_, statements_.size()};
   }
-  bool isOvertaken(const Held& held) const { return held.link != nullptr && held.link != cursor_; }
-  // Evaluates it into its spare slot, at the point where it was held.
-  Value spill(const Held& held);
-  Value resume(const Held& held) { return isOvertaken(held) ? spill(held) : held.value; }
+  bool mustSpill(const Deferred& deferred) const {
+    return deferred.link != nullptr && deferred.link != cursor_;
+  }
+  // Evaluates it into its spill slot, at the point where it was deferred.
+  Value spill(const Deferred& deferred);
+  Value resume(const Deferred& deferred) {
+    return mustSpill(deferred) ? spill(deferred) : deferred.value;
+  }
 
  private:
   void append(const Node* node);
-  void link(const Node** from, Junction* to);
+  void link(const Node** from, JoinPoint* to);
   void forEachPart(const Value& pinned, const Witness& witness, auto makeNode);
 
   NodeFactory& nodes_;
@@ -93,7 +101,7 @@ class Emitter {
   std::vector<const Node**> links_{&entry_};
   std::vector<const Node*> statements_;
   HashMap<const Node*, Node*> moved_;
-  std::deque<Junction> junctions_;
+  std::deque<JoinPoint> joinPoints_;
   HashMap<Word, Value> constants_;
   std::size_t top_ = 0;
   std::size_t frameSize_ = 0;

@@ -14,9 +14,9 @@ Value TreeBuilder::build(const ir::IntrinsicCall& node, const Expr& expr, const 
     }
     case Intrinsic::Push: {
       const Expr& array = *node.arguments[0]->as<ir::Lend>()->place;
-      const Emitter::Held held = code_.hold(operand(*node.arguments[1]));
-      const Value place = code_.pin(reach(array));
-      push(code_.resume(held), place, witnessOf(array.type));
+      const Emitter::Deferred deferred = code_.defer(operand(*node.arguments[1]));
+      const Value place = code_.pin(prepareToWrite(array));
+      push(code_.resume(deferred), place, witnessOf(array.type));
       return {};
     }
     case Intrinsic::WithCapacity:
@@ -84,7 +84,7 @@ Value TreeBuilder::arrayIntrinsic(const ir::IntrinsicCall& node, const Expr& exp
     values[0] = code_.stable(nodes_.addressOf(item));
   }
   const bool changesArray = passing[0] == 'm';
-  std::vector<Source> sources;
+  std::vector<WordSource> sources;
   for (const Value& value : std::span(values).subspan(changesArray ? 1 : 0)) {
     sources.push_back(value.source());
   }

@@ -16,7 +16,7 @@ constexpr std::size_t kMinLookUpCases = 2;
 // The entries that a table may have for each case.
 constexpr std::size_t kMaxTableSpread = 16;
 
-// Whether walking the pattern after its test would not tell what to bind.
+// Whether it binds variables inside alternatives, or a `rest @ ..`. Only its test can find those.
 bool hasVaryingBindings(const ir::Pattern& pattern) {
   if (pattern.as<ir::OrPattern>() != nullptr) return bindsAny(pattern);
   bool found = static_cast<bool>(restOf(pattern));
@@ -49,7 +49,7 @@ ir::LocalId restOf(const ir::Pattern& pattern) {
 Value TreeBuilder::build(const ir::Match& node, const ir::Expr& expr, const Target& target) {
   Matcher matcher(*this, node);
   if (const std::optional<Value> value = matcher.asLookUp()) return *value;
-  const Target result = settle(target, expr.type);
+  const Target result = withSlot(target, expr.type);
   matcher.build(result);
   return result.slot;
 }
@@ -69,7 +69,7 @@ TreeBuilder::Matcher::View TreeBuilder::Matcher::view(const ir::Expr& subject,
                                                       HashSet<ir::LocalId>& seen) {
   View result{.type = subject.type};
   if (const auto* lend = subject.as<ir::Lend>()) {
-    result.value = code_.pin(builder_.reach(*lend->place));
+    result.value = code_.pin(builder_.prepareToWrite(*lend->place));
   } else if (const auto* tuple = subject.as<ir::Construct>()) {
     result.isTuple = true;
     for (const ir::Expr* field : tuple->fields) result.parts.push_back(view(*field, seen));
@@ -79,7 +79,7 @@ TreeBuilder::Matcher::View TreeBuilder::Matcher::view(const ir::Expr& subject,
     result.value = isCounted ? code_.inSlot(place) : code_.pin(place);
     const ir::LocalId root = ir::localOf(subject);
     if (subject.is<ir::Read>() && seen.insert(root).second) result.local = root;
-    result.isSettled = root && builder_.settled_[root];
+    result.staysUnchanged = root && builder_.staysUnchanged_[root];
   }
   return result;
 }
@@ -107,12 +107,12 @@ const ir::Pattern* TreeBuilder::Matcher::keyPattern(const Pattern& pattern) cons
 
 void TreeBuilder::Matcher::listCases() {
   const auto add = [&](const ir::Arm& arm, const Pattern* pattern) {
-    Case attempt{&arm, pattern, std::nullopt, code_.junction(), code_.junction()};
+    Case matchCase{&arm, pattern, std::nullopt, code_.joinPoint(), code_.joinPoint()};
     if (const Pattern* key = keyPattern(*pattern)) {
       const auto* range = key->as<ir::RangePattern>();
-      attempt.key = range != nullptr ? range->low : key->as<ir::VariantPattern>()->variant;
+      matchCase.key = range != nullptr ? range->low : key->as<ir::VariantPattern>()->variant;
     }
-    cases_.push_back(attempt);
+    cases_.push_back(matchCase);
   };
   for (const ir::Arm& arm : match_.arms) {
     const auto* choice = arm.pattern->as<ir::OrPattern>();
@@ -124,16 +124,16 @@ void TreeBuilder::Matcher::listCases() {
   }
 
   // A case that fails after its key goes to the next that wants the same key, or none.
-  Junction* anyKey = nullptr;
-  HashMap<Word, Junction*> byKey;
-  for (auto attempt = cases_.rbegin(); attempt != cases_.rend(); ++attempt) {
-    if (attempt->key) {
-      Junction*& next = byKey[*attempt->key];
-      attempt->fails = next != nullptr ? next : anyKey;
-      next = attempt->keyHolds;
+  JoinPoint* anyKey = nullptr;
+  HashMap<Word, JoinPoint*> byKey;
+  for (auto matchCase = cases_.rbegin(); matchCase != cases_.rend(); ++matchCase) {
+    if (matchCase->key) {
+      JoinPoint*& next = byKey[*matchCase->key];
+      matchCase->fails = next != nullptr ? next : anyKey;
+      next = matchCase->keyHolds;
     } else {
-      attempt->fails = attempt == cases_.rbegin() ? nullptr : (attempt - 1)->start;
-      anyKey = attempt->start;
+      matchCase->fails = matchCase == cases_.rbegin() ? nullptr : (matchCase - 1)->start;
+      anyKey = matchCase->start;
       byKey = {};
     }
   }
@@ -141,7 +141,7 @@ void TreeBuilder::Matcher::listCases() {
 
 std::optional<TreeBuilder::Matcher::Table> TreeBuilder::Matcher::tabulate(
     std::size_t leastCases) const {
-  const auto isUnkeyed = [](const Case& attempt) { return !attempt.key; };
+  const auto isUnkeyed = [](const Case& matchCase) { return !matchCase.key; };
   const auto keyed = std::span(cases_.begin(), std::ranges::find_if(cases_, isUnkeyed));
   if (keyed.size() < leastCases) return std::nullopt;
   const ir::Layout& layout = builder_.layoutOf(keyView().type);
@@ -151,13 +151,14 @@ std::optional<TreeBuilder::Matcher::Table> TreeBuilder::Matcher::tabulate(
   Word last = layout.variants.size() - 1;
   if (isNumber) {
     const auto [least, greatest] = std::ranges::minmax(
-        keyed, {}, [](const Case& attempt) { return static_cast<std::int64_t>(*attempt.key); });
+        keyed, {}, [](const Case& matchCase) { return static_cast<std::int64_t>(*matchCase.key); });
     lowest = *least.key;
     last = *greatest.key - lowest;
   }
   if (last >= kMaxTableSpread * keyed.size()) return std::nullopt;
   std::vector<const Case*> cases(last + 2, &cases_[std::min(keyed.size(), cases_.size() - 1)]);
-  for (const Case& attempt : std::views::reverse(keyed)) cases[*attempt.key - lowest] = &attempt;
+  for (const Case& matchCase : std::views::reverse(keyed))
+    cases[*matchCase.key - lowest] = &matchCase;
 
   const Value& value = keyView().value;
   if (isNumber || isBoxed(layout)) return Table{value.part(0, layout.size), lowest, cases};
@@ -169,10 +170,10 @@ std::optional<TreeBuilder::Matcher::Table> TreeBuilder::Matcher::tabulate(
 void TreeBuilder::Matcher::dispatch() {
   const std::optional<Table> table = tabulate(kMinJumpCases);
   if (!table) return;
-  std::vector<Junction*> targets;
+  std::vector<JoinPoint*> targets;
   targets.reserve(table->cases.size());
-  for (const Case* attempt : table->cases) targets.push_back(attempt->keyHolds);
-  Junction* otherwise = targets.back();
+  for (const Case* matchCase : table->cases) targets.push_back(matchCase->keyHolds);
+  JoinPoint* otherwise = targets.back();
   targets.pop_back();
   const ir::Layout& layout = builder_.layoutOf(keyView().type);
   code_.dispatch(isBoxed(layout) ? nodes_.switchOnBox(code_.inSlot(table->key).operand.slot, layout)
@@ -181,17 +182,18 @@ void TreeBuilder::Matcher::dispatch() {
 }
 
 // What the arm gives, if that is a constant and the case needs no more than its key.
-std::optional<Word> TreeBuilder::Matcher::constantResult(const Case& attempt) const {
+std::optional<Word> TreeBuilder::Matcher::constantResult(const Case& matchCase) const {
   const auto isWildcard = [](const Pattern* pattern) {
     return pattern->as<ir::WildcardPattern>() != nullptr;
   };
-  const ir::Expr& body = *attempt.arm->body;
+  const ir::Expr& body = *matchCase.arm->body;
   const auto* variant = body.as<ir::Construct>();
   const bool isConstant = body.is<ir::Scalar>() || (variant != nullptr && variant->fields.empty() &&
                                                     builder_.sizeOf(body.type) <= kWordSize);
-  const bool isSimple = attempt.key ? std::ranges::all_of(partsOf(*attempt.pattern), isWildcard)
-                                    : isWildcard(attempt.pattern);
-  if (!isConstant || !isSimple || attempt.arm->guard != nullptr || !attempt.arm->dying.empty()) {
+  const bool isSimple = matchCase.key ? std::ranges::all_of(partsOf(*matchCase.pattern), isWildcard)
+                                      : isWildcard(matchCase.pattern);
+  if (!isConstant || !isSimple || matchCase.arm->guard != nullptr ||
+      !matchCase.arm->dying.empty()) {
     return std::nullopt;
   }
   const Value result = builder_.build(body);
@@ -203,8 +205,8 @@ std::optional<Value> TreeBuilder::Matcher::asLookUp() {
   const std::optional<Table> table = tabulate(kMinLookUpCases);
   if (!table) return std::nullopt;
   std::vector<Word> results;
-  for (const Case* attempt : table->cases) {
-    const std::optional<Word> result = constantResult(*attempt);
+  for (const Case* matchCase : table->cases) {
+    const std::optional<Word> result = constantResult(*matchCase);
     if (!result) return std::nullopt;
     results.push_back(*result);
   }
@@ -213,26 +215,26 @@ std::optional<Value> TreeBuilder::Matcher::asLookUp() {
 
 void TreeBuilder::Matcher::build(const Target& result) {
   dispatch();
-  Junction* end = code_.junction();
+  JoinPoint* end = code_.joinPoint();
   const std::size_t top = code_.top();
   std::size_t highest = top;
-  for (auto attempt = cases_.begin(); attempt != cases_.end();) {
-    const ir::Arm& arm = *attempt->arm;
+  for (auto matchCase = cases_.begin(); matchCase != cases_.end();) {
+    const ir::Arm& arm = *matchCase->arm;
     const auto others =
-        std::find_if(attempt, cases_.end(), [&](const Case& other) { return other.arm != &arm; });
+        std::find_if(matchCase, cases_.end(), [&](const Case& other) { return other.arm != &arm; });
     code_.setTop(top);
     hasOwnSlots_ = !isLent_ && bindsDuringTest(arm, *arm.pattern);
     if (hasOwnSlots_)
       forEachBinding(*arm.pattern, [&](ir::LocalId local) { builder_.declare(local); });
 
-    Junction* body = code_.junction();
-    for (; attempt != others; ++attempt) {
-      buildCase(*attempt, attempt + 1 == cases_.end() ? nullptr : &attempt[1]);
+    JoinPoint* body = code_.joinPoint();
+    for (; matchCase != others; ++matchCase) {
+      buildCase(*matchCase, matchCase + 1 == cases_.end() ? nullptr : &matchCase[1]);
       code_.jump(body);
     }
     code_.place(body);
     highest = std::max(highest, code_.top());
-    builder_.deliver(*arm.body, result);
+    builder_.buildInto(*arm.body, result);
     code_.jump(end);
   }
   if (cases_.empty()) builder_.build(ir::Unreachable{}, *match_.subject, {});
@@ -244,52 +246,52 @@ bool TreeBuilder::Matcher::bindsDuringTest(const ir::Arm& arm, const Pattern& pa
   return builder_.isPlain() || arm.guard != nullptr || hasVaryingBindings(pattern);
 }
 
-void TreeBuilder::Matcher::buildCase(const Case& attempt, const Case* following) {
-  const ir::Arm& arm = *attempt.arm;
+void TreeBuilder::Matcher::buildCase(const Case& matchCase, const Case* following) {
+  const ir::Arm& arm = *matchCase.arm;
   loaded_ = {};
-  code_.place(attempt.start);
-  tested_ = keyPattern(*attempt.pattern);
+  code_.place(matchCase.start);
+  tested_ = keyPattern(*matchCase.pattern);
   if (tested_ != nullptr && following != nullptr) {
     testHead(*tested_, keyView().value, following->start);
     loaded_ = {};  // Other cases join below.
   }
-  code_.place(attempt.keyHolds);
+  code_.place(matchCase.keyHolds);
 
   // Since some arm always matches, a case with nowhere to fail to cannot fail.
-  const bool isGuarded = arm.guard != nullptr && attempt.fails != nullptr;
-  Junction* fails = attempt.fails != nullptr ? attempt.fails : code_.junction();
-  Trial trial{.fails = fails,
-              .retry = isGuarded ? fails : nullptr,
-              .isCertain = attempt.fails == nullptr,
-              .binds = bindsDuringTest(arm, *attempt.pattern)};
+  const bool isGuarded = arm.guard != nullptr && matchCase.fails != nullptr;
+  JoinPoint* fails = matchCase.fails != nullptr ? matchCase.fails : code_.joinPoint();
+  CaseTest caseTest{.fails = fails,
+                    .retry = isGuarded ? fails : nullptr,
+                    .isCertain = matchCase.fails == nullptr,
+                    .binds = bindsDuringTest(arm, *matchCase.pattern)};
   rests_.clear();
-  findRests(*attempt.pattern);
-  test(*attempt.pattern, subject_, trial);
+  findRests(*matchCase.pattern);
+  test(*matchCase.pattern, subject_, caseTest);
   makeRests();
-  if (arm.guard != nullptr) runGuard(arm, trial.retry);
+  if (arm.guard != nullptr) runGuard(arm, caseTest.retry);
 
   std::vector<ir::LocalId> dying(arm.dying.begin(), arm.dying.end());
   if (isLent_) {
-    bind(*attempt.pattern, subject_.value, Access::Lend, false);
-  } else if (trial.binds) {
-    retainBindings(*attempt.pattern);
+    bind(*matchCase.pattern, subject_.value, Access::Lend, false);
+  } else if (caseTest.binds) {
+    retainBindings(*matchCase.pattern);
   } else {
-    bindView(*attempt.pattern, subject_, dying, Access::Copy);
-    bindView(*attempt.pattern, subject_, dying, Access::Move);
+    bindView(*matchCase.pattern, subject_, dying, Access::Copy);
+    bindView(*matchCase.pattern, subject_, dying, Access::Move);
     code_.move(std::exchange(copies_, {}));
   }
   builder_.build(ir::Drop{dying}, *arm.body, {});
 }
 
 // Until the guard passes the variables only alias the subject, but for the arrays of `rest @ ..`.
-void TreeBuilder::Matcher::runGuard(const ir::Arm& arm, Junction* retry) {
+void TreeBuilder::Matcher::runGuard(const ir::Arm& arm, JoinPoint* retry) {
   const std::size_t mark = builder_.temporaries_.size();
   for (const Rest& rest : rests_) {
     const ir::TypeId type = builder_.body_.locals[rest.local].type;
     builder_.temporaries_.push_back({builder_.locals_[rest.local], &builder_.witnessOf(type)});
   }
-  Junction* passes = code_.junction();
-  Junction* fails = retry != nullptr ? code_.junction() : passes;
+  JoinPoint* passes = code_.joinPoint();
+  JoinPoint* fails = retry != nullptr ? code_.joinPoint() : passes;
   builder_.require(*arm.guard, fails);
   code_.jump(passes);
   if (retry != nullptr) {

@@ -1,7 +1,11 @@
 #pragma once
 
-// Builds one Match. The arms are tried in order, after a jump to the first that the subject's tag
-// allows. A pattern is walked once to test it and once more to bind its variables.
+// Builds one Match. Each arm, or each alternative of an arm's `a | b`, is a *case*, and the cases
+// are tried in order. A pattern is walked once to test it and once more to bind its variables.
+//
+// A case has a *key* if it wants one variant or one number of the subject. With many such cases a
+// table jumps straight to the first whose key fits, and a case that then fails goes on to the next
+// with the same key.
 
 #include <optional>
 #include <vector>
@@ -21,7 +25,8 @@ class TreeBuilder::Matcher {
  private:
   using Pattern = ir::Pattern;
 
-  // The subject: a value where it lies, or a tuple that is never built.
+  // The subject: a value where it lies. For `match (a, b)` the tuple is never built, and this has
+  // a part for each field.
   struct View {
     Value value;
     ir::TypeId type;
@@ -29,7 +34,7 @@ class TreeBuilder::Matcher {
     bool isTuple = false;
     ir::LocalId local;  // If the value is all of that local.
     // It stays as it is for as long as anything bound from it is in use.
-    bool isSettled = false;
+    bool staysUnchanged = false;
   };
 
   // One way into an arm: its pattern, or one alternative of that.
@@ -37,9 +42,9 @@ class TreeBuilder::Matcher {
     const ir::Arm* arm;
     const Pattern* pattern;
     std::optional<Word> key;  // The variant or number that the first part of the subject must be.
-    Junction* start;
-    Junction* keyHolds;
-    Junction* fails;  // Once its key holds.
+    JoinPoint* start;
+    JoinPoint* keyHolds;
+    JoinPoint* fails;  // Once its key holds.
   };
 
   // The first case for each value of `key`, counting from `first`; the last is for all others.
@@ -50,10 +55,10 @@ class TreeBuilder::Matcher {
   };
 
   // The state of the test of one case.
-  struct Trial {
-    Junction* fails;
+  struct CaseTest {
+    JoinPoint* fails;
     // Where a failed guard goes: to the next way for the pattern to match. Null without a guard.
-    Junction* retry;
+    JoinPoint* retry;
     bool isCertain;  // It is known to match, as the last arm is.
     bool binds;      // Variables get their bytes as they are met, since alternatives differ.
   };
@@ -78,15 +83,15 @@ class TreeBuilder::Matcher {
   void listCases();
   std::optional<Table> tabulate(std::size_t leastCases) const;
   void dispatch();
-  std::optional<Word> constantResult(const Case& attempt) const;
+  std::optional<Word> constantResult(const Case& matchCase) const;
   bool bindsDuringTest(const ir::Arm& arm, const Pattern& pattern) const;
-  void buildCase(const Case& attempt, const Case* following);
-  void runGuard(const ir::Arm& arm, Junction* retry);
+  void buildCase(const Case& matchCase, const Case* following);
+  void runGuard(const ir::Arm& arm, JoinPoint* retry);
 
   // pattern_tests.cpp
-  void test(const Pattern& pattern, const View& subject, Trial& trial);
-  void testAlternatives(const ir::OrPattern& pattern, const View& subject, Trial& trial);
-  void testHead(const Pattern& pattern, const Value& value, Junction* fails);
+  void test(const Pattern& pattern, const View& subject, CaseTest& caseTest);
+  void testAlternatives(const ir::OrPattern& pattern, const View& subject, CaseTest& caseTest);
+  void testHead(const Pattern& pattern, const Value& value, JoinPoint* fails);
   Test isVariant(const Pattern& pattern, const Value& value);
   Value loaded(const Pattern& pattern, const Value& value);
   Value partOf(const Pattern& pattern, const Value& value, std::size_t position);
@@ -95,9 +100,9 @@ class TreeBuilder::Matcher {
   // pattern_bindings.cpp
   void bindView(const Pattern& pattern, const View& subject, std::vector<ir::LocalId>& dying,
                 Access access);
-  void bind(const Pattern& pattern, const Value& value, Access access, bool isSettled);
-  void moveParts(const Pattern& pattern, const Value& value, bool isSettled);
-  void bindLocal(ir::LocalId local, const Value& value, Access access, bool isSettled);
+  void bind(const Pattern& pattern, const Value& value, Access access, bool staysUnchanged);
+  void moveParts(const Pattern& pattern, const Value& value, bool staysUnchanged);
+  void bindLocal(ir::LocalId local, const Value& value, Access access, bool staysUnchanged);
   Value copyOfFields(const Pattern& pattern, const Value& box);
   bool owns(ir::LocalId id) const;
   bool ownsParts(const Pattern& pattern) const;
@@ -117,10 +122,10 @@ class TreeBuilder::Matcher {
   std::vector<Case> cases_;
 
   // Of the case being built.
-  const Pattern* tested_ = nullptr;        // Its head needs no test, being the key.
+  const Pattern* tested_ = nullptr;        // Its key has been tested already.
   HashMap<const Pattern*, Value> loaded_;  // The slots that hold boxes and arrays.
   bool hasOwnSlots_ = false;               // The arm's variables were given slots beforehand.
-  std::vector<Source> copies_;             // Into the variables' slots, still to be made.
+  std::vector<WordSource> copies_;         // Into the variables' slots, still to be made.
   std::vector<Rest> rests_;
 };
 

@@ -22,20 +22,20 @@ void TreeBuilder::Matcher::bindView(const Pattern& pattern, const View& subject,
   const auto found = std::ranges::find(dying, subject.local);
   if ((found != dying.end()) != (access == Access::Move)) return;
   if (access == Access::Move) dying.erase(found);
-  bind(pattern, subject.value, access, subject.isSettled);
+  bind(pattern, subject.value, access, subject.staysUnchanged);
 }
 
 void TreeBuilder::Matcher::bind(const Pattern& pattern, const Value& value, Access access,
-                                bool isSettled) {
+                                bool staysUnchanged) {
   if (const auto* binding = pattern.as<ir::BindingPattern>()) {
     if (binding->inner != nullptr) {
       Value whole = value;
       whole.changes = true;  // The outer variable may take over its slot.
       bind(*binding->inner, whole, Access::Copy, false);
     }
-    return bindLocal(binding->local, value, access, isSettled);
+    return bindLocal(binding->local, value, access, staysUnchanged);
   }
-  if (access == Access::Move) return moveParts(pattern, value, isSettled);
+  if (access == Access::Move) return moveParts(pattern, value, staysUnchanged);
   if (!bindsAny(pattern)) return;
 
   if (const Witness& witness = builder_.witnessOf(pattern.type);
@@ -43,14 +43,15 @@ void TreeBuilder::Matcher::bind(const Pattern& pattern, const Value& value, Acce
       (isBoxed(builder_.layoutOf(pattern.type)) || pattern.as<ir::ArrayPattern>() != nullptr)) {
     loaded_[&pattern] = code_.inSlot(nodes_.unshared(value, witness));
   }
-  const bool mustCopy = access == Access::Copy && !isSettled && !hasOwnSlots_;
+  const bool mustCopy = access == Access::Copy && !staysUnchanged && !hasOwnSlots_;
   const Value copy = mustCopy ? copyOfFields(pattern, value) : Value{};
   const ir::PatternList parts = partsOf(pattern);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (!bindsAny(*parts[i])) continue;
     const Value part = partOf(pattern, value, i);
     const bool isCopied = copy.size != 0 && part.size != 0;
-    bind(*parts[i], isCopied ? copy.part(part.operand.offset, part.size) : part, access, isSettled);
+    bind(*parts[i], isCopied ? copy.part(part.operand.offset, part.size) : part, access,
+         staysUnchanged);
   }
 }
 
@@ -79,7 +80,8 @@ Value TreeBuilder::Matcher::copyOfFields(const Pattern& pattern, const Value& bo
 }
 
 // Consumes a value in the frame: its parts go to the variables, and the rest is dropped.
-void TreeBuilder::Matcher::moveParts(const Pattern& pattern, const Value& value, bool isSettled) {
+void TreeBuilder::Matcher::moveParts(const Pattern& pattern, const Value& value,
+                                     bool staysUnchanged) {
   const ir::Layout& layout = builder_.layoutOf(pattern.type);
   const Witness& witness = builder_.witnessOf(pattern.type);
   const auto* variant = pattern.as<ir::VariantPattern>();
@@ -94,12 +96,12 @@ void TreeBuilder::Matcher::moveParts(const Pattern& pattern, const Value& value,
     const Contents& contents = witness.variants[variant->variant];
     fields = code_.allocate(contents.cellSize);
     code_.emit(nodes_.unpack(value.operand.slot, contents, fields.operand.slot));
-    isSettled = true;
+    staysUnchanged = true;
   }
   for (std::size_t i = 0; i < variant->fields.size(); ++i) {
     const ir::FieldLayout& field = layout.variants[variant->variant].fields[i];
     bind(*variant->fields[i], builder_.part(fields, field.offset, builder_.sizeOf(field.type)),
-         Access::Move, isSettled);
+         Access::Move, staysUnchanged);
   }
 }
 
@@ -114,16 +116,16 @@ bool TreeBuilder::Matcher::ownsParts(const Pattern& pattern) const {
   return found;
 }
 
-// When moving, `isSettled` means that the value's slot is this match's own.
+// When moving, `staysUnchanged` means that the value's slot is this match's own.
 void TreeBuilder::Matcher::bindLocal(ir::LocalId local, const Value& value, Access access,
-                                     bool isSettled) {
+                                     bool staysUnchanged) {
   if (access == Access::Lend) return builder_.bind(local, value);
   const ir::TypeId type = builder_.body_.locals[local].type;
   const bool retains = access == Access::Copy && owns(local);
   const bool isFixed = !builder_.changed_[local];
-  builder_.settled_[local] = access == Access::Copy && isSettled && isFixed && !retains;
-  const bool staysPut = (access == Access::Move && isSettled) || builder_.settled_[local] ||
-                        (isFixed && value.isStable());
+  builder_.staysUnchanged_[local] = access == Access::Copy && staysUnchanged && isFixed && !retains;
+  const bool staysPut = (access == Access::Move && staysUnchanged) ||
+                        builder_.staysUnchanged_[local] || (isFixed && value.isStable());
   if (staysPut && !hasOwnSlots_) {
     if (retains) code_.retain(value, builder_.witnessOf(type));
     return builder_.bind(local, value);
@@ -177,7 +179,7 @@ void TreeBuilder::Matcher::noteRange(ir::LocalId local, const Value& array, std:
 void TreeBuilder::Matcher::makeRests() {
   for (const Rest& rest : rests_) {
     const Witness& witness = builder_.witnessOf(builder_.body_.locals[rest.local].type);
-    const Source range[] = {rest.array.source(), rest.start.source(), rest.end.source()};
+    const WordSource range[] = {rest.array.source(), rest.start.source(), rest.end.source()};
     code_.store(nodes_.newArray(ir::Intrinsic::CopyRange, witness, range, kNoSite),
                 builder_.locals_[rest.local]);
   }

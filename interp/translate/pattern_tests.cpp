@@ -8,31 +8,31 @@
 
 namespace sprout::interp {
 
-void TreeBuilder::Matcher::test(const Pattern& pattern, const View& subject, Trial& trial) {
-  if (trial.isCertain && !trial.binds) return;
+void TreeBuilder::Matcher::test(const Pattern& pattern, const View& subject, CaseTest& caseTest) {
+  if (caseTest.isCertain && !caseTest.binds) return;
   if (const auto* choice = pattern.as<ir::OrPattern>()) {
-    return testAlternatives(*choice, subject, trial);
+    return testAlternatives(*choice, subject, caseTest);
   }
   if (const auto* binding = pattern.as<ir::BindingPattern>()) {
-    if (trial.binds) bindBytes(binding->local, subject.value);
-    if (binding->inner != nullptr) test(*binding->inner, subject, trial);
+    if (caseTest.binds) bindBytes(binding->local, subject.value);
+    if (binding->inner != nullptr) test(*binding->inner, subject, caseTest);
     return;
   }
   if (subject.isTuple) {
     const auto* tuple = pattern.as<ir::VariantPattern>();
     for (std::size_t i = 0; tuple != nullptr && i < tuple->fields.size(); ++i) {
-      test(*tuple->fields[i], subject.parts[i], trial);
+      test(*tuple->fields[i], subject.parts[i], caseTest);
     }
     return;
   }
 
-  if (!trial.isCertain && &pattern != tested_) testHead(pattern, subject.value, trial.fails);
+  if (!caseTest.isCertain && &pattern != tested_) testHead(pattern, subject.value, caseTest.fails);
   const ir::PatternList parts = partsOf(pattern);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto* binding = parts[i]->as<ir::BindingPattern>();
-    const bool isMereName = binding != nullptr && binding->inner == nullptr && !trial.binds;
+    const bool isMereName = binding != nullptr && binding->inner == nullptr && !caseTest.binds;
     if (isMereName || parts[i]->as<ir::WildcardPattern>() != nullptr) continue;
-    test(*parts[i], {partOf(pattern, subject.value, i)}, trial);
+    test(*parts[i], {partOf(pattern, subject.value, i)}, caseTest);
   }
   if (const ir::LocalId rest = restOf(pattern)) {
     const std::size_t front = pattern.as<ir::ArrayPattern>()->frontCount;
@@ -43,19 +43,19 @@ void TreeBuilder::Matcher::test(const Pattern& pattern, const View& subject, Tri
 // With a guard, a slot remembers which alternative matched, so that the search can resume there.
 // The parts of a pattern do not depend on one another, so nothing else backtracks.
 void TreeBuilder::Matcher::testAlternatives(const ir::OrPattern& pattern, const View& subject,
-                                            Trial& trial) {
-  const bool resumes = trial.retry != nullptr;
+                                            CaseTest& caseTest) {
+  const bool resumes = caseTest.retry != nullptr;
   const std::size_t count = pattern.alternatives.size();
   const Value chosen = resumes ? code_.copyToNewSlot(Value::constant(count)) : Value{};
-  Junction* matched = code_.junction();
-  std::vector<Junction*> retries;
+  JoinPoint* matched = code_.joinPoint();
+  std::vector<JoinPoint*> retries;
   for (const Pattern* alternative : pattern.alternatives) {
-    Junction* next = code_.junction();
+    JoinPoint* next = code_.joinPoint();
     next->isUsed = resumes;
-    Trial inner{.fails = next,
-                .retry = resumes ? next : nullptr,
-                .isCertain = trial.isCertain && alternative == pattern.alternatives.back(),
-                .binds = trial.binds};
+    CaseTest inner{.fails = next,
+                   .retry = resumes ? next : nullptr,
+                   .isCertain = caseTest.isCertain && alternative == pattern.alternatives.back(),
+                   .binds = caseTest.binds};
     test(*alternative, subject, inner);
     code_.store(Value::constant(retries.size()), chosen);
     retries.push_back(inner.retry);
@@ -63,18 +63,18 @@ void TreeBuilder::Matcher::testAlternatives(const ir::OrPattern& pattern, const 
     code_.place(next);
   }
   if (resumes) {
-    code_.branch(nodes_.inRange(chosen, count, 0), trial.fails, trial.retry);
-    trial.retry = code_.junction();
-    trial.retry->isUsed = true;
-    code_.place(trial.retry);
-    code_.dispatch(nodes_.switchOn(chosen, 0, count), retries, trial.fails);
+    code_.branch(nodes_.inRange(chosen, count, 0), caseTest.fails, caseTest.retry);
+    caseTest.retry = code_.joinPoint();
+    caseTest.retry->isUsed = true;
+    code_.place(caseTest.retry);
+    code_.dispatch(nodes_.switchOn(chosen, 0, count), retries, caseTest.fails);
   }
-  code_.jump(trial.fails);
+  code_.jump(caseTest.fails);
   code_.place(matched);
 }
 
 // Tests all of a pattern but its parts.
-void TreeBuilder::Matcher::testHead(const Pattern& pattern, const Value& value, Junction* fails) {
+void TreeBuilder::Matcher::testHead(const Pattern& pattern, const Value& value, JoinPoint* fails) {
   const ir::Layout& layout = builder_.layoutOf(pattern.type);
   if (const auto* range = pattern.as<ir::RangePattern>()) {
     code_.require(nodes_.inRange(value.part(0, layout.size), range->low, range->high - range->low),

@@ -77,14 +77,14 @@ Value TreeBuilder::borrow(const Expr& expr) {
   return slot;
 }
 
-Value TreeBuilder::reach(const Expr& place) {
+Value TreeBuilder::prepareToWrite(const Expr& place) {
   if (const auto* read = place.as<ir::Read>()) return locals_[read->local];
   if (const auto* index = place.as<ir::Index>()) {
-    return element(reach(*index->base), place, &witnessOf(index->base->type));
+    return element(prepareToWrite(*index->base), place, &witnessOf(index->base->type));
   }
   const auto& field = *place.as<ir::Field>();
   const ir::TypeId type = field.base->type;
-  const Value base = reach(*field.base);
+  const Value base = prepareToWrite(*field.base);
   return fieldOf(isBoxed(layoutOf(type)) ? nodes_.unshared(base, witnessOf(type)) : base, type,
                  field.index);
 }
@@ -168,11 +168,11 @@ Value TreeBuilder::build(const ir::Read& node, const Expr& expr, const Target& t
 }
 
 Value TreeBuilder::build(const ir::Lend& node, const Expr& /*expr*/, const Target& /*target*/) {
-  return nodes_.addressOf(reach(*node.place));
+  return nodes_.addressOf(prepareToWrite(*node.place));
 }
 
 Value TreeBuilder::build(const ir::Take& node, const Expr& expr, const Target& target) {
-  const Value place = code_.pin(reach(*node.place));
+  const Value place = code_.pin(prepareToWrite(*node.place));
   const Value taken = freshSlot(target, sizeOf(expr.type));
   code_.store(place, taken);
   if (!layoutOf(expr.type).isTrivial) storeZeros(place);
@@ -182,13 +182,13 @@ Value TreeBuilder::build(const ir::Take& node, const Expr& expr, const Target& t
 Value TreeBuilder::build(const ir::Let& node, const Expr& /*expr*/, const Target& /*target*/) {
   const ir::Storage storage = body_.locals[node.local].storage;
   if (storage == ir::Storage::Lent) {
-    bind(node.local, code_.pin(reach(*node.value->as<ir::Lend>()->place)));
+    bind(node.local, code_.pin(prepareToWrite(*node.value->as<ir::Lend>()->place)));
     return {};
   }
   if (storage == ir::Storage::Borrowed && !changed_[node.local]) {
     const ir::LocalId source = ir::localOf(*node.value);
-    settled_[node.local] = !source || settled_[source];
-    if (settled_[node.local] && isBorrowedByAddress(sizeOf(node.value->type))) {
+    staysUnchanged_[node.local] = !source || staysUnchanged_[source];
+    if (staysUnchanged_[node.local] && isBorrowedByAddress(sizeOf(node.value->type))) {
       bind(node.local, code_.pin(borrow(*node.value)));
       return {};
     }
@@ -218,13 +218,13 @@ Value TreeBuilder::build(const ir::Assign& node, const Expr& /*expr*/, const Tar
   const bool dropsOld = !witness.isTrivial() && !node.initialises;
   if (const std::optional<Value> slot = slotOf(*node.place);
       slot && slot->size % kWordSize == 0 && !dropsOld && !isPlain()) {
-    deliver(*node.value, {.kind = Target::Kind::Slot, .slot = *slot});
+    buildInto(*node.value, {.kind = Target::Kind::Slot, .slot = *slot});
     return {};
   }
 
-  const Emitter::Held held = code_.hold(operand(*node.value));
-  const Value place = reach(*node.place);
-  const Value value = code_.resume(held);
+  const Emitter::Deferred deferred = code_.defer(operand(*node.value));
+  const Value place = prepareToWrite(*node.place);
+  const Value value = code_.resume(deferred);
   if (!dropsOld) {
     code_.store(value, place);
   } else if (witness.isCounted()) {

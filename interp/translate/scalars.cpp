@@ -18,7 +18,7 @@ Value TreeBuilder::build(const ir::Scalar& node, const Expr& expr, const Target&
 
 Value TreeBuilder::build(const ir::Unary& node, const Expr& expr, const Target& target) {
   if (target.kind == Target::Kind::Branch) {
-    deliver(*node.operand, {.kind = Target::Kind::Branch, .yes = target.no, .no = target.yes});
+    buildInto(*node.operand, {.kind = Target::Kind::Branch, .yes = target.no, .no = target.yes});
     return {};
   }
   return nodes_.unary(node.op, kindOf(expr.type), build(*node.operand), siteOf(expr));
@@ -60,9 +60,9 @@ Value TreeBuilder::build(const ir::Cast& node, const Expr& expr, const Target& /
 
 Value TreeBuilder::build(const ir::Update& node, const Expr& expr, const Target& /*target*/) {
   const ir::TypeId type = node.place->type;
-  const Emitter::Held held = code_.hold(operand(*node.value));
-  Value place = reach(*node.place);
-  Value value = code_.resume(held);
+  const Emitter::Deferred deferred = code_.defer(operand(*node.value));
+  Value place = prepareToWrite(*node.place);
+  Value value = code_.resume(deferred);
   if (!isPlain()) {
     if (Node* update = nodes_.update(node.op, kindOf(type), value, place, siteOf(expr))) {
       code_.emit(update);

@@ -12,18 +12,19 @@ TreeBuilder::TreeBuilder(Context& context, Functions& functions, const ir::Body&
       body_(body),
       code_(context.nodes),
       changed_(findChangedLocals(body)),
-      settled_(body.locals.size()),
+      staysUnchanged_(body.locals.size()),
       locals_(body.locals.size()),
       labels_(body.labelCount) {}
 
 Tree TreeBuilder::build(ir::FunctionId function) {
   const ir::Function& definition = context_.program.functions[function];
   hasCallerSite_ = definition.panicsAtCaller;
-  std::optional<Emitter::Held> capturedSite;
+  std::optional<Emitter::Deferred> capturedSite;
   if (definition.kind == ir::FunctionKind::Closure) {
     const Value closure = code_.allocate(kWordSize);
-    capturedSite = code_.holdFor(cellOf(closure).part(offsetof(ClosureHeader, site), sizeof(Site)),
-                                 Value::slot(kCallerSiteSlot));
+    capturedSite =
+        code_.deferWithSlot(cellOf(closure).part(offsetof(ClosureHeader, site), sizeof(Site)),
+                            Value::slot(kCallerSiteSlot));
     bindCaptures(closure);
   }
   bindParameters();
@@ -34,7 +35,7 @@ Tree TreeBuilder::build(ir::FunctionId function) {
         Value::slot(-static_cast<Offset>(kFrameHeaderSize + paddedSize(size)), size);
     caller_.target.isFresh = true;
   }
-  deliver(*body_.root, caller_.target);
+  buildInto(*body_.root, caller_.target);
   if (capturedSite && usesCallerSite_) code_.spill(*capturedSite);
   const Node* entry = code_.finish();
   for (const auto& [node, callee, span] : calls_) {
@@ -51,7 +52,7 @@ void TreeBuilder::bindParameters() {
     const ir::Local& local = body_.locals[parameter];
     const std::size_t size = sizeOf(local.type);
     const bool isBorrowed = local.storage == ir::Storage::Borrowed;
-    settled_[parameter] = isBorrowed && !changed_[parameter];
+    staysUnchanged_[parameter] = isBorrowed && !changed_[parameter];
     if (local.storage == ir::Storage::Lent || (isBorrowed && isBorrowedByAddress(size))) {
       bind(parameter, part(cellOf(code_.allocate(kWordSize)), 0, size));
       if (isBorrowed && changed_[parameter]) cursors.push_back(parameter);
@@ -69,7 +70,7 @@ void TreeBuilder::bindCaptures(const Value& closure) {
   for (const ir::LocalId capture : body_.captures) types.push_back(body_.locals[capture].type);
   const std::vector<ir::FieldLayout> fields = layOutCaptures(types);
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    settled_[body_.captures[i]] = true;
+    staysUnchanged_[body_.captures[i]] = true;
     // Each was stored as whole words.
     const std::size_t size = sizeOf(types[i]);
     bind(body_.captures[i],
@@ -81,7 +82,7 @@ Value TreeBuilder::build(const ir::Expr& expr, const Target& target) {
   return std::visit([&](const auto& node) { return build(node, expr, target); }, expr.node);
 }
 
-void TreeBuilder::deliver(const ir::Expr& expr, const Target& target) {
+void TreeBuilder::buildInto(const ir::Expr& expr, const Target& target) {
   put(build(expr, target), target);
 }
 
@@ -98,7 +99,7 @@ void TreeBuilder::put(const Value& value, const Target& target) {
   if (target.kind == Target::Kind::Caller) code_.yield({});
 }
 
-Target TreeBuilder::settle(const Target& target, ir::TypeId type) {
+Target TreeBuilder::withSlot(const Target& target, ir::TypeId type) {
   if (target.kind != Target::Kind::Anywhere) return target;
   return Target::fresh(code_.allocate(sizeOf(type)));
 }
@@ -116,7 +117,7 @@ Value TreeBuilder::operand(const ir::Expr& expr, const Target& target) {
 }
 
 std::pair<Value, Value> TreeBuilder::operands(const ir::Expr& left, const ir::Expr& right) {
-  const Emitter::Held first = code_.hold(operand(left));
+  const Emitter::Deferred first = code_.defer(operand(left));
   const Value second = operand(right);
   return {code_.resume(first), second};
 }

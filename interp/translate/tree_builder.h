@@ -4,7 +4,7 @@
 //
 // Building an expression emits whatever statements it needs and gives a Value for the rest, which
 // its consumer takes as an operand. So `x = a + b[i]` emits nothing until the assignment, and then
-// one node. A Value that is not stable must be used, or held, before anything else is emitted.
+// one node. A Value that is not stable must be used, or deferred, before anything else is emitted.
 
 #include <optional>
 #include <vector>
@@ -20,21 +20,21 @@ struct Tree {
   std::size_t frameSize;
 };
 
-// Where a value is wanted. Each branch of a choice delivers there by itself.
+// Where a value is wanted. Each branch of an `if` or a `match` puts its own result there.
 struct Target {
   enum class Kind : std::uint8_t { Anywhere, Slot, Caller, Branch };
 
   Kind kind = Kind::Anywhere;
   Value slot;            // Also for a result that is larger than a word.
   bool isFresh = false;  // The expression cannot read the slot, so it may fill it in steps.
-  Junction* yes = nullptr;
-  Junction* no = nullptr;
+  JoinPoint* yes = nullptr;
+  JoinPoint* no = nullptr;
 
   static Target fresh(const Value& slot) { return {Kind::Slot, slot, true}; }
 };
 
-// A larger argument than a call can copy by itself stays where it is, if the callee only borrows
-// it.
+// A call node copies only a few words by itself. A larger argument that the callee only borrows
+// stays where it is, and the callee gets its address.
 constexpr bool isBorrowedByAddress(std::size_t size) { return size > kMaxSources * kWordSize; }
 
 class TreeBuilder {
@@ -49,7 +49,7 @@ class TreeBuilder {
 
   struct Label {
     Target target;
-    Junction* end = nullptr;
+    JoinPoint* end = nullptr;
     std::size_t temporaries = 0;
   };
   struct EmittedCall {
@@ -65,12 +65,12 @@ class TreeBuilder {
 
   // tree_builder.cpp. `build` gives an owned value, which may or may not be at the target yet.
   Value build(const ir::Expr& expr, const Target& target = {});
-  void deliver(const ir::Expr& expr, const Target& target);
+  void buildInto(const ir::Expr& expr, const Target& target);
   void put(const Value& value, const Target& target);
-  // Anywhere becomes a new slot.
-  Target settle(const Target& target, ir::TypeId type);
+  // The same target, or a new slot if it was Anywhere.
+  Target withSlot(const Target& target, ir::TypeId type);
   Value freshSlot(const Target& target, std::size_t size);
-  // A value that later operands may overtake.
+  // A value that is still right after the later operands have been evaluated.
   Value operand(const ir::Expr& expr, const Target& target = {});
   Value stableOperand(const ir::Expr& expr) { return code_.stable(operand(expr)); }
   std::pair<Value, Value> operands(const ir::Expr& left, const ir::Expr& right);
@@ -106,8 +106,8 @@ class TreeBuilder {
   Value build(const ir::Drop& node, const ir::Expr& expr, const Target& target);
   // Where a borrowed operand lies. It may add to `temporaries_`.
   Value borrow(const ir::Expr& expr);
-  // Makes a place ready to be written.
-  Value reach(const ir::Expr& place);
+  // Finds a place, and unshares whatever it lies in.
+  Value prepareToWrite(const ir::Expr& place);
   std::optional<Value> slotOf(const ir::Expr& place);
   Value staticValue(const ir::Expr& expr);
   Value part(const Value& whole, std::size_t offset, std::size_t size);
@@ -146,9 +146,9 @@ class TreeBuilder {
   Value build(const ir::Return& node, const ir::Expr& expr, const Target& target);
   Value build(const ir::Unreachable& node, const ir::Expr& expr, const Target& target);
   void statement(const ir::Expr& expr);
-  void require(const ir::Expr& condition, Junction* otherwise);
+  void require(const ir::Expr& condition, JoinPoint* otherwise);
   void keepConstants(const ir::Expr& expr);
-  void loopBody(const ir::Expr& body, Junction* head);
+  void loopBody(const ir::Expr& body, JoinPoint* head);
   void leave(const ir::Expr& value, const Label& label);
   // Stands for the value of an expression that gives none.
   Value noValue(const ir::Expr& expr, const Target& target);
@@ -176,7 +176,7 @@ class TreeBuilder {
   Emitter code_;
   IdVector<ir::LocalId, bool> changed_;
   // Borrowed for the whole call: all that such a local leads to stays alive and unchanged.
-  IdVector<ir::LocalId, bool> settled_;
+  IdVector<ir::LocalId, bool> staysUnchanged_;
   IdVector<ir::LocalId, Value> locals_;  // Where each lies; for a lent one, what it points to.
   IdVector<ir::LabelId, Label> labels_;
   Label caller_;

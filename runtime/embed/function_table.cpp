@@ -120,7 +120,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(json_indent),
     SPROUT_ROW(parse_integer),
     SPROUT_ROW(parse_float),
-    SPROUT_ROW(refusal),
+    SPROUT_ROW(parse_error),
     SPROUT_ROW(sort_integers),
     SPROUT_ROW(sort_floats),
     SPROUT_ROW(rank_float),

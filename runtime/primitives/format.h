@@ -1,6 +1,6 @@
 #pragma once
 
-// The work behind `show` and format strings. Each function appends to `out`, or reworks what it
+// The functions behind `show` and format strings. Each appends to `out`, or changes what it
 // holds from byte `start` on.
 
 #include <cstdint>

@@ -47,7 +47,7 @@ bool sprout_parse_float(const Text* text, bool isF32, double* result) {
   return isF32 ? parseFloat<float>(view(text), *result) : parseFloat<double>(view(text), *result);
 }
 
-Text* sprout_refusal(const Text* typeName, const Text* text) {
+Text* sprout_parse_error(const Text* typeName, const Text* text) {
   Text* message = makeText("invalid ");
   append(message, view(typeName));
   append(message, ": ");

@@ -17,7 +17,7 @@ bool sprout_parse_integer(const Text* text, std::int64_t radix, std::uint64_t ma
 bool sprout_parse_float(const Text* text, bool isF32, double* result);
 
 // The error for a text that is not of the type.
-Text* sprout_refusal(const Text* typeName, const Text* text);
+Text* sprout_parse_error(const Text* typeName, const Text* text);
 }
 
 }  // namespace sprout::runtime

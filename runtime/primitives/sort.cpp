@@ -40,8 +40,8 @@ std::pair<std::uint64_t, std::uint64_t> rankLimits(std::span<Item> items, Rank r
   return {low, high};
 }
 
-// Deals the items into about as many buckets, which divide the range of their ranks evenly. Large
-// buckets are dealt again, and one insertion sort finishes each stretch of small ones.
+// Distributes the items into about as many buckets, which divide the range of their ranks evenly.
+// Large buckets are distributed again, and one insertion sort finishes each stretch of small ones.
 template <class Item, class Rank>
 void radixSort(std::span<Item> items, Item* spare, Rank rank) {
   const auto [low, high] = rankLimits(items, rank);
@@ -110,7 +110,7 @@ void sortIntegers(Array* array, bool isSigned) {
   sortByRank<Unsigned>(array, [signBit](Unsigned n) -> std::uint64_t { return n ^ signBit; });
 }
 
-// Replaces each rank by as many of its telling bits as fit above its position, so that sorting
+// Replaces each rank by as many of its significant bits as fit above its position, so that sorting
 // moves single words, and is stable by itself.
 void packPositions(std::span<std::uint64_t> ranks, int positionBits) {
   const auto [low, high] = rankLimits(ranks, [](std::uint64_t rank) { return rank; });

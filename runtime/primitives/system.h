@@ -1,6 +1,6 @@
 #pragma once
 
-// What a program can ask of the world: its streams, files, environment and the clock.
+// The standard streams, files, the environment and the clock.
 
 #include <cstdint>
 

@@ -109,7 +109,8 @@ Text* retained(const Text* text) {
 }
 
 // A map's seed has 32 bits, and XXH3 wants all 64 to be unknown.
-[[gnu::noinline]] std::uint64_t hashWithSeed(const void* bytes, std::size_t size, std::uint64_t seed) {
+[[gnu::noinline]] std::uint64_t hashWithSeed(const void* bytes, std::size_t size,
+                                             std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes, size, seed * 0x9E3779B97F4A7C15);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// A value or cell under construction, as whole words. Small fields are packed in registers, because
-// loading a word that was just written in pieces stalls the processor.
+// Builds a value or a cell out of its fields, as whole words. Small fields are packed in registers,
+// because loading a word that was just written in pieces stalls the processor.
 
 #include <optional>
 #include <vector>
@@ -10,9 +10,9 @@
 
 namespace sprout::interp {
 
-class Image {
+class WordPacker {
  public:
-  Image(Emitter& code, NodeFactory& nodes, std::size_t size)
+  WordPacker(Emitter& code, NodeFactory& nodes, std::size_t size)
       : code_(code), nodes_(nodes), words_(wordsIn(size)) {}
 
   // Puts in the first `size` bytes of a stable value.

@@ -1,10 +1,10 @@
-#include "interp/translate/image.h"
+#include "interp/translate/word_packer.h"
 
 #include <algorithm>
 
 namespace sprout::interp {
 
-void Image::add(const Value& value, std::size_t offset, std::size_t size) {
+void WordPacker::add(const Value& value, std::size_t offset, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
     const std::size_t length = std::min(size - done, kWordSize - (offset + done) % kWordSize);
     const Value piece =
@@ -16,7 +16,7 @@ void Image::add(const Value& value, std::size_t offset, std::size_t size) {
   }
 }
 
-void Image::addPiece(const Value& piece, std::size_t offset) {
+void WordPacker::addPiece(const Value& piece, std::size_t offset) {
   std::optional<Value>& word = words_[offset / kWordSize];
   const std::size_t byte = offset % kWordSize;
   const Value others = word.value_or(Value::constant(0));
@@ -30,8 +30,8 @@ void Image::addPiece(const Value& piece, std::size_t offset) {
                                                     Value::constant(bits), kNoSite);
 }
 
-void Image::writeTo(const Value& slot) {
-  std::vector<Source> sources;
+void WordPacker::writeTo(const Value& slot) {
+  std::vector<WordSource> sources;
   for (std::size_t i = 0; i < words_.size(); ++i) {
     const Value target = slot.part(i * kWordSize, kWordSize);
     if (!words_[i] || words_[i]->isSlotOf(target)) continue;
@@ -40,13 +40,13 @@ void Image::writeTo(const Value& slot) {
   code_.move(sources);
 }
 
-Value Image::inNewCell() {
+Value WordPacker::inNewCell() {
   if (words_.size() > kMaxCellSources) {
     const Value slot = code_.allocate(words_.size() * kWordSize);
     writeTo(slot);
     return nodes_.newCellFrom(slot);
   }
-  std::vector<Source> sources;
+  std::vector<WordSource> sources;
   sources.reserve(words_.size());
   for (const std::optional<Value>& word : words_) {
     sources.push_back(code_.stable(word.value_or(Value{})).source());
