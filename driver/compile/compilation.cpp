@@ -52,7 +52,8 @@ void addImports(Compiler& compiler, const Invocation& invocation) {
 
 Compilation::Compilation(const Invocation& invocation, Warnings warnings)
     : invocation_(invocation),
-      style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show},
+      style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show,
+             warnings == Warnings::LostWritesOnly},
       inputs_(invocation.paths),
       cLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
       compiler_(makeLastingCompiler(compilerOptions())) {

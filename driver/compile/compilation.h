@@ -22,7 +22,7 @@ void addImports(Compiler& compiler, const Invocation& invocation);
 // Takes the file that an invocation names through the compiler, with its options.
 class Compilation {
  public:
-  enum class Warnings : std::uint8_t { Show, Hide };
+  enum class Warnings : std::uint8_t { Show, LostWritesOnly, Hide };
 
   Compilation(const Invocation& invocation, Warnings warnings);
 

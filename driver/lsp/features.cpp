@@ -25,10 +25,9 @@ class Places {
     return {{"uri", uriOf(span)}, {"range", toRange(span, sources_)}};
   }
 
-  Json workspaceEdit(const std::vector<query::Edit>& edits) const {
+  Json workspaceEdit(const std::vector<Edit>& edits) const {
     Json changes = Json::object();
-    for (const query::Edit& edit : edits)
-      changes[uriOf(edit.span)].push_back(toTextEdit(edit, sources_));
+    for (const Edit& edit : edits) changes[uriOf(edit.span)].push_back(toTextEdit(edit, sources_));
     return {{"changes", changes}};
   }
 
@@ -126,12 +125,12 @@ class Request : Places {
     Json actions = Json::array();
     for (const Diagnostic* each : analysis_.diagnostics()) {
       if (each->span.end < asked.begin || each->span.begin > asked.end) continue;
-      for (const auto& [text, span, replacement] : each->suggestions) {
-        if (!canShow(span)) continue;
+      for (const auto& [text, edits] : each->suggestions) {
+        if (edits.empty() || !canShow(edits.front().span)) continue;
         actions.push_back({{"title", text},
                            {"kind", "quickfix"},
                            {"diagnostics", Json::array({diagnostic(*each)})},
-                           {"edit", workspaceEdit({{span, replacement}})}});
+                           {"edit", workspaceEdit(edits)}});
       }
     }
     return actions;

@@ -49,7 +49,7 @@ Json toRange(Span span, const SourceMap& sources) {
   return {{"start", toPosition(span.begin, sources)}, {"end", toPosition(span.end, sources)}};
 }
 
-Json toTextEdit(const query::Edit& edit, const SourceMap& sources) {
+Json toTextEdit(const Edit& edit, const SourceMap& sources) {
   return {{"range", toRange(edit.span, sources)}, {"newText", edit.text}};
 }
 

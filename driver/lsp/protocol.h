@@ -35,7 +35,7 @@ struct RequestError {
 std::size_t byteOffset(std::string_view text, const Json& position);
 
 Json toRange(Span span, const SourceMap& sources);
-Json toTextEdit(const query::Edit& edit, const SourceMap& sources);
+Json toTextEdit(const Edit& edit, const SourceMap& sources);
 Json toCompletionItem(const query::Completion& completion);
 Json toDocumentSymbols(const std::vector<query::OutlineEntry>& entries, const SourceMap& sources);
 // Without its labels in other places, which need URIs.

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "driver/cli/verbs.h"
 #include "driver/compile/compilation.h"
 #include "driver/system/execute.h"
@@ -6,8 +8,9 @@
 namespace sprout::driver {
 
 int runVerb(const Invocation& invocation) {
-  // Stderr is the program's own.
-  Compilation compilation(invocation, Compilation::Warnings::Hide);
+  // Stderr is the program's own, unless a person is reading it.
+  using enum Compilation::Warnings;
+  Compilation compilation(invocation, isatty(STDERR_FILENO) != 0 ? LostWritesOnly : Hide);
   const CheckedProgram* checked = compilation.check();
   if (checked == nullptr) return kBadInput;
   if (!invocation.interpret) {

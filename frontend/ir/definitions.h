@@ -117,7 +117,7 @@ struct Expr;
 
 struct Constant : Declaration {
   ImplId impl;  // Set for `Type::NAME`.
-  TypeId type;  // Holds no type parameter.
+  TypeId type;  // If it mentions a parameter of the impl, no ConstantUse names this constant.
   // Once evaluated: a tree of Scalar, Text, Construct, ArrayLiteral and ConstantUse nodes, and of
   // Repeat intrinsics over those.
   const Expr* value = nullptr;

@@ -34,6 +34,7 @@ class Compiled {
     if (failure) std::rethrow_exception(failure);
   }
 
+  const SourceMap& sources() const { return compiler->program().sources; }
   std::string errors() const { return render({.format = ErrorFormat::Short, .warnings = false}); }
   std::string render(const RenderOptions& options) const {
     return renderDiagnostics(compiler->diagnostics(), compiler->program().sources, options);

@@ -54,6 +54,25 @@ error: wrong
 )");
 }
 
+TEST_F(Rendering, ShowsEachEditOfASuggestion) {
+  addFile("a.spr", "match e {\n  Neg(a) => fold(b)\n}\n");
+  error(find("b")).suggest(
+      "try",
+      {{find("b"), "&mut a"}, Edit::before(find("e {"), "&mut "), Edit::after(find("Neg"), "ate")});
+  EXPECT_THAT(render(), testing::EndsWith(R"(
+  = help: try
+  |
+1 | match &mut e {
+  |       +++++
+2 |   Negate(a) => fold(&mut a)
+  |      +++            ~~~~~~
+)"));
+  const std::string json = render({ErrorFormat::Json});
+  EXPECT_THAT(json, testing::HasSubstr(R"("byte_start":6,"byte_end":28},"replacement":)"
+                                       R"("&mut e {\n  Negate(a) => fold(&mut a","edits":[)"));
+  EXPECT_THAT(json, testing::HasSubstr(R"("byte_start":15,"byte_end":15},"replacement":"ate"})"));
+}
+
 TEST_F(Rendering, BracketsASpanOfSeveralLines) {
   addFile("a.spr", "\n\n\n\n\n\nlet x = if a {\n    1\n    2\n    3\n    4\n    5\n};\n");
   error(find("if").to(find("}"))).label(find("if").to(find("}")), "all this");
@@ -137,7 +156,7 @@ TEST_F(Rendering, HasFormatsForPrograms) {
             "\"a\uFFFD\\n.spr\""
             R"(,"line":1,"column":3,"end_line":1,"end_column":4,"byte_start":3,"byte_end":4},)"
             R"("labels":[],"notes":["\"quoted\""],)"
-            R"("suggestions":[{"text":"advice","span":null,"replacement":null}]})"
+            R"("suggestions":[{"text":"advice","span":null,"replacement":null,"edits":[]}]})"
             "\n");
 }
 

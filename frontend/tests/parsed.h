@@ -9,6 +9,7 @@
 
 #include "frontend/base/diagnostics/render/render.h"
 #include "frontend/syntax/parse/parser.h"
+#include "frontend/syntax/printer.h"
 #include "frontend/tests/test_file.h"
 
 namespace sprout::syntax {
@@ -19,7 +20,7 @@ struct Parsed {
 
   std::string tree() const { return printTree(file.items, symbols); }
   std::string errors() const {
-    return renderDiagnostics(diagnostics, sources, {ErrorFormat::Short});
+    return renderDiagnostics(diagnostics, sources, {.format = ErrorFormat::Short, .warnings = false});
   }
 
   SourceMap sources;

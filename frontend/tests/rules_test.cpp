@@ -42,12 +42,18 @@ TEST(Diagnostics, SayWhatToWrite) {
       {"fn f() -> i64 { { let n = 1; } n }", "lasts only to the end of its block"},
       {"mod geo { pub struct Point; } fn f(p: Point) {}", "use crate::geo::Point;"},
       {"fn f() { args(); }", "use std::env::args;"},
-      {"fn f() { (0..3).enumerate(); }", "(0..3).to_array().enumerate()"},
       {"fn f(o: Option<String>) { o.trim(); }", "the value inside has this method"},
-      {"fn f(x: f64) { x.pow(2.0); }", "did you mean `powf`?"}};
+      {"fn f(x: f64) { x.pow(2.0); }", "write `powf`"}};
   for (const auto& [source, advice] : kMistakes) {
     EXPECT_THAT(Compiled(std::string(source)).render({}), HasSubstr(advice));
   }
+}
+
+// A program compiles only the standard functions that it reaches.
+TEST(StandardLibrary, EveryBodyPassesTheChecker) {
+  const Compiled compiled("fn main() {}");
+  EXPECT_TRUE(compiled.compiler->checkStandardLibrary());
+  EXPECT_EQ(compiled.render({}), "");
 }
 
 // A pattern with the set of values that it takes, for a type small enough to list them.

@@ -235,7 +235,7 @@ TEST(Recovery, OneSlipMostlyGivesOneMessage) {
       SCOPED_TRACE(broken);
       const Parsed parsed(broken);
       for (const Item* item : parsed.file.items) expectSoundTree(*item);
-      EXPECT_EQ(renderDiagnostics(parsed.diagnostics, parsed.sources).empty(),
+      EXPECT_EQ(renderDiagnostics(parsed.diagnostics, parsed.sources, {.warnings = false}).empty(),
                 parsed.errors().empty());
       rejected += parsed.diagnostics.hasErrors() ? 1 : 0;
       single += parsed.diagnostics.errorCount() == 1 ? 1 : 0;

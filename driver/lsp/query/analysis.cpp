@@ -130,7 +130,7 @@ void Analysis::walk(syntax::Node node, Place place, const Visitor& visit) {
     place = {*inside};
   } else if (const auto* expr = std::get_if<const syntax::Expr*>(&node)) {
     const auto module = items_->blockModules.find((*expr)->as<syntax::BlockExpr>());
-    if (module != items_->blockModules.end()) place.scope.module = module->second;
+    if (module != items_->blockModules.end()) place.scope.enterBlock(module->second);
   }
   if (!visit(node, place)) return;
   const std::optional<sema::Typing> typing = item != nullptr ? typeBody(**item) : std::nullopt;

@@ -34,11 +34,6 @@ class Mentions {
   std::vector<Mention> mentions_;
 };
 
-struct Edit {
-  Span span;
-  std::string text;
-};
-
 struct Refusal {
   std::string reason;
 };

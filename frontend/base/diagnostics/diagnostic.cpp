@@ -13,6 +13,12 @@ Severity severityOf(Diag kind) {
   return kSeverities[static_cast<std::size_t>(kind)];
 }
 
+Diagnostic& Diagnostic::suggest(std::string text, std::vector<Edit> edits) {
+  std::ranges::stable_sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
+  suggestions.push_back({std::move(text), std::move(edits)});
+  return *this;
+}
+
 Diagnostic& Diagnostics::add(Diag kind, Span span, std::string message) {
   if (severityOf(kind) == Severity::Error) ++errorCount_;
   return diagnostics_.emplace_back(Diagnostic{kind, span, std::move(message)});

@@ -1,5 +1,12 @@
 #pragma once
 
+// A diagnostic is data: a kind, a message and a place, with labels on other places, notes that
+// explain and suggestions that say what to do. The check that finds a problem words it, and
+// render/ turns the result into text or JSON.
+//
+// A suggestion carries edits only if applying all of them removes the error and brings no other
+// error or lost write. Where that is not certain, it is advice in words alone.
+
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -27,11 +34,22 @@ struct Label {
   std::string text;
 };
 
-// Advice, with the edit that carries it out if `span` is set.
+// Replaces the text of `span`, which is empty for an insertion.
+struct Edit {
+  Span span;
+  std::string text;
+
+  static Edit before(Span where, std::string text) {
+    return {{where.begin, where.begin}, std::move(text)};
+  }
+  static Edit after(Span where, std::string text) {
+    return {{where.end, where.end}, std::move(text)};
+  }
+};
+
 struct Suggestion {
   std::string text;
-  Span span;
-  std::string replacement;
+  std::vector<Edit> edits;  // All in one file, in order of position, and not overlapping.
 };
 
 // What is wrong and where, as data: every output format is rendered from this.
@@ -58,9 +76,10 @@ struct Diagnostic {
     suggestions.push_back({fmt::format(text, std::forward<Arguments>(arguments)...)});
     return *this;
   }
+  // The edits may come in any order.
+  Diagnostic& suggest(std::string text, std::vector<Edit> edits);
   Diagnostic& suggest(std::string text, Span where, std::string replacement) {
-    suggestions.push_back({std::move(text), where, std::move(replacement)});
-    return *this;
+    return suggest(std::move(text), {{where, std::move(replacement)}});
   }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cstddef>
+#include <string>
 
 namespace sprout {
 namespace {
@@ -51,6 +52,14 @@ std::optional<std::string_view> closestName(std::string_view written,
     }
   }
   return best;
+}
+
+bool isRustName(std::string_view name) {
+  // Each name stands between two spaces.
+  static constexpr char kNames[] =
+#include "frontend/base/diagnostics/rust_names.inc"
+      ;
+  return std::string_view(kNames).find(' ' + std::string(name) + ' ') != std::string_view::npos;
 }
 
 }  // namespace sprout

@@ -11,4 +11,8 @@ namespace sprout {
 std::optional<std::string_view> closestName(std::string_view written,
                                             std::span<const std::string_view> candidates);
 
+// Whether Rust's standard library has an item, method or macro of this name. Whoever writes such a
+// name has made no slip, and a name that is spelled alike means something else.
+bool isRustName(std::string_view name);
+
 }  // namespace sprout

@@ -1,20 +1,23 @@
 #include "frontend/base/source/utf8.h"
 
+#include <iterator>
+
+#include <utf8/unchecked.h>
 #include <utf8proc.h>
 
 namespace sprout {
 
 Character firstCharacter(std::string_view text) {
-  utf8proc_int32_t value = 0;
-  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
-  const utf8proc_ssize_t length = utf8proc_iterate(bytes, std::ssize(text), &value);
-  if (length <= 0) return {U'\uFFFD', 1, false};
-  return {static_cast<char32_t>(value), static_cast<std::size_t>(length), true};
+  constexpr std::size_t kLongestCharacter = 4;
+  text = text.substr(0, kLongestCharacter);
+  if (utf8::find_invalid(text.begin(), text.end()) == text.begin()) return {U'\uFFFD', 1, false};
+  const char* end = text.data();
+  const char32_t value = utf8::unchecked::next(end);
+  return {value, static_cast<std::size_t>(end - text.data()), true};
 }
 
 void appendCharacter(std::string& text, char32_t character) {
-  utf8proc_uint8_t bytes[4];
-  text.append(bytes, bytes + utf8proc_encode_char(character, bytes));
+  utf8::unchecked::append(character, std::back_inserter(text));
 }
 
 int displayWidth(char32_t character) { return utf8proc_charwidth(character); }

@@ -1,5 +1,8 @@
 #pragma once
 
+// Characters in source text. utfcpp encodes and decodes them, as it does in the rest of the
+// project; utf8proc only supplies the Unicode tables of width and category.
+
 #include <cstddef>
 #include <string>
 #include <string_view>

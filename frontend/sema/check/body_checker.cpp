@@ -1,6 +1,5 @@
 #include "frontend/sema/check/body_checker.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "frontend/base/support/visit.h"
@@ -16,6 +15,7 @@ BodyChecker::BodyChecker(Items& items, Workspace& workspace, const Scope& scope,
       program_(items.program),
       types_(items.program.types),
       unifier_(workspace.unifier),
+      typesSeenFrom_(workspace.typesSeenFrom),
       scope_(scope),
       body_(body),
       errorsBefore_(items.diagnostics.errorCount()),
@@ -101,7 +101,8 @@ void BodyChecker::finish() {
     if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any)) unifier_.unify(type, ir::kUnit);
   }
   const auto hasFailed = [&] {
-    return !typing_.isSound || items_.diagnostics.errorCount() != errorsBefore_;
+    return !typing_.isSound ||
+           items_.diagnostics.errorCount() != errorsBefore_ + changeErrors_.size();
   };
   if (!hasFailed()) reportUnknownTypes();
 
@@ -117,40 +118,14 @@ void BodyChecker::finish() {
   for (TypedNode& node : typing_.patterns) resolve(node);
   for (Variable& variable : typing_.variables) variable.type = unifier_.resolve(variable.type);
   requirements_.checkAll();
+  rejectVariablesNamedAsVariants();
+  adviseOnChanges(items_, typing_, variables_, {*body_.value, function_}, changeErrors_);
 
   typing_.isSound = !hasFailed();
   if (!typing_.isSound || items_.isStandard(scope_.module)) return;
   warnOfUnusedVariables();
+  warnOfPrivateTypes();
   for (const Expr* statement : discarded_) warnOfDiscarded(*statement);
-}
-
-void BodyChecker::reportUnknownTypes() {
-  const auto isOpen = [&](TypeId type) {
-    return type && types_[unifier_.resolve(type)].hasVariable;
-  };
-  for (const Variable& variable : typing_.variables) {
-    if (!isOpen(variable.type)) continue;
-    const std::string_view name = items_.text(variable.name.symbol);
-    const std::string type = ir::typeName(program_, unifier_.resolve(variable.type));
-    report(Diag::TypeNeeded, variable.name.span,
-           "cannot infer the type of `{}`: add a type annotation", name)
-        .help("write `{}: {}`", name, type == "_" ? "Type" : type + "`, with a type for each `_");
-    unifier_.unify(variable.type, ir::kError);
-  }
-  for (const Expr* expr : checked_) {
-    const auto* instance = typing_[*expr].as<ir::Instance>();
-    if (instance != nullptr && std::ranges::any_of(instance->arguments, isOpen)) {
-      const std::string_view name = items_.text(program_.functions[instance->function].name);
-      report(Diag::TypeNeeded, expr->span,
-             "cannot infer the type arguments of `{}`: add a type annotation", name)
-          .help("write them out: `{}::<…>`", name);
-      unifier_.unify(types_.tuple(instance->arguments), ir::kError);
-    } else if (const TypeId type = typing_[*expr].type; isOpen(type)) {
-      report(Diag::TypeNeeded, expr->span, "cannot infer the type of this: add a type annotation")
-          .note("all that is known is {}", unifier_.describe(type));
-      unifier_.unify(type, ir::kError);
-    }
-  }
 }
 
 }  // namespace sprout::sema

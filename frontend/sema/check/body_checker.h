@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "frontend/sema/check/change_advice.h"
 #include "frontend/sema/check/member_lookup.h"
 #include "frontend/sema/check/requirements.h"
 #include "frontend/sema/check/typing.h"
@@ -26,6 +27,8 @@ class BodyChecker {
   struct Workspace {
     Unifier unifier;
     Variables::ByName variables;
+    // The module from which each type was last searched for private types.
+    IdVector<ir::TypeId, ir::ModuleId> typesSeenFrom;
   };
 
   BodyChecker(Items& items, Workspace& workspace, const Scope& scope, const syntax::Body& body);
@@ -53,7 +56,6 @@ class BodyChecker {
   TypeResolver typeResolver();
   TypeId knownType(ir::KnownData name, ir::TypeList arguments = {});
   void finish();
-  void reportUnknownTypes();
   template <class... Arguments>
   Diagnostic& report(Diag kind, Span span, fmt::format_string<Arguments...> message,
                      Arguments&&... arguments) {
@@ -77,34 +79,48 @@ class BodyChecker {
     VariantId variant;
     TypeId type;
     std::vector<bool> isNamed;
-    bool hasStranger = false;
+    bool hasUnknown = false;
   };
   std::optional<NamedFields> startNamedFields(const syntax::Path& path, TypedNode& node,
                                               TypeId expected);
-  TypeId claimField(std::optional<NamedFields>& fields, syntax::Name name);
+  // `shorthand` is the whole of a field that is written without `name:`.
+  TypeId claimField(std::optional<NamedFields>& fields, syntax::Name name, Span shorthand);
   void reportMissingFields(const NamedFields& fields, Span span, std::string_view advice);
 
   // check_paths.cpp
   struct NamedValue {
     Resolution resolution;
-    TypeId owner;  // For a variant, the struct or enum with its type arguments.
+    TypeId type;  // Of a constant, or of the struct or enum that a variant belongs to.
   };
   TypeId infer(const syntax::PathExpr& node, Site site);
   TypeId typeOfValue(const NamedValue& value, Span span);
   VariableId findVariable(syntax::Name name);
-  bool adviseOnUnknownName(Diagnostic& error, syntax::Name name);
   NamedValue resolveValue(const syntax::PathExpr& node, const Expr& expr);
   NamedValue resolveItem(const syntax::Path& path, Namespace space);
   NamedValue resolveWhole(const Meaning& meaning, const syntax::Path& path, Namespace space);
   NamedValue resolveMember(TypeId type, const syntax::PathSegment& member, Span span);
   NamedValue resolveTraitMember(ir::TraitId trait, TypeId self, const syntax::PathSegment& member,
                                 Span span);
+  NamedValue instantiate(ir::ConstantId id, TypeId self, const syntax::PathSegment& segment,
+                         Span span);
+  SmallVector<TypeId> argumentsOfImpl(ir::ImplId id, TypeId self);
+  void requireBounds(ir::Generics generics, ir::TypeList arguments, Symbol user, Span span);
   ir::Instance instantiate(ir::FunctionId id, TypeId self, const syntax::PathSegment& segment,
                            Span span);
   bool checkFieldVisible(VariantId variant, std::uint32_t index, Span span);
   const ir::Variant& variantOf(VariantId id) const {
     return program_.data[id.data].variants[id.index];
   }
+
+  // name_advice.cpp
+  bool adviseOnUnknownName(Diagnostic& error, syntax::Name name);
+  // `nodes` are those around the name.
+  bool adviseOnMemberOfSelf(Diagnostic& error, syntax::Name name,
+                            std::span<const syntax::Node> nodes);
+  bool mayBeChanged(std::span<const syntax::Node> nodes, TypeId type) const;
+  void fitEditsToPosition(Diagnostic& error) const;
+  bool takesAnnotation(const Variable& variable) const;
+  void reportUnknownTypes();
 
   // check_calls.cpp
   struct Signature {
@@ -121,7 +137,8 @@ class BodyChecker {
   TypeId checkArguments(const Signature& signature, std::size_t skipped, syntax::ExprList arguments,
                         Span callee, Site site, UseId lentReceiver = {});
   UseId checkArgument(const Expr& argument, ir::Parameter parameter);
-  TypeId checkStrayArguments(syntax::ExprList arguments);
+  UseId reportMissingLend(const Expr& argument, UseId use);
+  TypeId checkUnexpectedArguments(syntax::ExprList arguments);
 
   // check_operators.cpp
   TypeId infer(const syntax::UnaryExpr& node, Site site);
@@ -143,9 +160,15 @@ class BodyChecker {
   TypeId infer(const syntax::MutExpr& node, Site site);
   TypeId infer(const syntax::WildcardExpr& node, Site site);
   TypeId useField(const Expr& expr, TypeId owner, std::uint32_t index, Span name);
-  TypeId reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
-                            std::string_view name, Span span);
+  // Null if an earlier error explains it.
+  Diagnostic* reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
+                                 std::string_view name, Span span);
+  TypeId reportUnknownField(TypeId owner, std::string_view name, Span span);
   VariableId placeVariable(const Expr& expr) const;
+  // Whether nothing but a missing `mut` could keep the variable from being changed here.
+  bool isInReach(VariableId id) const;
+  bool canChange(VariableId id) const { return isInReach(id) && typing_.variables[id].isMutable; }
+  // False if no `mut` or `&mut` could make it so.
   bool checkChangeable(const Expr& place, std::string_view change);
   Loan checkLend(const Expr& lend, TypeId expected = {});
   // A subject of patterns, which may be lent.
@@ -159,6 +182,7 @@ class BodyChecker {
     syntax::ExprId id;
     TypeId type;
     bool isLeft = false;
+    bool isInCondition = false;  // The condition of this `while` is being checked.
   };
   TypeId infer(const syntax::IfExpr& node, Site site);
   TypeId infer(const syntax::MatchExpr& node, Site site);
@@ -175,6 +199,7 @@ class BodyChecker {
   bool checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard, const Expr* body,
                 TypeId expected);
   TypeId elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source);
+  void warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr);
   void checkJumpValue(const Expr* value, TypeId expected, Span jump);
   JumpTarget* findTarget(syntax::Name label, Span span, std::string_view keyword);
 
@@ -227,9 +252,11 @@ class BodyChecker {
   void matchPositional(syntax::PatternList elements, std::optional<ir::TypeList> fields,
                        const PatternSite& site);
   void bind(const syntax::NamePattern& node, const PatternSite& site);
+  void rejectVariablesNamedAsVariants();
 
-  // check_unused.cpp
+  // check_warnings.cpp
   void warnOfUnusedVariables();
+  void warnOfPrivateTypes();
   void warnOfDiscarded(const Expr& statement);
 
   // check_constants.cpp
@@ -239,6 +266,7 @@ class BodyChecker {
   ir::Program& program_;
   ir::TypeTable& types_;
   Unifier& unifier_;
+  IdVector<TypeId, ir::ModuleId>& typesSeenFrom_;
   Scope scope_;
   const syntax::Body& body_;
   const syntax::FunctionItem* function_ = nullptr;  // Null in a constant.
@@ -253,8 +281,11 @@ class BodyChecker {
   std::vector<JumpTarget> targets_;
   bool diverges_ = false;  // What has been checked of the current expression never finishes.
   std::vector<TypeId> divergingTypes_;
+  std::vector<ChangeError> changeErrors_;
   std::vector<VariableId> boundByPattern_;
   HashSet<syntax::PatternId> faultyPatterns_;
+  std::vector<const Pattern*>
+      possibleVariants_;  // Variables with a name that some variant may have.
   SmallVector<const Expr*, 16> discarded_;
   std::vector<const Expr*> checked_;  // Those whose type was still open, to name in an error.
 };

@@ -7,9 +7,9 @@ namespace sprout::sema {
 using ir::TypeId;
 
 TypeId BodyChecker::infer(const syntax::BlockExpr& node, Site site) {
-  const ir::ModuleId outerModule = scope_.module;
+  const Scope outerScope = scope_;
   const auto module = node.hasItems ? items_.blockModules.find(&node) : items_.blockModules.end();
-  if (module != items_.blockModules.end()) scope_.module = module->second;
+  if (module != items_.blockModules.end()) scope_.enterBlock(module->second);
   const std::size_t mark = variables_.scopeMark();
 
   TypeId type;
@@ -24,7 +24,7 @@ TypeId BodyChecker::infer(const syntax::BlockExpr& node, Site site) {
   }
 
   variables_.leaveScope(mark);
-  scope_.module = outerModule;
+  scope_ = outerScope;
   return type;
 }
 
@@ -73,7 +73,7 @@ TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, Site site) {
   }
   const auto* last =
       node.statements.empty() ? nullptr : node.statements.back().as<syntax::ExprStmt>();
-  if (last != nullptr && last->hasSemicolon &&
+  if (last != nullptr && last->hasSemicolon && typing_[*last->expr].type != ir::kError &&
       unifier_.probe([&] { return unifier_.unify(typing_[*last->expr].type, site.expected); })) {
     const SourceOffset end = node.statements.back().span.end;
     error.suggest("remove this semicolon to give the value", {end - 1, end}, "");

@@ -45,7 +45,7 @@ std::optional<BodyChecker::Signature> BodyChecker::calleeSignature(const Expr& c
     const auto* variant = std::get_if<VariantId>(&value.resolution);
     if (variant != nullptr && items_.incompleteData.contains(variant->data)) return std::nullopt;
     if (variant != nullptr && variantOf(*variant).style == ir::FieldStyle::Positional) {
-      return signatureOf(*variant, value.owner, callee.span);
+      return signatureOf(*variant, value.type, callee.span);
     }
     type = typing_.exprs[callee.id].type = typeOfValue(value, callee.span);
   } else {
@@ -70,7 +70,7 @@ std::optional<BodyChecker::Signature> BodyChecker::calleeSignature(const Expr& c
 
 TypeId BodyChecker::infer(const syntax::CallExpr& node, Site site) {
   const std::optional<Signature> signature = calleeSignature(*node.callee);
-  if (!signature) return checkStrayArguments(node.arguments);
+  if (!signature) return checkUnexpectedArguments(node.arguments);
   return checkArguments(*signature, 0, node.arguments, node.callee->span, site);
 }
 
@@ -79,15 +79,17 @@ TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, Site site) {
   TypeId receiver = known(check(*node.receiver), node.receiver->span);
   if (types_.kind(receiver) == ir::TypeKind::Variable) unifier_.settleLiterals(receiver);
   receiver = unifier_.outermost(receiver);
-  if (receiver == ir::kError) return checkStrayArguments(node.arguments);
+  if (receiver == ir::kError) return checkUnexpectedArguments(node.arguments);
 
   MemberLookup lookup(items_, unifier_, scope_, receiver, node.method,
                       MemberLookup::Form::MethodCall);
   const MemberLookup::Member member = lookup.find();
   const auto* function = std::get_if<ir::FunctionId>(&member);
   if (function == nullptr) {
-    lookup.reportMissing();
-    return checkStrayArguments(node.arguments);
+    const VariableId root = placeVariable(*node.receiver);
+    const MemberLookup::Call call{node, site.expected, root && canChange(root)};
+    lookup.reportMissing(&call);
+    return checkUnexpectedArguments(node.arguments);
   }
   const ir::Instance instance =
       instantiate(*function, receiver, {.name = node.method, .arguments = node.typeArguments},
@@ -124,7 +126,7 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
       error.note("it is a {}", unifier_.describe(functionType(
                                    {SmallVector<ir::Parameter>(parameters), signature.result})));
     }
-    return checkStrayArguments(arguments);
+    return checkUnexpectedArguments(arguments);
   }
   // If this fails, the caller reports it.
   if (site.expected && unifier_.outermost(signature.result) != ir::kNever)
@@ -144,7 +146,9 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
         report(Diag::OverlappingLends, arguments[index]->span, "`{}` is lent twice in one call",
                program_.sources.text(variables_.placeOf(loan).span))
             .label(variables_.placeOf(*rival).span, "first lent here")
-            .help("pass a copy of one, or exchange two elements with `xs.swap(i, j)`");
+            .help(
+                "copy one into a variable, lend that and store it back; `xs.swap(i, j)` exchanges "
+                "two elements");
       }
       loans.add(loan);
     }
@@ -155,13 +159,9 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
 UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) {
   const bool isLend = argument.withoutParens().as<syntax::MutExpr>() != nullptr;
   if (!isLend) {
+    const UseId use = variables_.nextUse();
     const TypeId type = check(argument, parameter.type);
-    if (parameter.isLent && type != ir::kError) {
-      report(Diag::ArgumentPassing, argument.span,
-             "this parameter is `&mut`, so the argument must be too")
-          .suggest("lend a place", {argument.span.begin, argument.span.begin}, "&mut ");
-    }
-    return {};
+    return parameter.isLent && type != ir::kError ? reportMissingLend(argument, use) : UseId();
   }
   if (parameter.isLent || parameter.type == ir::kError)
     return checkLend(argument, parameter.type).use;
@@ -173,8 +173,21 @@ UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) 
   return {};
 }
 
+UseId BodyChecker::reportMissingLend(const Expr& argument, UseId use) {
+  Diagnostic& error = report(Diag::ArgumentPassing, argument.span,
+                             "this parameter is `&mut`, so the argument must be too");
+  const VariableId id = placeVariable(argument);
+  if (!id || !isInReach(id)) {
+    error.help("`&mut` needs a place that can be changed here, such as a `mut` variable");
+    return {};
+  }
+  changeErrors_.push_back({&error, id, &argument});
+  typing_.missingLends.insert(argument.id);
+  return use;
+}
+
 // The arguments of a call that is wrong already may hold mistakes of their own.
-TypeId BodyChecker::checkStrayArguments(syntax::ExprList arguments) {
+TypeId BodyChecker::checkUnexpectedArguments(syntax::ExprList arguments) {
   for (const Expr* argument : arguments) checkArgument(*argument, {ir::kError});
   return ir::kError;
 }

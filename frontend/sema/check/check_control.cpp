@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "frontend/sema/check/body_checker.h"
+#include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
 
@@ -77,8 +78,10 @@ TypeId BodyChecker::infer(const syntax::MatchesExpr& node, Site /*site*/) {
 
 TypeId BodyChecker::infer(const syntax::WhileExpr& node, Site site) {
   targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
+  targets_.back().isInCondition = true;
   const Loan subject = node.pattern != nullptr ? checkSubject(*node.condition)
                                                : Loan{check(*node.condition, ir::kBool)};
+  targets_.back().isInCondition = false;
   checkArm(subject, node.pattern, nullptr, node.body, ir::kUnit);
   if (targets_.back().isLeft) diverges_ = false;
   targets_.pop_back();
@@ -97,6 +100,7 @@ TypeId BodyChecker::infer(const syntax::LoopExpr& node, Site site) {
 TypeId BodyChecker::infer(const syntax::ForExpr& node, Site site) {
   const Loan source = checkSubject(*node.source);
   const TypeId element = elementType(node, site.expr, source);
+  warnOfCopiedIterator(node, site.expr);
   const std::size_t mark = variables_.scopeMark();
   checkIrrefutable(*node.pattern, element, startPattern(source.isLent));
   targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
@@ -109,6 +113,29 @@ TypeId BodyChecker::infer(const syntax::ForExpr& node, Site site) {
   return ir::kUnit;
 }
 
+// In Rust, a `for` over a `&mut` reference to an iterator advances the original.
+void BodyChecker::warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr) {
+  const Expr& source = node.source->withoutParens();
+  const VariableId id = placeVariable(source);
+  if (!id || !typing_.variables[id].isLent || !isInReach(id) || items_.isStandard(scope_.module) ||
+      items_.text(typing_.variables[id].name.symbol).starts_with('_')) {
+    return;
+  }
+  // A range in a field is usually a span of numbers, which is meant to stay as it is.
+  const bool isRange = stepBase(source) == nullptr &&
+                       program_.is(unifier_.outermost(typing_[source].type), KnownData::Range);
+  if (typing_[expr].as<ir::Instance>() == nullptr && !isRange) return;
+  const Span keyword{node.label ? node.label.span.end : expr.span.begin, node.pattern->span.begin};
+  report(Diag::UnseenChange, source.span,
+         "this `for` steps a copy of `{}`, which stays where it was",
+         program_.sources.text(source.span))
+      .suggest("to advance the original, call `next` on it",
+               {{keyword, node.label ? ": while let Some(" : "while let Some("},
+                {{node.pattern->span.end, node.source->span.begin}, ") = "},
+                Edit::after(node.source->span, ".next()")})
+      .help("to walk a copy on purpose, put it in a variable first");
+}
+
 TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source) {
   const Span span = node.source->span;
   const TypeId type = known(source.type, span);
@@ -116,8 +143,14 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
   if (type == ir::kError) return ir::kError;
   if (shape.kind == ir::TypeKind::Array) return shape.element();
   if (source.isLent) {
-    report(Diag::NotWalkable, span, "`for … in &mut` walks only arrays, but this is {}",
-           unifier_.describe(type));
+    Diagnostic& error =
+        report(Diag::NotWalkable, span, "`for … in &mut` walks only arrays, but this is {}",
+               unifier_.describe(type));
+    if (program_.is(type, KnownData::Map)) {
+      error.help("walk `map.keys()` and change `map[key]`");
+    } else if (!items_.members.inherent(type, program_.symbols.intern("next")).empty()) {
+      error.help("to advance an iterator, write `while let Some(item) = iterator.next()`");
+    }
     return ir::kError;
   }
   if (program_.is(type, KnownData::Range)) return ir::kI64;
@@ -157,6 +190,12 @@ BodyChecker::JumpTarget* BodyChecker::findTarget(syntax::Name label, Span span,
   for (std::size_t index = targets_.size(); index-- > 0;) {
     JumpTarget& target = targets_[index];
     if (label && target.label != label.symbol) continue;
+    if (!label && target.isInCondition) {
+      syntax::warnOfRustRule(
+          items_.diagnostics, span,
+          fmt::format("`{}` in the condition of a `while` needs a label", keyword))
+          .note("it applies to that `while`, not to a loop around it");
+    }
     if (target.kind != JumpTarget::Kind::Block || (label && keyword == "break")) return &target;
     report(Diag::MisplacedJump, span, "inside a labelled block, `{}` must name a loop{}", keyword,
            keyword == "break" ? " or block" : "");
@@ -235,6 +274,9 @@ TypeId BodyChecker::infer(const syntax::TryExpr& node, Site site) {
     error.help("convert it first, with `{}`", isOption ? "ok_or(error)" : "map_err(…)");
   } else if (program_.is(result, KnownData::Option)) {
     error.help("convert it first, with `ok()`");
+  } else if (isOption && closureDepth_ == 0 && function_ != nullptr &&
+             items_.text(function_->name.symbol) == "main") {
+    error.help("`main` cannot return an `Option`: take the value out with `match` or `unwrap()`");
   } else {
     error.help("let it return {}, or take the value out with `match` or `unwrap()`",
                isOption ? "an `Option`" : "a `Result`");

@@ -31,6 +31,7 @@ TypeId BodyChecker::infer(const syntax::MacroExpr& node, Site site) {
 
 void BodyChecker::checkFormat(const syntax::FormatString& format) {
   for (const Expr* argument : format.arguments) check(*argument);
+  if (format.isMalformed) typing_.isSound = false;
   for (const syntax::FormatPiece& piece : format.pieces) {
     const auto* hole = std::get_if<syntax::FormatHole>(&piece);
     if (hole == nullptr) continue;

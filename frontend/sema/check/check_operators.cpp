@@ -88,7 +88,14 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
 
 TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
   const TypeId target = typeResolver().resolve(*node.type);
-  const TypeId source = check(*node.operand);
+  const bool isClosure = node.operand->withoutParens().as<syntax::ClosureExpr>() != nullptr;
+  const TypeId source = check(*node.operand, isClosure ? target : TypeId());
+  // No value converts to a type that is not a scalar, so such a cast can only name its type.
+  const ir::TypeKind kind = types_.kind(target);
+  const bool converts =
+      ir::isScalar(kind) || kind == ir::TypeKind::Parameter || kind == ir::TypeKind::Variable;
+  if (!converts || (diverges_ && unifier_.isUnknown(unifier_.outermost(source), Unknown::Any)))
+    unifier_.unify(source, target);
   // A bare integer literal takes the target's type, if it can.
   if (numberLiteral(*node.operand) != nullptr && unifier_.isUnknown(source, Unknown::Integer))
     unifier_.unify(source, target == ir::kChar ? ir::kU8 : target);

@@ -1,6 +1,7 @@
 // What a path in an expression or pattern names, and at which type arguments.
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/resolve/habits.h"
+#include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
 
@@ -13,18 +14,17 @@ TypeId BodyChecker::infer(const syntax::PathExpr& node, Site site) {
 TypeId BodyChecker::typeOfValue(const NamedValue& value, Span span) {
   if (const auto* variable = std::get_if<VariableId>(&value.resolution))
     return typing_.variables[*variable].type;
-  if (const auto* constant = std::get_if<ir::ConstantId>(&value.resolution))
-    return program_.constants[*constant].type;
+  if (std::holds_alternative<ir::ConstantId>(value.resolution)) return value.type;
   if (const auto* instance = std::get_if<ir::Instance>(&value.resolution))
     return functionType(signatureOf(*instance));
   const auto* id = std::get_if<VariantId>(&value.resolution);
   if (id == nullptr) return ir::kError;
   const ir::Variant& variant = variantOf(*id);
-  if (variant.style == ir::FieldStyle::None) return value.owner;
+  if (variant.style == ir::FieldStyle::None) return value.type;
   if (variant.style == ir::FieldStyle::Positional)
-    return functionType(signatureOf(*id, value.owner, span));
+    return functionType(signatureOf(*id, value.type, span));
   report(Diag::WrongFieldStyle, span, "`{0}` has named fields: write `{0} {{ … }}`",
-         items_.text(variant.name));
+         program_.sources.text(span));
   return ir::kError;
 }
 
@@ -37,34 +37,6 @@ VariableId BodyChecker::findVariable(syntax::Name name) {
     if (items_.names.findInModule(block, Namespace::Values, name)) return {};
   }
   return id;
-}
-
-bool BodyChecker::adviseOnUnknownName(Diagnostic& error, syntax::Name name) {
-  const std::string_view text = items_.text(name.symbol);
-  const Span start{name.span.begin, name.span.begin};
-  if (scope_.self) {
-    const ir::Type self = types_[scope_.self];
-    const auto members = items_.members.inherent(scope_.self, name.symbol);
-    const auto* function =
-        members.empty() ? nullptr : std::get_if<ir::FunctionId>(&members.front().definition);
-    const bool isField = self.kind == ir::TypeKind::Data && !program_.data[self.data()].isEnum &&
-                         items_.members.field({self.data(), 0}, name.symbol);
-    if (isField || (function != nullptr && program_.functions[*function].hasReceiver)) {
-      error.suggest(fmt::format("a {} is reached through `self`", isField ? "field" : "method"),
-                    start, "self.");
-      return true;
-    }
-    if (!members.empty()) {
-      error.suggest("it belongs to the type", start, "Self::");
-      return true;
-    }
-  }
-  for (const Variable& variable : typing_.variables) {
-    if (variable.name.symbol != name.symbol) continue;
-    error.label(variable.name.span, "this `{}` lasts only to the end of its block or arm", text);
-    return true;
-  }
-  return false;
 }
 
 BodyChecker::NamedValue BodyChecker::resolveValue(const syntax::PathExpr& node, const Expr& expr) {
@@ -91,15 +63,18 @@ BodyChecker::NamedValue BodyChecker::resolveItem(const syntax::Path& path, Names
       if (!trait) return {};
     }
   } else {
-    const LocalAdvice locals = [this](Diagnostic& error, syntax::Name name,
-                                      std::vector<std::string_view>& names) {
-      names = variables_.namesInScope(program_.symbols);
-      return adviseOnUnknownName(error, name);
+    Diagnostic* unknownName = nullptr;
+    const LocalAdvice locals = [&](Diagnostic& error, syntax::Name name) {
+      unknownName = &error;
+      return path.single() != nullptr && space == Namespace::Values &&
+             adviseOnUnknownName(error, name);
     };
     const auto [meaning, length] = items_.names.resolvePrefix(scope_, space, rest, locals);
+    if (unknownName != nullptr) fitEditsToPosition(*unknownName);
     if (length == rest.size()) return resolveWhole(meaning, path, space);
     if (const auto* named = std::get_if<ir::TraitId>(&meaning)) {
       trait = *named;
+      warnOfIgnoredArguments(items_.diagnostics, rest[length - 1], "a trait");
       self = unifier_.fresh();
     } else {
       self = typeResolver().apply(meaning, rest[length - 1], true);
@@ -124,11 +99,13 @@ BodyChecker::NamedValue BodyChecker::resolveWhole(const Meaning& meaning, const 
     return {instantiate(*function, {}, last, path.span)};
   if (const auto* constant = std::get_if<ir::ConstantId>(&meaning)) {
     typeResolver().arguments(last, 0, true);
-    return {*constant};
+    return {*constant, program_.constants[*constant].type};
   }
   if (const auto* variant = std::get_if<VariantId>(&meaning)) {
     // `Option::<i64>::None` and `Option::None::<i64>` are the same.
     const bool areOnEnum = last.arguments.empty() && path.segments.size() > 1;
+    if (!areOnEnum && path.segments.size() > 1)
+      warnOfIgnoredArguments(items_.diagnostics, *(&last - 1), "both an enum and its variant");
     return {*variant, typeResolver().apply(variant->data, areOnEnum ? *(&last - 1) : last, true)};
   }
 
@@ -163,7 +140,8 @@ BodyChecker::NamedValue BodyChecker::resolveMember(TypeId type, const syntax::Pa
   const MemberLookup::Member found = lookup.find();
   if (const auto* function = std::get_if<ir::FunctionId>(&found))
     return {instantiate(*function, type, member, span)};
-  if (const auto* constant = std::get_if<ir::ConstantId>(&found)) return {*constant};
+  if (const auto* constant = std::get_if<ir::ConstantId>(&found))
+    return instantiate(*constant, type, member, span);
   lookup.reportMissing();
   return {};
 }
@@ -195,23 +173,42 @@ ir::Instance BodyChecker::instantiate(ir::FunctionId id, TypeId self,
     return {id};
   SmallVector<TypeId> arguments;
   if (function.trait) arguments.add(self);
-  if (function.impl) {
-    const ir::Impl& impl = program_.impls[function.impl];
-    while (arguments.size() < impl.generics.size()) arguments.add(unifier_.fresh());
-    unifier_.unify(types_.substitute(impl.self, arguments), self);
-    for (TypeId& argument : arguments) argument = unifier_.outermost(argument);
-  }
+  if (function.impl) arguments = argumentsOfImpl(function.impl, self);
   for (const TypeId own :
        typeResolver().arguments(segment, function.generics.size() - arguments.size(), true)) {
     arguments.add(own);
   }
+  requireBounds(function.generics, arguments, function.name, span);
+  return {id, types_.list(arguments)};
+}
+
+BodyChecker::NamedValue BodyChecker::instantiate(ir::ConstantId id, TypeId self,
+                                                 const syntax::PathSegment& segment, Span span) {
+  const ir::Constant& constant = program_.constants[id];
+  warnOfIgnoredArguments(items_.diagnostics, segment, "a constant");
+  if (!types_[constant.type].hasParameter) return {id, constant.type};
+  const SmallVector<TypeId> arguments = argumentsOfImpl(constant.impl, self);
+  requireBounds(program_.impls[constant.impl].generics, arguments, constant.name, span);
+  return {id, types_.substitute(constant.type, arguments)};
+}
+
+SmallVector<TypeId> BodyChecker::argumentsOfImpl(ir::ImplId id, TypeId self) {
+  const ir::Impl& impl = program_.impls[id];
+  SmallVector<TypeId> arguments;
+  while (arguments.size() < impl.generics.size()) arguments.add(unifier_.fresh());
+  unifier_.unify(types_.substitute(impl.self, arguments), self);
+  for (TypeId& argument : arguments) argument = unifier_.outermost(argument);
+  return arguments;
+}
+
+void BodyChecker::requireBounds(ir::Generics generics, ir::TypeList arguments, Symbol user,
+                                Span span) {
   for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const auto bounds = function.generics[index].bounds;
+    const auto bounds = generics[index].bounds;
     if (!bounds.empty())
-      requirements_.add(arguments[index], span, NeedsTraits{bounds, items_.text(function.name)});
+      requirements_.add(arguments[index], span, NeedsTraits{bounds, items_.text(user)});
     if (types_[arguments[index]].hasError) typing_.isSound = false;
   }
-  return {id, types_.list(arguments)};
 }
 
 bool BodyChecker::checkFieldVisible(VariantId variant, std::uint32_t index, Span span) {

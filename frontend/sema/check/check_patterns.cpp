@@ -6,6 +6,16 @@ namespace sprout::sema {
 
 using ir::TypeId;
 
+namespace {
+
+// What follows a variant's name in a pattern that ignores its fields.
+std::string_view anyFields(const ir::Variant& variant) {
+  if (variant.style == ir::FieldStyle::None) return "";
+  return variant.style == ir::FieldStyle::Named ? " { .. }" : "(..)";
+}
+
+}  // namespace
+
 BodyChecker::PatternMode BodyChecker::startPattern(bool isLent) {
   boundByPattern_.clear();
   return {VariableId(typing_.variables.size()), isLent};
@@ -69,11 +79,19 @@ void BodyChecker::match(const syntax::ParenPattern& node, const PatternSite& sit
 
 void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site) {
   Meaning meaning;
-  if (items_.names.mayNamePattern(node.name.symbol))
+  const bool isKnownName = items_.names.mayNamePattern(node.name.symbol);
+  if (isKnownName)
     meaning = items_.names.findInScope(scope_, Namespace::Values, node.name).value_or(meaning);
+  // A variant with named fields is no value, so a variable may have its name.
+  if (const auto* variant = std::get_if<VariantId>(&meaning);
+      variant != nullptr && variantOf(*variant).style == ir::FieldStyle::Named) {
+    meaning = Unresolved{};
+  }
   if (!std::holds_alternative<ir::ConstantId>(meaning) &&
       !std::holds_alternative<VariantId>(meaning)) {
     bind(node, site);
+    if (isKnownName && !node.isMut && node.subpattern == nullptr)
+      possibleVariants_.push_back(&site.pattern);
     if (node.subpattern != nullptr) checkPattern(*node.subpattern, site.type, site.mode);
   } else if (node.isMut || node.subpattern != nullptr) {
     report(Diag::WrongKindOfName, node.name.span, "`{}` cannot name a variable, as it is {}",
@@ -83,6 +101,23 @@ void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site
     matchItem(resolveWhole(meaning, {.span = node.name.span, .segments = {&segment, 1}},
                            Namespace::Values),
               site);
+  }
+}
+
+// Such a variable would silently match the other variants too.
+void BodyChecker::rejectVariablesNamedAsVariants() {
+  for (const Pattern* pattern : possibleVariants_) {
+    const syntax::Name name = pattern->as<syntax::NamePattern>()->name;
+    const ir::Type type = types_[typing_[*pattern].type];
+    if (type.kind != ir::TypeKind::Data) continue;
+    const auto index = items_.members.variant(type.data(), name.symbol);
+    if (!index || !program_.data[type.data()].isEnum) continue;
+    const std::string_view owner = items_.text(program_.data[type.data()].name);
+    report(Diag::VariableNamedAsVariant, name.span,
+           "`{}` is a new variable here, which matches any `{}`, but a variant has the same name",
+           items_.text(name.symbol), owner)
+        .help("to match the variant, write `{}::{}{}`; otherwise give the variable another name",
+              owner, items_.text(name.symbol), anyFields(variantOf({type.data(), *index})));
   }
 }
 
@@ -169,14 +204,13 @@ void BodyChecker::matchItem(const NamedValue& value, const PatternSite& site) {
   if (const auto* id = std::get_if<VariantId>(&value.resolution)) {
     const ir::Variant& variant = variantOf(*id);
     if (variant.style == ir::FieldStyle::None) {
-      expectPatternType(value.owner, site);
+      expectPatternType(value.type, site);
     } else {
       report(Diag::WrongFieldStyle, span, "`{0}` has fields: write `{0}{1}`",
-             items_.text(variant.name),
-             variant.style == ir::FieldStyle::Named ? " { .. }" : "(..)");
+             program_.sources.text(span), anyFields(variant));
     }
-  } else if (const auto* constant = std::get_if<ir::ConstantId>(&value.resolution)) {
-    const TypeId type = program_.constants[*constant].type;
+  } else if (std::holds_alternative<ir::ConstantId>(value.resolution)) {
+    const TypeId type = unifier_.outermost(value.type);
     const ir::TypeKind kind = types_.kind(type);
     if ((ir::isScalar(kind) && !ir::isFloat(kind)) || types_[type].hasError ||
         program_.is(type, ir::KnownData::String)) {
@@ -199,8 +233,8 @@ void BodyChecker::match(const syntax::TupleStructPattern& node, const PatternSit
   std::optional<ir::TypeList> fields;
   if (id != nullptr && variantOf(*id).style == ir::FieldStyle::Positional) {
     typing_.patterns[site.pattern.id].resolution = *id;
-    if (expectPatternType(named.owner, site) && !items_.incompleteData.contains(id->data)) {
-      fields = program_.fieldTypes(named.owner, id->index);
+    if (expectPatternType(named.type, site) && !items_.incompleteData.contains(id->data)) {
+      fields = program_.fieldTypes(named.type, id->index);
       for (std::uint32_t index = 0;
            index < fields->size() && checkFieldVisible(*id, index, node.path.span);)
         ++index;
@@ -256,8 +290,12 @@ void BodyChecker::match(const syntax::StructPattern& node, const PatternSite& si
     fields.reset();
     markFaulty(site.pattern);
   }
-  for (const syntax::FieldPattern& field : node.fields)
-    checkPattern(*field.pattern, claimField(fields, field.name), site.mode);
+  for (const syntax::FieldPattern& field : node.fields) {
+    const Span shorthand = field.shorthand ? field.pattern->span : Span();
+    checkPattern(*field.pattern, claimField(fields, field.name, shorthand), site.mode);
+    const auto* variable = typing_[*field.pattern].as<VariableId>();
+    if (field.shorthand && variable != nullptr) variables_.state(*variable).namesField = true;
+  }
   if (fields && !node.hasRest)
     reportMissingFields(*fields, site.pattern.span,
                         "name every field, or end the pattern with `..`");

@@ -17,7 +17,7 @@ TypeId BodyChecker::infer(const syntax::FieldExpr& node, Site site) {
         !items_.names.isVisible(data.variants[0].fields[*index].visibleIn, scope_.module);
     if (index && !isHidden) return useField(site.expr, owner, *index, node.field.span);
   }
-  return reportUnknownField(owner, std::nullopt, items_.text(node.field.symbol), node.field.span);
+  return reportUnknownField(owner, items_.text(node.field.symbol), node.field.span);
 }
 
 TypeId BodyChecker::infer(const syntax::TupleFieldExpr& node, Site site) {
@@ -29,8 +29,7 @@ TypeId BodyChecker::infer(const syntax::TupleFieldExpr& node, Site site) {
     if (variant.style == ir::FieldStyle::Positional) count = variant.fields.size();
   }
   if (node.index < count) return useField(site.expr, owner, node.index, node.indexSpan);
-  return reportUnknownField(owner, std::nullopt, program_.sources.text(node.indexSpan),
-                            node.indexSpan);
+  return reportUnknownField(owner, program_.sources.text(node.indexSpan), node.indexSpan);
 }
 
 TypeId BodyChecker::useField(const Expr& expr, TypeId owner, std::uint32_t index, Span name) {
@@ -42,19 +41,28 @@ TypeId BodyChecker::useField(const Expr& expr, TypeId owner, std::uint32_t index
   return types_.substitute(variantOf({shape.data(), 0}).fields[index].type, shape.arguments);
 }
 
-TypeId BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
-                                       std::string_view name, Span span) {
+Diagnostic* BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
+                                            std::string_view name, Span span) {
   const ir::Type shape = types_[owner];
   const ir::Data* data = shape.kind == ir::TypeKind::Data ? &program_.data[shape.data()] : nullptr;
   typing_.isSound = false;
   if (owner == ir::kError || (data != nullptr && items_.incompleteData.contains(shape.data())))
-    return ir::kError;
+    return nullptr;
   const std::string described =
       variant ? fmt::format("`{}`", items_.text(data->variants[*variant].name))
               : unifier_.describe(owner);
   Diagnostic& error = report(Diag::UnknownField, span, "{} has no field `{}`", described, name);
-  if (!variant && !items_.members.inherent(owner, program_.symbols.intern(name)).empty()) {
-    error.suggest(fmt::format("`{}` is a method: call it", name), {span.end, span.end}, "()");
+  const auto members = items_.members.inherent(owner, program_.symbols.intern(name));
+  const auto* method =
+      members.empty() ? nullptr : std::get_if<ir::FunctionId>(&members.front().definition);
+  if (!variant && method != nullptr && program_.functions[*method].hasReceiver) {
+    const ir::Function& function = program_.functions[*method];
+    std::vector<Edit> edits;
+    if (function.parameters.size() == 1 && !takesMutSelf(function) &&
+        items_.names.isVisible(function.visibleIn, scope_.module)) {
+      edits.push_back(Edit::after(span, "()"));
+    }
+    error.suggest(fmt::format("`{}` is a method: call it", name), std::move(edits));
   } else if (program_.is(owner, ir::KnownData::Option) ||
              program_.is(owner, ir::KnownData::Result)) {
     error.help("take the value out first, with `match`, `?` or `unwrap()`");
@@ -63,12 +71,18 @@ TypeId BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t
   } else if (data != nullptr && !items_.isStandard(data->module)) {
     std::vector<std::string_view> names;
     for (const ir::FieldDefinition& field : data->variants[variant.value_or(0)].fields) {
-      if (field.name) names.push_back(items_.text(field.name));
+      if (field.name && items_.names.isVisible(field.visibleIn, scope_.module))
+        names.push_back(items_.text(field.name));
     }
-    suggestSpelling(error, span, name, names);
+    suggestLocalSpelling(error, span, name, names);
   } else {
-    adviseOnRustMethod(error, name);
+    adviseOnRustMethod(error, program_, owner, name);
   }
+  return &error;
+}
+
+TypeId BodyChecker::reportUnknownField(TypeId owner, std::string_view name, Span span) {
+  reportUnknownField(owner, std::nullopt, name, span);
   return ir::kError;
 }
 
@@ -96,7 +110,8 @@ TypeId BodyChecker::infer(const syntax::IndexExpr& node, Site site) {
                              unifier_.describe(base), range != nullptr ? "sliced" : "indexed");
   if (isString) error.help("write `text.byte(i)`, `text.char_at(i)` or `text.chars()[i]`");
   if (shape.kind == ir::TypeKind::Tuple) error.help("a tuple's fields are written `t.0`, `t.1`");
-  if (program_.is(base, ir::KnownData::Deque)) error.help("write `deque.get(i)`");
+  if (program_.is(base, ir::KnownData::Deque))
+    error.help("`get(i)` gives one element as an `Option`, and `to_array()` all of them");
   return ir::kError;
 }
 
@@ -124,6 +139,10 @@ VariableId BodyChecker::placeVariable(const Expr& expr) const {
   return variable != nullptr ? *variable : VariableId();
 }
 
+bool BodyChecker::isInReach(VariableId id) const {
+  return typing_.variables[id].closureDepth == closureDepth_ && !variables_.state(id).isSeenByGuard;
+}
+
 bool BodyChecker::checkChangeable(const Expr& place, std::string_view change) {
   const VariableId id = placeVariable(place);
   if (!id) {
@@ -138,28 +157,31 @@ bool BodyChecker::checkChangeable(const Expr& place, std::string_view change) {
   }
   const Variable& variable = typing_.variables[id];
   const std::string_view name = items_.text(variable.name.symbol);
-  if (variable.closureDepth < closureDepth_) {
-    report(Diag::CaptureChanged, place.span,
-           "cannot {} `{}`: a closure holds a copy, so share it through a `Cell`", change, name)
-        .label(variable.name.span, "declared outside the closure")
-        .help(
-            "make it with `Cell::new(…)`, and change it with `{0}.set(…)` or `{0}.update(|value| "
-            "…)`",
-            name);
-  } else if (variables_.state(id).isSeenByGuard) {
+  if (isInReach(id)) {
+    if (!variable.isMutable) {
+      Diagnostic& error = report(Diag::ImmutableChanged, place.span,
+                                 "cannot {} `{}`, as it is not declared `mut`", change, name);
+      changeErrors_.push_back({&error, id});
+    }
+    return true;
+  }
+  if (variable.closureDepth == closureDepth_) {
     report(Diag::ImmutableChanged, place.span,
            "cannot {} `{}` in a guard, which may only read its pattern's variables", change, name);
-  } else if (!variable.isMutable) {
-    Diagnostic& error = report(Diag::ImmutableChanged, place.span,
-                               "cannot {} `{}`, as it is not declared `mut`", change, name);
-    const Span start{variable.name.span.begin, variable.name.span.begin};
-    if (id == typing_.receiver) {
-      error.suggest("to change the caller's value, take `&mut self`", start, "&mut ");
-    } else {
-      error.suggest("make it changeable", start, "mut ");
-    }
+    return false;
+  }
+  Diagnostic& error = report(Diag::CaptureChanged, place.span,
+                             "cannot {} `{}`: a closure holds a copy", change, name)
+                          .label(variable.name.span, "declared outside the closure");
+  if (variable.isLent || id == typing_.receiver) {
+    error.message += ", and only the copies of a `Cell` share changes";
+    error.help(
+        "change it outside the closure: in a `for` loop, say, or with what the closure returns");
   } else {
-    return true;
+    error.message += ", so share it through a `Cell`";
+    error.help(
+        "make it with `Cell::new(…)`, and change it with `{0}.set(…)` or `{0}.update(|value| …)`",
+        name);
   }
   return false;
 }

@@ -21,7 +21,11 @@ ir::TypeId suffixType(syntax::NumberSuffix suffix) {
 
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::ErrorExpr& /*node*/, Site /*site*/) { return ir::kError; }
+TypeId BodyChecker::infer(const syntax::ErrorExpr& /*node*/, Site /*site*/) {
+  // An unknown macro may be one that never finishes, such as `unimplemented!()`.
+  diverges_ = true;
+  return ir::kError;
+}
 
 TypeId BodyChecker::infer(const syntax::ParenExpr& node, Site site) {
   return check(*node.inner, site.expected);
@@ -96,7 +100,7 @@ TypeId BodyChecker::infer(const syntax::RangeExpr& node, Site site) {
   if (node.low == nullptr || node.high == nullptr) {
     report(Diag::OpenRange, site.expr.span,
            "a range needs both its ends, except directly inside `[…]`")
-        .help("to count without end, write `start..i64::MAX`");
+        .help("write both, as in `0..n`; a `for` over `start..i64::MAX` counts without end");
   }
   return knownType(ir::KnownData::Range);
 }
@@ -113,18 +117,25 @@ std::optional<BodyChecker::NamedFields> BodyChecker::startNamedFields(const synt
     return std::nullopt;
   }
   node.resolution = *variant;
-  if (expected) unifier_.unify(named.owner, expected);
-  return NamedFields{*variant, named.owner, std::vector<bool>(variantOf(*variant).fields.size())};
+  if (expected) unifier_.unify(named.type, expected);
+  return NamedFields{*variant, named.type, std::vector<bool>(variantOf(*variant).fields.size())};
 }
 
-TypeId BodyChecker::claimField(std::optional<NamedFields>& fields, syntax::Name name) {
+TypeId BodyChecker::claimField(std::optional<NamedFields>& fields, syntax::Name name,
+                               Span shorthand) {
   if (!fields) return ir::kError;
   const std::string_view text = items_.text(name.symbol);
   const auto index = findField(items_, fields->variant, name.symbol);
   if (!index) {
     // It probably stands for the field that would be reported as missing.
-    fields->hasStranger = true;
-    return reportUnknownField(fields->type, fields->variant.index, text, name.span);
+    fields->hasUnknown = true;
+    Diagnostic* error = reportUnknownField(fields->type, fields->variant.index, text, name.span);
+    if (error != nullptr && shorthand && !error->suggestions.empty()) {
+      // The name is that of a variable too, which must keep it.
+      for (Edit& edit : error->suggestions.front().edits)
+        edit = Edit::before(shorthand, edit.text + ": ");
+    }
+    return ir::kError;
   }
   if (fields->isNamed[*index])
     report(Diag::DuplicateName, name.span, "the field `{}` is named more than once", text);
@@ -148,7 +159,7 @@ void BodyChecker::reportMissingFields(const NamedFields& fields, Span span,
   }
   if (count == 0) return;
   typing_.isSound = false;
-  if (fields.hasStranger || items_.incompleteData.contains(fields.variant.data)) return;
+  if (fields.hasUnknown || items_.incompleteData.contains(fields.variant.data)) return;
   report(Diag::MissingFields, span, "this `{}` leaves out the field{} {}{}",
          items_.text(variant.name), count > 1 ? "s" : "", list, count > kMostListed ? ", …" : "")
       .help("{}", advice);
@@ -158,7 +169,7 @@ TypeId BodyChecker::infer(const syntax::StructExpr& node, Site site) {
   std::optional<NamedFields> fields =
       startNamedFields(*node.path, typing_.exprs[site.expr.id], site.expected);
   for (const syntax::FieldInit& field : node.fields)
-    check(*field.value, claimField(fields, field.name));
+    check(*field.value, claimField(fields, field.name, field.shorthand ? field.name.span : Span()));
   if (node.base != nullptr) check(*node.base, fields ? fields->type : ir::kError);
   if (!fields) return ir::kError;
 

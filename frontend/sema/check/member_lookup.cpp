@@ -1,5 +1,8 @@
 #include "frontend/sema/check/member_lookup.h"
 
+#include <algorithm>
+
+#include "frontend/sema/check/typing.h"
 #include "frontend/sema/resolve/habits.h"
 
 namespace sprout::sema {
@@ -7,6 +10,16 @@ namespace {
 
 MemberLookup::Member asMember(const InherentMember& member) {
   return std::visit([](auto id) { return MemberLookup::Member(id); }, member.definition);
+}
+
+// Whether the expression is a range that ends at a small literal.
+bool isShortRange(const syntax::Expr& expr) {
+  constexpr std::uint64_t kLongest = 1'000'000;
+  const auto* range = expr.withoutParens().as<syntax::RangeExpr>();
+  const syntax::Literal* end =
+      range != nullptr && range->high != nullptr ? numberLiteral(*range->high) : nullptr;
+  const auto* number = end != nullptr ? std::get_if<syntax::IntegerLiteral>(end) : nullptr;
+  return number != nullptr && number->magnitude <= kLongest;
 }
 
 }  // namespace
@@ -164,7 +177,13 @@ void MemberLookup::reportAmbiguous(const Candidates& found) {
   for (const Member& member : found)
     error.label(declarationOf(member).span, "it could be this one");
   if (trait) {
-    error.help("name the trait: `{}::{}(…)`", items_.text(program_.traits[trait].name), name);
+    const std::string_view chosen = items_.text(program_.traits[trait].name);
+    error.help(
+        "name the trait: `{}::{}(…)`",
+        program_.functions[*first].hasReceiver
+            ? std::string(chosen)
+            : fmt::format("<{} as {}>", ir::typeName(program_, unifier_.resolve(self_)), chosen),
+        name);
   } else {
     error.help("annotate the type");
   }
@@ -181,14 +200,17 @@ bool MemberLookup::reportNearMiss() {
         .label(definition, "defined here")
         .help("write `pub` before {} to use it from other modules", ofTrait ? "its trait" : "it");
   } else {
+    // In an expression, only a plain name can stand before `::` without angle brackets.
+    const std::string type = ir::typeName(program_, unifier_.resolve(self_));
+    const bool isPlain = type.find_first_of("<[(") == std::string::npos;
     items_.diagnostics
         .report(Diag::NotAMethod, name_.span, "`{}` is not a method: it takes no `self`", name)
-        .help("write `{}::{}`", ir::typeName(program_, unifier_.resolve(self_)), name);
+        .help("write `{}::{}`", isPlain ? type : '<' + type + '>', name);
   }
   return true;
 }
 
-void MemberLookup::reportMissing() {
+void MemberLookup::reportMissing(const Call* call) {
   // Only an impl with an error of its own can give a member that the quick search has missed.
   if (!traitCandidates(items_.members.traitMembers(name_.symbol)).empty()) return;
   const ir::Type self = program_.types[unifier_.resolve(self_)];
@@ -212,7 +234,7 @@ void MemberLookup::reportMissing() {
     const std::string_view trait = items_.text(program_.traits[program_.functions[id].trait].name);
     error.message += fmt::format(", as it does not implement `{}`", trait);
     if (self.kind == ir::TypeKind::Parameter)
-      error.help("add the bound `{}: {}`", items_.text(self.name), trait);
+      error.help("{}", adviceToAddBound(items_.text(self.name), trait));
     return;
   }
   if (data != nullptr && !data->isEnum && !items_.isStandard(data->module) &&
@@ -221,59 +243,105 @@ void MemberLookup::reportMissing() {
                name);
     return;
   }
-  if (!items_.diagnostics.isWorthAdvice() || adviseOnRustMethod(error, name) ||
-      adviseOnReceiver(error))
+  const ir::TypeId wanted =
+      call != nullptr && call->expected ? unifier_.outermost(call->expected) : ir::TypeId();
+  if (!items_.diagnostics.isWorthAdvice() ||
+      adviseOnRustMethod(error, program_, self_, name, wanted) ||
+      (call != nullptr && adviseOnReceiver(error, *call)))
     return;
-  suggestOtherName(error);
+  suggestOtherName(error, call);
   if (error.suggestions.empty() && self.kind == ir::TypeKind::Parameter) {
     error.note("a type parameter has only the methods that its bounds give");
   }
 }
 
-bool MemberLookup::existsOn(ir::TypeId type, Symbol name) const {
+MemberLookup::Member MemberLookup::memberOf(ir::TypeId type, Symbol name) const {
   type = unifier_.outermost(type);
-  return program_.types.kind(type) != ir::TypeKind::Variable &&
-         !MemberLookup(items_, unifier_, scope_, type, {name}, form_).candidates().empty();
+  if (program_.types.kind(type) == ir::TypeKind::Variable) return Unresolved{};
+  const Candidates found = MemberLookup(items_, unifier_, scope_, type, {name}, form_).candidates();
+  return found.empty() ? Member() : found[0];
+}
+
+bool MemberLookup::acceptsArguments(const Member& member, const Call& call) const {
+  const auto* id = std::get_if<ir::FunctionId>(&member);
+  return id != nullptr &&
+         program_.functions[*id].parameters.size() == call.syntax.arguments.size() + 1;
+}
+
+bool MemberLookup::changesReceiver(const Member& member) const {
+  const auto* id = std::get_if<ir::FunctionId>(&member);
+  return id != nullptr && takesMutSelf(program_.functions[*id]);
 }
 
 // The method may belong to what the receiver holds.
-bool MemberLookup::adviseOnReceiver(Diagnostic& error) const {
+bool MemberLookup::adviseOnReceiver(Diagnostic& error, const Call& call) const {
   using enum ir::KnownData;
-  if (form_ != Form::MethodCall) return false;
   if (self_ == ir::kUnit) {
     error.note("a method that changes its receiver, such as `sort` or `push`, gives `()`");
     return true;
   }
+  if (!program_.is(self_, Option) && !program_.is(self_, Result))
+    return adviseOnConversion(error, call);
+  const Member inner = memberOf(program_.types[self_].element(), name_.symbol);
+  if (inner == Member()) return false;
+  error.help("the value inside has this method: {}",
+             changesReceiver(inner) ? "reach it with `match &mut` or `if let … = &mut`"
+                                    : "take it out with `match`, `?` or `unwrap()`");
+  return true;
+}
+
+bool MemberLookup::adviseOnConversion(Diagnostic& error, const Call& call) const {
+  using enum ir::KnownData;
   constexpr std::pair<ir::KnownData, std::string_view> kToArray[] = {{Range, "to_array"},
                                                                      {Set, "to_array"},
                                                                      {Deque, "to_array"},
                                                                      {Map, "entries"},
                                                                      {String, "chars"}};
-  for (const auto& [collection, conversion] : kToArray) {
-    if (!program_.is(self_, collection) || !existsOn(program_.types.array(ir::kI64), name_.symbol))
-      continue;
-    error.suggest("arrays have this method", {name_.span.begin, name_.span.begin},
-                  fmt::format("{}().", conversion));
-    return true;
-  }
-  if ((!program_.is(self_, Option) && !program_.is(self_, Result)) ||
-      !existsOn(program_.types[self_].element(), name_.symbol))
-    return false;
-  error.help("the value inside has this method: take it out with `match`, `?` or `unwrap()`");
+  const auto* row = std::ranges::find_if(
+      kToArray, [&](const auto& each) { return program_.is(self_, each.first); });
+  if (row == std::end(kToArray)) return false;
+  const auto [collection, conversion] = *row;
+  const ir::TypeList parts = program_.types[self_].arguments;
+  const ir::TypeId element = collection == Range    ? ir::kI64
+                             : collection == String ? ir::kChar
+                             : collection == Map    ? program_.types.tuple(parts)
+                                                    : parts.front();
+  const Member member = memberOf(program_.types.array(element), name_.symbol);
+  // A method that changes the array would change a temporary copy.
+  if (!acceptsArguments(member, call) || changesReceiver(member)) return false;
+  // The same name may mean something else for text or pairs, and a range may not fit in memory.
+  const bool isSafe =
+      collection == Set || collection == Deque || isShortRange(*call.syntax.receiver);
+  std::vector<Edit> edits;
+  if (isSafe) edits.push_back(Edit::before(name_.span, fmt::format("{}().", conversion)));
+  error.suggest(fmt::format("arrays have this method, and `{}()` builds one of all the {}",
+                            conversion, collection == String ? "characters" : "elements"),
+                std::move(edits));
   return true;
 }
 
-void MemberLookup::suggestOtherName(Diagnostic& error) const {
-  std::vector<std::string_view> names = items_.members.memberNames(self_);
-  std::erase_if(names, [&](std::string_view name) {
-    return !existsOn(self_, program_.symbols.intern(name));
-  });
+void MemberLookup::suggestOtherName(Diagnostic& error, const Call* call) const {
+  const std::string_view written = items_.text(name_.symbol);
   if (const ir::Type self = program_.types[self_];
-      form_ == Form::Path && self.kind == ir::TypeKind::Data && program_.data[self.data()].isEnum) {
+      call == nullptr && self.kind == ir::TypeKind::Data && program_.data[self.data()].isEnum) {
+    std::vector<std::string_view> variants;
     for (const ir::Variant& variant : program_.data[self.data()].variants)
-      names.push_back(items_.text(variant.name));
+      variants.push_back(items_.text(variant.name));
+    const bool isStandard = items_.isStandard(program_.data[self.data()].module);
+    if ((isStandard ? suggestSpelling : suggestLocalSpelling)(error, name_.span, written, variants,
+                                                              {}))
+      return;
   }
-  suggestSpelling(error, name_.span, items_.text(name_.symbol), names);
+  Member member;
+  const auto fits = [&](std::string_view candidate) {
+    member = memberOf(self_, program_.symbols.intern(candidate));
+    return call != nullptr ? acceptsArguments(member, *call) : member != Member();
+  };
+  if (suggestSpelling(error, name_.span, written, items_.members.memberNames(self_), fits) &&
+      call != nullptr && changesReceiver(member) && !call->canChangeReceiver) {
+    error.suggestions.back().edits.clear();
+    error.note("that method changes its receiver, which must then be a `mut` place");
+  }
 }
 
 }  // namespace sprout::sema

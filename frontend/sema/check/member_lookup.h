@@ -29,8 +29,15 @@ class MemberLookup {
   // Unresolved if there is none, or if it has reported that there are several.
   Member find();
   bool wasAmbiguous() const { return wasAmbiguous_; }
-  // After `find` has found none: says why, as well as it can.
-  void reportMissing();
+
+  // What advice needs to know about a method call.
+  struct Call {
+    const syntax::MethodCallExpr& syntax;
+    ir::TypeId expected;  // May be unset.
+    bool canChangeReceiver;
+  };
+  // After `find` has found none: says why, as well as it can. `call` is null for a path.
+  void reportMissing(const Call* call = nullptr);
 
  private:
   enum class Fit : std::uint8_t { No, BoundsFail, Yes };
@@ -47,9 +54,12 @@ class MemberLookup {
   bool isVisible(const Member& member) const;
   void reportAmbiguous(const Candidates& found);
   bool reportNearMiss();
-  bool existsOn(ir::TypeId type, Symbol name) const;
-  bool adviseOnReceiver(Diagnostic& error) const;
-  void suggestOtherName(Diagnostic& error) const;
+  Member memberOf(ir::TypeId type, Symbol name) const;
+  bool acceptsArguments(const Member& member, const Call& call) const;
+  bool changesReceiver(const Member& member) const;
+  bool adviseOnReceiver(Diagnostic& error, const Call& call) const;
+  bool adviseOnConversion(Diagnostic& error, const Call& call) const;
+  void suggestOtherName(Diagnostic& error, const Call* call) const;
 
   Items& items_;
   ir::Program& program_;

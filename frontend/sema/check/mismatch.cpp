@@ -5,10 +5,7 @@
 namespace sprout::sema {
 namespace {
 
-const syntax::Expr* exprIn(syntax::Node node) {
-  const auto* expr = std::get_if<const syntax::Expr*>(&node);
-  return expr != nullptr ? *expr : nullptr;
-}
+using syntax::exprIn;
 
 // If the value of `child` becomes that of `parent`: the first child of which that is true.
 const syntax::Expr* firstGiverOfValue(const syntax::Expr& parent, const syntax::Expr* child) {
@@ -29,6 +26,15 @@ const syntax::Expr& tailOf(const syntax::Expr& expr) {
   return block != nullptr && block->tail != nullptr ? tailOf(*block->tail) : expr;
 }
 
+// The operand whose type an operator, or a method such as `pow`, hands on to its result.
+const syntax::Expr* leadingOperand(const syntax::Expr& expr) {
+  if (const auto* paren = expr.as<syntax::ParenExpr>()) return paren->inner;
+  if (const auto* unary = expr.as<syntax::UnaryExpr>()) return unary->operand;
+  if (const auto* binary = expr.as<syntax::BinaryExpr>()) return binary->left;
+  const auto* call = expr.as<syntax::MethodCallExpr>();
+  return call != nullptr ? call->receiver : nullptr;
+}
+
 }  // namespace
 
 void Mismatch::report(Span span, const Surroundings& around) {
@@ -37,7 +43,9 @@ void Mismatch::report(Span span, const Surroundings& around) {
     diagnostics
         .report(Diag::MustDiverge, span, "this must never finish, but it can, with {}",
                 unifier_.describe(found_))
-        .help("end it with `return`, `break`, `continue` or a panic");
+        .help("end it with {}", around.result == ir::kNever
+                                    ? "a panic or a `loop` that is never left"
+                                    : "`return`, `break`, `continue` or a panic");
     return;
   }
   if (unifier_.isUnknown(expected_, Unknown::Any) || unifier_.isUnknown(found_, Unknown::Any)) {
@@ -48,21 +56,11 @@ void Mismatch::report(Span span, const Surroundings& around) {
       &diagnostics.report(Diag::MismatchedTypes, span, "mismatched types: expected {}, found {}",
                           unifier_.describe(expected_), unifier_.describe(found_));
   if (!diagnostics.isWorthAdvice()) return;
-  findAncestors(around.body, span);
+  ancestors_ = syntax::nodesAround(&around.body, span);
   const syntax::Expr* value = exprIn(ancestors_.back());
   const bool isWhole = value != nullptr && value->span == span;
-  if (!isWhole || (!explainPosition(around) && !adviseOnForm(*value))) adviseOnTypes(span);
-}
-
-void Mismatch::findAncestors(const syntax::Expr& body, Span span) {
-  ancestors_ = {&body};
-  for (std::size_t next = 0; next < ancestors_.size(); ++next) {
-    syntax::forEachChild(ancestors_[next], [&](syntax::Node child) {
-      if (ancestors_.size() == next + 1 && syntax::spanOf(child).contains(span)) {
-        ancestors_.push_back(child);
-      }
-    });
-  }
+  if (!isWhole || (!explainPosition(around) && !adviseOnForm(*value)))
+    adviseOnTypes(isWhole ? value : nullptr);
 }
 
 bool Mismatch::explainPosition(const Surroundings& around) {
@@ -166,7 +164,7 @@ bool Mismatch::adviseOnForm(const syntax::Expr& value) {
   } else if (const auto* literal = value.as<syntax::LiteralExpr>();
              literal != nullptr && std::holds_alternative<syntax::StringLiteral>(literal->value) &&
              expected_ == ir::kChar) {
-    error_->help("a `char` is written in single quotes");
+    error_->help("a `char` is one character in single quotes");
   } else {
     return false;
   }
@@ -187,20 +185,48 @@ bool Mismatch::isNumber(ir::TypeId type) const {
          unifier_.isUnknown(type, Unknown::Float);
 }
 
-void Mismatch::adviseOnTypes(Span span) {
+void Mismatch::adviseOnNumbers(const syntax::Expr* value) {
+  const bool wantsFloat =
+      unifier_.isUnknown(expected_, Unknown::Float) || ir::isFloat(program_.types.kind(expected_));
+  const std::string wanted = program_.types.kind(expected_) != ir::TypeKind::Variable
+                                 ? ir::typeName(program_, expected_)
+                             : wantsFloat ? "f64"
+                                          : "i64";
+  const syntax::Expr* first = value;
+  bool computes = false;
+  bool callsMethod = false;
+  while (const syntax::Expr* inner = first != nullptr ? leadingOperand(*first) : nullptr) {
+    const bool isCall = first->as<syntax::MethodCallExpr>() != nullptr;
+    if (isCall && !fits(typing_[*inner].type, found_)) break;
+    callsMethod = callsMethod || isCall;
+    computes = computes || isCall || first->as<syntax::BinaryExpr>() != nullptr;
+    first = inner;
+  }
+  const std::string_view digits = first != nullptr ? program_.sources.text(first->span) : "";
+  const bool startsWithLiteral = first != nullptr && first->as<syntax::LiteralExpr>() != nullptr &&
+                                 digits.find_first_not_of("0123456789_") == std::string_view::npos;
+  if (startsWithLiteral && wantsFloat && !computes) {
+    error_->suggest("a float literal has a point", {Edit::after(first->span, ".0")});
+  } else if (startsWithLiteral && wantsFloat) {
+    error_->help("compute it with floats, whose literals have a point: `{}.0`", digits);
+  } else if (startsWithLiteral && callsMethod) {
+    error_->help("a method call makes this literal an `i64`, so give it its type: `{}{}`", digits,
+                 wanted);
+  } else if (computes) {
+    // A cast of the result would come after any overflow or rounding.
+    error_->help("nothing converts by itself: cast the operands to `{}` to compute in that type",
+                 wanted);
+  } else {
+    error_->help("nothing converts by itself: write `as {}`{}", wanted,
+                 wantsFloat ? "" : ", which changes a value that does not fit");
+  }
+}
+
+void Mismatch::adviseOnTypes(const syntax::Expr* value) {
   const ir::Type found = program_.types[found_];
-  const std::string_view written = program_.sources.text(span);
   const bool expectsText = program_.is(expected_, ir::KnownData::String);
   if (isNumber(found_) && isNumber(expected_)) {
-    if (written.find_first_not_of("-0123456789_") == std::string_view::npos) {
-      error_->suggest("a float literal has a point", {span.end, span.end}, ".0");
-    } else {
-      error_->help("nothing converts by itself: write `as {}`",
-                   unifier_.isUnknown(expected_, Unknown::Integer) ? "i64"
-                   : unifier_.isUnknown(expected_, Unknown::Float)
-                       ? "f64"
-                       : ir::typeName(program_, expected_));
-    }
+    adviseOnNumbers(value);
   } else if (found_ == ir::kChar && expectsText) {
     error_->help("a `String` is written in double quotes, or made by `to_string()`");
   } else if (isNumber(found_) && expectsText) {

@@ -31,7 +31,6 @@ class Mismatch {
   void report(Span span, const Surroundings& around);
 
  private:
-  void findAncestors(const syntax::Expr& body, Span span);
   // Each of these gives whether it has also said what to do.
   bool explainPosition(const Surroundings& around);
   bool explainStatement(const syntax::Stmt& statement, const Surroundings& around);
@@ -41,7 +40,9 @@ class Mismatch {
   bool adviseOnForm(const syntax::Expr& value);
   void labelParameter(const syntax::Expr& callee, syntax::ExprList arguments,
                       const syntax::Expr& argument);
-  void adviseOnTypes(Span span);
+  // `value` is null if only a part of an expression is meant.
+  void adviseOnTypes(const syntax::Expr* value);
+  void adviseOnNumbers(const syntax::Expr* value);
 
   bool fits(ir::TypeId left, ir::TypeId right);
   bool wraps(ir::TypeId outer, ir::TypeId inner);

@@ -71,10 +71,11 @@ void Requirements::reportLack(ir::TypeId type, Span span, ir::TraitId trait,
   const ir::Type culprit = program_.types[lack.type];
   const std::string name = ir::typeName(program_, lack.type);
   if (culprit.kind == ir::TypeKind::Parameter) {
-    error.help("add the bound `{}: {}`", name, nameOf(lack.trait));
-  } else if (culprit.kind == ir::TypeKind::Data &&
+    error.help("{}", adviceToAddBound(name, nameOf(lack.trait)));
+  } else if (culprit.kind == ir::TypeKind::Data && !program_.traits[lack.trait].members.empty() &&
              !items_.isStandard(program_.data[culprit.data()].module)) {
-    error.help("write an `impl {} for {}`", nameOf(lack.trait), name);
+    error.help("implement `{}` for `{}` where one of the two is defined", nameOf(lack.trait),
+               items_.text(program_.data[culprit.data()].name));
   } else if (ir::isInteger(culprit.kind) && lack.trait == program_.known(KnownTrait::Neg)) {
     error.note("an unsigned number cannot be negated");
   }
@@ -92,7 +93,8 @@ void Requirements::check(ir::TypeId type, Span span, const NeedsNumber& need) {
 
 void Requirements::check(ir::TypeId type, Span span, const NeedsCastTo& need) {
   const ir::TypeId target = unifier_.resolve(need.target);
-  if (program_.types[target].hasError || program_.types[target].hasVariable) return;
+  if (type == target || program_.types[target].hasError || program_.types[target].hasVariable)
+    return;
   const ir::Type source = program_.types[type];
   const bool isPlainEnum =
       source.kind == ir::TypeKind::Data && program_.data[source.data()].isEnum &&
@@ -106,16 +108,14 @@ void Requirements::check(ir::TypeId type, Span span, const NeedsCastTo& need) {
   }
   Diagnostic& error = items_.diagnostics.report(Diag::InvalidCast, span, "cannot cast {} as {}",
                                                 unifier_.describe(type), unifier_.describe(target));
-  if (type == target) {
-    error.help("leave the cast out");
-  } else if (target == ir::kBool && ir::isNumber(source.kind)) {
+  if (target == ir::kBool && ir::isNumber(source.kind)) {
     error.help("compare it with zero");
-  } else if (target == ir::kChar) {
+  } else if (target == ir::kChar && ir::isInteger(source.kind)) {
     error.help("only a `u8` can be; `char::from_u32` checks a wider number");
-  } else if (program_.is(type, ir::KnownData::String)) {
+  } else if (program_.is(type, ir::KnownData::String) && isIn(target, KnownTrait::Number)) {
     error.help("to read a number from text, write `text.parse::<{}>()`",
                ir::typeName(program_, target));
-  } else if (program_.is(target, ir::KnownData::String)) {
+  } else if (program_.is(target, ir::KnownData::String) && ir::isScalar(source.kind)) {
     error.help("write `value.to_string()`");
   } else if (isCountable && isIn(target, KnownTrait::Float)) {
     error.help("cast it to an integer first");

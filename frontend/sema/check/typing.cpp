@@ -17,6 +17,11 @@ std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symb
   return isNumber && index < variant.fields.size() ? std::optional(index) : std::nullopt;
 }
 
+std::string adviceToAddBound(std::string_view parameter, std::string_view trait) {
+  return parameter == "Self" ? fmt::format("make `{}` a supertrait of this trait", trait)
+                             : fmt::format("add the bound `{}: {}`", parameter, trait);
+}
+
 const syntax::Expr* stepBase(const syntax::Expr& expr) {
   if (const auto* field = expr.as<syntax::FieldExpr>()) return &field->base->withoutParens();
   if (const auto* field = expr.as<syntax::TupleFieldExpr>()) return &field->base->withoutParens();

@@ -50,13 +50,25 @@ struct CoverageSite {
   const syntax::MatchExpr* match;
 };
 
+// The best fix for a change that lacks `mut` or `&mut` depends on whether anything would read the
+// change, which is known only once the body has been lowered.
+struct PendingAdvice {
+  Diagnostic* error;
+  Span variable;  // Its name, where it is declared.
+  std::vector<Suggestion> ifRead;
+  std::vector<Suggestion> ifLost;
+};
+
 struct Typing {
   IdVector<syntax::ExprId, TypedNode> exprs;
   IdVector<syntax::PatternId, TypedNode> patterns;
   IdVector<VariableId, Variable> variables;
   VariableId receiver;
   std::vector<CoverageSite> coverageSites;
-  // No error was found in the body or in anything that it names, so it can be lowered.
+  std::vector<PendingAdvice> pendingAdvice;
+  HashSet<syntax::ExprId> missingLends;  // Arguments to lower as if they had their `&mut`.
+  // It can be lowered: neither it nor anything that it names has an error, apart from a missing
+  // `mut` or `&mut`.
   bool isSound = true;
 
   const TypedNode& operator[](const syntax::Expr& expr) const { return exprs[expr.id]; }
@@ -65,6 +77,13 @@ struct Typing {
 
 // The position of a field by its name, or by its digits if the variant is positional.
 std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symbol name);
+
+inline bool takesMutSelf(const ir::Function& function) {
+  return function.hasReceiver && function.parameters.front().isLent;
+}
+
+// How to say that the type parameter must have the trait.
+std::string adviceToAddBound(std::string_view parameter, std::string_view trait);
 
 // What a `.field`, `.0` or `[index]` step goes into. Null for anything else, a slice too.
 const syntax::Expr* stepBase(const syntax::Expr& expr);

@@ -62,6 +62,12 @@ std::vector<std::uint32_t> Variables::fieldPath(const Use& use) const {
   return path;
 }
 
+UseId Variables::useAt(const syntax::Expr& mention) const {
+  UseId use(0);
+  while (&placeRoot(*uses_[use].place) != &mention) ++use.index;
+  return use;
+}
+
 bool Variables::overlap(UseId first, UseId second) const {
   if (uses_[first].variable != uses_[second].variable) return false;
   const std::vector<std::uint32_t> left = fieldPath(uses_[first]);

@@ -28,11 +28,13 @@ class Variables {
     UseId lastUseThroughLoans;  // Of it, or of any `&mut` binding made from it.
     bool isBeingBound = false;  // By the alternative of the pattern that is being checked.
     bool isSeenByGuard = false;
+    bool namesField = false;  // As `x` does in the pattern `Point { x }`.
   };
 
   VariableId declare(const Variable& variable);
   VariableId find(Symbol name) const;
   State& state(VariableId id) { return states_[id]; }
+  const State& state(VariableId id) const { return states_[id]; }
 
   std::size_t scopeMark() const { return inScope_.size(); }
   void leaveScope(std::size_t mark);
@@ -45,6 +47,9 @@ class Variables {
   UseId nextUse() const { return UseId(uses_.size()); }
   const syntax::Expr& placeOf(UseId use) const { return *uses_[use].place; }
   VariableId variableOf(UseId use) const { return uses_[use].variable; }
+
+  // The use that starts at this mention of a variable.
+  UseId useAt(const syntax::Expr& mention) const;
 
   bool overlap(UseId first, UseId second) const;
   // The uses in [begin, end) that overlap the earlier use `loan`.

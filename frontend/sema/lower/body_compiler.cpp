@@ -1,9 +1,11 @@
 #include "frontend/sema/lower/body_compiler.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "frontend/base/support/prefetch.h"
-#include "frontend/sema/analysis/unseen_changes.h"
+#include "frontend/ir/walk.h"
+#include "frontend/sema/analysis/lost_writes.h"
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/foreign/c_functions.h"
 #include "frontend/sema/lower/coverage.h"
@@ -12,22 +14,72 @@
 #include "frontend/sema/moves/move_checker.h"
 
 namespace sprout::sema {
+namespace {
+
+// Each use copies such a constant, so a chain of them could double in size at every step.
+constexpr std::size_t kMaxGenericConstantParts = 65'536;
+
+std::size_t countNodes(const ir::Expr& expr) {
+  std::size_t count = 1;
+  ir::forEachChild(expr, [&](const ir::Expr* child) { count += countNodes(*child); });
+  return count;
+}
+
+}  // namespace
 
 BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
     : items_(items),
       tracing_(tracing),
       workspace_{Unifier(items.program)},
-      lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }) {}
+      lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }),
+      callEffects_(items.program, [this](ir::FunctionId id) { return loweredBody(id); }) {}
 
 void BodyCompiler::compileFunction(ir::FunctionId id) {
+  compile(id);
+  // Checking the writes of one function may compile those that it calls, and so add to the list.
+  while (!writeChecks_.empty()) {
+    for (const WriteCheck& check : std::exchange(writeChecks_, {})) checkWrites(check);
+  }
+}
+
+void BodyCompiler::compile(ir::FunctionId id) {
   if (functions_.grownTo(id) != Progress::Waiting) return;
   functions_[id] = Progress::Running;
   Bodies bodies = adopted_.contains(id) ? std::move(adopted_[id]) : lower(id);
   applyMoveRules(id, bodies);
   for (auto& [each, body] : bodies) {
-    if (!items_.diagnostics.hasErrors()) items_.program.setBody(each, std::move(body));
+    if (items_.diagnostics.hasErrors()) {
+      refusedBodies_.emplace(each, std::move(body));
+    } else {
+      items_.program.setBody(each, std::move(body));
+    }
   }
   functions_[id] = Progress::Done;
+}
+
+const ir::Body* BodyCompiler::loweredBody(ir::FunctionId id) {
+  if (items_.program.functions[id].kind == ir::FunctionKind::Written) compile(id);
+  if (items_.program.hasBody(id)) return &items_.program.requireBody(id).body;
+  const auto refused = refusedBodies_.find(id);
+  return refused != refusedBodies_.end() ? &refused->second : nullptr;
+}
+
+void BodyCompiler::checkWrites(const WriteCheck& check) {
+  const ir::Program& program = items_.program;
+  for (const PendingAdvice& advice : check.advice) advice.error->suggestions = advice.ifRead;
+  for (const ir::FunctionId id : check.functions) {
+    const ir::Function& function = program.functions[id];
+    const ir::Body& body = *loweredBody(id);
+    for (const LostWrite write : findLostWrites(program, function, body, callEffects_)) {
+      bool hasError = false;
+      for (const PendingAdvice& advice : check.advice) {
+        if (advice.variable != body.locals[write.variable].span) continue;
+        advice.error->suggestions = advice.ifLost;
+        hasError = true;
+      }
+      if (!hasError) warnOfLostWrite(program, function, body, write, items_.diagnostics);
+    }
+  }
 }
 
 BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
@@ -56,8 +108,9 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
       !isStandard && std::ranges::any_of(typing.variables, [](const Variable& each) {
         return each.isMutable && !each.isLent;
       });
-  for (auto& [each, lowered] : context.bodies) {
-    if (changesCopies) warnOfUnseenChanges(items_.program, lowered, items_.diagnostics);
+  if (changesCopies || !typing.pendingAdvice.empty()) {
+    WriteCheck& check = writeChecks_.emplace_back(WriteCheck{.advice = typing.pendingAdvice});
+    for (const auto& [each, lowered] : context.bodies) check.functions.push_back(each);
   }
   return std::move(context.bodies);
 }
@@ -96,7 +149,7 @@ void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
 
 // Of default methods that call each other, none counts as suitable.
 bool BodyCompiler::suitsMoveOnly(ir::FunctionId defaultMethod) {
-  compileFunction(defaultMethod);
+  compile(defaultMethod);
   return functions_[defaultMethod] == Progress::Done && !copyingDefaults_.contains(defaultMethod);
 }
 
@@ -130,9 +183,16 @@ const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {
   if (!typing.isSound) return nullptr;
   LoweringContext context{items_, typing, lookup_};
   const ir::Body initialiser = Lowering(context, {}).lowerInitialiser(*body->value);
-  return context.lacksConstant
-             ? nullptr
-             : evaluateConstant(items_.program, initialiser, lookup_, items_.diagnostics);
+  if (context.lacksConstant) return nullptr;
+  const ir::Expr* value =
+      evaluateConstant(items_.program, initialiser, lookup_, items_.diagnostics);
+  if (value != nullptr && items_.program.types[constant.type].hasParameter &&
+      countNodes(*value) > kMaxGenericConstantParts) {
+    items_.diagnostics.report(Diag::ScalarPartLimit, constant.span,
+                              "this generic constant is over the limit of 65,536 parts");
+    return nullptr;
+  }
+  return value;
 }
 
 }  // namespace sprout::sema

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+
+#include "frontend/sema/analysis/call_effects.h"
 #include "frontend/sema/analysis/constant_evaluator.h"
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/lower/tracing.h"
@@ -31,6 +34,16 @@ class BodyCompiler {
 
   using Bodies = std::vector<std::pair<ir::FunctionId, ir::Body>>;
 
+  // A function whose lost writes have yet to be looked for.
+  struct WriteCheck {
+    std::vector<ir::FunctionId> functions;  // With its closures.
+    std::vector<PendingAdvice> advice;
+  };
+
+  void compile(ir::FunctionId id);
+  // Compiles the function if need be. Null if it has no body, or one that could not be lowered.
+  const ir::Body* loweredBody(ir::FunctionId id);
+  void checkWrites(const WriteCheck& check);
   // The function's closures, then the function; nothing after an error.
   Bodies lower(ir::FunctionId id);
   void applyMoveRules(ir::FunctionId id, Bodies& bodies);
@@ -44,6 +57,10 @@ class BodyCompiler {
   IdVector<ir::FunctionId, Progress> functions_;
   HashSet<ir::FunctionId> copyingDefaults_;
   HashMap<ir::FunctionId, Bodies> adopted_;
+  // After an error the program takes no more bodies, but they can still get warnings.
+  std::map<ir::FunctionId, ir::Body> refusedBodies_;
+  std::vector<WriteCheck> writeChecks_;
+  CallEffects callEffects_;
   bool keepsBodies_ = false;
   IdVector<ir::ConstantId, Progress> constants_;
 };

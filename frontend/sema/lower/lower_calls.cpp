@@ -9,6 +9,10 @@ ir::Expr* Lowering::apply(const TypedNode& callee, TypeId result, ir::Items<ir::
   if (const auto* variant = callee.as<VariantId>())
     return build_.construct(result, variant->index, arguments);
   const ir::Instance instance = *callee.as<ir::Instance>();
+  if (instance.function == program_.known(ir::KnownFunction::ExpectResult) &&
+      hasShow(instance.arguments[1])) {
+    return build_.call(ir::KnownFunction::ExpectShowingError, instance.arguments, arguments);
+  }
   return build_.call(instance.function, instance.arguments, arguments);
 }
 
@@ -39,7 +43,8 @@ Lowering::Operands Lowering::lowerArguments(Argument first, syntax::ExprList res
   if (first.expr != nullptr) arguments.add(first);
   for (const Expr* argument : rest) {
     const auto* lend = argument->withoutParens().as<syntax::MutExpr>();
-    arguments.add({lend != nullptr ? lend->place : argument, lend != nullptr});
+    arguments.add({lend != nullptr ? lend->place : argument,
+                   lend != nullptr || typing_.missingLends.contains(argument->id)});
   }
   const auto isLentPlace = [&](Argument each) {
     return each.isLent && typing_[placeRoot(*each.expr)].as<VariableId>() != nullptr;

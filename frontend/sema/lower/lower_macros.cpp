@@ -35,6 +35,11 @@ ir::Expr* Lowering::panic(const syntax::FormatString* format, std::string_view o
                      {format != nullptr ? formatted(format) : build_.text(otherwise)});
 }
 
+bool Lowering::hasShow(TypeId type) {
+  const ir::TraitId show = program_.known(ir::KnownTrait::Show);
+  return items_.solver.prove(type, show, function_.generics) == Proof::Holds;
+}
+
 ir::Expr* Lowering::assertComparison(const syntax::MacroExpr& node) {
   const bool wantsEqual = node.kind == MacroKind::AssertEq;
   Statements statements;
@@ -42,11 +47,18 @@ ir::Expr* Lowering::assertComparison(const syntax::MacroExpr& node) {
   const ir::LocalId right = hold(lower(*node.operands[1]), statements);
   ir::Expr* holds = binary(wantsEqual ? syntax::BinaryOp::Equal : syntax::BinaryOp::NotEqual,
                            build_.read(left), build_.read(right));
-  ir::Expr* failure = node.format != nullptr
-                          ? panic(node.format, "")
-                          : build_.call(KnownFunction::FailComparison, {typeOf(*node.operands[0])},
-                                        {build_.read(left), build_.text(wantsEqual ? "!=" : "=="),
-                                         build_.read(right)});
+  const TypeId type = typeOf(*node.operands[0]);
+  ir::Expr* sign = build_.text(wantsEqual ? "!=" : "==");
+  ir::Expr* failure = nullptr;
+  if (node.format == nullptr) {
+    failure = build_.call(KnownFunction::FailComparison, {type},
+                          {build_.read(left), sign, build_.read(right)});
+  } else if (hasShow(type) && !program_.moveOnly.isMoveOnly(type, function_.generics)) {
+    failure = build_.call(KnownFunction::FailComparisonWith, {type},
+                          {build_.read(left), sign, build_.read(right), formatted(node.format)});
+  } else {
+    failure = panic(node.format, "");
+  }
   return build_.block(statements,
                       build_.branch(holds, build_.unit(), build_.diverging(failure, ir::kUnit)));
 }

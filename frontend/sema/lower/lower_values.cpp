@@ -1,4 +1,8 @@
 // Literals, names, and the expressions that build tuples, arrays and structs.
+#include <algorithm>
+
+#include "frontend/ir/clone.h"
+#include "frontend/ir/match_type.h"
 #include "frontend/sema/lower/lowering.h"
 
 namespace sprout::sema {
@@ -25,16 +29,25 @@ ir::Expr* Lowering::literal(const syntax::Literal& value, bool negated, TypeId t
 ir::Expr* Lowering::lower(const syntax::PathExpr& /*node*/, const Expr& expr) {
   const TypedNode& typed = typing_[expr];
   if (const auto* variable = typed.as<VariableId>()) return build_.read(localOf(*variable));
-  if (const auto* id = typed.as<ir::ConstantId>()) return constant(*id, expr.span);
+  if (const auto* id = typed.as<ir::ConstantId>()) return constant(*id, expr);
   if (types_.kind(typed.type) == ir::TypeKind::Function) return functionValue(expr);
   return apply(typed, typed.type, {});
 }
 
-ir::Expr* Lowering::constant(ir::ConstantId id, Span use) {
-  const ir::Expr* value = context_.constantValue(id, use);
+ir::Expr* Lowering::constant(ir::ConstantId id, const Expr& use) {
+  const ir::Expr* value = context_.constantValue(id, use.span);
   if (value == nullptr) context_.lacksConstant = true;
   if (value != nullptr && value->is<ir::Scalar>()) return build_.make(value->type, value->node);
-  return build_.make(program_.constants[id].type, ir::ConstantUse{id});
+  const ir::Constant& declared = program_.constants[id];
+  if (value == nullptr || !types_[declared.type].hasParameter)
+    return build_.make(typeOf(use), ir::ConstantUse{id});
+
+  // The engines store one value for each constant, so a generic one is built where it is used.
+  std::vector<TypeId> arguments(program_.impls[declared.impl].generics.size());
+  ir::matchType(types_, declared.type, typeOf(use), arguments);
+  std::ranges::replace(arguments, TypeId(), ir::kUnit);
+  const ir::Body recipe{.root = program_.arena.make(*value)};
+  return ir::cloneBody(program_, recipe, types_.list(arguments)).root;
 }
 
 ir::Expr* Lowering::lower(const syntax::TupleExpr& node, const Expr& expr) {

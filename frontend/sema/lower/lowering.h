@@ -76,7 +76,7 @@ class Lowering {
   ir::Expr* lower(const syntax::RangeExpr& node, const Expr& expr);
   ir::Expr* lower(const syntax::StructExpr& node, const Expr& expr);
   ir::Expr* literal(const syntax::Literal& value, bool negated, TypeId type);
-  ir::Expr* constant(ir::ConstantId id, Span use);
+  ir::Expr* constant(ir::ConstantId id, const Expr& use);
 
   // lower_calls.cpp
   ir::Expr* lower(const syntax::CallExpr& node, const Expr& expr);
@@ -168,6 +168,7 @@ class Lowering {
                  ir::LocalId text, Statements& out);
   ir::Expr* panic(const syntax::FormatString* format, std::string_view otherwise);
   ir::Expr* assertComparison(const syntax::MacroExpr& node);
+  bool hasShow(TypeId type);
 
   LoweringContext& context_;
   Items& items_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/sema/resolve/attributes.h"
+#include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
 namespace {
@@ -24,6 +25,11 @@ ir::ModuleId Declarer::addModule(Symbol name, ir::ModuleId parent, bool isBlock)
 
 ir::Declaration Declarer::declaration(const syntax::Item& item, syntax::Name name,
                                       ir::ModuleId module) const {
+  if (item.visibility == syntax::Visibility::Super &&
+      !program_.modules[items_.names.namedModule(module)].parent) {
+    syntax::warnOfRustRule(items_.diagnostics, name.span,
+                           "`pub(super)` cannot stand in the root module, which has no parent");
+  }
   return {name.symbol, name.span, module, items_.names.visibleIn(item.visibility, module)};
 }
 
@@ -304,9 +310,8 @@ void Declarer::addImports(const syntax::UseTree& tree, std::vector<syntax::PathS
   path.insert(path.end(), tree.path.begin(), tree.path.end());
   if (tree.kind == syntax::UseKind::Group) {
     for (const syntax::UseTree& child : tree.children()) addImports(child, path, pattern);
-    return;
-  }
-  if (path.empty()) {
+    if (!tree.children().empty()) return;
+  } else if (path.empty()) {
     items_.diagnostics.report(Diag::WrongKindOfName, tree.span,
                               "`*` must follow a module or an enum");
     return;
@@ -314,9 +319,20 @@ void Declarer::addImports(const syntax::UseTree& tree, std::vector<syntax::PathS
   Import import = pattern;
   import.path = program_.arena.copy(path);
   import.span = tree.span;
+  import.isEmptyList = tree.kind == syntax::UseKind::Group;
   if (tree.kind == syntax::UseKind::Single) {
     const bool namesParent = path.size() > 1 && path.back().kind == syntax::SegmentKind::SelfValue;
     import.name = tree.alias ? tree.alias : path[path.size() - (namesParent ? 2 : 1)].name;
+    if (namesParent && tree.path.size() > 1) {
+      const Span self = path.back().name.span;
+      syntax::warnOfRustRule(items_.diagnostics, self,
+                             "`self` can be imported only in a `{…}` list")
+          .suggest("name the module itself", {path[path.size() - 2].name.span.end, self.end}, "");
+    } else if (!tree.alias &&
+               path[path.size() - (namesParent ? 2 : 1)].kind != syntax::SegmentKind::Name) {
+      syntax::warnOfRustRule(items_.diagnostics, tree.span, "this import needs a name")
+          .help("give it one with `as`");
+    }
   }
   items_.names.addImport(import);
 }

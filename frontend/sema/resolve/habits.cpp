@@ -3,6 +3,7 @@
 #include <string>
 
 #include "frontend/base/diagnostics/spelling.h"
+#include "frontend/syntax/lex/identifier.h"
 
 namespace sprout::sema {
 namespace {
@@ -10,28 +11,39 @@ namespace {
 struct Habit {
   std::string_view names;  // Each between spaces.
   std::string_view advice;
+  std::string_view receivers;  // For a method, the types that the advice is true of; empty for all.
 };
 
 constexpr Habit kNameHabits[] = {
     {" Vec ", "write `[T]` for a growable array, and `[]` for an empty one"},
-    {" Box Rc Arc ", "use the value itself: recursive types need no pointer, and copies are cheap"},
+    {" Box ", "use the value itself: recursive types need no pointer"},
+    {" Rc Arc ",
+     "use the value itself, as copies are cheap, or a `Cell<T>` if they must share changes"},
     {" RefCell Mutex ", "write `Cell<T>` to share state"},
     {" usize isize ", "write `i64`: lengths and indices have that type"},
     {" i128 u128 ", "the widest integers are `i64` and `u64`"},
     {" str ", "write `String`: a literal has that type too"},
-    {" HashMap BTreeMap ", "write `Map`, which needs no `use`"},
-    {" HashSet BTreeSet ", "write `Set`, which needs no `use`"},
+    {" HashMap ", "write `Map`, which needs no `use`"},
+    {" HashSet ", "write `Set`, which needs no `use`"},
+    {" BTreeMap ",
+     "`Map` keeps insertion order, so sort where key order matters: `map.keys().sorted()`"},
+    {" BTreeSet ",
+     "`Set` keeps insertion order, so sort where order matters: `set.to_array().sorted()`"},
     {" VecDeque ", "write `Deque`, which needs no `use`"},
-    {" collections ", "`Map`, `Set`, `Deque` and `BinaryHeap` need no `use`"},
+    {" collections ",
+     "`Map`, `Set`, `Deque` and `BinaryHeap` need no `use`; the first two keep insertion order and "
+     "are not sorted"},
     {" cmp ", "`Ordering` and `Reverse` need no `use`; write `a.min(b)` or `a.max(b)`"},
     {" ops ", "`Add`, `Sub`, `Mul`, `Div`, `Rem` and `Neg` need no `use`"},
-    {" fmt Debug Display ", "the trait is `Show`, which every struct and enum has unasked"},
-    {" PartialEq ", "write `Eq`"},
-    {" PartialOrd ", "write `Ord`"},
+    {" fmt Debug Display ",
+     "the trait is `Show`, which a struct or enum has whenever all its parts do"},
+    {" PartialEq ", "write `Eq`, which floats have too"},
+    {" PartialOrd ", "write `Ord`, whose `cmp` gives an `Ordering` and not an `Option`"},
     {" Clone ", "leave it out: every value can be copied"},
-    {" Fn FnMut FnOnce ", "write the type `fn(A) -> R`, which closures have too"},
+    {" Fn FnOnce ", "write the type `fn(A) -> R`, which closures have too"},
+    {" FnMut ", "write the type `fn(A) -> R`; a closure keeps changing state in a `Cell`"},
     {" Iterator IntoIterator ", "`for` walks any value with a `next(&mut self) -> Option<T>`"},
-    {" FromStr ", "write `Parse`"},
+    {" FromStr ", "write `Parse`, whose error is a `String`"},
     {" Default ", "write a function such as `fn new() -> Self`"},
     {" From Into ", "traits take no parameters: write a plain function that converts"},
     {" AddAssign SubAssign MulAssign DivAssign ", "an impl of `Add` gives `+=` too, and so on"},
@@ -54,43 +66,113 @@ constexpr Habit kNameHabits[] = {
     {" True False ", "write `true` or `false`"},
 };
 
+// The first row that fits is taken.
 constexpr Habit kMethodHabits[] = {
-    {" iter into_iter ", "leave it out: `for`, `map` and `filter` work on the value itself"},
-    {" iter_mut ", "write `for x in &mut xs`"},
-    {" clone to_owned to_vec cloned copied ", "leave it out: every use of a value is a copy"},
-    {" collect ", "leave it out: `map`, `filter` and the like already give arrays"},
-    {" as_str as_ref as_slice as_deref borrow ", "leave it out: Sprout has no references"},
-    {" as_mut ", "write `match &mut place` or `if let … = &mut place`"},
-    {" borrow_mut ", "write `cell.update(|value| …)`"},
-    {" as_bytes into_bytes ", "write `bytes()`"},
-    {" get_mut ", "index it: `xs[i]` and `map[key]` are places that can be changed"},
-    {" entry ", "write `map.update(key, start, |value| …)`"},
+    {" iter into_iter ", "leave it out: `for`, `map` and `filter` work on the value itself",
+     " array Range "},
+    {" iter into_iter ", "`for` walks the map itself, and `entries()` gives an array of pairs",
+     " Map "},
+    {" iter into_iter ", "`for` walks the value itself, and `to_array()` gives an array",
+     " Set Deque "},
+    {" iter_mut ", "write `for x in &mut xs`", " array "},
+    {" iter_mut values_mut ", "walk `map.keys()` and change `map[key]`", " Map "},
+    {" clone to_owned ", "leave it out, but note that the copies of a `Cell` share one value",
+     " Cell "},
+    {" clone to_owned ", "leave it out: every use of a value is a copy"},
+    {" to_vec cloned copied ", "leave it out: every use of a value is a copy", " array Option "},
+    {" borrow ", "write `get()`, which gives a copy of the value", " Cell "},
+    {" as_str as_ref as_slice as_deref ", "leave it out: Sprout has no references",
+     " array String Option Result "},
+    {" as_mut ", "write `match &mut place` or `if let … = &mut place`", " Option Result "},
+    {" borrow_mut ", "write `cell.update(|value| …)`", " Cell "},
+    {" as_bytes into_bytes ", "write `bytes()`", " String "},
+    {" get_mut ",
+     "`xs[i]` is a place that can be changed; check the index first, as a bad one panics",
+     " array "},
+    {" get_mut ",
+     "`map[key]` is a place that can be changed; check `contains_key` first, as a missing key "
+     "panics",
+     " Map "},
+    {" entry ", "write `map.update(key, start, |value| …)`", " Map "},
+    {" contains ", "write `contains_key(key)`", " Map "},
     {" into ", "nothing converts by itself: write `as` for numbers, or call a function"},
-    {" partial_cmp total_cmp ", "write `cmp`, which is total for floats too"},
-    {" sort_unstable ", "write `sort`"},
-    {" sort_unstable_by sort_unstable_by_key ", "write `sort_by` or `sort_by_key`"},
-    {" length size ", "write `len()`"},
-    {" append extend_from_slice ", "write `extend(other)`"},
-    {" chain ", "write `concat(other)`"},
-    {" nth ", "write `get(i)`"},
-    {" powi ", "write `powf(n as f64)`"},
-    {" to_uppercase to_lowercase is_uppercase is_lowercase is_alphabetic is_alphanumeric "
-     "is_numeric is_digit ",
-     "use the ASCII method, such as `to_ascii_uppercase` or `is_ascii_digit`"},
-    {" unwrap_or_default ", "write `unwrap_or(value)`"},
-    {" last_mut first_mut ", "index it: `xs[xs.len() - 1]` is a place that can be changed"},
-    {" peekable ", "keep the array and a position in it"},
-    {" with_capacity ", "start from an empty value: it grows as needed"},
-    {" from ", "a string literal is already a `String`; for numbers write `as`"},
+    {" partial_cmp ", "write `cmp`, which gives an `Ordering` and not an `Option`, for floats too"},
+    {" total_cmp ", "write `cmp`, which takes `-0.0` for `0.0` and puts every NaN last", " float "},
+    {" sort_unstable ", "write `sort`", " array "},
+    {" sort_unstable_by ", "write `sort_by`", " array "},
+    {" sort_unstable_by_key ", "write `sort_by_key`", " array "},
+    {" sorted_by ", "copy it into a `mut` variable and call `sort_by`, or write `sorted_by_key`",
+     " array "},
+    {" reversed ", "write `rev()`", " array Range "},
+    {" length size ", "write `len()`", " array String Map Set Deque BinaryHeap Range "},
+    {" extend_from_slice ", "write `extend(other)`", " array "},
+    {" append ",
+     "write `push(value)` for one element, or `extend(other)`, which leaves `other` as it is",
+     " array "},
+    {" append ", "write `push_str(text)`", " String "},
+    {" chain ", "write `concat(other)`", " array "},
+    {" nth ", "write `get(i)`", " array "},
+    {" pow powi ", "write `powf`, whose exponent is a float of the same type", " float "},
+    {" is_digit ", "write `to_digit(radix).is_some()`", " char "},
+    {" to_uppercase to_lowercase ",
+     "`to_ascii_uppercase` and `to_ascii_lowercase` exist, but change only ASCII letters",
+     " char String "},
+    {" is_uppercase is_lowercase is_alphabetic is_alphanumeric is_numeric ",
+     "methods such as `is_ascii_alphabetic` exist, but are false for all other scripts", " char "},
+    {" unwrap_or_default ", "write `unwrap_or(value)`", " Option Result "},
+    {" unwrap_err ", "write `err().unwrap()`", " Result "},
+    {" first_mut ", "`xs[0]` is a place that can be changed; it panics if `xs` is empty",
+     " array "},
+    {" last_mut ", "`xs[xs.len() - 1]` is a place that can be changed; it panics if `xs` is empty",
+     " array "},
+    {" peekable ", "keep the array and a position in it", " array "},
+    {" with_capacity ", "start from an empty value: it grows as needed",
+     " array String Map Set Deque BinaryHeap "},
+    {" from ", "a string literal is already a `String`; other values have `to_string()`",
+     " String "},
+    {" from ", "write `as`", " integer float "},
 };
 
-bool advise(Diagnostic& diagnostic, std::span<const Habit> habits, std::string_view name) {
-  const std::string spaced = fmt::format(" {} ", name);
+// What takes the place of `collect`, by the type that is wanted.
+constexpr Habit kCollectHabits[] = {
+    {" array ", "leave it out: `map`, `filter` and the like already give arrays"},
+    {" Result ", "write `try_map(f)` in the place of `map(f).collect()`"},
+    {" Option ", "`try_map(f)` gives a `Result` of an array, and `ok()` makes that an `Option`"},
+    {" Map ", "write `Map::from(pairs)`"},
+    {" Set ", "write `Set::from(values)`"},
+    {" Deque ", "write `Deque::from(values)`"},
+    {" String ", "write `String::from_chars(chars)`, or `join(\"\")`"},
+    {" other ",
+     "this is an array already; `Map::from`, `Set::from`, `String::from_chars` and `try_map` build "
+     "other types"},
+};
+
+// The word for a type in the tables above.
+std::string_view wordFor(const ir::Program& program, ir::TypeId id) {
+  const ir::Type type = program.types[id];
+  if (type.kind == ir::TypeKind::Array) return "array";
+  if (type.kind == ir::TypeKind::Char) return "char";
+  if (ir::isNumber(type.kind)) return ir::isFloat(type.kind) ? "float" : "integer";
+  if (type.kind != ir::TypeKind::Data) return "other";
+  const ir::Data& data = program.data[type.data()];
+  return program.modules[data.module].isStandard ? program.symbols.text(data.name) : "other";
+}
+
+bool lists(std::string_view words, std::string_view word) {
+  return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
+}
+
+// The advice is part of the message, so that the one-line format has it too.
+bool addAdvice(Diagnostic& diagnostic, std::string_view advice) {
+  diagnostic.message += fmt::format("; {}", advice);
+  return true;
+}
+
+bool advise(Diagnostic& diagnostic, std::span<const Habit> habits, std::string_view name,
+            std::string_view receiver = "") {
   for (const Habit& habit : habits) {
-    if (habit.names.find(spaced) == std::string_view::npos) continue;
-    // It is part of the message, so that the one-line format has it too.
-    diagnostic.message += fmt::format("; {}", habit.advice);
-    return true;
+    if (lists(habit.names, name) && (habit.receivers.empty() || lists(habit.receivers, receiver)))
+      return addAdvice(diagnostic, habit.advice);
   }
   return false;
 }
@@ -101,16 +183,36 @@ bool adviseOnRustName(Diagnostic& diagnostic, std::string_view name) {
   return advise(diagnostic, kNameHabits, name);
 }
 
-bool adviseOnRustMethod(Diagnostic& diagnostic, std::string_view name) {
-  return advise(diagnostic, kMethodHabits, name);
+bool adviseOnRustMethod(Diagnostic& diagnostic, const ir::Program& program, ir::TypeId receiver,
+                        std::string_view name, ir::TypeId wanted) {
+  const std::string_view word = wordFor(program, receiver);
+  if (name == "collect" && word == "Range")
+    return addAdvice(diagnostic, "`to_array()` gives an array of its numbers");
+  if (name == "collect" && word == "array") {
+    return (wanted && advise(diagnostic, kCollectHabits, wordFor(program, wanted))) ||
+           advise(diagnostic, kCollectHabits, "other");
+  }
+  return advise(diagnostic, kMethodHabits, name, word);
 }
 
 bool suggestSpelling(Diagnostic& diagnostic, Span span, std::string_view written,
-                     std::span<const std::string_view> candidates) {
-  const auto closest = closestName(written, candidates);
-  if (!closest || *closest == written) return false;
-  diagnostic.suggest(fmt::format("did you mean `{}`?", *closest), span, std::string(*closest));
-  return true;
+                     std::vector<std::string_view> candidates, const NameTest& fits) {
+  return !isRustName(written) &&
+         suggestLocalSpelling(diagnostic, span, written, std::move(candidates), fits);
+}
+
+bool suggestLocalSpelling(Diagnostic& diagnostic, Span span, std::string_view written,
+                          std::vector<std::string_view> candidates, const NameTest& fits) {
+  while (const auto closest = closestName(written, candidates)) {
+    if (fits && !fits(*closest)) {
+      std::erase(candidates, *closest);
+      continue;
+    }
+    const std::string name = syntax::asIdentifier(*closest);
+    diagnostic.suggest(fmt::format("did you mean `{}`?", name), span, name);
+    return true;
+  }
+  return false;
 }
 
 }  // namespace sprout::sema

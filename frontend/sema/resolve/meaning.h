@@ -34,6 +34,13 @@ struct Scope {
   ir::ModuleId module;
   ir::Generics generics;
   ir::TypeId self;  // Unset where there is no `Self`.
+  // The module of the item that declares `generics`, if `module` is a block inside that item.
+  ir::ModuleId itemModule;
+
+  void enterBlock(ir::ModuleId block) {
+    if (!itemModule) itemModule = module;
+    module = block;
+  }
 };
 
 // "a module", "a function", …, for messages.

@@ -52,8 +52,8 @@ void NameTable::addNamesOf(std::span<const Meaning> containers,
   }
 }
 
-void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner,
-                                    syntax::Name name) {
+void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name,
+                                    ir::ModuleId from, std::optional<Namespace> space) {
   const auto* module = std::get_if<ir::ModuleId>(&container);
   if (module != nullptr && modules_.grownTo(*module).isIncomplete) return;
   const std::string_view text = program_.symbols.text(name.symbol);
@@ -70,7 +70,13 @@ void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner
   if (!diagnostics_.isWorthAdvice()) return;
   std::vector<std::string_view> names;
   addNamesOf({&container, 1}, names);
-  suggestSpelling(error, name.span, text, names);
+  suggestSpelling(error, name.span, text, names, [&](std::string_view candidate) {
+    const auto isIn = [&](Namespace each) {
+      const auto binding = findInside(container, each, {program_.symbols.intern(candidate)});
+      return space.value_or(each) == each && binding && isVisible(binding->visibleIn, from);
+    };
+    return isIn(Namespace::Types) || isIn(Namespace::Values);
+  });
 }
 
 void NameTable::reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found) {
@@ -89,42 +95,69 @@ void NameTable::reportWrongNamespace(Namespace wanted, syntax::Name name, const 
   }
 }
 
-// For a name that exists elsewhere: as a variant, or in another module.
-bool NameTable::suggestPath(Diagnostic& error, const Scope& scope, Namespace space,
-                            syntax::Name name) {
-  const std::string_view text = program_.symbols.text(name.symbol);
+bool NameTable::suggestVariant(Diagnostic& error, const PathQuery& query) {
+  const syntax::Name name = query.path[0].name;
+  std::vector<ir::DataId> owners;
   for (const ir::DataId id : program_.data.ids()) {
     const ir::Data& data = program_.data[id];
-    if (!data.isEnum || program_.modules[data.module].isStandard ||
-        !members_.variant(id, name.symbol))
-      continue;
-    const std::string path = fmt::format("{}::{}", program_.symbols.text(data.name), text);
-    error.suggest(fmt::format("there is a variant `{}`", path), name.span, path);
-    return true;
+    if (data.isEnum && !program_.modules[data.module].isStandard &&
+        members_.variant(id, name.symbol))
+      owners.push_back(id);
   }
+  if (owners.empty()) return false;
+  const Symbol owner = program_.data[owners.front()].name;
+  const std::string path =
+      fmt::format("{}::{}", program_.symbols.text(owner), program_.symbols.text(name.symbol));
+  std::vector<Edit> edits;
+  // Only a body asks for a variant; elsewhere a type is wanted.
+  if (owners.size() == 1 && query.locals && query.path.size() == 1 &&
+      findInScope(query.scope, Namespace::Types, {owner}) == Meaning(owners.front())) {
+    edits.push_back({name.span, path});
+  }
+  error.suggest(fmt::format("there is a variant `{}`", path), std::move(edits));
+  return true;
+}
+
+bool NameTable::suggestImport(Diagnostic& error, const Scope& scope, Namespace space,
+                              syntax::Name name) {
+  const std::string_view text = program_.symbols.text(name.symbol);
   for (const ir::ModuleId id : program_.modules.ids()) {
     const auto binding = findDefinition(id, space, name.symbol);
     if (!binding || program_.modules[id].isBlock || isHiddenInLibrary(*binding, scope.module))
       continue;
     std::string path(text);
     bool isReachable = true;
+    bool isPublic = isVisible(binding->visibleIn, scope.module);
     for (ir::ModuleId step = id; step; step = program_.modules[step].parent) {
       const ir::Module& module = program_.modules[step];
       path = fmt::format("{}::{}", program_.symbols.text(module.name), path);
       if (!module.parent) break;
       const auto entry = findDefinition(module.parent, Namespace::Types, module.name);
       isReachable = isReachable && entry && !isHiddenInLibrary(*entry, scope.module);
+      isPublic = isPublic && entry && isVisible(entry->visibleIn, scope.module);
     }
     if (!isReachable) continue;
-    error.help("import it: `use {};`", path);
+    error.help("{}import it: `use {};`", isPublic ? "" : "make each part of its path `pub`, and ",
+               path);
     return true;
   }
   return false;
 }
 
-void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
-                                     const syntax::PathSegment& segment,
-                                     const LocalAdvice& locals) {
+// Whether the path would resolve if it started with `candidate`, as far as names can tell.
+bool NameTable::couldStart(const PathQuery& query, std::string_view candidate) {
+  const auto meaning =
+      findInScope(query.scope, query.spaceAt(0), {program_.symbols.intern(candidate)});
+  if (!meaning || *meaning == Meaning()) return false;
+  if (query.isImportSource) return isContainer(*meaning);
+  if (!std::holds_alternative<ir::ModuleId>(*meaning)) return true;
+  return query.path.size() > 1 && findInside(*meaning, query.spaceAt(1), query.path[1].name);
+}
+
+void NameTable::reportUnknownInScope(const PathQuery& query) {
+  const Scope& scope = query.scope;
+  const Namespace space = query.spaceAt(0);
+  const syntax::PathSegment& segment = query.path[0];
   const syntax::Name name = segment.name;
   const std::string_view text = program_.symbols.text(name.symbol);
   if (segment.kind != syntax::SegmentKind::Name) {
@@ -149,15 +182,19 @@ void NameTable::reportUnknownInScope(const Scope& scope, Namespace space,
   Diagnostic& error =
       diagnostics_.report(Diag::UnknownName, name.span, "cannot find `{}` in this scope", text);
   if (!diagnostics_.isWorthAdvice()) return;
-  std::vector<std::string_view> names;
-  if ((locals && locals(error, name, names)) || suggestPath(error, scope, space, name) ||
-      adviseOnRustName(error, text))
+  if ((query.locals && query.locals(error, name)) || suggestVariant(error, query) ||
+      suggestImport(error, scope, space, name) || adviseOnRustName(error, text))
     return;
+  std::vector<std::string_view> names;
   addNamesOf(containersInScope(scope.module), names);
   for (const ir::TypeParameter& parameter : scope.generics)
     names.push_back(program_.symbols.text(parameter.name));
   for (const auto& builtIn : builtIn_) names.push_back(program_.symbols.text(builtIn.first));
-  if (!suggestSpelling(error, name.span, text, names) && program_.modules[scope.module].isBlock) {
+  const auto fits = [&](std::string_view candidate) { return couldStart(query, candidate); };
+  if (suggestSpelling(error, name.span, text, names, fits)) return;
+  if (query.isImportSource) {
+    error.help("a file is added with `mod {0};`, and a library with `--extern {0}=FILE`", text);
+  } else if (program_.modules[scope.itemModule ? scope.itemModule : scope.module].isBlock) {
     error.note("an item inside a function sees none of its variables or type parameters");
   }
 }

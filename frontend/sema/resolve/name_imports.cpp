@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "frontend/sema/resolve/name_table.h"
+#include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
 namespace {
@@ -11,6 +12,10 @@ constexpr Namespace kNamespaces[] = {Namespace::Types, Namespace::Values};
 }  // namespace
 
 void NameTable::addImport(const Import& import) {
+  if (import.isEmptyList) {
+    emptyLists_.push_back(import);
+    return;
+  }
   const ImportId id = imports_.add({import});
   if (import.name) {
     addPatternName(import.name.symbol);
@@ -64,17 +69,19 @@ NameTable::Meanings NameTable::resolveTargets(const Import& import) {
   const bool namesContainer =
       !import.name || import.path.size() == 1 || last.kind == syntax::SegmentKind::Super;
   const PathSegments prefix = import.path.first(import.path.size() - (namesContainer ? 0 : 1));
-  const auto [container, length] = resolvePrefix(scope, Namespace::Types, prefix);
+  const auto [container, length] = follow({scope, Namespace::Types, prefix, {}, true});
   if (container == Meaning()) return failure;
   const syntax::Name owner = prefix[length - 1].name;
-  if (!isContainer(container)) {
+  const bool namesTrait = last.kind == syntax::SegmentKind::SelfValue && length == prefix.size() &&
+                          std::holds_alternative<ir::TraitId>(container);
+  if (!isContainer(container) && !namesTrait) {
     diagnostics_.report(Diag::WrongKindOfName, owner.span,
                         "cannot import from `{}`: it is not a module or an enum",
                         program_.symbols.text(owner.symbol));
     return failure;
   }
   if (length < prefix.size()) {
-    reportUnknownInside(container, owner, prefix[length].name);
+    reportUnknownInside(container, owner, prefix[length].name, import.module, Namespace::Types);
     return failure;
   }
   if (namesContainer || last.kind == syntax::SegmentKind::SelfValue)
@@ -101,14 +108,46 @@ NameTable::Meanings NameTable::resolveTargets(const Import& import) {
                   program_.symbols.text(last.name.symbol))
           .help("make it `pub`, or leave the `pub` off this `use`");
     }
+    if (const auto* data = std::get_if<ir::DataId>(&container);
+        data != nullptr && !isVisible(program_.data[*data].visibleIn, import.visibleIn)) {
+      syntax::warnOfRustRule(diagnostics_, last.name.span,
+                             "a variant of a private enum cannot be exported again");
+    }
     return targets;
   }
   if (denied) {
     reportPrivate(last.name, *denied);
   } else {
-    reportUnknownInside(container, owner, last.name);
+    reportUnknownInside(container, owner, last.name, import.module, std::nullopt);
   }
   return failure;
+}
+
+// Nothing can depend on such an import, so a wrong path is only a warning.
+void NameTable::checkEmptyList(const Import& import) {
+  std::optional<Meaning> current;
+  for (const syntax::PathSegment& segment : import.path) {
+    const auto* module = current ? std::get_if<ir::ModuleId>(&*current) : nullptr;
+    const Scope scope{module != nullptr ? *module : import.module};
+    std::optional<Binding> binding;
+    if (current && segment.kind != syntax::SegmentKind::Super) {
+      if (isContainer(*current)) binding = findInside(*current, Namespace::Types, segment.name);
+    } else if (const auto found = segment.kind == syntax::SegmentKind::Name
+                                      ? findInScope(scope, Namespace::Types, segment.name)
+                                      : findKeyword(scope, segment)) {
+      binding = Binding{*found};
+    }
+    if (!binding || !isVisible(binding->visibleIn, import.module)) {
+      const std::string_view name = program_.symbols.text(segment.name.symbol);
+      syntax::warnOfRustRule(diagnostics_, segment.name.span,
+                             binding ? fmt::format("`{}` is private", name)
+                                     : fmt::format("cannot find the module `{}`", name))
+          .help("remove this import, which names nothing");
+      return;
+    }
+    current = binding->meaning;
+    if (*current == Meaning()) return;
+  }
 }
 
 void NameTable::reportClashes(ImportId id) {
@@ -136,6 +175,7 @@ void NameTable::resolveImports() {
     if (program_.modules[imports_[id].module].isStandard) continue;
     if (resolved(id).name) reportClashes(id);
   }
+  for (const Import& import : std::exchange(emptyLists_, {})) checkEmptyList(import);
 }
 
 void NameTable::forEachName(ir::ModuleId module,

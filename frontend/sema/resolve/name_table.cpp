@@ -2,6 +2,8 @@
 // name_errors.cpp.
 #include "frontend/sema/resolve/name_table.h"
 
+#include "frontend/syntax/parse/rust_rules.h"
+
 namespace sprout::sema {
 
 using syntax::SegmentKind;
@@ -96,6 +98,11 @@ std::optional<Binding> NameTable::findInside(const Meaning& container, Namespace
 
 std::optional<Meaning> NameTable::findInScope(const Scope& scope, Namespace space,
                                               syntax::Name name) {
+  // From the inside out: the item's own blocks, its type parameters, then what surrounds the item.
+  ir::ModuleId module = scope.module;
+  for (; scope.itemModule && module != scope.itemModule; module = program_.modules[module].parent) {
+    if (const auto binding = findInModule(module, space, name)) return binding->meaning;
+  }
   if (space == Namespace::Types) {
     for (std::size_t index = scope.generics.size(); index-- > 0;) {
       if (scope.generics[index].name == name.symbol) {
@@ -103,7 +110,7 @@ std::optional<Meaning> NameTable::findInScope(const Scope& scope, Namespace spac
       }
     }
   }
-  for (ir::ModuleId module = scope.module;; module = program_.modules[module].parent) {
+  for (;; module = program_.modules[module].parent) {
     if (const auto binding = findInModule(module, space, name)) return binding->meaning;
     if (!program_.modules[module].isBlock) break;
   }
@@ -127,22 +134,29 @@ std::optional<Meaning> NameTable::findKeyword(const Scope& scope,
   return std::nullopt;
 }
 
-PathPrefix NameTable::resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
-                                    const LocalAdvice& locals) {
-  const auto spaceAt = [&](std::size_t at) {
-    return at + 1 == path.size() ? space : Namespace::Types;
-  };
-  const PathPrefix failure{Unresolved{}, path.size()};
+std::optional<Meaning> NameTable::findFirstSegment(const PathQuery& query) {
+  const syntax::PathSegment& first = query.path[0];
+  const Namespace space = query.spaceAt(0);
+  if (first.kind == SegmentKind::SelfValue && space == Namespace::Values) return std::nullopt;
+  if (first.kind != SegmentKind::Name) return findKeyword(query.scope, first);
 
-  const bool isReceiver = path[0].kind == SegmentKind::SelfValue && spaceAt(0) == Namespace::Values;
-  std::optional<Meaning> current;
-  if (path[0].kind == SegmentKind::Name) {
-    current = findInScope(scope, spaceAt(0), path[0].name);
-  } else if (!isReceiver) {
-    current = findKeyword(scope, path[0]);
-  }
+  const std::optional<Meaning> found = findInScope(query.scope, space, first.name);
+  if (!found || !std::holds_alternative<ir::ModuleId>(*found) || query.isImportSource) return found;
+  // As in Rust, a module that is named `u8` hides the type only for the names that it defines.
+  const auto scalar = builtIn_.find(first.name.symbol);
+  if (scalar == builtIn_.end() || !std::holds_alternative<ir::TypeId>(scalar->second)) return found;
+  const bool isInModule =
+      query.path.size() > 1 && findInside(*found, query.spaceAt(1), query.path[1].name);
+  return isInModule ? found : scalar->second;
+}
+
+PathPrefix NameTable::follow(const PathQuery& query) {
+  const Scope& scope = query.scope;
+  const PathSegments path = query.path;
+  const PathPrefix failure{Unresolved{}, path.size()};
+  std::optional<Meaning> current = findFirstSegment(query);
   if (!current) {
-    reportUnknownInScope(scope, spaceAt(0), path[0], locals);
+    reportUnknownInScope(query);
     return failure;
   }
 
@@ -151,14 +165,21 @@ PathPrefix NameTable::resolvePrefix(const Scope& scope, Namespace space, PathSeg
     const syntax::PathSegment& segment = path[length];
     const auto* module = std::get_if<ir::ModuleId>(&*current);
     std::optional<Binding> binding;
+    if (module != nullptr)
+      syntax::warnOfIgnoredArguments(diagnostics_, path[length - 1], "a module");
     if (segment.kind == SegmentKind::Super && module != nullptr) {
+      if (path[length - 1].kind == SegmentKind::Name) {
+        syntax::warnOfRustRule(diagnostics_, segment.name.span,
+                               "`super` can stand only at the start of a path");
+      }
       if (const auto parent = findKeyword({.module = *module}, segment)) binding = Binding{*parent};
     } else {
-      binding = findInside(*current, spaceAt(length), segment.name);
+      binding = findInside(*current, query.spaceAt(length), segment.name);
     }
     if (!binding && module == nullptr) break;
     if (!binding || isHiddenInLibrary(*binding, scope.module)) {
-      reportUnknownInside(*current, path[length - 1].name, segment.name);
+      reportUnknownInside(*current, path[length - 1].name, segment.name, scope.module,
+                          query.spaceAt(length));
       return failure;
     }
     if (!isVisible(binding->visibleIn, scope.module)) reportPrivate(segment.name, *binding);

@@ -35,6 +35,7 @@ struct Import {
   PathSegments path;
   syntax::Name name;  // Unset for a glob.
   Span span;
+  bool isEmptyList = false;  // `use path::{};`, whose path is only checked.
 };
 
 // A path is followed through modules and into enums. What is left names a member of `meaning`.
@@ -43,10 +44,8 @@ struct PathPrefix {
   std::size_t length;
 };
 
-// What a body knows about a name that is not found. It adds its own advice and returns true, or
-// else lists its variables as candidates for a spelling suggestion.
-using LocalAdvice =
-    std::function<bool(Diagnostic&, syntax::Name, std::vector<std::string_view>& variables)>;
+// Adds what a body knows about a name that is not found, and returns whether it had any advice.
+using LocalAdvice = std::function<bool(Diagnostic&, syntax::Name)>;
 
 class NameTable {
  public:
@@ -83,7 +82,9 @@ class NameTable {
   bool mayNamePattern(Symbol name) { return patternNames_.grownTo(name); }
   // `space` is that of the last segment. Reports what is unknown or private.
   PathPrefix resolvePrefix(const Scope& scope, Namespace space, PathSegments path,
-                           const LocalAdvice& locals = {});
+                           const LocalAdvice& locals = {}) {
+    return follow({scope, space, path, locals});
+  }
   // What a module defines under a name, leaving its imports aside.
   std::optional<Binding> findDefinition(ir::ModuleId module, Namespace space, Symbol name) const;
   // What a module itself defines or imports under a name.
@@ -113,6 +114,17 @@ class NameTable {
     std::vector<ImportId> wideGlobs;  // They reach too many containers to be filed under each.
     bool isIncomplete = false;
   };
+  struct PathQuery {
+    const Scope& scope;
+    Namespace space;  // Of the last segment.
+    PathSegments path;
+    const LocalAdvice& locals;
+    bool isImportSource = false;  // The path names a module or an enum to import from.
+
+    Namespace spaceAt(std::size_t index) const {
+      return index + 1 == path.size() ? space : Namespace::Types;
+    }
+  };
   struct GlobSearch {
     Namespace space;
     syntax::Name name;
@@ -125,6 +137,8 @@ class NameTable {
   std::optional<Binding> findInside(const Meaning& container, Namespace space, syntax::Name name);
   std::optional<Meaning> findKeyword(const Scope& scope, const syntax::PathSegment& segment);
   bool isContainer(const Meaning& meaning) const;
+  PathPrefix follow(const PathQuery& query);
+  std::optional<Meaning> findFirstSegment(const PathQuery& query);
 
   std::optional<Binding> findThroughGlobs(ir::ModuleId module, GlobSearch& search);
   std::vector<ImportId> globsToTry(ir::ModuleId module, Symbol name);
@@ -134,14 +148,18 @@ class NameTable {
 
   const ImportState& resolved(ImportId id);
   Meanings resolveTargets(const Import& import);
+  void checkEmptyList(const Import& import);
   void reportClashes(ImportId id);
 
   void reportPrivate(syntax::Name name, const Binding& binding);
-  void reportUnknownInScope(const Scope& scope, Namespace space, const syntax::PathSegment& segment,
-                            const LocalAdvice& locals);
-  bool suggestPath(Diagnostic& error, const Scope& scope, Namespace space, syntax::Name name);
+  void reportUnknownInScope(const PathQuery& query);
+  bool couldStart(const PathQuery& query, std::string_view candidate);
+  bool suggestVariant(Diagnostic& error, const PathQuery& query);
+  bool suggestImport(Diagnostic& error, const Scope& scope, Namespace space, syntax::Name name);
   void reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found);
-  void reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name);
+  // `space` is unset for an import, which takes a name of either kind.
+  void reportUnknownInside(const Meaning& container, syntax::Name owner, syntax::Name name,
+                           ir::ModuleId from, std::optional<Namespace> space);
   std::vector<Meaning> containersInScope(ir::ModuleId module);
   void addNamesOf(std::span<const Meaning> containers, std::vector<std::string_view>& names);
   bool isHiddenInLibrary(const Binding& binding, ir::ModuleId from) const;
@@ -153,6 +171,7 @@ class NameTable {
   ir::DefinitionTable<ir::ModuleId, ModuleState> modules_;
   ir::DefinitionTable<ImportId, ImportState> imports_;
   std::size_t checkedImports_ = 0;
+  std::vector<Import> emptyLists_;
   GlobIndex globIndex_{program_};
   HashMap<Symbol, Meaning> builtIn_;
   IdVector<Symbol, bool> patternNames_;

@@ -32,8 +32,9 @@ class SignatureResolver {
   ir::Variant resolveVariant(VariantId id, syntax::Name name, const syntax::Fields& fields,
                              const Scope& scope);
   void attachToTrait(DeclaredImpl& declared);
-  // Gives whether it looks like a misspelling.
-  bool reportStranger(const ir::Declaration& member, const ir::Trait& trait);
+  // Returns whether it looks like a misspelling of a member that is unset in `given`.
+  bool reportUnknownMember(const ir::Declaration& member, const ir::Trait& trait,
+                           std::span<const ir::FunctionId> given);
 
   Items& items_;
   ir::Program& program_;
@@ -192,6 +193,7 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
   ir::Impl& impl = program_.impls[declared.id];
   const ir::Trait& trait = program_.traits[impl.trait];
   const auto members = program_.arena.list<ir::FunctionId>(trait.members.size());
+  std::vector<const ir::Function*> unknown;
   for (const ir::FunctionId id : declared.functions) {
     const ir::Function& function = program_.functions[id];
     const auto declaration = std::ranges::find_if(trait.members, [&](ir::FunctionId member) {
@@ -201,26 +203,31 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
     });
     if (declaration != trait.members.end()) {
       members[declaration - trait.members.begin()] = id;
-    } else if (!items_.lostMembers.contains(function.name)) {
-      // If it is a misspelling, the member that it stands for is not missing as well.
-      if (reportStranger(function, trait)) declared.isDamaged = true;
-      items_.lostMembers.insert(function.name);
+    } else {
+      unknown.push_back(&function);
     }
   }
+  for (const ir::Function* function : unknown) {
+    if (!items_.lostMembers.insert(function->name).second) continue;
+    // If it is a misspelling, the member that it stands for is not missing as well.
+    if (reportUnknownMember(*function, trait, members)) declared.isDamaged = true;
+  }
   for (const ir::ConstantId constant : declared.constants)
-    reportStranger(program_.constants[constant], trait);
+    reportUnknownMember(program_.constants[constant], trait, {});
   impl.members = members;
 }
 
-bool SignatureResolver::reportStranger(const ir::Declaration& member, const ir::Trait& trait) {
+bool SignatureResolver::reportUnknownMember(const ir::Declaration& member, const ir::Trait& trait,
+                                            std::span<const ir::FunctionId> given) {
   const std::string_view name = items_.text(member.name);
   Diagnostic& error = items_.diagnostics.report(Diag::NotATraitMember, member.span,
                                                 "`{}` is not a member of the trait `{}`", name,
                                                 items_.text(trait.name));
   std::vector<std::string_view> names;
-  for (const ir::FunctionId id : trait.members) {
-    const ir::Function& function = program_.functions[id];
-    if (function.visibleIn == trait.visibleIn) names.push_back(items_.text(function.name));
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    const ir::Function& function = program_.functions[trait.members[index]];
+    if (!given[index] && function.visibleIn == trait.visibleIn)
+      names.push_back(items_.text(function.name));
   }
   if (suggestSpelling(error, member.span, name, names)) return true;
   error.help("move it to an `impl` without a trait");
@@ -264,16 +271,8 @@ void SignatureResolver::resolveFunction(ir::FunctionId id) {
 
 void SignatureResolver::resolveConstant(ir::ConstantId id) {
   ir::Constant& constant = program_.constants[id];
-  const syntax::Type& written = *items_.constantSyntax[id]->type;
   const Scope scope = items_.scopeOf(constant);
-  constant.type = TypeResolver(items_, scope).resolve(written);
-  if (program_.types[constant.type].hasParameter) {
-    items_.diagnostics
-        .report(Diag::GenericConstant, written.span,
-                "the type of a constant cannot mention a type parameter")
-        .help("write a function without parameters");
-    constant.type = ir::kError;
-  }
+  constant.type = TypeResolver(items_, scope).resolve(*items_.constantSyntax[id]->type);
 }
 
 }  // namespace
@@ -296,7 +295,13 @@ void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::Im
   for (const DeclaredImpl& impl : declared.impls) {
     if (!impl.isDamaged) impls.push_back(impl.id);
   }
-  checkImpls(items.program, items.solver, impls, items.diagnostics);
+  const ParameterNames names = [&](ir::FunctionId id, std::size_t position) -> Symbol {
+    const syntax::FunctionItem* written = items.functionSyntax.grownTo(id);
+    if (written == nullptr) return {};
+    const auto* name = written->parameters[position].pattern->as<syntax::NamePattern>();
+    return name != nullptr ? name->name.symbol : Symbol();
+  };
+  checkImpls(items.program, items.solver, impls, items.diagnostics, names);
 }
 
 }  // namespace sprout::sema

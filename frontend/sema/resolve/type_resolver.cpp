@@ -2,6 +2,8 @@
 
 #include "frontend/base/support/overloaded.h"
 #include "frontend/base/support/small_vector.h"
+#include "frontend/sema/traits/coherence.h"
+#include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
 
@@ -139,7 +141,16 @@ ir::TypeId TypeResolver::expand(AliasId id) {
   }
   const Scope scope{alias.module, parameters};
   const ir::TypeId type = TypeResolver(items_, scope).resolve(*alias.syntax->type);
-  return alias.type = types_[type].hasError ? ir::kError : type;
+  if (types_[type].hasError) return alias.type = ir::kError;
+  const BitSet used = parametersIn(types_, type);
+  for (std::uint32_t index = 0; index < parameters.size(); ++index) {
+    if (used.contains(index)) continue;
+    syntax::warnOfRustRule(items_.diagnostics, parameters[index].span,
+                           fmt::format("the alias does not use its type parameter `{}`",
+                                       items_.text(parameters[index].name)))
+        .help("remove the parameter, here and where the alias is used");
+  }
+  return alias.type = type;
 }
 
 }  // namespace sprout::sema

@@ -14,10 +14,12 @@ namespace {
 
 class CoherenceChecker {
  public:
-  CoherenceChecker(ir::Program& program, TraitSolver& solver, Diagnostics& diagnostics)
+  CoherenceChecker(ir::Program& program, TraitSolver& solver, Diagnostics& diagnostics,
+                   const ParameterNames& names)
       : program_(program),
         solver_(solver),
         diagnostics_(diagnostics),
+        names_(names),
         byTrait_(program.types),
         byMember_(program.types) {
     for (const ir::Constant& constant : program.constants) {
@@ -33,7 +35,7 @@ class CoherenceChecker {
     if (!checkParametersAreUsed(impl)) return;
     if (impl.trait) {
       checkTraitOverlap(id);
-      checkConformance(program_, solver_, impl, diagnostics_);
+      checkConformance(program_, solver_, impl, diagnostics_, names_);
       return;
     }
     for (const ir::FunctionId member : impl.members) {
@@ -113,20 +115,12 @@ class CoherenceChecker {
     return false;
   }
 
-  void markParameters(ir::TypeId id, HashSet<ir::TypeId>& seen) const {
-    const ir::Type type = program_.types[id];
-    if (!type.hasParameter || !seen.insert(id).second) return;
-    for (const ir::TypeId argument : type.arguments) markParameters(argument, seen);
-  }
-
   bool checkParametersAreUsed(const ir::Impl& impl) {
     if (impl.generics.empty()) return true;
-    HashSet<ir::TypeId> seen;
-    markParameters(impl.self, seen);
+    const BitSet used = parametersIn(program_.types, impl.self);
     const std::size_t errors = diagnostics_.errorCount();
-    const ir::TypeList parameters = program_.identityArguments(impl.generics);
-    for (std::size_t i = 0; i < parameters.size(); ++i) {
-      if (seen.contains(parameters[i])) continue;
+    for (std::uint32_t i = 0; i < impl.generics.size(); ++i) {
+      if (used.contains(i)) continue;
       diagnostics_
           .report(Diag::UnconstrainedParameter, impl.generics[i].span,
                   "the type parameter `{}` does not appear in `{}`, so nothing decides it",
@@ -194,6 +188,7 @@ class CoherenceChecker {
   ir::Program& program_;
   TraitSolver& solver_;
   Diagnostics& diagnostics_;
+  const ParameterNames& names_;
   ImplIndex byTrait_;
   ImplIndex byMember_;
   HashMap<ir::ImplId, std::vector<const ir::Constant*>> constants_;
@@ -201,11 +196,24 @@ class CoherenceChecker {
 
 }  // namespace
 
+BitSet parametersIn(const ir::TypeTable& types, ir::TypeId type) {
+  BitSet parameters;
+  HashSet<ir::TypeId> seen;
+  const auto visit = [&](const auto& self, ir::TypeId id) -> void {
+    const ir::Type part = types[id];
+    if (!part.hasParameter || !seen.insert(id).second) return;
+    if (part.kind == ir::TypeKind::Parameter) parameters.insert(part.index);
+    for (const ir::TypeId argument : part.arguments) self(self, argument);
+  };
+  visit(visit, type);
+  return parameters;
+}
+
 void checkImpls(ir::Program& program, TraitSolver& solver, std::span<const ir::ImplId> impls,
-                Diagnostics& diagnostics) {
+                Diagnostics& diagnostics, const ParameterNames& names) {
   std::vector<ir::ImplId> ordered(impls.begin(), impls.end());
   std::ranges::sort(ordered, {}, [&](ir::ImplId id) { return program.impls[id].span.begin; });
-  CoherenceChecker checker(program, solver, diagnostics);
+  CoherenceChecker checker(program, solver, diagnostics, names);
   for (const ir::ImplId id : ordered) checker.check(id);
 }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "frontend/base/support/small_vector.h"
+#include "frontend/syntax/lex/identifier.h"
 
 namespace sprout::sema {
 namespace {
@@ -16,20 +18,22 @@ bool listsTrait(std::span<const ir::TraitId> traits, ir::TraitId trait) {
 
 class ConformanceChecker {
  public:
-  ConformanceChecker(ir::Program& program, const ir::Impl& impl, Diagnostics& diagnostics)
+  ConformanceChecker(ir::Program& program, const ir::Impl& impl, Diagnostics& diagnostics,
+                     const ParameterNames& names)
       : program_(program),
         impl_(impl),
         trait_(program.traits[impl.trait]),
-        diagnostics_(diagnostics) {}
+        diagnostics_(diagnostics),
+        names_(names) {}
 
   void checkMembers() {
-    std::vector<const ir::Function*> missing;
+    std::vector<ir::FunctionId> missing;
     for (std::size_t i = 0; i < trait_.members.size(); ++i) {
       const ir::Function& declared = program_.functions[trait_.members[i]];
       if (impl_.members[i]) {
-        checkMember(declared, program_.functions[impl_.members[i]]);
+        checkMember(trait_.members[i], impl_.members[i]);
       } else if (declared.kind == ir::FunctionKind::Required) {
-        missing.push_back(&declared);
+        missing.push_back(trait_.members[i]);
       }
     }
     if (!missing.empty()) reportMissing(missing);
@@ -53,34 +57,68 @@ class ConformanceChecker {
   std::string_view nameOf(ir::TraitId trait) const { return text(program_.traits[trait].name); }
   bool isStandard() const { return program_.modules[trait_.module].isStandard; }
 
-  std::string signature(const ir::Function& function, std::size_t outerGenerics) const {
-    std::string out = fmt::format("fn {}", text(function.name));
-    for (std::size_t i = outerGenerics; i < function.generics.size(); ++i) {
-      out += i == outerGenerics ? "<" : ", ";
-      out += text(function.generics[i].name);
+  // The member's own type parameters with their bounds, as in `<T: Show>`. One that has the name of
+  // a parameter of the impl is renamed, in `arguments` too.
+  std::string ownGenerics(const ir::Function& function, std::span<ir::TypeId> arguments) const {
+    std::string out;
+    for (std::size_t i = function.trait ? 1 : impl_.generics.size(); i < arguments.size(); ++i) {
+      const ir::TypeParameter& parameter = function.generics[i];
+      const auto isIn = [](ir::Generics generics, Symbol name) {
+        return std::ranges::find(generics, name, &ir::TypeParameter::name) != generics.end();
+      };
+      Symbol name = parameter.name;
+      for (int number = 2;
+           isIn(impl_.generics, name) || (name != parameter.name && isIn(function.generics, name));
+           ++number) {
+        name = program_.symbols.intern(fmt::format("{}{}", text(parameter.name), number));
+      }
+      arguments[i] = program_.types.parameter(i, name);
+      out += fmt::format("{}{}", out.empty() ? "<" : ", ", text(name));
+      std::string_view separator = ": ";
+      for (const ir::TraitId bound : parameter.bounds) {
+        out += fmt::format("{}{}", std::exchange(separator, " + "), nameOf(bound));
+      }
+      if (parameter.mayBeMoveOnly) out += fmt::format("{}?Copy", separator);
     }
-    out += function.generics.size() > outerGenerics ? ">(" : "(";
-    for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-      const ir::Parameter& parameter = function.parameters[i];
-      if (i > 0) out += ", ";
-      if (parameter.isLent) out += "&mut ";
-      out += i == 0 && function.hasReceiver ? "self" : ir::typeName(program_, parameter.type);
-    }
-    if (function.result == ir::kUnit) return out + ")";
-    return out + ") -> " + ir::typeName(program_, function.result);
+    return out.empty() ? out : out + '>';
   }
 
-  void reportMissing(std::span<const ir::Function* const> missing) {
+  // A signature that can be pasted into the impl.
+  std::string signature(ir::FunctionId id) const {
+    const ir::Function& function = program_.functions[id];
+    SmallVector<ir::TypeId> arguments(program_.identityArguments(function.generics));
+    std::string out = fmt::format("fn {}{}(", syntax::asIdentifier(text(function.name)),
+                                  ownGenerics(function, arguments));
+    const auto typeName = [&](ir::TypeId type) {
+      return ir::typeName(program_, program_.types.substitute(type, arguments));
+    };
+    for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+      const auto [type, isLent] = function.parameters[i];
+      const std::string_view passing = isLent ? "&mut " : "";
+      if (i > 0) out += ", ";
+      if (i == 0 && function.hasReceiver) {
+        out += fmt::format("{}self", passing);
+        continue;
+      }
+      const Symbol name = names_ ? names_(id, function.hasReceiver ? i - 1 : i) : Symbol();
+      out += fmt::format("{}: {}{}", name ? syntax::asIdentifier(text(name)) : "_", passing,
+                         typeName(type));
+    }
+    return function.result == ir::kUnit ? out + ")" : out + ") -> " + typeName(function.result);
+  }
+
+  void reportMissing(std::span<const ir::FunctionId> missing) {
     std::string names;
-    for (const ir::Function* member : missing) {
-      names += fmt::format("{}`{}`", names.empty() ? "" : ", ", text(member->name));
+    for (const ir::FunctionId member : missing) {
+      names +=
+          fmt::format("{}`{}`", names.empty() ? "" : ", ", text(program_.functions[member].name));
     }
     Diagnostic& error = diagnostics_.report(
         Diag::MissingMember, impl_.span, "this impl of `{}` for `{}` is missing {}",
         text(trait_.name), ir::typeName(program_, impl_.self), names);
-    for (const ir::Function* member : missing) {
-      if (!isStandard()) error.label(member->span, "required by the trait here");
-      error.help("add `{}`", signature(*member, 1));
+    for (const ir::FunctionId member : missing) {
+      if (!isStandard()) error.label(program_.functions[member].span, "required by the trait here");
+      error.help("add `{}`", signature(member));
     }
   }
 
@@ -136,7 +174,9 @@ class ConformanceChecker {
     return wanted == found || program_.types[wanted].hasError || program_.types[found].hasError;
   }
 
-  void checkMember(const ir::Function& declared, const ir::Function& given) {
+  void checkMember(ir::FunctionId declaredId, ir::FunctionId givenId) {
+    const ir::Function& declared = program_.functions[declaredId];
+    const ir::Function& given = program_.functions[givenId];
     const std::optional<std::string> problem = difference(declared, given);
     if (!problem) {
       checkBounds(declared, given);
@@ -146,8 +186,8 @@ class ConformanceChecker {
                                             "`{}` does not match the trait `{}`: it {}",
                                             text(given.name), text(trait_.name), *problem);
     if (!isStandard()) error.label(declared.span, "declared by the trait here");
-    error.note("the trait has `{}`", signature(declared, 1))
-        .note("this impl has `{}`", signature(given, impl_.generics.size()));
+    error.note("the trait has `{}`", signature(declaredId))
+        .note("this impl has `{}`", signature(givenId));
   }
 
   void checkBounds(const ir::Function& declared, const ir::Function& given) {
@@ -172,13 +212,14 @@ class ConformanceChecker {
   const ir::Impl& impl_;
   const ir::Trait& trait_;
   Diagnostics& diagnostics_;
+  const ParameterNames& names_;
 };
 
 }  // namespace
 
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
-                      Diagnostics& diagnostics) {
-  ConformanceChecker checker(program, impl, diagnostics);
+                      Diagnostics& diagnostics, const ParameterNames& names) {
+  ConformanceChecker checker(program, impl, diagnostics, names);
   checker.checkMembers();
   checker.checkSupertraits(solver);
 }

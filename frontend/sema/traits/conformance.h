@@ -1,14 +1,19 @@
 #pragma once
 
+#include <functional>
+
 #include "frontend/base/diagnostics/diagnostic.h"
 #include "frontend/ir/program.h"
 #include "frontend/sema/traits/solver.h"
 
 namespace sprout::sema {
 
+// The name of a function's parameter, not counting `self`. Unset where there is none.
+using ParameterNames = std::function<Symbol(ir::FunctionId, std::size_t position)>;
+
 // Checks that an impl gives what its trait asks for: the required members, each with the trait's
 // signature and no more bounds, and the supertraits.
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
-                      Diagnostics& diagnostics);
+                      Diagnostics& diagnostics, const ParameterNames& names);
 
 }  // namespace sprout::sema

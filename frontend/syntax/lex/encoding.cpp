@@ -116,25 +116,32 @@ char straightQuote(char32_t character) {
   return lookalike->ascii.front();
 }
 
-void reportCharacter(Diagnostics& diagnostics, Span span, char32_t character) {
+// A quote has a partner, which an edit of one character would leave behind.
+bool hasReplacement(char32_t character) {
+  return findLookalike(character) != nullptr && straightQuote(character) == '\0';
+}
+
+Diagnostic& reportCharacter(Diagnostics& diagnostics, Span span, char32_t character) {
   const auto code = static_cast<std::uint32_t>(character);
   if (const Lookalike* lookalike = findLookalike(character)) {
     const auto& [_, name, ascii] = *lookalike;
     const std::string advice = ascii.empty()  ? "remove it"
                                : ascii == " " ? "use an ordinary space"
                                               : fmt::format("write `{}`", ascii);
-    diagnostics
+    std::vector<Edit> edits;
+    if (hasReplacement(character)) edits.push_back({span, std::string(ascii)});
+    return diagnostics
         .report(Diag::UnexpectedCharacter, span, "{} (U+{:04X}) cannot stand here", name, code)
-        .suggest(advice, straightQuote(character) == '\0' ? span : Span(), std::string(ascii));
-  } else if (isInvisible(character)) {
-    diagnostics.report(Diag::UnexpectedCharacter, span,
-                       "the invisible character U+{:04X} cannot stand here", code);
-  } else {
-    std::string text;
-    appendCharacter(text, character);
-    diagnostics.report(Diag::UnexpectedCharacter, span,
-                       "the character `{}` (U+{:04X}) cannot stand here", text, code);
+        .suggest(advice, std::move(edits));
   }
+  if (isInvisible(character)) {
+    return diagnostics.report(Diag::UnexpectedCharacter, span,
+                              "the invisible character U+{:04X} cannot stand here", code);
+  }
+  std::string text;
+  appendCharacter(text, character);
+  return diagnostics.report(Diag::UnexpectedCharacter, span,
+                            "the character `{}` (U+{:04X}) cannot stand here", text, code);
 }
 
 }  // namespace sprout::syntax

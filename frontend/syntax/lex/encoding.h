@@ -14,6 +14,8 @@ bool checkEncoding(const SourceFile& file, Diagnostics& diagnostics);
 char straightQuote(char32_t character);
 
 // Reports a character that may stand only in a comment or a literal.
-void reportCharacter(Diagnostics& diagnostics, Span span, char32_t character);
+Diagnostic& reportCharacter(Diagnostics& diagnostics, Span span, char32_t character);
+// Whether that error suggests an edit.
+bool hasReplacement(char32_t character);
 
 }  // namespace sprout::syntax

@@ -184,11 +184,14 @@ class Lexer {
 
   const char* characterOrLabel(const char* begin) {
     if (isNameStart(begin[1]) && begin[2] != '\'') {
-      const char* end = endOfName(begin + 1);
+      const bool isRaw = begin[1] == 'r' && begin[2] == '#' && isNameStart(begin[3]);
+      const char* end = endOfName(begin + (isRaw ? 3 : 1));
+      const char* next = end + std::strspn(end, " \t");
+      const bool isBeforeComment = next[0] == '/' && (next[1] == '/' || next[1] == '*');
       // Elsewhere, `'two words'` is more likely a string in the wrong quotes.
       const TokenKind before = previous();
       if (before == TokenKind::Break || before == TokenKind::Continue || before == TokenKind::Amp ||
-          *end == ':' || *end == '>' || before == TokenKind::Less ||
+          *next == ':' || isBeforeComment || *end == '>' || before == TokenKind::Less ||
           end[std::strcspn(end, "'\n")] != '\'') {
         return token(TokenKind::Label, begin, end);
       }
@@ -240,10 +243,18 @@ class Lexer {
     const Character stray = characterAt(begin);
     if (isLetterOrDigit(stray.value)) return foreignName(begin);
     const char* end = begin + stray.length;
-    // Such characters come in runs and pairs: one message for a line is enough.
-    if (begin >= quietUntil_) {
-      reportCharacter(diagnostics_, span(begin, end), stray.value);
+    // Such characters come in runs and pairs, so those of one line share a message if they can.
+    const bool isNewLine = begin >= quietUntil_;
+    if (isNewLine) {
       quietUntil_ = endOfLine(begin);
+      straysOnLine_.clear();
+    }
+    if (const auto earlier = straysOnLine_.find(stray.value); earlier != straysOnLine_.end()) {
+      std::vector<Edit>& edits = earlier->second->suggestions.front().edits;
+      edits.push_back({span(begin, end), edits.front().text});
+    } else if (isNewLine || hasReplacement(stray.value)) {
+      Diagnostic& error = reportCharacter(diagnostics_, span(begin, end), stray.value);
+      if (hasReplacement(stray.value)) straysOnLine_.emplace(stray.value, &error);
     }
     if (isInvisible(stray.value)) return end;
     if (const char quote = straightQuote(stray.value)) {
@@ -270,6 +281,7 @@ class Lexer {
   const char* suspectString_ = nullptr;  // The first that spans lines and is followed oddly.
   bool ranOffTheEnd_ = false;
   const char* quietUntil_ = text_;
+  HashMap<char32_t, Diagnostic*> straysOnLine_;
   HashSet<std::string_view> foreignNames_;
 };
 
@@ -278,10 +290,10 @@ class Lexer {
 LexedFile lex(const SourceFile& file, Diagnostics& diagnostics, Bodies bodies) {
   if (bodies == Bodies::Parse && !checkEncoding(file, diagnostics)) return refusedFile(file);
   // Errors are reported by a second pass, which knows from the first which quote to blame.
-  Diagnostics trial;
-  Lexer first(file, trial, bodies);
+  Diagnostics firstErrors;
+  Lexer first(file, firstErrors, bodies);
   LexedFile result = first.lexFile();
-  if (!trial.hasErrors()) return result;
+  if (!firstErrors.hasErrors()) return result;
   return Lexer(file, diagnostics, bodies, first.likelyUnclosedString()).lexFile();
 }
 

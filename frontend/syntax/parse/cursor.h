@@ -69,6 +69,9 @@ class Cursor {
   std::string_view textOf(Span span) const {
     return {file_.text.data() + (span.begin - file_.start), span.end - span.begin};
   }
+  SourceOffset fileStart() const { return file_.start; }
+  // Whether a statement or an item could begin at the token where `span` starts.
+  bool startsStatement(Span span) const;
   // From the start of `first` to the last token taken.
   Span spanFrom(Span first) const { return {first.begin, std::max(first.begin, consumedEnd_)}; }
 
@@ -110,6 +113,7 @@ class Cursor {
 
  private:
   std::string describeCurrent() const;
+  bool adviseOnForeignWord(Diagnostic& diagnostic, std::string_view wanted) const;
   Diagnostic& reportUnexpected(Span span, std::string_view wanted);
 
   const ParseContext& context_;

@@ -63,8 +63,7 @@ const Expr* Parser::parsePathExpr(Structs structs) {
         (kindAhead(2) == Tok::Colon || kindAhead(2) == Tok::Comma)) {
       const Expr* literal = parseStructExpr(path);
       report(Diag::AmbiguousExpression, literal->span, "a struct literal needs parentheses here")
-          .suggest("put it in parentheses", literal->span,
-                   fmt::format("({})", textOf(literal->span)));
+          .suggest("put it in parentheses", inParentheses(literal->span));
       return literal;
     }
   }
@@ -84,7 +83,9 @@ const Expr* Parser::parseStructExpr(const Path& path) {
 }
 
 FieldInit Parser::parseFieldInit() {
-  const Name name = at(Tok::Number) && kindAhead(1) == Tok::Colon ? takeName() : expectName();
+  const bool isNumbered = at(Tok::Number) && kindAhead(1) == Tok::Colon;
+  if (isNumbered) checkFieldNumber(current().span);
+  const Name name = isNumbered ? takeName() : expectName();
   if (eat(Tok::Colon)) return {name, parseExpr(), false};
   if (at(Tok::Equal)) failExpecting(Tok::Colon);
   return {name, makeExpr(name.span, PathExpr{pathOf({.name = name})}), true};

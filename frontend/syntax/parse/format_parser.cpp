@@ -34,22 +34,33 @@ class FormatParser {
   ParsedFormat parse() {
     while (next_ < text_.value.size()) {
       begin_ = next_;
-      const char c = text_.value[next_++];
-      if ((c != '{' && c != '}') || eat(c)) {
-        pendingText_ += c;
-      } else if (c == '}') {
-        fail("this `}` closes nothing", "write `}}` for a brace");
-      } else {
-        finishText();
-        result_.pieces.emplace_back(parseHole());
+      try {
+        parsePiece();
+      } catch (Abandoned) {
+        result_.isMalformed = true;
       }
     }
     finishText();
-    checkArguments();
+    if (result_.isMalformed || !checkArguments()) {
+      result_.isMalformed = true;
+      result_.pieces.clear();
+    }
     return std::move(result_);
   }
 
  private:
+  void parsePiece() {
+    const char c = text_.value[next_++];
+    if ((c != '{' && c != '}') || eat(c)) {
+      pendingText_ += c;
+    } else if (c == '}') {
+      failForGood("this `}` closes nothing", "write `}}` for a brace");
+    } else {
+      finishText();
+      result_.pieces.emplace_back(parseHole());
+    }
+  }
+
   char peek(std::size_t distance = 0) const {
     return next_ + distance < text_.value.size() ? text_.value[next_ + distance] : '\0';
   }
@@ -125,7 +136,7 @@ class FormatParser {
     next_ += digits.size();
     std::int32_t number = 0;
     if (std::from_chars(digits.data(), digits.data() + digits.size(), number).ec != std::errc()) {
-      fail("this number is too large", "the largest is 2147483647");
+      failForGood("this number is too large", "the largest is 2147483647");
     }
     return number;
   }
@@ -149,41 +160,57 @@ class FormatParser {
     return argument;
   }
 
-  void checkArguments() {
+  bool checkArguments() {
     if (firstUnfilled_) {
       diagnostics_
           .report(Diag::MacroArguments, firstUnfilled_,
                   "the format string takes {} argument{}, but {} {} given", needed_,
                   needed_ == 1 ? "" : "s", arguments_.size(), arguments_.size() == 1 ? "is" : "are")
           .label(firstUnfilled_, "this has no argument");
-      throw Abandoned{};
+      return false;
     }
     const std::size_t unused = std::find(used_.begin(), used_.end(), false) - used_.begin();
-    if (unused == used_.size()) return;
+    if (unused == used_.size()) return true;
     diagnostics_
         .report(Diag::MacroArguments, arguments_[unused].span,
                 "the format string does not use this argument")
         .help("`{{}}` in the string takes the next argument");
-    throw Abandoned{};
+    return false;
   }
 
   [[noreturn]] void failInHole(bool inOptions) {
     const std::size_t close = text_.value.find('}', next_);
-    if (close == std::string_view::npos) fail("this `{` is never closed", "write `{{` for a brace");
+    if (close == std::string_view::npos)
+      failForGood("this `{` is never closed", "write `{{` for a brace");
     next_ = close + 1;
     if (inOptions) {
       fail("unknown format option",
            "the full form is `{name:[[fill]<^>][+][0][width][.precision][?|x|X|b]}`");
     }
-    fail("only a variable's name can stand in braces",
-         "write `{}` and pass the expression as an argument, or `{{` for a brace");
+    // The name that it starts with may be no variable, as in JSON text.
+    std::erase_if(result_.variables, [&](const FormatArgument& variable) {
+      return variable.span.begin > text_.originOf(begin_);
+    });
+    failForGood("only a variable's name can stand in braces",
+                "write `{}` and pass the expression as an argument, or `{{` for a brace");
   }
 
   [[noreturn]] void fail(std::string_view problem, std::string_view help) {
+    report(problem, help);
+    throw Abandoned{};
+  }
+
+  // After a stray brace, nothing tells which of the other braces are meant as text.
+  [[noreturn]] void failForGood(std::string_view problem, std::string_view help) {
+    report(problem, help);
+    next_ = text_.value.size();
+    throw Abandoned{};
+  }
+
+  void report(std::string_view problem, std::string_view help) {
     diagnostics_
         .report(Diag::MalformedFormat, spanFrom(begin_), "invalid format string: {}", problem)
         .help("{}", help);
-    throw Abandoned{};
   }
 
   const QuotedText& text_;
@@ -204,14 +231,9 @@ class FormatParser {
 
 }  // namespace
 
-std::optional<ParsedFormat> parseFormatString(const QuotedText& text,
-                                              std::span<const FormatArgument> arguments,
-                                              Arena& arena, Diagnostics& diagnostics) {
-  try {
-    return FormatParser(text, arguments, arena, diagnostics).parse();
-  } catch (Abandoned) {
-    return std::nullopt;
-  }
+ParsedFormat parseFormatString(const QuotedText& text, std::span<const FormatArgument> arguments,
+                               Arena& arena, Diagnostics& diagnostics) {
+  return FormatParser(text, arguments, arena, diagnostics).parse();
 }
 
 }  // namespace sprout::syntax

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,11 +19,11 @@ struct ParsedFormat {
   std::vector<FormatPiece> pieces;
   // The variables that it names. Their indices follow those of the written arguments.
   std::vector<FormatArgument> variables;
+  bool isMalformed = false;  // Then there are no pieces, and variables may be missing.
 };
 
-// Reports the first mistake, in the string or in the number of arguments, and then gives nothing.
-std::optional<ParsedFormat> parseFormatString(const QuotedText& text,
-                                              std::span<const FormatArgument> arguments,
-                                              Arena& arena, Diagnostics& diagnostics);
+// Reports the mistakes in the string, or else one in the number of arguments.
+ParsedFormat parseFormatString(const QuotedText& text, std::span<const FormatArgument> arguments,
+                               Arena& arena, Diagnostics& diagnostics);
 
 }  // namespace sprout::syntax

@@ -4,13 +4,13 @@
 
 namespace sprout::syntax {
 
-FunctionItem Parser::parseFunction(Name& name) {
+FunctionItem Parser::parseFunction(Container container, Name& name) {
   const Token& start = advance();
   name = expectName();
   FunctionItem function{.name = name};
   const std::size_t lossesBefore = losses();
   try {
-    parseSignature(function);
+    parseSignature(container, function);
   } catch (Abandoned) {
     recover(start, [&] {
       return at(Tok::OpenBrace, Tok::Semicolon) || (current().startsLine && atItem());
@@ -25,6 +25,7 @@ FunctionItem Parser::parseFunction(Name& name) {
   } else if (at(Tok::OpenBrace)) {
     parseBodyBlock();
   } else if (eat(Tok::Semicolon)) {
+    checkParametersWithoutBody(function);
     return function;
   } else {
     throw Abandoned{};  // The signature has had its message.
@@ -33,7 +34,7 @@ FunctionItem Parser::parseFunction(Name& name) {
   return function;
 }
 
-void Parser::parseSignature(FunctionItem& function) {
+void Parser::parseSignature(Container container, FunctionItem& function) {
   function.generics.parameters = parseTypeParameters();
   expect(Tok::OpenParen);
   function.receiver = parseReceiver();
@@ -41,9 +42,10 @@ void Parser::parseSignature(FunctionItem& function) {
   function.result = parseResultType();
   function.generics.predicates = parseWhere();
   if (at(Tok::OpenBrace, Tok::DeferredBlock, Tok::Semicolon)) return;
-  if (current().startsLine) {
+  if (current().startsLine && (container == Container::Trait || container == Container::Extern)) {
     reportMissing(Tok::Semicolon);
-  } else if (function.result == nullptr && at(Tok::Colon, Tok::FatArrow, Tok::Identifier)) {
+  } else if (function.result == nullptr && !current().startsLine &&
+             at(Tok::Colon, Tok::FatArrow, Tok::Identifier)) {
     reportExpected("`->` or `{`").help("a return type is written `-> Type`");
   } else {
     reportExpected("`{`");

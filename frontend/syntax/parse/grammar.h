@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "frontend/syntax/parse/cursor.h"
+#include "frontend/syntax/parse/format_parser.h"
 
 namespace sprout::syntax {
 
@@ -54,6 +55,10 @@ enum class RustHabit : std::uint8_t {
   ExternCrate,
 };
 
+inline std::vector<Edit> inParentheses(Span span) {
+  return {Edit::before(span, "("), Edit::after(span, ")")};
+}
+
 class Parser : Cursor {
  public:
   Parser(const ParseContext& context, const SourceFile& file, LexedFile lexed)
@@ -67,6 +72,7 @@ class Parser : Cursor {
   using ItemNode = decltype(Item::node);
 
   enum class Container : std::uint8_t { Module, Trait, Impl, Extern };
+  enum class FieldOwner : std::uint8_t { Struct, Variant };
   enum class PathStyle : std::uint8_t { Expression, Type };
   // In the head of an `if`, `match` or loop, `name {` does not start a struct literal.
   enum class Structs : std::uint8_t { Allowed, Forbidden };
@@ -122,8 +128,8 @@ class Parser : Cursor {
   Visibility parseVisibility();
   StructItem parseStruct(Name& name);
   EnumItem parseEnum(Name& name);
-  Fields parseFields();
-  Field parseField(FieldShape shape);
+  Fields parseFields(FieldOwner owner);
+  Field parseField(FieldShape shape, FieldOwner owner);
   AliasItem parseAlias(Name& name);
   ItemNode parseTrait(Name& name);
   ImplItem parseImpl();
@@ -133,8 +139,8 @@ class Parser : Cursor {
   void expectSemicolon();
 
   // functions.cpp
-  FunctionItem parseFunction(Name& name);
-  void parseSignature(FunctionItem& function);
+  FunctionItem parseFunction(Container container, Name& name);
+  void parseSignature(Container container, FunctionItem& function);
   Receiver parseReceiver();
   Parameter parseParameter();
   void parseParameterType(Parameter& parameter);
@@ -181,6 +187,7 @@ class Parser : Cursor {
   const Expr* continueOperators(const Expr* left, Precedence weakest, Structs structs);
   static Infix infixOf(TokenKind kind);
   const Expr* parseBinary(const Expr* left, Infix infix, Structs structs);
+  const Expr* parseIncrement(const Expr* target, const Token& first, BinaryOp op);
   const Expr* parseRange(const Expr* low, Structs structs);
   const Expr* parseCast(const Expr* operand);
   const Expr* parsePrefix(Structs structs);
@@ -217,6 +224,18 @@ class Parser : Cursor {
   const Expr* parseBuiltinMacro(MacroKind macro, Span first);
   const Expr* parseMatches(Span first);
   const FormatString* parseFormat();
+  std::vector<FormatArgument> parseFormatArguments(ListBuilder<const Expr*>& values);
+  const Expr* parseVecMacro(Span first);
+
+  // rust_rules.cpp
+  Diagnostic& warn(Span span, std::string_view problem);
+  void checkLabel(Name label);
+  void checkFieldNumber(Span number);
+  // The current token is the `else`.
+  void checkLetElse(const Expr& value);
+  void checkParametersWithoutBody(const FunctionItem& function);
+  // The visibility has just been taken.
+  void warnOfNeedlessPub(Span visibility, std::string_view problem);
 
   // rust_habits.cpp
   Diagnostic& reportHabit(RustHabit habit, Span span);

@@ -11,9 +11,10 @@ ItemList Parser::parseItems(Container container) {
   auto items = list<const Item*>();
   while (!atListEnd()) {
     if (at(Tok::Semicolon)) {
-      report(Diag::UnexpectedToken, current().span, "expected an item, found `;`")
-          .suggest("remove it", current().span, "");
+      const Span first = current().span;
+      Diagnostic& error = report(Diag::UnexpectedToken, first, "expected an item, found `;`");
       while (at(Tok::Semicolon)) advance();
+      error.suggest("remove it", spanFrom(first), "");
     } else if (at(Tok::Pound) && kindAhead(1) == Tok::Bang && kindAhead(2) == Tok::OpenBracket) {
       const Span first = advance().span;
       advance();
@@ -41,7 +42,12 @@ const Item* Parser::parseItem(Container container) {
   Name name;
   try {
     item.attributes = parseAttributes();
+    const Token& afterAttributes = current();
     item.visibility = parseVisibility();
+    if (afterAttributes.kind == Tok::Pub && at(Tok::Impl, Tok::Extern)) {
+      warnOfNeedlessPub(spanFrom(afterAttributes.span),
+                        "`pub` has no effect on this block: it goes on the items inside");
+    }
     skipRustQualifiers();
     item.node = container == Container::Module ? parseItemNode(container, name)
                                                : parseMemberNode(container, name);
@@ -70,7 +76,7 @@ bool Parser::atItem() const { return startsItem(&current()) || atRustItem(); }
 // Sets `name` as soon as it is known, so that it survives a mistake in the rest.
 Parser::ItemNode Parser::parseItemNode(Container container, Name& name) {
   switch (kind()) {
-    case Tok::Fn: return parseFunction(name);
+    case Tok::Fn: return parseFunction(container, name);
     case Tok::Struct: return parseStruct(name);
     case Tok::Enum: return parseEnum(name);
     case Tok::Type: return parseAlias(name);
@@ -90,8 +96,12 @@ Parser::ItemNode Parser::parseItemNode(Container container, Name& name) {
 }
 
 Parser::ItemNode Parser::parseMemberNode(Container container, Name& name) {
-  if (at(Tok::Fn)) return parseFunction(name);
-  if (at(Tok::Const) && container == Container::Impl) return parseConst(name);
+  if (at(Tok::Fn)) return parseFunction(container, name);
+  if (at(Tok::Const) && container == Container::Impl) {
+    if (kindAhead(1) == Tok::Underscore)
+      warn(current().span, "a constant in an `impl` needs a name");
+    return parseConst(name);
+  }
   if (!at(Tok::Const, Tok::Type) || container == Container::Extern) {
     return parseUnknownItem(container, name);
   }
@@ -193,7 +203,7 @@ StructItem Parser::parseStruct(Name& name) {
   if (!at(Tok::OpenBrace, Tok::OpenParen, Tok::Semicolon) && !current().startsLine) {
     fail("`{`, `(` or `;`");
   }
-  const Fields fields = parseFields();
+  const Fields fields = parseFields(FieldOwner::Struct);
   if (fields.shape != FieldShape::Named) expectSemicolon();
   return {name, generics, fields, losses() != lossesBefore};
 }
@@ -208,7 +218,7 @@ EnumItem Parser::parseEnum(Name& name) {
     const Span doc = takeDoc();
     rejectAttributes();
     const Name variant = expectName();
-    const Fields fields = parseFields();
+    const Fields fields = parseFields(FieldOwner::Variant);
     if (at(Tok::Equal)) {
       const Span first = advance().span;
       parseExpr();
@@ -220,17 +230,23 @@ EnumItem Parser::parseEnum(Name& name) {
   return {name, generics, variants, losses() != lossesBefore};
 }
 
-Fields Parser::parseFields() {
+Fields Parser::parseFields(FieldOwner owner) {
   if (!at(Tok::OpenBrace, Tok::OpenParen)) return {};
   const FieldShape shape = at(Tok::OpenBrace) ? FieldShape::Named : FieldShape::Tuple;
-  return {shape, parseListLeniently(closerOf(advance().kind), [&] { return parseField(shape); })};
+  return {shape,
+          parseListLeniently(closerOf(advance().kind), [&] { return parseField(shape, owner); })};
 }
 
-Field Parser::parseField(FieldShape shape) {
+Field Parser::parseField(FieldShape shape, FieldOwner owner) {
   Field field{.doc = takeDoc()};
   rejectAttributes();
   const Span first = current().span;
+  const bool hasPub = at(Tok::Pub);
   field.visibility = parseVisibility();
+  if (hasPub && owner == FieldOwner::Variant) {
+    warnOfNeedlessPub(spanFrom(first),
+                      "`pub` has no effect on a variant's field, which is as visible as its enum");
+  }
   if (shape == FieldShape::Named) {
     field.name = expectName();
     expect(Tok::Colon);

@@ -68,15 +68,29 @@ const Expr* Parser::continueOperators(const Expr* left, Precedence weakest, Stru
   return left;
 }
 
+// C's `++` and `--`. The current token is the second sign.
+const Expr* Parser::parseIncrement(const Expr* target, const Token& first, BinaryOp op) {
+  const Span span = first.span.to(current().span);
+  Diagnostic& error =
+      report(Diag::UnsupportedSyntax, span, "there is no `{0}{0}` operator", spelling(op));
+  // `+=` gives no value, so it can take the place of a whole statement only.
+  const bool isStatement = startsStatement(target->span) && target->as<BinaryExpr>() == nullptr &&
+                           (kindAhead(1) == Tok::Semicolon || kindAhead(1) == Tok::CloseBrace);
+  if (!isStatement) {
+    error.help("count with `{}= 1` in a statement of its own", spelling(op));
+    abandon();
+  }
+  error.suggest(fmt::format("write `{}= 1`", spelling(op)), span, fmt::format(" {}= 1", spelling(op)));
+  advance();
+  const Expr* one = makeExprAt(span, LiteralExpr{IntegerLiteral{1, false, NumberSuffix::None}});
+  return makeExpr(target->span, AssignExpr{op, span, target, one});
+}
+
 const Expr* Parser::parseBinary(const Expr* left, Infix infix, Structs structs) {
   const Token& mark = advance();
   const bool doubled = at(mark.kind) && current().span.begin == mark.span.end;
   if (doubled && (at(Tok::Plus) || (at(Tok::Minus) && kindAhead(1) == Tok::Semicolon))) {
-    const std::string_view sign = spelling(mark.kind);
-    const Span span = mark.span.to(current().span);
-    report(Diag::UnsupportedSyntax, span, "there is no `{0}{0}` operator", sign)
-        .suggest(fmt::format("write `{}= 1`", sign), span, fmt::format(" {}= 1", sign));
-    abandon();
+    return parseIncrement(left, mark, *infix.op);
   }
   const auto tighter = static_cast<Precedence>(static_cast<int>(infix.precedence) + 1);
   const Expr* right = parseOperators(tighter, structs);
@@ -84,7 +98,9 @@ const Expr* Parser::parseBinary(const Expr* left, Infix infix, Structs structs) 
       infixOf(kind()).precedence == Precedence::Comparison) {
     Diagnostic& diagnostic = report(Diag::AmbiguousExpression, mark.span.to(current().span),
                                     "comparison operators cannot be chained");
-    if (mark.kind == Tok::Less && at(Tok::Greater)) {
+    const bool followsName = left->as<PathExpr>() != nullptr || left->as<FieldExpr>() != nullptr;
+    if (followsName && mark.kind == Tok::Less && at(Tok::Greater) &&
+        (kindAhead(1) == Tok::OpenParen || kindAhead(1) == Tok::ColonColon)) {
       diagnostic.suggest("type arguments in an expression follow `::`", mark.span, "::<");
     } else {
       diagnostic.help("join two comparisons with `&&`");
@@ -116,7 +132,7 @@ const Expr* Parser::parseCast(const Expr* operand) {
   const Span cast = spanFrom(operand->span);
   report(Diag::AmbiguousExpression, current().span, "`{}` after a cast starts type arguments",
          spelling(kind()))
-      .suggest("put the cast in parentheses", cast, fmt::format("({})", textOf(cast)));
+      .suggest("put the cast in parentheses", inParentheses(cast));
   return makeExpr(cast, CastExpr{operand, makeType(path.span, PathType{path})});
 }
 
@@ -168,6 +184,7 @@ const Expr* Parser::parseMember(const Expr* base) {
     std::uint32_t index = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), index);
     if (error == std::errc() && end == digits.data() + digits.size()) {
+      checkFieldNumber(current().span);
       return makeExpr(base->span, TupleFieldExpr{base, index, advance().span});
     }
   }
@@ -175,6 +192,7 @@ const Expr* Parser::parseMember(const Expr* base) {
   const Name name = takeName();
   const TypeList typeArguments = eat(Tok::ColonColon) ? parseTypeArguments() : TypeList();
   if (typeArguments.empty() && !at(Tok::OpenParen)) {
+    if (previous().span != name.span) warn(name.span, "a field takes no type arguments");
     return makeExpr(base->span, FieldExpr{base, name});
   }
   return makeExpr(base->span, MethodCallExpr{base, name, typeArguments, parseArguments()});

@@ -76,7 +76,13 @@ const Pattern* Parser::parseSinglePattern() {
 
 const Pattern* Parser::parseNamePattern() {
   if (atWord("ref") && (kindAhead(1) == Tok::Identifier || kindAhead(1) == Tok::Mut)) {
-    reportNeedless(RustHabit::RefBinding, advance().span);
+    // Without its `ref`, a `ref mut` binding would change a copy.
+    const Span word = advance().span;
+    if (at(Tok::Mut)) {
+      reportHabit(RustHabit::RefBinding, word);
+    } else {
+      reportNeedless(RustHabit::RefBinding, word);
+    }
     noteLoss();
   }
   const Span first = current().span;
@@ -122,6 +128,7 @@ const Pattern* Parser::parseStructPattern(const Path& path) {
 
 FieldPattern Parser::parseFieldPattern() {
   if (at(Tok::Identifier, Tok::Number) && kindAhead(1) == Tok::Colon) {
+    if (at(Tok::Number)) checkFieldNumber(current().span);
     const Name name = takeName();
     advance();
     return {name, parsePattern(), false};
@@ -144,6 +151,11 @@ PatternList Parser::parseElementPatterns(TokenKind closer) {
   const Pattern* rest = nullptr;
   return parseList(closer, [&] {
     const Pattern* element = parseAlternatives();
+    if (const auto* range = element->as<RangePattern>();
+        range != nullptr && range->high == nullptr && closer == Tok::CloseBracket) {
+      warn(element->span, "a range without an end needs parentheses in an array pattern")
+          .suggest("add them", inParentheses(element->span));
+    }
     if (!isRest(*element)) return element;
     if (rest != nullptr) {
       report(Diag::MisplacedPattern, element->span, "`..` can stand only once in a pattern")
@@ -165,7 +177,7 @@ const Pattern* Parser::parseLiteralPattern() {
   if (std::holds_alternative<FloatLiteral>(value)) {
     report(Diag::MisplacedPattern, spanFrom(first), "a float cannot be a pattern")
         .help("compare it in a guard, as in `x if x == {}`", textOf(spanFrom(first)));
-    abandon();
+    return makePattern(first, ErrorPattern{});
   }
   return makePattern(first, LiteralPattern{value, negated});
 }

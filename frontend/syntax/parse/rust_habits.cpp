@@ -1,5 +1,6 @@
 // What to write instead of each piece of Rust syntax that Sprout does without.
 
+#include "frontend/syntax/lex/scanning.h"
 #include "frontend/syntax/parse/grammar.h"
 
 namespace sprout::syntax {
@@ -29,7 +30,8 @@ HabitWording wordingOf(RustHabit habit) {
       return {"there are no raw pointers: pass the value, or `&mut` of it",
               "a pointer from C is a `std::primitive::Pointer`"};
     case Lifetime:
-      return {"there are no lifetimes: leave it out", "nothing is borrowed for longer than a call"};
+      return {"there are no lifetimes: leave it out",
+              "a `&mut` binding cannot be stored or returned, so none is needed"};
     case Dyn:
       return {"there is no `dyn`: use an enum, or a type parameter with a bound",
               "a struct of `fn` values can also stand for several types at run time"};
@@ -43,7 +45,7 @@ HabitWording wordingOf(RustHabit habit) {
       return {"there is no `[T; N]`: write `[T]`", "an array's length is not part of its type"};
     case RefBinding:
       return {"there is no `ref`: bind the value itself",
-              "to change parts in place, write `match &mut place`"};
+              "to change parts in place, write `match &mut place` or `let name = &mut place`"};
     case MoveClosure:
       return {"there is no `move`: leave it out", "a closure always copies the variables it names"};
     case Unsafe: return {"there is no `unsafe`: leave it out", "even a call of C needs none"};
@@ -51,7 +53,7 @@ HabitWording wordingOf(RustHabit habit) {
     case ConstFunction:
       return {"there is no `const fn`: write `fn`", "a constant cannot call a function"};
     case Static:
-      return {"there is no `static`: write `const`",
+      return {"there is no `static`: write `const` for a value that never changes",
               "state that changes is passed as a `&mut` argument or kept in a `Cell`"};
     case MacroRules:
       return {"there are no user macros: write a function", "a function can be generic"};
@@ -72,7 +74,12 @@ Diagnostic& Parser::reportHabit(RustHabit habit, Span span) {
 }
 
 void Parser::reportNeedless(RustHabit habit, Span first) {
-  reportHabit(habit, spanFrom(first)).suggest("remove it", {first.begin, current().span.begin}, "");
+  // In `return&x`, the two words must stay apart.
+  const bool followsWord =
+      first.begin > fileStart() && isNameCharacter(textOf({first.begin - 1, first.begin}).front());
+  reportHabit(habit, spanFrom(first))
+      .suggest("remove it", {first.begin, current().span.begin},
+               followsWord && !at(Tok::CloseBracket) ? " " : "");
 }
 
 bool Parser::skipLifetime() {

@@ -44,7 +44,9 @@ Stmt Parser::parseStatement() {
   try {
     if (at(Tok::Let)) return parseLet();
     const Expr* expr = parseStatementExpr();
-    const bool hasSemicolon = at(Tok::Semicolon) || !(at(Tok::CloseBrace) || isBlockLike(*expr));
+    const bool endsItself = isBlockLike(*expr) || (expr->as<MacroExpr>() != nullptr &&
+                                                   previous().kind == Tok::CloseBrace);
+    const bool hasSemicolon = at(Tok::Semicolon) || !(at(Tok::CloseBrace) || endsItself);
     if (hasSemicolon) expectSemicolon();
     return {spanFrom(first), ExprStmt{expr, hasSemicolon}};
   } catch (Abandoned) {
@@ -60,7 +62,12 @@ Stmt Parser::parseStatement() {
 
 Stmt Parser::parseLet() {
   const Span first = advance().span;
+  const Token& start = current();
   LetStmt let{.pattern = parsePattern()};
+  if (start.kind == Tok::Pipe || let.pattern->as<OrPattern>() != nullptr) {
+    warn(spanFrom(start.span), "a pattern with `|` needs parentheses after `let`")
+        .suggest("add them", inParentheses(spanFrom(start.span)));
+  }
   if (eat(Tok::Colon)) let.type = parseType();
   if (at(Tok::Semicolon)) {
     report(Diag::LetWithoutValue, spanFrom(first), "`let` needs a value")
@@ -69,6 +76,7 @@ Stmt Parser::parseLet() {
   }
   expect(Tok::Equal);
   let.value = parseExpr();
+  if (at(Tok::Else)) checkLetElse(*let.value);
   if (eat(Tok::Else)) let.elseBlock = parseBlock();
   expectSemicolon();
   return {spanFrom(first), let};
@@ -106,6 +114,7 @@ const Expr* Parser::parseBlockLike() {
       abandon();
     }
     label = takeName();
+    checkLabel(label);
     advance();
   }
   if (eat(Tok::Loop)) return makeExpr(first, LoopExpr{label, parseBlock()});

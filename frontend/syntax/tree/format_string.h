@@ -40,6 +40,8 @@ struct FormatString {
   // span) for each mention of a variable inside it. Each is used, and some more than once.
   ExprList arguments;
   std::uint32_t writtenCount;
+  // An error has been reported. The arguments can still be checked, but there are no pieces.
+  bool isMalformed = false;
 };
 
 }  // namespace sprout::syntax

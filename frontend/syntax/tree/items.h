@@ -44,7 +44,7 @@ struct Body {
   std::uint32_t patternCount = 0;
   bool hasItems = false;  // In any of its blocks.
   // Part of it or of the parameters was lost to a syntax error, so checking it would only mislead.
-  // Otherwise it holds no Error expression, pattern or statement.
+  // Otherwise an Error node stands only for what binds no variable, such as an unknown macro.
   bool hasErrors = false;
 };
 

@@ -143,4 +143,14 @@ std::string_view spelling(BinaryOp op) {
   return kSpellings[static_cast<std::size_t>(op)];
 }
 
+std::vector<Node> nodesAround(Node root, Span span) {
+  std::vector<Node> nodes = {root};
+  for (std::size_t next = 0; next < nodes.size(); ++next) {
+    forEachChild(nodes[next], [&](Node child) {
+      if (nodes.size() == next + 1 && spanOf(child).contains(span)) nodes.push_back(child);
+    });
+  }
+  return nodes;
+}
+
 }  // namespace sprout::syntax

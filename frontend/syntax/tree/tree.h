@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <variant>
+#include <vector>
 
 #include "frontend/syntax/tree/expressions.h"
 #include "frontend/syntax/tree/items.h"
@@ -19,6 +20,15 @@ namespace sprout::syntax {
 using Node = std::variant<const Type*, const Pattern*, const Expr*, const Stmt*, const Item*>;
 
 Span spanOf(Node node);
+
+// Null if the node is of another family.
+inline const Expr* exprIn(Node node) {
+  const auto* expr = std::get_if<const Expr*>(&node);
+  return expr != nullptr ? *expr : nullptr;
+}
+
+// The nodes that contain `span`, from `root` down to the smallest.
+std::vector<Node> nodesAround(Node root, Span span);
 
 // Visits the nodes directly below `parent`, in the order written, except that the variables which a
 // format string names come after its arguments. A deferred body has no nodes yet.

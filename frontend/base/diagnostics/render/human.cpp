@@ -38,9 +38,14 @@ class Excerpt {
   }
 
   std::string text() const { return textBefore(shown_.end) + std::string(tailCut()); }
-  std::string textWith(Span edited, std::string_view replacement) const {
-    return fmt::format("{}{}{}{}", textBefore(edited.begin), replacement,
-                       printable(sources_.text({clamp(edited.end), shown_.end})), tailCut());
+  std::string textBetween(SourceOffset begin, SourceOffset end) const {
+    return printable(sources_.text({clamp(begin), clamp(end)}));
+  }
+  std::string textBefore(SourceOffset offset) const {
+    return std::string(shown_.begin == line_.begin ? "" : kCut) + textBetween(shown_.begin, offset);
+  }
+  std::string textFrom(SourceOffset offset) const {
+    return textBetween(offset, shown_.end) + std::string(tailCut());
   }
   std::size_t column(SourceOffset offset) const { return printedWidth(textBefore(offset)); }
   bool shows(SourceOffset offset) const { return offset < shown_.end || tailCut().empty(); }
@@ -57,10 +62,6 @@ class Excerpt {
     while (offset > earliest && isContinuationByte(sources_.text({offset, offset + 1})[0]))
       --offset;
     return offset;
-  }
-  std::string textBefore(SourceOffset offset) const {
-    return std::string(shown_.begin == line_.begin ? "" : kCut) +
-           printable(sources_.text({shown_.begin, clamp(offset)}));
   }
   std::string_view tailCut() const { return shown_.end == line_.end ? "" : kCut; }
 
@@ -110,7 +111,8 @@ class HumanRenderer {
       }
     }
     for (const Suggestion& suggestion : diagnostic_.suggestions) {
-      if (suggestion.span) makeRoomFor(sources_.position(suggestion.span.begin).line);
+      for (const Edit& edit : suggestion.edits)
+        makeRoomFor(sources_.position(edit.span.begin).line);
     }
     const FileId home = marks.empty() ? FileId() : marks.front().begin.file;
     std::ranges::stable_sort(marks, {}, [&](const Mark& mark) {
@@ -227,22 +229,48 @@ class HumanRenderer {
 
   void renderSuggestion(const Suggestion& suggestion) {
     remark("help", suggestion.text);
-    const Span span = suggestion.span;
-    if (!span || suggestion.replacement == " " || suggestion.replacement.size() > kExcerptBytes ||
-        suggestion.replacement.find('\n') != std::string::npos) {
+    if (!std::ranges::all_of(suggestion.edits, [&](const Edit& edit) { return canShow(edit); }))
       return;
+    for (std::span<const Edit> rest = suggestion.edits; !rest.empty();) {
+      const Position start = sources_.position(rest.front().span.begin);
+      const Excerpt excerpt(sources_, start.file, start.line, rest.front().span.begin);
+      std::size_t count = 1;
+      while (count < rest.size() && excerpt.shows(rest[count].span.begin) &&
+             sources_.position(rest[count].span.begin).line == start.line) {
+        ++count;
+      }
+      renderEditedLine(excerpt, start.line, rest.first(count),
+                       rest.size() == suggestion.edits.size());
+      rest = rest.subspan(count);
     }
-    const auto [file, line, column] = sources_.position(span.begin);
-    if (sources_.position(span.end).line != line) return;
-    const Excerpt excerpt(sources_, file, line, span.begin);
-    const std::string replacement = printable(suggestion.replacement);
-    const std::string edited = excerpt.textWith(span, palette_.paint(Ink::Addition, replacement));
+  }
+
+  bool canShow(const Edit& edit) const {
+    return edit.text != " " && edit.text.size() <= kExcerptBytes &&
+           edit.text.find('\n') == std::string::npos &&
+           sources_.position(edit.span.begin).line == sources_.position(edit.span.end).line;
+  }
+
+  // Shows the line as it would be, with `+` below what is inserted and `~` below what is replaced.
+  void renderEditedLine(const Excerpt& excerpt, std::uint32_t line, std::span<const Edit> edits,
+                        bool isFirst) {
+    std::string edited;
+    std::string marks;
+    SourceOffset position = 0;
+    for (const auto& [span, text] : edits) {
+      const std::string kept = position == 0 ? excerpt.textBefore(span.begin)
+                                             : excerpt.textBetween(position, span.begin);
+      const std::string added = printable(text);
+      const std::string cells(printedWidth(added), span.begin == span.end ? '+' : '~');
+      edited += kept + palette_.paint(Ink::Addition, added);
+      marks += std::string(printedWidth(kept), ' ') + palette_.paint(Ink::Addition, cells);
+      position = span.end;
+    }
+    edited += excerpt.textFrom(position);
     if (edited.find_first_not_of(' ') == std::string::npos) return;
-    row("");
+    if (isFirst) row("");
     row(edited, line);
-    const std::string cells(printedWidth(replacement), span.begin == span.end ? '+' : '~');
-    const std::size_t indent = cells.empty() ? 0 : excerpt.column(span.begin);
-    row(std::string(indent, ' ') + palette_.paint(Ink::Addition, cells));
+    row(marks);
   }
 
   void remark(std::string_view word, std::string_view text) {

@@ -22,6 +22,23 @@ OrderedJson spanToJson(Span span, const SourceMap& sources) {
           {"byte_end", span.end - file.start}};
 }
 
+// `span` and `replacement` are one edit that does the work of all, for a reader that takes just
+// one.
+OrderedJson suggestionToJson(const Suggestion& suggestion, const SourceMap& sources) {
+  OrderedJson edits = OrderedJson::array();
+  Edit whole;
+  for (const auto& [span, text] : suggestion.edits) {
+    edits.push_back({{"span", spanToJson(span, sources)}, {"replacement", text}});
+    if (whole.span) whole.text += sources.text({whole.span.end, span.begin});
+    whole.text += text;
+    whole.span = whole.span ? whole.span.to(span) : span;
+  }
+  return {{"text", suggestion.text},
+          {"span", spanToJson(whole.span, sources)},
+          {"replacement", whole.span ? OrderedJson(whole.text) : OrderedJson()},
+          {"edits", edits}};
+}
+
 }  // namespace
 
 std::string renderJson(const Diagnostic& diagnostic, const SourceMap& sources) {
@@ -30,10 +47,8 @@ std::string renderJson(const Diagnostic& diagnostic, const SourceMap& sources) {
     labels.push_back({{"text", text}, {"span", spanToJson(span, sources)}});
   }
   OrderedJson suggestions = OrderedJson::array();
-  for (const auto& [text, span, replacement] : diagnostic.suggestions) {
-    suggestions.push_back({{"text", text},
-                           {"span", spanToJson(span, sources)},
-                           {"replacement", span ? OrderedJson(replacement) : OrderedJson()}});
+  for (const Suggestion& suggestion : diagnostic.suggestions) {
+    suggestions.push_back(suggestionToJson(suggestion, sources));
   }
   const OrderedJson object = {{"severity", severityWord(diagnostic.kind)},
                               {"kind", nameOf(diagnostic.kind)},

@@ -24,7 +24,9 @@ std::string renderDiagnostics(const Diagnostics& diagnostics, const SourceMap& s
   const Palette palette{options.color};
   std::string out;
   for (const Diagnostic* diagnostic : diagnostics.sorted()) {
-    if (!options.warnings && severityOf(diagnostic->kind) == Severity::Warning) continue;
+    const bool isShown = options.warnings || severityOf(diagnostic->kind) == Severity::Error ||
+                         (options.lostWrites && diagnostic->kind == Diag::UnseenChange);
+    if (!isShown) continue;
     switch (options.format) {
       case ErrorFormat::Human:
         if (!out.empty()) out += '\n';

@@ -14,6 +14,7 @@ struct RenderOptions {
   ErrorFormat format = ErrorFormat::Human;
   bool color = false;
   bool warnings = true;
+  bool lostWrites = false;  // Shows the warnings of lost writes even without `warnings`.
 };
 
 // All of them, in order of position, as lines of text. No control character of the source gets out.
