@@ -59,8 +59,8 @@ int expectSuggestionsWork(const std::string& text, const std::string& path = "te
       for (const auto& [problem, times] : problemsOf(after, diagnostic->kind)) {
         EXPECT_LE(times, allowed[problem])
             << edited << ':' << line << ": after \"" << suggestion.text << "\", line "
-            << problem.second << " has " << problem.first << "\nbefore: "
-            << before.sources().text(before.sources().line(file, line));
+            << problem.second << " has " << problem.first
+            << "\nbefore: " << before.sources().text(before.sources().line(file, line));
       }
     }
   }
@@ -82,7 +82,8 @@ TEST(Advice, EverySuggestionInTheCorpusWorks) {
     const std::string text = *readTestFile(path).text;
     const bool isModule = path.stem() != "main" && text.find("fn main") == std::string::npos;
     // The cases of the limits are slow by design.
-    const bool isSlow = path.parent_path().filename() == "scale" || path.stem().string().starts_with("limit_");
+    const bool isSlow =
+        path.parent_path().filename() == "scale" || path.stem().string().starts_with("limit_");
     if (text.find("//~") != std::string::npos && !isModule && !isSlow)
       count += expectSuggestionsWork(text, path);
   }
@@ -103,14 +104,16 @@ TEST(Advice, SuggestionsRepairDamagedPrograms) {
       using enum syntax::TokenKind;
       const syntax::Token& token = tokens[index];
       if (token.kind == Mut) {
-        cuts.push_back((tokens[index - 1].kind == Amp ? tokens[index - 1] : token).span.to(token.span));
+        cuts.push_back(
+            (tokens[index - 1].kind == Amp ? tokens[index - 1] : token).span.to(token.span));
       } else if (token.kind == SelfValue && tokens[index + 1].kind == Dot) {
         cuts.push_back(token.span.to(tokens[index + 1].span));
       }
     }
     if (cuts.empty()) continue;
     const Span cut = cuts[random() % cuts.size()];
-    count += expectSuggestionsWork(std::string(text).erase(cut.begin - 1, cut.end - cut.begin), path);
+    count +=
+        expectSuggestionsWork(std::string(text).erase(cut.begin - 1, cut.end - cut.begin), path);
   }
   EXPECT_GT(count, 30);
 }
@@ -127,7 +130,8 @@ std::string afterFirstSuggestion(const std::string& text) {
 }
 
 constexpr std::string_view kDefinitions =
-    "\nenum E { Int(i64), Neg(E), Not(E) } struct P { count: i64 } fn bump(n: &mut i64) { n += 1; } "
+    "\nenum E { Int(i64), Neg(E), Not(E) } struct P { count: i64 } fn bump(n: &mut i64) { n += 1; "
+    "} "
     "fn fold(e: &mut E) { e = E::Int(0); } fn main() {}";
 
 TEST(Advice, EditsDoWhatWasMeant) {
@@ -139,7 +143,8 @@ TEST(Advice, EditsDoWhatWasMeant) {
       {"fn f(g: [[i64]]) -> [[i64]] { for r in g { for n in r { n += 1; } } g }",
        "f(mut g: [[i64]]) -> [[i64]] { for r in &mut g { for n in &mut r {"},
       {"fn f(g: &mut [[i64]]) { let row = g[0]; row.push(1); }", "let row = &mut g[0];"},
-      {"fn f(g: &mut [[i64]]) -> [i64] { let row = g[0]; row.push(1); row }", "let mut row = g[0];"},
+      {"fn f(g: &mut [[i64]]) -> [i64] { let row = g[0]; row.push(1); row }",
+       "let mut row = g[0];"},
       {"fn f() -> i64 { let n = 1; bump(n); n }", "let mut n = 1; bump(&mut n);"},
       {"fn f(e: E) -> E { match e { E::Neg(a) | E::Not(a) => { fold(&mut a); a } _ => e } }",
        "E::Neg(mut a) | E::Not(mut a)"},
@@ -167,7 +172,8 @@ TEST(Advice, IsInWordsAloneWhereAnEditWouldBeWrong) {
       {"fn f(n: i64) { n += 1; }", "make this a `&mut` parameter"},
       {"impl P { fn f(self) { self.count += 1; } }", "take `&mut self`"},
       {"fn f(m: Map<i64, i64>) { for n in m.values() { n += 1; } }", "`map[key]`"},
-      {"fn f(e: &mut E) { if let E::Neg(a) = e { fold(a); print!(\"{e}\"); } }", "if let … = &mut e"},
+      {"fn f(e: &mut E) { if let E::Neg(a) = e { fold(a); print!(\"{e}\"); } }",
+       "if let … = &mut e"},
       {"fn f() { bump(1); }", "needs a place"},
       {"impl P { fn f() -> i64 { count } }", "which this function does not take"},
       {"impl P { fn f(self) { println!(\"{count}\"); } }", "as an argument"},
@@ -205,10 +211,13 @@ TEST(Advice, IsInWordsAloneWhereAnEditWouldBeWrong) {
 }
 
 TEST(Advice, TakesNoRustNameForAMisspelling) {
-  for (const std::string_view name : {"checked_rem", "splitn", "BTreeMap", "writeln", "MIN_POSITIVE"})
+  for (const std::string_view name :
+       {"checked_rem", "splitn", "BTreeMap", "writeln", "MIN_POSITIVE"})
     EXPECT_TRUE(isRustName(name)) << name;
-  for (const std::string_view name : {"checked", "lenght", ""}) EXPECT_FALSE(isRustName(name)) << name;
-  EXPECT_THAT(Compiled("fn main() { [1].partition(|n| n > 0); }").render({}), Not(HasSubstr("position")));
+  for (const std::string_view name : {"checked", "lenght", ""})
+    EXPECT_FALSE(isRustName(name)) << name;
+  EXPECT_THAT(Compiled("fn main() { [1].partition(|n| n > 0); }").render({}),
+              Not(HasSubstr("position")));
   EXPECT_THAT(Compiled("fn main() { [1].positon(|n| n > 0); }").render({}), HasSubstr("position"));
 }
 

@@ -20,7 +20,8 @@ struct Parsed {
 
   std::string tree() const { return printTree(file.items, symbols); }
   std::string errors() const {
-    return renderDiagnostics(diagnostics, sources, {.format = ErrorFormat::Short, .warnings = false});
+    return renderDiagnostics(diagnostics, sources,
+                             {.format = ErrorFormat::Short, .warnings = false});
   }
 
   SourceMap sources;

@@ -1,5 +1,9 @@
 #pragma once
 
+// All the files of one compilation share one range of byte offsets, each file after the last. So a
+// position is a single 32-bit number, which is all that tokens and nodes store. The map turns an
+// offset back into a file, line and column, and only when a message needs them.
+
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -29,7 +33,6 @@ struct Position {
   std::uint32_t column;
 };
 
-// Every file of one compilation. Lines are worked out only when a position is asked for.
 class SourceMap {
  public:
   FileId add(std::string path, std::string text);

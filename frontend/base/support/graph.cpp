@@ -19,7 +19,7 @@ class ComponentFinder {
   static constexpr std::uint32_t kUnseen = 0;
   static constexpr std::uint32_t kDone = UINT32_MAX;
 
-  // Gives the lowest rank on the stack that the node reaches.
+  // Returns the lowest rank on the stack that the node reaches.
   std::uint32_t visit(std::uint32_t node) {
     if (ranks_[node] != kUnseen) return ranks_[node];
     stack_.push_back(node);

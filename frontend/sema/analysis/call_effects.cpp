@@ -84,7 +84,8 @@ class CallEffects::Scanner {
     }
     if (const ir::Expr* loopBody = ir::loopParts(expr).body) {
       hasLoop_ = true;
-      ir::forEachChild(expr, [&](const ir::Expr* child) { branchOn(visit(*child) && child != loopBody); });
+      ir::forEachChild(
+          expr, [&](const ir::Expr* child) { branchOn(visit(*child) && child != loopBody); });
       return false;
     }
     bool isTainted = false;

@@ -61,7 +61,7 @@ std::size_t partCountOf(const Pattern& pattern) {
   return text != nullptr ? count + text->bytes.size() : count;
 }
 
-// Recognises most faultless matches without allocating: each arm takes one whole variant or the
+// Recognises most complete matches without allocating: each arm takes one whole variant or the
 // rest.
 bool isPlainlyComplete(const ir::Program& program, ir::TypeId subject,
                        std::span<const ir::Arm> arms) {
@@ -257,7 +257,7 @@ class CoverageSearch {
     const Column column(program_, type, tests);
     spend(column.pieces().size());
     Partition parts = partition(rows, column);
-    // What is true of the wild rows on the constructors that no pattern names is true on any.
+    // What is true of the wildcard rows on the constructors that no pattern names is true on any.
     const std::optional<Interval> unnamed = findUnnamed(parts, seeksMissing);
     if (unnamed) searchUnnamed(parts, *unnamed, seeksMissing);
     searchSimplePieces(parts, unnamed.has_value());
@@ -269,7 +269,8 @@ class CoverageSearch {
   Partition partition(const Rows& rows, const Column& column) {
     Partition parts{rows, column};
     parts.named.resize(column.pieces().size());
-    // Skips the pieces that some row has taken for good, lest nested ranges take quadratic time.
+    // Skips the pieces that some row has taken for good, or nested ranges would take quadratic
+    // time.
     std::vector<std::size_t> open(parts.named.size() + 1);
     std::iota(open.begin(), open.end(), 0);
     const auto nextOpen = [&](std::size_t piece) {
@@ -317,8 +318,8 @@ class CoverageSearch {
     path_.resize(depth);
   }
 
-  // Empties the pieces in which only wild rows can hide a row and no value is newly missing, and
-  // gives the positions of their rows, in order.
+  // Empties the pieces in which only wildcard rows can hide a row and no value is newly missing,
+  // and gives the positions of their rows, in order.
   std::vector<std::uint32_t> takeSimplePieces(Partition& parts, bool wildAreDone) const {
     const auto hidesNothing = [&](std::uint32_t position) { return isProbe(parts.rows[position]); };
     std::vector<std::uint32_t> taken;
@@ -332,8 +333,9 @@ class CoverageSearch {
     return taken;
   }
 
-  // One pass over the wild rows serves all the simple pieces, whose rows go among them as probes. A
-  // pass for each would make arms such as `(1, _)`, `(_, 1)`, `(2, _)`, `(_, 2)` quadratic.
+  // One pass over the wildcard rows serves all the simple pieces, whose rows go among them as
+  // probes. A pass for each would make arms such as `(1, _)`, `(_, 1)`, `(2, _)`, `(_, 2)`
+  // quadratic.
   void searchSimplePieces(Partition& parts, bool wildAreDone) {
     Rows rows;
     auto wild = parts.wild.begin();

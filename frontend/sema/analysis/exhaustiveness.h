@@ -1,5 +1,9 @@
 #pragma once
 
+// Finds a value that no arm of a `match` takes, and the arms that can never be reached. The arms
+// are the rows of a matrix whose columns are the parts of the value, as in Maranget's "Warnings for
+// pattern matching". The search splits the values by the first column and goes on with the rest.
+
 #include <optional>
 #include <span>
 #include <string>

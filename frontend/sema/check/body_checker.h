@@ -2,8 +2,8 @@
 
 // Infers the types of one body, from signatures alone, by unification in source order.
 //
-// `check` hands each node the type that its position expects, if that is known, and holds the
-// node's own type against it. A node that never finishes has the type `!`, which fits anything.
+// `check` hands each node the type that its position expects, if that is known, and compares
+// the node's own type with it. A node that never finishes has the type `!`, which fits anything.
 // After an error a node has the type kError, which also fits anything, so one mistake gives one
 // message. The members are defined by topic, in the files named below.
 
@@ -194,7 +194,7 @@ class BodyChecker {
   TypeId infer(const syntax::ContinueExpr& node, Site site);
   TypeId infer(const syntax::ReturnExpr& node, Site site);
   TypeId infer(const syntax::TryExpr& node, Site site);
-  // Each of these two gives whether the body never finishes.
+  // Each of these two returns whether the body never finishes.
   bool checkBranch(const Expr& body, TypeId expected);
   bool checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard, const Expr* body,
                 TypeId expected);

@@ -1,8 +1,8 @@
 #pragma once
 
-// Words the error for a value of the wrong type: why that type is expected, and what to write. The
-// reason is found afterwards, from the syntax around the value, so correct code pays nothing for
-// it.
+// Writes the error for a value of the wrong type: why that type is expected, and how to fix it. The
+// reason is looked for only after the error, in the syntax around the value, so correct code pays
+// nothing for it.
 
 #include <vector>
 
@@ -31,7 +31,7 @@ class Mismatch {
   void report(Span span, const Surroundings& around);
 
  private:
-  // Each of these gives whether it has also said what to do.
+  // Each of these returns whether it has also said what to do.
   bool explainPosition(const Surroundings& around);
   bool explainStatement(const syntax::Stmt& statement, const Surroundings& around);
   bool explainOperand(const syntax::Expr& parent, const syntax::Expr& operand,

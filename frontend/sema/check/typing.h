@@ -1,6 +1,8 @@
 #pragma once
 
-// What checking has found out about one body: side tables over its syntax tree.
+// What checking has found out about one body. The syntax tree is never changed: its expressions and
+// patterns are numbered, and these tables give each one's type and what it names. Lowering and the
+// language server read the tree and the tables together.
 
 #include <optional>
 #include <variant>

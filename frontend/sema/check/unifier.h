@@ -1,5 +1,9 @@
 #pragma once
 
+// Type inference works by unification. A type that is not known yet is an inference variable, and
+// making two types equal binds the variables in them. Each binding is logged, so that a failed
+// attempt, or a question such as "would this fit?", can be undone.
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -38,7 +42,7 @@ class Unifier {
   void settleLiterals(ir::TypeId type);
   void settleAllLiterals();
 
-  // Gives the result of `attempt`, and then undoes what it has inferred.
+  // Returns the result of `attempt`, and then undoes what it has inferred.
   template <class Attempt>
   auto probe(Attempt&& attempt) {
     const std::size_t mark = trail_.size();

@@ -5,7 +5,7 @@
 namespace sprout::sema {
 
 // Enters what has been read into the name tables, the member index and the trait solver, and hands
-// the bodies over. Throws some std::exception if it does not hold together.
+// the bodies over. Throws some std::exception if the definitions are inconsistent.
 void installLibrary(Libraries& libraries, const ReadMetadata& read, const std::string& name);
 
 }  // namespace sprout::sema

@@ -1,5 +1,10 @@
 #pragma once
 
+// Takes one function or constant at a time from its syntax to its IR: type checking,
+// exhaustiveness, lowering, the rules for move-only types, and the search for lost writes. Checking
+// needs only the signatures of other functions, so bodies can be compiled in any order, or when
+// first reached.
+
 #include <map>
 
 #include "frontend/sema/analysis/call_effects.h"
@@ -10,7 +15,6 @@
 
 namespace sprout::sema {
 
-// Takes one function or constant at a time from its syntax to its IR.
 class BodyCompiler {
  public:
   BodyCompiler(Items& items, Tracing tracing);

@@ -163,7 +163,7 @@ class DestroyWriter {
     return build_.block(statements, result);
   }
 
-  // What a step or a look goes into stays where it is; if it is no place, it is a temporary.
+  // An operand that is only inspected is not moved. If it is not a place, it becomes a temporary.
   void look(Expr*& expr) {
     if (auto* field = expr->as<ir::Field>()) {
       look(field->base);
@@ -270,8 +270,8 @@ class DestroyWriter {
     return expr;
   }
 
-  // Gives a local that numbers the way in which the pattern has matched; unset if that can only be
-  // the first.
+  // Returns a local that numbers the way in which the pattern has matched; unset if that can only
+  // be the first.
   LocalId countGuardRuns(ir::Arm& arm) {
     if (arm.guard == nullptr || !hasAlternatives(*arm.pattern)) return {};
     const LocalId way = hold(build_.integer(-1), declarations_);

@@ -211,7 +211,7 @@ class MoveChecker {
     join(flow_, other);
   }
 
-  // Gives whether the pattern binds something move-only.
+  // Returns whether the pattern binds something move-only.
   bool checkPattern(const ir::Pattern& pattern) {
     bool partsBind = false;
     ir::forEachChild(

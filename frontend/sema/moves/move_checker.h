@@ -1,7 +1,7 @@
 #pragma once
 
-// Holds a lowered body to the rules for move-only types: using a value moves it, it is not used
-// again until it is assigned, and it never goes where it could be copied.
+// Checks a lowered body against the rules for move-only types: using a value moves it, it is not
+// used again until it is assigned, and it never goes where it could be copied.
 //
 // The engines know nothing of this. To them a move-only value is an ordinary one that happens to be
 // used only once.

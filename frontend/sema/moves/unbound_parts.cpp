@@ -97,7 +97,8 @@ class UnboundParts {
     ir::LocalId way;
   };
 
-  // The ways of the parts are the digits of the way of the whole, and the last changes fastest.
+  // The number for the whole is in mixed radix, with a digit for each part and the last part
+  // lowest.
   void splitWay(ir::LocalId way, std::span<Part> parts, std::vector<ir::Expr*>& out) {
     for (Part& part : std::views::reverse(parts)) {
       if (!hasAlternatives(*part.pattern)) continue;

@@ -1,5 +1,9 @@
 #pragma once
 
+// The first step of name resolution. The declarer walks the syntax tree, gives every item an id and
+// enters its name, and reads module files as it meets them. It looks no name up, so items may come
+// in any order. A block that holds items gets an unnamed module of its own.
+
 #include <span>
 #include <string>
 #include <vector>
@@ -9,14 +13,13 @@
 
 namespace sprout::sema {
 
-// Gives every item an id and enters its name, reading module files as it meets them.
 class Declarer {
  public:
   Declarer(Items& items, const FileReader& readFile)
       : items_(items), program_(items.program), readFile_(readFile) {}
 
   void declareStandardLibrary(std::span<const StandardFile> files);
-  // Gives the root module.
+  // Returns the root module.
   ir::ModuleId declareProgram(FileId root);
   // For a body that was parsed after its function was declared.
   void declareBlockItems(const syntax::Body& body, const ir::Declaration& owner);

@@ -39,7 +39,7 @@ class GlobIndex {
   bool anyHolder(Symbol name, ir::ModuleId module, const Test& test) const;
 
   const ir::Program& program_;
-  // Also by where the name is visible, so that private namesakes in other modules cost nothing.
+  // Also by where the name is visible, so that private items of that name elsewhere cost nothing.
   HashMap<std::pair<Symbol, ir::ModuleId>, std::vector<Container>> holders_;
   HashMap<std::pair<ir::ModuleId, Container>, std::vector<ImportId>> routes_;
 };

@@ -48,7 +48,7 @@ struct Items {
   IdVector<ir::TraitId, const syntax::TraitItem*> traitSyntax;
   HashMap<const syntax::BlockExpr*, ir::ModuleId> blockModules;
 
-  // What syntax errors have damaged. Not finding something there is no news.
+  // What syntax errors have left incomplete. A name that is missing there is not reported.
   HashSet<ir::DataId> incompleteData;
   HashSet<Symbol> lostMembers;
   bool mayHaveLostImpls = false;  // Or a member whose name is not known.

@@ -1,5 +1,10 @@
 #pragma once
 
+// A Meaning is what a name refers to, and a Scope is the point of view from which it is looked up.
+// The nearest declaration wins: first the blocks around the name, then its item's type parameters,
+// then the blocks and the module around that item, and last the built-in types and the prelude.
+// Variables are not meanings; the body checker looks for those first.
+
 #include <cstdint>
 #include <variant>
 

@@ -25,7 +25,7 @@ class MemberIndex {
  public:
   explicit MemberIndex(const ir::Program& program) : program_(program) {}
 
-  // Both give the earlier position instead, if the name is taken.
+  // Both return the earlier position instead, if the name is taken.
   std::uint32_t addVariant(VariantId variant, Symbol name);
   std::uint32_t addField(VariantId owner, Symbol name, std::uint32_t index);
   void addInherent(Symbol name, InherentMember member);

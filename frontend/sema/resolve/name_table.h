@@ -3,7 +3,8 @@
 // The names that each module defines or imports, and the meaning of paths through them.
 //
 // An import is resolved when a lookup first meets it, so items and imports may stand in any order
-// and modules may use each other. One that is met again while being resolved is passed over.
+// and modules may use each other. An import that is met again while it is being resolved is
+// skipped.
 
 #include <array>
 #include <functional>
@@ -57,11 +58,11 @@ class NameTable {
   void addVariantName(ir::DataId owner, Symbol name);
   // `std` and the prelude's names are in scope everywhere.
   void setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude);
-  // Gives the earlier meaning instead, if the name has one.
+  // Returns the earlier meaning instead, if the name has one.
   Meaning addBuiltIn(Symbol name, const Meaning& meaning) {
     return builtIn_.emplace(name, meaning).first->second;
   }
-  // Part of the module was lost to an error, so a missing name is no news.
+  // Part of the module was lost to an error, so a missing name is not reported.
   void markIncomplete(ir::ModuleId module) { modules_.grownTo(module).isIncomplete = true; }
 
   // Reports the imports added since the last call that fail or clash, outside the standard library.

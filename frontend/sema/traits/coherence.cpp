@@ -150,7 +150,8 @@ class CoherenceChecker {
     return false;
   }
 
-  // Gives an impl in the group that overlaps this one. If there is none, this one joins the group.
+  // Returns an impl in the group that overlaps this one. If there is none, this one joins the
+  // group.
   ir::ImplId join(ImplIndex& index, std::uint32_t group, ir::ImplId id) {
     const ir::Impl& impl = program_.impls[id];
     for (const ir::ImplId other : index.mayUnify(group, impl.self)) {

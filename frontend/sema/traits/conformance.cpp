@@ -42,7 +42,7 @@ class ConformanceChecker {
   void checkSupertraits(TraitSolver& solver) {
     for (const ir::TraitId super : trait_.supertraits) {
       if (solver.prove(impl_.self, super, impl_.generics) != Proof::Fails) continue;
-      // The impl of the trait in between answers for an indirect one.
+      // A missing indirect supertrait is reported at the impl of the trait in between.
       if (std::ranges::any_of(trait_.supertraits, [&](ir::TraitId other) {
             return listsTrait(program_.traits[other].supertraits, super);
           })) {

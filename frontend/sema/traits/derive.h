@@ -1,5 +1,9 @@
 #pragma once
 
+// Structs, enums and tuples get Show, Eq, Ord, Hash and Json from their parts. The solver decides
+// whether a type has such a trait. When a program first calls one, an impl is declared for the
+// type's definition, and each member's body is written directly as generic IR when it is reached.
+
 #include "frontend/ir/program.h"
 
 namespace sprout::sema {

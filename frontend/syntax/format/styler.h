@@ -68,7 +68,7 @@ class Styler : TokenReader {
     return {comments(), std::visit([&](const auto& kind) { return style(kind); }, family->node)};
   }
 
-  // What the standard density asks for beyond fitting the line.
+  // A limit of the standard style, which the compact style ignores.
   Doc ownLine() const { return compact_ ? Doc::line() : Doc::hardLine(); }
   Doc breakIf(bool condition) const { return Doc::breakIf(condition && !compact_); }
   Doc gap() { return compact_ ? Doc() : Doc{comments(), blankLine()}; }
@@ -81,7 +81,7 @@ class Styler : TokenReader {
     return readList([&](std::size_t index) { return node(nodes[index]); });
   }
   Doc tuple(const BracketList& list, ListStyle style);
-  // Braces round `count` things, each on its own line.
+  // Braces around `count` things, each on its own line.
   Doc lines(std::size_t count, const ElementReader& element);
   // What follows `=` or `=>`.
   enum class Start : std::uint8_t { SameLine, NextLine };  // If it needs several lines.

@@ -11,7 +11,7 @@ namespace {
 
 bool startsItemLine(const Token& token) { return token.startsLine && startsItem(&token); }
 
-// Spreads the damage of a token to everything from the item before it to the item after it.
+// Around each damaged token, marks all tokens up to the neighbouring items as damaged too.
 void spreadDamage(std::vector<Token>& tokens) {
   for (auto begin = tokens.begin(); begin != tokens.end();) {
     const auto end = std::find_if(begin + 1, tokens.end(), startsItemLine);

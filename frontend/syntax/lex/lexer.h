@@ -1,5 +1,9 @@
 #pragma once
 
+// The lexer turns a file into a flat list of tokens, each a kind and a span. It copies no text and
+// decodes no literal, and it lists the comments apart. Whatever the input, the brackets in the list
+// are balanced, so the parser can always skip to the end of a bracket after an error.
+
 #include <cstddef>
 #include <vector>
 

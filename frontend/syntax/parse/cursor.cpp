@@ -103,7 +103,7 @@ std::string Cursor::describeCurrent() const {
   return quotable ? fmt::format("`{}`", text) : std::string(spelling(kind()));
 }
 
-// One that follows hard on another error is most likely the same mistake, and is left unsaid.
+// An error right after another is most likely the same mistake, so it is not reported.
 Diagnostic& Cursor::reportUnexpected(Span span, std::string_view wanted) {
   const Token* last = std::exchange(lastReportedAt_, next_);
   const bool afterDamage = span.begin < current().span.begin && previous().damaged;

@@ -75,7 +75,7 @@ class Cursor {
   // From the start of `first` to the last token taken.
   Span spanFrom(Span first) const { return {first.begin, std::max(first.begin, consumedEnd_)}; }
 
-  // Reports nothing where the lexer has already spoken.
+  // Reports nothing inside an item for which the lexer has already reported an error.
   template <class... Arguments>
   Diagnostic& report(Diag diag, Span span, fmt::format_string<Arguments...> message,
                      Arguments&&... arguments) {
@@ -91,7 +91,7 @@ class Cursor {
   [[noreturn]] void failExpectingName();
   [[noreturn]] void abandon();
 
-  // Counts the places where something written has no node; see Body::hasErrors.
+  // Counts the places where an error has left source text without a node; see Body::hasErrors.
   void noteLoss() { ++losses_; }
   std::size_t losses() const { return losses_; }
 

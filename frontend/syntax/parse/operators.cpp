@@ -80,7 +80,8 @@ const Expr* Parser::parseIncrement(const Expr* target, const Token& first, Binar
     error.help("count with `{}= 1` in a statement of its own", spelling(op));
     abandon();
   }
-  error.suggest(fmt::format("write `{}= 1`", spelling(op)), span, fmt::format(" {}= 1", spelling(op)));
+  error.suggest(fmt::format("write `{}= 1`", spelling(op)), span,
+                fmt::format(" {}= 1", spelling(op)));
   advance();
   const Expr* one = makeExprAt(span, LiteralExpr{IntegerLiteral{1, false, NumberSuffix::None}});
   return makeExpr(target->span, AssignExpr{op, span, target, one});

@@ -1,5 +1,11 @@
 #pragma once
 
+// The parser turns one file into a syntax tree (tree/tree.h), and always produces one: what it
+// cannot read is reported and becomes an Error node. It can leave function bodies unparsed until
+// they are needed, which is how the standard library costs so little at start-up.
+//
+// grammar.h lists the rules, and cursor.h explains the recovery from errors.
+
 #include <string>
 
 #include "frontend/base/diagnostics/diagnostic.h"
@@ -22,7 +28,7 @@ struct ParseContext {
 // With the tokens and comments that `lex` gives for the same file, nothing of the text is lost.
 struct ParsedFile {
   ItemList items;
-  // Whole items may be missing (the file is not text, say), so a missing `main` is no news.
+  // Whole items may be missing (the file is not text, say), so a missing `main` is not reported.
   bool incomplete = false;
 };
 
