@@ -20,6 +20,7 @@ add_subdirectory(driver)
 add_subdirectory(difftest)
 add_subdirectory(corpus)
 add_subdirectory(packaging)
+include(cmake/BlockMaps.cmake)
 
 get_property(components GLOBAL PROPERTY SPROUT_COMPONENTS)
 add_test(NAME includes

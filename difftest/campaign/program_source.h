@@ -37,8 +37,8 @@ class ProgramSource {
   virtual GeneratedProgram generate(std::uint64_t seed) = 0;
   // Says what is expected of any of its programs: which exit statuses, within what time.
   virtual void prepare(Case& /*subject*/) const {}
-  // Writes the files that its programs need beside them.
-  virtual void writeSupportFiles(const std::string& /*folder*/) const {}
+  // Writes the files that its latest program needs, beside the path that it is saved at.
+  virtual void writeSupportFiles(const std::string& /*programPath*/) const {}
   // Offers smaller programs, at the least the best one found.
   virtual void reduce(const FindingToReduce& finding) = 0;
 };

@@ -86,7 +86,7 @@ bool SeedRunner::belongsToAnotherSeed(const std::string& key, std::uint64_t seed
 Case SeedRunner::caseFor(const std::string& source) const {
   const std::string path = scratch_ / ("program" + engineSet_.language.extension);
   writeFile(path, source);
-  source_.writeSupportFiles(scratch_.path());
+  source_.writeSupportFiles(path);
   Case subject = loadCase(path, engineSet_.language);
   source_.prepare(subject);
   return subject;
@@ -113,7 +113,7 @@ void SeedRunner::save(const std::string& key, const std::string& source, const C
       plan_.folder.empty() ? std::string(CampaignPlan::kDefaultFolder) : plan_.folder;
   const std::string path = joinPath(folder, key + engineSet_.language.extension);
   makeFolders(folder);
-  source_.writeSupportFiles(folder);
+  source_.writeSupportFiles(path);
   writeFile(path, exitDirective(caseFor(source), result, engineSet_.language) + source);
   CaseReport finding = reportOn(loadCase(path, engineSet_.language), engineSet_, result);
   finding.discovery = discovery;

@@ -1,7 +1,6 @@
 #include "difftest/campaign/campaign.h"
 #include "difftest/cli/report_files.h"
 #include "difftest/cli/verbs.h"
-#include "difftest/fuzz/mutate.h"
 #include "difftest/fuzz/sprout_source.h"
 #include "difftest/support/error.h"
 
@@ -23,8 +22,8 @@ FuzzSettings settingsFor(const EngineChoice& choice, const Words& corpus, unsign
   FuzzSettings settings{.lines = static_cast<int>(lines)};
   settings.screens = choice.sprout.empty() && choice.config.empty() && choice.engines.empty();
   if (corpus.empty()) return settings;
-  settings.casesToMutate = loadMutableCases(corpus);
-  if (settings.casesToMutate.empty()) {
+  settings.written = loadWrittenPrograms(corpus);
+  if (settings.written.editable.empty()) {
     refuse("nothing to mutate: that takes a short, valid case of one file that reads no input");
   }
   return settings;
@@ -38,6 +37,7 @@ int fuzzVerb(Options& options) {
   ReportFiles reports;
   std::optional<unsigned> lines;
   bool interop = false;
+  bool feedback = false;
   options.value("seed", "S", plan.firstSeed, "the first seed (default: 1)");
   options.value("count", "N", plan.count, "stop after N seeds, in all shards together");
   options.value("seconds", "T", plan.seconds,
@@ -48,6 +48,9 @@ int fuzzVerb(Options& options) {
                 fmt::format("about how long each program is (default: {})", kDefaultProgramLines));
   options.flag("interop", interop,
                "use move-only types, and split each program into a library and its user");
+  options.flag("feedback", feedback,
+               "keep the programs that make the toolchain do something new, in the --out folder, "
+               "and mutate them");
   options.value("out", "DIR", plan.folder,
                 "keep findings and progress here, and resume from them (default: findings/, with "
                 "no resuming)");
@@ -67,9 +70,15 @@ int fuzzVerb(Options& options) {
   checkGenerator(engineSet, lines || interop || !corpus.empty());
   if (interop && !corpus.empty()) refuse("--interop does not go with cases to mutate");
   FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
+  if (feedback && !settings.screens)
+    refuse(
+        "--feedback watches the engines inside difftest, so it does not go with --sprout, "
+        "--engines or --config");
+  settings.usesFeedback = feedback;
+  if (feedback && !plan.folder.empty()) settings.inputFolder = joinPath(plan.folder, "inputs");
   if (interop) settings.dialect = Dialect::Interop;
   plan.generatorOptions = {std::to_string(settings.lines), interop ? "interop" : "",
-                           fingerprint(settings.casesToMutate)};
+                           fingerprint(settings.written.donors), feedback ? "feedback" : ""};
   const SourceFactory makeSource = [&] {
     return engineSet.language.generate.empty() ? makeSproutSource(settings, engineSet)
                                                : makeCommandSource(engineSet);

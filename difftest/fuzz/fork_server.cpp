@@ -10,7 +10,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <malloc.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -29,8 +28,8 @@
 namespace sprout::difftest {
 namespace {
 
-constexpr std::array kServerEngineNames = {"interp", "plain",  "O0",     "passes",
-                                           "O2",     "shared", "library"};
+constexpr std::array kServerEngineNames = {"interp", "plain",  "O0",      "passes",
+                                           "O2",     "shared", "library", "check"};
 constexpr const char* kLibraryName = "items.sprlib";
 constexpr int kStatusOfRejection = 1;
 constexpr double kSecondsToCompile = 60;
@@ -52,6 +51,7 @@ struct Job {
   double seconds;
   int boundaries;
   Dialect dialect;
+  const Coverage* coverage;
   std::size_t sourceSize;
   std::array<char, std::size_t{64} << 20> source;
 };
@@ -62,11 +62,13 @@ struct Streams {
 };
 using StreamsOfSteps = std::array<Streams, kServerEngineNames.size()>;
 
-std::string objectFor(CheckedProgram& program, ServerEngine engine) {
+std::string objectFor(CheckedProgram& program, ServerEngine engine,
+                      const Coverage* coverage = nullptr) {
   codegen::Options options = codegen::Options::atLevel(
       engine == ServerEngine::O0 || engine == ServerEngine::Library ? 0 : 2);
   if (engine != ServerEngine::O2) options.llvmLevel = 0;
   if (engine == ServerEngine::Shared) options.generics = codegen::Generics::Shared;
+  if (coverage != nullptr) coverage->watch(options.passes);
   return codegen::emit(program, options, codegen::Output::Object);
 }
 
@@ -81,7 +83,9 @@ int warmUpBackend() {
 
 void* findCFunction(const std::string& name) { return dlsym(RTLD_DEFAULT, name.c_str()); }
 
-// The frontend at work on one file. A rejection ends the process, as it ends `sprout`.
+struct Rejected {};
+
+// The frontend at work on one file.
 class CheckedFile {
  public:
   enum class Role : bool { Program, Library };
@@ -114,10 +118,11 @@ class CheckedFile {
   }
 
   [[noreturn]] void reject() {
-    const std::string errors = renderDiagnostics(compiler_.diagnostics(),
-                                                 compiler_.program().sources, {.warnings = false});
+    const std::string errors =
+        renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources,
+                          {.format = ErrorFormat::Short, .warnings = false});
     dprintf(STDERR_FILENO, "%s", errors.c_str());
-    _exit(kStatusOfRejection);
+    throw Rejected();
   }
 
   Compiler compiler_;
@@ -129,11 +134,11 @@ std::string objectForStep(const Job& job, CheckedProgram& program) {
   const ServerEngine engine = job.steps[job.current].engine;
   const auto split =
       engine == ServerEngine::Library ? splitOffLibrary(sourceOf(job)) : std::nullopt;
-  if (!split) return objectFor(program, engine);
+  if (!split) return objectFor(program, engine, job.coverage);
   CheckedFile user(job, split->user, CheckedFile::Role::Program,
                    CheckedFile(job, split->library, CheckedFile::Role::Library).library());
   CheckedProgram whole = user.program();
-  return objectFor(whole, engine);
+  return objectFor(whole, engine, job.coverage);
 }
 
 // The runs that cross a boundary add to the same output, and the status is that of the run without
@@ -151,9 +156,12 @@ int runWithBoundaries(const Job& job, const std::function<int(int argumentCount)
 
 int runStep(Job& job, CheckedProgram& program) {
   const ServerEngine engine = job.steps[job.current].engine;
-  const MainFunction main =
-      engine >= ServerEngine::O0 ? loadProgram(objectForStep(job, program)) : nullptr;
+
+  const MainFunction main = engine >= ServerEngine::O0 && engine != ServerEngine::Check
+                                ? loadProgram(objectForStep(job, program))
+                                : nullptr;
   job.stage = Stage::Run;
+  if (engine == ServerEngine::Check) return 0;
   if (main != nullptr) {
     const std::vector<const char*> arguments(job.boundaries + 1, kProgramFileName);
     return runWithBoundaries(job, [&](int count) { return main(count + 1, arguments.data()); });
@@ -172,8 +180,8 @@ void beginStep(Job& job, const StreamsOfSteps& streams, Stage stage) {
   host::limitProcessorTime(kSecondsToCompile);
 }
 
-// Does the job's remaining steps, unless one of them ends the process.
-void serve(Job& job, const StreamsOfSteps& streams) {
+// Does the job's remaining steps, unless one of them is rejected or ends the process.
+void serve(Job& job, const StreamsOfSteps& streams) try {
   beginStep(job, streams, Stage::Check);
   CheckedFile file(job, sourceOf(job), CheckedFile::Role::Program);
   CheckedProgram program = file.program();
@@ -181,8 +189,10 @@ void serve(Job& job, const StreamsOfSteps& streams) {
     beginStep(job, streams, Stage::Build);
     const int status = job.steps[job.current].status = runStep(job, program);
     if (status == kLeakStatus) _exit(status);
-    if (job.current + 1 == job.stepCount) return host::limitProcessorTime(0);
+    if (job.current + 1 == job.stepCount) return;
   }
+} catch (const Rejected&) {
+  job.steps[job.current].status = kStatusOfRejection;
 }
 
 void prepareToServe() {
@@ -218,8 +228,8 @@ bool awaitPeer(const Descriptor& socket) {
 
 class ForkServer::State {
  public:
-  explicit State(Dialect dialect) {
-    if (job_ == MAP_FAILED) refuse("cannot map memory");
+  State(Dialect dialect, const Coverage* coverage) {
+    job_->coverage = coverage;
     job_->dialect = dialect;
     // A backend that fails on the empty program must not take the campaign with it.
     const auto attempt = [&] { return close(STDERR_FILENO), warmUpBackend(); };
@@ -228,7 +238,6 @@ class ForkServer::State {
   State(const State&) = delete;
   ~State() {
     if (server_ != 0) stopServer();
-    munmap(job_, sizeof(Job));
   }
 
   std::vector<Outcome> run(const std::string& source, std::span<const ServerEngine> engines,
@@ -247,11 +256,12 @@ class ForkServer::State {
       job.current = outcomes.size();
       if (server_ == 0) startServer();
       const bool survived = signalPeer(socket_) && awaitPeer(socket_);
-      const std::size_t returned = job.current + (survived ? 1 : 0);
-      while (outcomes.size() < returned) {
-        addOutcome(outcomes, Stage::Run, {Ending::Exited, job.steps[outcomes.size()].status});
-      }
-      if (!survived) addOutcome(outcomes, std::max(job.stage, Stage::Build), stopServer());
+      const auto statusOfNext = [&] {
+        return ProcessResult{Ending::Exited, job.steps[outcomes.size()].status};
+      };
+      while (outcomes.size() < job.current) addOutcome(outcomes, Stage::Run, statusOfNext());
+      addOutcome(outcomes, std::max(job.stage, Stage::Build),
+                 survived ? statusOfNext() : stopServer());
       throwIfInterrupted();
     }
     return outcomes;
@@ -267,8 +277,10 @@ class ForkServer::State {
     server_ = host::startFork([&] {
       socket_ = {};
       prepareToServe();
+      if (job_->coverage != nullptr) job_->coverage->startTracing();
       while (awaitPeer(serversEnd)) {
         serve(*job_, streams_);
+        host::limitProcessorTime(0);
         signalPeer(serversEnd);
       }
       return 0;
@@ -288,18 +300,18 @@ class ForkServer::State {
     outcomes.push_back({name, stage, std::move(result), true});
   }
 
-  Job* job_ = static_cast<Job*>(
-      mmap(nullptr, sizeof(Job), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  SharedArray<Job> memory_{1};
+  Job* job_ = memory_.data();
   StreamsOfSteps streams_;
   pid_t server_ = 0;
   Descriptor socket_;
   int programsServed_ = 0;
 };
 
-ForkServer::ForkServer(Dialect dialect) {
+ForkServer::ForkServer(Dialect dialect, const Coverage* coverage) {
   // The commands that confirm a finding inherit this, and so tell which step broke the IR.
   setenv("SPROUT_VERIFY", "1", 1);
-  state_ = std::make_unique<State>(dialect);
+  state_ = std::make_unique<State>(dialect, coverage);
 }
 
 ForkServer::~ForkServer() = default;

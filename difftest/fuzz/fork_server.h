@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "difftest/engines/engine.h"
+#include "difftest/feedback/coverage.h"
 #include "difftest/generate/generate.h"
 
 namespace sprout::difftest {
@@ -29,11 +30,13 @@ enum class ServerEngine : std::uint8_t {
   O2,
   Shared,   // `Passes` with `--generics shared`.
   Library,  // As the engine `library` does.
+  Check,    // Only the frontend.
 };
 
 class ForkServer {
  public:
-  explicit ForkServer(Dialect dialect = Dialect::Standalone);
+  // With `coverage`, the server notes there what the toolchain does.
+  explicit ForkServer(Dialect dialect = Dialect::Standalone, const Coverage* coverage = nullptr);
   ~ForkServer();
 
   // The limit is in seconds of processor time for each engine, so a busy machine changes nothing.

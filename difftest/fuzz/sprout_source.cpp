@@ -1,32 +1,43 @@
 #include "difftest/fuzz/sprout_source.h"
 
-#include <algorithm>
-
-#include "difftest/fuzz/fork_server.h"
-#include "difftest/fuzz/mutate.h"
-#include "difftest/fuzz/property_panics.h"
-#include "difftest/reduce/failure_test.h"
+#include "difftest/feedback/kept_inputs.h"
+#include "difftest/fuzz/reduction.h"
+#include "difftest/fuzz/rewrite_check.h"
+#include "difftest/mutate/token_edits.h"
+#include "difftest/mutate/typed_edits.h"
 #include "difftest/reduce/reducer.h"
-#include "difftest/reduce/tidy.h"
-#include "difftest/support/error.h"
-#include "difftest/support/process.h"
-#include "runtime/process/failure.h"
 
 namespace sprout::difftest {
 namespace {
 
-using ServerEngines = std::vector<ServerEngine>;
+enum class Strategy : std::uint8_t {
+  Generate,    // The engines must agree on a new program.
+  Properties,  // A program of properties must pass.
+  Rules,       // The checker must refuse just the rule cases that are marked.
+  Rewrite,     // A rewrite must keep the output.
+  Edit,        // The engines must agree on a random edit that the checker accepts.
+};
 
+struct Turn {
+  Strategy strategy;
+  bool yieldsToFeedback = false;
+};
+
+// The length has no factor in common with kSeedsForEachOptimised.
+constexpr Turn kTurns[] = {
+    {Strategy::Edit},       {Strategy::Generate},       {Strategy::Properties},
+    {Strategy::Edit, true}, {Strategy::Generate},       {Strategy::Rules},
+    {Strategy::Rewrite},    {Strategy::Generate, true}, {Strategy::Properties},
+    {Strategy::Edit, true}, {Strategy::Generate},       {Strategy::Properties, true},
+    {Strategy::Generate},
+};
 constexpr std::uint64_t kSeedsForEachOptimised = 10;
-constexpr std::uint64_t kSeedsForEachMutant = 13;
-constexpr int kMutationAttempts = 6;
-// Heads a program in which a property has panicked, which makes it a case that fails by itself.
-constexpr std::string_view kMustNotPanic = "// exit: 0\n";
-// Generated programs run for a millisecond.
-constexpr double kSecondsToRun = 1;
-constexpr double kSecondsForMutant = 0.02;
-constexpr double kSecondsForCandidate = 0.1;
-constexpr double kSecondsBetweenSaves = 3;
+// Times the length of others, for programs that seldom go through LLVM.
+constexpr int kLengthOfCheapPrograms = 3;
+constexpr std::uint64_t kSeedsForEachNativeProperties = 17;
+constexpr int kAttemptsToEdit = 8;
+constexpr int kRewritesOfAProgram = 2;
+constexpr double kSecondsForEdited = 0.02;
 
 ServerEngine optimisedEngineFor(std::uint64_t seed) {
   const std::uint64_t turn = seed % kSeedsForEachOptimised;
@@ -34,83 +45,62 @@ ServerEngine optimisedEngineFor(std::uint64_t seed) {
   return turn % 3 == 2 ? ServerEngine::Shared : ServerEngine::Passes;
 }
 
-// A generated `main` returns 0 to 7, or panics; 99 is a broken property.
-void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7, kPanicStatus}; }
-
-// One finding on its way down.
-class Progress {
- public:
-  explicit Progress(const FindingToReduce& finding) : finding_(finding), best_(finding.source) {}
-
-  const std::string& best() const { return best_; }
-  double secondsLeft() const { return finding_.seconds - stopwatch_.seconds(); }
-
-  bool offer(const std::string& source) {
-    const bool isConfirmed = finding_.offer(source);
-    if (isConfirmed) best_ = source;
-    return isConfirmed;
-  }
-
-  std::string reduce(ReduceOptions options) const {
-    options.seconds = secondsLeft();
-    options.properties = propertiesFor(finding_.result.judgement);
-    return reduceProgram(best_, options);
-  }
-
- private:
-  const FindingToReduce& finding_;
-  std::string best_;
-  Stopwatch stopwatch_;
-};
-
 class SproutSource : public ProgramSource {
  public:
   SproutSource(const FuzzSettings& settings, const EngineSet& engineSet)
-      : settings_(settings), engineSet_(engineSet), server_(settings.dialect) {
-    allowAnyEnding(expectations_);
-  }
+      : settings_(settings),
+        engineSet_(engineSet),
+        coverage_(settings.usesFeedback ? std::make_unique<Coverage>() : nullptr),
+        screener_(settings.dialect, coverage_.get()),
+        kept_(settings.inputFolder) {}
 
   GeneratedProgram generate(std::uint64_t seed) override {
-    const bool mutates = !settings_.casesToMutate.empty() && seed % kSeedsForEachMutant == 0;
-    GeneratedProgram program{mutates ? mutant(seed) : ""};
-    if (program.source.empty())
-      program.source = generateProgram(seed, settings_.lines, settings_.dialect);
-    if (settings_.screens) screenWithBoundaries(program, enginesWith({optimisedEngineFor(seed)}));
-    return program;
+    seed_ = seed;
+    seconds_ = kSecondsToRun;
+    rewriteCheck_.reset();
+    Random random(seed);
+    const auto [strategy, yields] = kTurns[seed % std::size(kTurns)];
+    if (coverage_ && yields && !kept_.empty()) return fromKeptInput(random);
+    switch (strategy_ = isAvailable(strategy) ? strategy : Strategy::Generate) {
+      case Strategy::Properties: return run(Input{Content::Properties});
+      case Strategy::Rules: return checkRules(random);
+      case Strategy::Rewrite: return checkRewrites(random);
+      case Strategy::Edit: return run(edited(programToEdit(random), random));
+      case Strategy::Generate: break;
+    }
+    return run(Input{Content::Everything});
   }
 
   void prepare(Case& subject) const override {
-    if (!readFile(subject.sourcePath()).starts_with(kMustNotPanic)) allowAnyEnding(subject);
-    subject.seconds = 3;
+    if (!statesItsStatus(readFile(subject.sourcePath()))) allowAnyEnding(subject);
+    subject.seconds = 3 * seconds_;
   }
 
-  void writeSupportFiles(const std::string& folder) const override {
+  void writeSupportFiles(const std::string& programPath) const override {
     if (settings_.dialect == Dialect::Interop)
-      writeFile(joinPath(folder, kPrimitivesFile), kPrimitivesJson);
+      writeFile(joinPath(folderOf(programPath), kPrimitivesFile), kPrimitivesJson);
+    if (rewriteCheck_) return rewriteCheck_->writeBeside(programPath);
+    RewriteCheck::removeBeside(programPath);
   }
 
-  // Each way is slower than the one before, and goes on from the best that the real commands
-  // confirm.
   void reduce(const FindingToReduce& finding) override {
-    Progress progress(finding);
-    // A signature names every engine that fails, so each of the real ones needs a counterpart here.
+    if (rewriteCheck_) return reduceRewrite(finding);
+    // A rule case is small, and an edit could change what the checker ought to say.
+    if (strategy_ == Strategy::Rules) return;
+    // A signature names every engine that fails, so each real one needs a counterpart here.
+    std::vector<ServerEngines> attempts;
     for (const ServerEngine optimised : {ServerEngine::Passes, ServerEngine::O2}) {
-      if (!settings_.screens || progress.secondsLeft() <= 0) break;
-      if (reduceInServer(progress, enginesWith({optimised, ServerEngine::Shared}))) return;
+      if (settings_.screens) attempts.push_back(enginesWith({optimised, ServerEngine::Shared}));
     }
-    if (progress.secondsLeft() <= 0) return;
-    std::optional<FailureTest> test;
-    try {
-      test.emplace(finding.subject, engineSet_, std::nullopt);
-    } catch (const Refusal&) {
-      return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
-    }
-    progress.reduce({[&](const std::string& source) {
-      return test->stillFails(source) && progress.offer(source);
-    }});
+    reduceFinding(finding, screener_, attempts, engineSet_);
   }
 
  private:
+  bool isAvailable(Strategy strategy) const {
+    if (settings_.dialect == Dialect::Interop) return false;
+    return settings_.screens || (strategy == Strategy::Edit && !settings_.written.editable.empty());
+  }
+
   ServerEngines enginesWith(std::initializer_list<ServerEngine> optimised) const {
     ServerEngines engines = {ServerEngine::Interp, ServerEngine::Plain, ServerEngine::O0};
     engines.insert(engines.end(), optimised);
@@ -118,87 +108,148 @@ class SproutSource : public ProgramSource {
     return engines;
   }
 
-  struct Screening : Judgement {
-    bool propertyPanicked = false;
-  };
-
-  Screening screen(const std::string& source, const ServerEngines& engines, double seconds,
-                   int boundaries = 0) {
-    const std::vector<Outcome> outcomes = server_.run(source, engines, seconds, boundaries);
-    Judgement judgement = judge(expectations_, outcomes);
-    if (passes(judgement.verdict) && panickedInProperty(source, outcomes.front().process))
-      return {judge({}, outcomes), true};
-    return {std::move(judgement)};
+  ServerEngines enginesFor(const Input& input) const {
+    const ServerEngine optimised = optimisedEngineFor(seed_);
+    // An edited program is short, and most of it has been through O0 before.
+    if (!input.text.empty()) return {ServerEngine::Interp, ServerEngine::Plain, optimised};
+    if (input.content != Content::Properties) return enginesWith({optimised});
+    if (seed_ % kSeedsForEachNativeProperties != 0) return {ServerEngine::Interp};
+    return {ServerEngine::Interp, optimised};
   }
 
-  // If it is the crossing of a boundary that fails, the program becomes one that fails in that way
-  // without arguments.
-  void screenWithBoundaries(GeneratedProgram& program, const ServerEngines& engines) {
-    const int boundaries = boundaryCount(program.source);
-    Screening screening = screen(program.source, engines, kSecondsToRun, boundaries);
-    const int last = passes(screening.verdict) || boundaries == 0 ? -1 : boundaries;
-    for (int boundary = 0; boundary <= last; ++boundary) {
-      std::string source = crossingBoundary(program.source, boundary);
-      Screening alone = screen(source, engines, kSecondsToRun);
-      if (passes(alone.verdict)) continue;
-      program.source = std::move(source);
-      screening = std::move(alone);
-      break;
+  // Replays the input's choices, and leaves it with all those that were made.
+  std::string sourceOf(Input& input) const {
+    if (!input.text.empty()) return input.text;
+    Random random(seed_, std::move(input.choices));
+    const int lines =
+        settings_.lines * (input.content == Content::Properties ? kLengthOfCheapPrograms : 1);
+    std::string source = generateProgram(random, {input.content, lines, settings_.dialect});
+    input.choices = random.made();
+    return source;
+  }
+
+  // Keeps the input if it passes and does something new.
+  GeneratedProgram run(Input input, void (KeptInputs::*keep)(Input) = &KeptInputs::keep) {
+    std::string source = sourceOf(input);
+    if (!settings_.screens) return {std::move(source)};
+    if (input.content == Content::Properties) seconds_ = kSecondsForProperties;
+    GeneratedProgram program =
+        screener_.screenWhole(std::move(source), enginesFor(input), seconds_);
+    if (coverage_ && std::exchange(covered_, coverage_->count()) < coverage_->count() &&
+        passes(program.screening->verdict))
+      (kept_.*keep)(std::move(input));
+    return program;
+  }
+
+  GeneratedProgram fromKeptInput(Random& random) {
+    strategy_ = Strategy::Generate;
+    if (std::optional<Input> unseen = kept_.takeUnseen(); unseen && !reachesOutside(unseen->text))
+      return run(std::move(*unseen), &KeptInputs::adopt);
+    Input input = kept_.pick(random);
+    const bool editsText = settings_.dialect == Dialect::Standalone &&
+                           input.content != Content::Properties && random.percent(40);
+    if (editsText || !input.text.empty()) return run(edited(sourceOf(input), random));
+    const Choices& other = kept_.pick(random).choices;
+    input.choices = mutatedChoices(std::move(input.choices), other, random);
+    return run(std::move(input));
+  }
+
+  std::string programToEdit(Random& random) const {
+    const Words& written = settings_.written.editable;
+    if (!written.empty() && (!settings_.screens || random.percent(70))) return random.pick(written);
+    return generateProgram(random, {Content::OneScenario});
+  }
+
+  // An outline is made in this process, which a fault in the frontend must not end.
+  bool isAccepted(const std::string& source) {
+    return screener_.server()
+        .run(source, {{ServerEngine::Check}}, kSecondsToTry)
+        .front()
+        .process.succeeded();
+  }
+
+  // One that the frontend accepts and that ends soon, or one that crashes it. Failing that, a new
+  // scenario.
+  Input edited(const std::string& original, Random& random) {
+    if (!isAccepted(original)) return {Content::OneScenario};
+    const Outline outline(original);
+    std::optional<Outline> donor;
+    if (const Words& donors = settings_.written.donors; !donors.empty()) {
+      if (const std::string& source = random.pick(donors); isAccepted(source))
+        donor.emplace(source);
     }
-    if (screening.propertyPanicked) program.source.insert(0, kMustNotPanic);
-    program.screening = screening;
-  }
-
-  // One that the frontend accepts and that ends soon; empty if none turns up.
-  std::string mutant(std::uint64_t seed) {
-    Random random(seed);
-    const std::string& original = random.pick(settings_.casesToMutate);
-    for (int attempt = 0; attempt < kMutationAttempts; ++attempt) {
-      std::string source = mutate(original, random);
-      const std::vector<Outcome> outcomes =
-          server_.run(source, {{ServerEngine::Interp}}, kSecondsForMutant);
-      const Verdict verdict = judge(expectations_, outcomes).verdict;
-      if (verdict == Verdict::Pass || verdict == Verdict::Crash) return source;
+    for (int attempt = 0; attempt < kAttemptsToEdit; ++attempt) {
+      std::string source = random.percent(35)
+                               ? withTokenEdits(original, random)
+                               : withTypedEdits(outline, donor ? *donor : outline, random);
+      if (source == original || reachesOutside(source)) continue;
+      // After an edit, the way to a boundary may be endless, so only one is tried.
+      if (const int boundaries = boundaryCount(source); boundaries > 0)
+        source = crossingBoundary(std::move(source), random.between(0, boundaries));
+      const Verdict verdict =
+          screener_.screen(source, {ServerEngine::Interp}, kSecondsForEdited).verdict;
+      if (verdict == Verdict::Pass || verdict == Verdict::Crash) return {.text = std::move(source)};
     }
-    return {};
+    return {Content::OneScenario};
   }
 
-  // The fewest and cheapest engines that give the program that verdict.
-  ServerEngines cheapestWitnesses(const std::string& source, Verdict verdict,
-                                  const ServerEngines& all) {
-    for (const bool needsReference : {false, true}) {
-      for (const ServerEngine engine : all) {
-        ServerEngines engines = {engine};
-        if (needsReference) engines.insert(engines.begin(), all.front());
-        if (screen(source, engines, kSecondsForCandidate).verdict == verdict) return engines;
-      }
+  // The cases are checked together, and one by one only if that fails.
+  GeneratedProgram checkRules(Random& random) {
+    const auto check = [&](const std::string& cases) -> GeneratedProgram {
+      const std::string source = cases + "fn main() {}\n";
+      return {source, screener_.screen(source, {ServerEngine::Check}, kSecondsToRun)};
+    };
+    const Words cases = generateRuleCases(random, kLengthOfCheapPrograms * settings_.lines);
+    GeneratedProgram all = check(joined(cases, ""));
+    for (const std::string& one : passes(all.screening->verdict) ? Words() : cases) {
+      if (GeneratedProgram alone = check(one); !passes(alone.screening->verdict)) return alone;
     }
     return all;
   }
 
-  // Most candidates do not fail, which the witnesses alone can tell. False if the real commands
-  // do not agree with the result.
-  bool reduceInServer(Progress& progress, const ServerEngines& all) {
-    const Judgement failure = screen(progress.best(), all, kSecondsForCandidate);
-    if (passes(failure.verdict)) return false;
-    const ServerEngines witnesses = cheapestWitnesses(progress.best(), failure.verdict, all);
-    Stopwatch sinceSaved;
-    const auto stillFails = [&](const std::string& source) {
-      return screen(source, witnesses, kSecondsForCandidate).verdict == failure.verdict &&
-             screen(source, all, kSecondsForCandidate).signature == failure.signature;
+  GeneratedProgram checkRewrites(Random& random) {
+    const Words& written = settings_.written.editable;
+    const std::string original = !written.empty() && random.percent(50)
+                                     ? random.pick(written)
+                                     : generateProgram(random, {.lines = settings_.lines / 2});
+    const std::span<const Rewrite> rewrites = allRewrites();
+    for (int count = 0; count < kRewritesOfAProgram; ++count) {
+      rewrite_ = &random.pick(rewrites);
+      rewriteCheck_ = checkRewrite(screener_, original, *rewrite_, seed_);
+      if (rewriteCheck_ && rewriteCheck_->fails()) return rewriteCheck_->program;
+    }
+    rewriteCheck_.reset();
+    return {original, Judgement()};
+  }
+
+  // It is the original that shrinks, for as long as the rewrite changes what it does.
+  void reduceRewrite(const FindingToReduce& finding) {
+    const std::string signature = rewriteCheck_->program.screening->signature;
+    const auto stillFails = [&](const std::string& original) {
+      std::optional<RewriteCheck> check = checkRewrite(screener_, original, *rewrite_, seed_);
+      if (!check || check->program.screening->signature != signature) return false;
+      rewriteCheck_ = std::move(check);
+      return true;
     };
-    const auto saveNowAndThen = [&](const std::string& source) {
-      if (sinceSaved.seconds() < kSecondsBetweenSaves) return;
-      progress.offer(tidied(source));
-      sinceSaved = {};
-    };
-    return progress.offer(progress.reduce({stillFails, saveNowAndThen}));
+    reduceProgram(
+        rewriteCheck_->original,
+        {.stillFails = stillFails, .seconds = finding.seconds, .properties = Properties::Editable});
+    finding.offer(rewriteCheck_->program.source);
   }
 
   const FuzzSettings& settings_;
   const EngineSet& engineSet_;
-  Case expectations_;
-  ForkServer server_;
+  std::unique_ptr<Coverage> coverage_;
+  Screener screener_;
+  KeptInputs kept_;
+  std::uint64_t covered_ = 0;
+
+  // Of the latest program.
+  std::uint64_t seed_ = 0;
+  double seconds_ = kSecondsToRun;
+  Strategy strategy_ = Strategy::Generate;
+  const Rewrite* rewrite_ = nullptr;
+  std::optional<RewriteCheck> rewriteCheck_;
 };
 
 }  // namespace

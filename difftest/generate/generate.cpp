@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "difftest/generate/boundaries/boundaries.h"
+#include "difftest/generate/rules/rules.h"
 #include "difftest/generate/scenarios/scenarios.h"
 #include "difftest/support/text.h"
 
@@ -18,7 +19,9 @@ constexpr int kShareOfRandomCode = 28;
 // In percent, of its random code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;
 constexpr int kShareOfStatements = 42;
-constexpr std::uint64_t kPropertiesBetweenParts = 29;
+
+// Of a program of properties. The rest goes on helpers.
+constexpr int kShareOfProperties = 65;
 constexpr int kLinesForEachBoundary = 35;
 constexpr int kMostBoundaries = 8;
 constexpr int kChanceOfFinalPanic = 10;
@@ -59,6 +62,7 @@ Code randomStatements(Generator& g, int size) {
   g.budget.allow(ownLines);
   Code lines = firstVariables(g);
   for (int written = 0; written < 2 || g.budget.linesLeft() > 0; ++written) {
+    g.random.beginSection();
     lines += statement(g);
     if (g.items.isForLibrary() && g.items.linesLeft() < 5) {
       // Between two statements of `main`, no item is half written.
@@ -73,8 +77,8 @@ Code randomStatements(Generator& g, int size) {
   return lines + showVariables(g, 0);
 }
 
-Code partBody(Generator& g, int size, std::uint64_t part) {
-  return cat({scenarios(g, size * kShareOfScenarios / 100, part),
+Code partBody(Generator& g, int size) {
+  return cat({scenarios(g, size * kShareOfScenarios / 100),
               randomStatements(g, size * kShareOfRandomCode / 100)});
 }
 
@@ -90,7 +94,7 @@ Code withBoundaryTests(Generator& g, const Code& body, int size) {
                                                : lines + body;
 }
 
-Code mainFunction(Generator& g, int wholeSize, std::uint64_t part) {
+Code wholeMain(Generator& g, int wholeSize) {
   int size = wholeSize;
   const bool movesInUser = g.items.isForLibrary() && g.random.percent(50);
   Code lines = g.items.isForLibrary() && !movesInUser ? moveOnlyStatements(g) : "";
@@ -98,13 +102,12 @@ Code mainFunction(Generator& g, int wholeSize, std::uint64_t part) {
     const Code name = g.items.freshName("part");
     const auto features = g.with(&Style::features, Features(g.random));
     const auto function = g.enterFunction({.runsOnce = true});
-    g.items.add(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart, part))}));
+    g.items.add(cat({"fn ", name, "() ", braced(partBody(g, kLinesOfAPart))}));
     lines += name + "();\n";
-    part += kPropertiesBetweenParts;
   }
   const auto features = g.with(&Style::features, Features(g.random));
   const auto function = g.enterFunction({.runsOnce = true});
-  lines += partBody(g, size, part);
+  lines += partBody(g, size);
   if (g.items.isForLibrary()) {
     g.items.endLibrary();
     g.items.allow(0);
@@ -120,29 +123,46 @@ Code mainFunction(Generator& g, int wholeSize, std::uint64_t part) {
       {"fn main() -> ", result->name, " ", braced(cat({lines, leaf(g, expected(result)), "\n"}))});
 }
 
-Code withHelpers(Code program) {
-  for (const Helper& helper : commonHelpers()) {
-    if (program.find(helper.trigger) != Code::npos) program.insert(0, cat({helper.source, "\n\n"}));
-  }
-  return program;
+Code mainFunction(Generator& g, const ProgramShape& shape) {
+  if (shape.content == Content::Everything) return wholeMain(g, shape.lines);
+  const auto function = g.enterFunction({.runsOnce = true});
+  if (shape.content == Content::Properties)
+    return "fn main() " + braced(propertiesOnly(g, shape.lines * kShareOfProperties / 100));
+  const Code lines = g.random.percent(25) ? withBoundaryTests(g, "", 1) : stressScenario(g);
+  return "fn main() " + braced(lines);
 }
 
 }  // namespace
 }  // namespace generate
 
-std::string generateProgram(std::uint64_t seed, int lines, Dialect dialect) {
+std::string generateProgram(Random& random, const ProgramShape& shape) {
   using namespace generate;
-  Random random(seed);
   Generator g(random);
-  if (dialect == Dialect::Interop) g.items.beginLibrary();
-  const Code main = mainFunction(g, lines, seed);
+  if (shape.dialect == Dialect::Interop) g.items.beginLibrary();
+  const Code main = mainFunction(g, shape);
   Code program = withHelpers(g.items.text() + main + "\n");
-  if (dialect == Dialect::Interop) {
+  if (shape.dialect == Dialect::Interop) {
     program =
         cat({"// flags: --primitives ", kPrimitivesFile, "\nmod items ",
              braced(withHelpers(exported(g.items.libraryText()))), "\n\nuse items::*;\n", program});
   }
   return indented(program);
+}
+
+std::string generateProgram(std::uint64_t seed, int lines, Dialect dialect) {
+  Random random(seed);
+  return generateProgram(random, {.lines = lines, .dialect = dialect});
+}
+
+std::vector<std::string> generateRuleCases(Random& random, int lines) {
+  using namespace generate;
+  std::vector<std::string> cases;
+  do {
+    cases.push_back(
+        indented(cat({"mod case", decimal(cases.size()), " ", braced(ruleCase(random)), "\n"})));
+    lines -= lineCount(cases.back());
+  } while (lines > 0);
+  return cases;
 }
 
 int boundaryCount(std::string_view program) {

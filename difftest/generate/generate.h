@@ -6,6 +6,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "difftest/generate/model/random.h"
 
 namespace sprout::difftest {
 
@@ -23,9 +26,26 @@ inline constexpr const char* kPrimitivesJson = R"({"primitives": [
 ]}
 )";
 
+enum class Content : std::uint8_t {
+  Everything,
+  Properties,   // Only code that checks itself, for which one engine is enough.
+  OneScenario,  // A few dozen lines, whatever is asked for.
+};
+
+struct ProgramShape {
+  Content content = Content::Everything;
+  int lines = kDefaultProgramLines;
+  Dialect dialect = Dialect::Standalone;  // Interop goes only with Everything.
+};
+
+std::string generateProgram(Random& random, const ProgramShape& shape);
 // A program of about `lines` lines. The same arguments give the same bytes on any machine.
 std::string generateProgram(std::uint64_t seed, int lines = kDefaultProgramLines,
                             Dialect dialect = Dialect::Standalone);
+
+// Modules of about `lines` lines in all, each of which the checker must accept or must refuse at
+// its `//~ error` marker: see rules/rules.h.
+std::vector<std::string> generateRuleCases(Random& random, int lines);
 
 // A run can test only one panic, and costs far less than a build. So a program has several boundary
 // tests, and given N arguments it steps over its Nth boundary.

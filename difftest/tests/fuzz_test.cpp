@@ -30,6 +30,16 @@ TEST_F(Fuzzer, FindsNothingWithLibrariesAndMoveOnlyTypes) {
   EXPECT_THAT(ran.out, HasSubstr("100 passed, 0 failed")) << shell("cat findings/*.spr").out;
 }
 
+TEST_F(Fuzzer, FeedbackKeepsInputsForLaterCampaignsAndOtherShards) {
+  const std::string command = "difftest fuzz -j 1 --feedback --lines 40 --count 40 --out found ";
+  EXPECT_THAT(shell(command + "--shard 1/2").out, HasSubstr("20 passed, 0 failed"));
+  const Words first = entriesOf(path("found/inputs"));
+  EXPECT_GE(first.size(), 3U);
+  write("found/inputs/damaged.choices", "9 x\n\n-1 99999999999999999999999\n");
+  EXPECT_THAT(shell(command + "--shard 2/2").out, HasSubstr("20 passed, 0 failed"));
+  EXPECT_THAT(entriesOf(path("found/inputs")), testing::IsSupersetOf(first));
+}
+
 TEST_F(Fuzzer, TheLibraryEngineKeepsPositionsAndEnforcesTheRulesOfLibraries) {
   const std::string library =
       "mod items { pub trait T {} pub fn third(xs: [char]) -> char { xs[2] } /* é */ } ";
@@ -51,13 +61,27 @@ TEST_F(Fuzzer, PutsEveryProgramThroughAnotherSproutThatItIsGiven) {
 
 TEST_F(Fuzzer, RefusesWhatItCannotUse) {
   write("cases/asks.spr", "fn main() { std::io::read_line(); }\n");
-  for (const auto& [command, complaint] : {std::pair{"difftest fuzz cases", "nothing to mutate"},
-                                           {"difftest fuzz --lines 100001", "at most 100000"},
-                                           {"difftest gen", "--seed S"}}) {
+  for (const auto& [command, complaint] :
+       {std::pair{"difftest fuzz cases", "nothing to mutate"},
+        {"difftest fuzz --lines 100001", "at most 100000"},
+        {"difftest fuzz --feedback --engines interp,O0", "does not go with"},
+        {"difftest gen", "--seed S"}}) {
     const Ran ran = shell(command);
     EXPECT_EQ(ran.status, 2) << command;
     EXPECT_THAT(ran.err, HasSubstr(complaint));
   }
+}
+
+TEST_F(Fuzzer, SavesARewriteThatChangesTheOutputAsACaseThatFails) {
+  write("cases/and.spr",
+        "fn main() { let no = [1].is_empty(); print!(\"{}\", no && { print!(\"!\"); no }); }");
+  // These seeds all rewrite.
+  const Ran ran =
+      withFault("and-evaluates-both-sides",
+                "fuzz -j 1 --seed 6 --shard 1/13 --count 2000 --fail-fast --out found cases");
+  EXPECT_THAT(ran.out, HasSubstr("1 failed"));
+  EXPECT_THAT(shell("cat found/wrong-*.original").out, HasSubstr("&&"));
+  EXPECT_EQ(withFault("and-evaluates-both-sides", "found").status, 1);
 }
 
 // One fault for each verdict, and one that makes a property panic. `difftest survey` in the test

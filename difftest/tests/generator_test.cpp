@@ -6,8 +6,8 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include "difftest/feedback/kept_inputs.h"
 #include "difftest/fuzz/fork_server.h"
-#include "difftest/fuzz/mutate.h"
 #include "difftest/generate/generate.h"
 #include "difftest/generate/model/types.h"
 #include "difftest/report/report.h"
@@ -42,7 +42,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "419d9a6249e5df32");
+  EXPECT_EQ(fingerprint(programs), "6adbac72c8c1581a");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {
@@ -225,16 +225,20 @@ TEST(Generator, NearlyEveryCrossedBoundaryPanics) {
   EXPECT_GE(panics / boundaries, 0.8);
 }
 
-TEST(Mutation, GivesNewValidProgramsFromTheCorpus) {
-  const Words cases = loadMutableCases({SPROUT_SOURCE_DIR "/corpus/hazards"});
-  ASSERT_GE(cases.size(), 10U);
-  Random random(1);
-  std::size_t valid = 0;
-  for (const std::string& original : cases) {
-    const std::string mutant = mutate(original, random);
-    valid += mutant != original && Compiler(optionsForOneFile()).check("p.spr", mutant) ? 1 : 0;
+TEST(Generator, ReplaysItsChoicesAndStaysValidWhenTheyAreMutated) {
+  Choices previous;
+  for (std::uint64_t seed = 1; seed <= 60; ++seed) {
+    const ProgramShape shape{static_cast<Content>(seed % 3), 80};
+    Random first(seed);
+    const std::string program = generateProgram(first, shape);
+    Random again(0, first.made());
+    EXPECT_EQ(generateProgram(again, shape), program);
+
+    Random mutated(0, mutatedChoices(first.made(), previous, again));
+    Compiler compiler(optionsForOneFile());
+    EXPECT_TRUE(compiler.check("p.spr", generateProgram(mutated, shape))) << errorsOf(compiler);
+    previous = first.made();
   }
-  EXPECT_GE(valid, cases.size() / 4);
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ Code mustPanic(const Code& setting, const Code& step) {
 }
 
 Code addBoundaryTest(Generator& g) {
+  g.random.beginSection();
   const auto function = g.enterFunction({});
   const Code body = produce(g, kBoundaryTests);
   const Code name = g.items.freshName(

@@ -33,8 +33,9 @@ class TightLoop {
     const Code k = edge_ == Edge::Limit ? moved(edge_, value.limit, value.wayOver) : "3";
     return cat({"let mut row = [1; ", moved(Edge::Length, length, " - "), "];\n",
                 "let (first, last) = ", tupleOf({first, last}), ";\n",
-                "let (base, k) = ", tupleOf({base, k}), ";\n", "let mut other = [0; 2];\n",
-                loop(access(value.code)), "println!(\"{row} {other}\");\n", require("!past")});
+                "let (base, k) = ", tupleOf({base, k}), ";\n", "let (mut other, slope) = ([0; 2], ",
+                hidden(decimal(slope_)), ");\n", loop(access(value.code)),
+                "println!(\"{row} {other}\");\n", require("!past")});
   }
 
  private:
@@ -60,8 +61,11 @@ class TightLoop {
   Code access(const Code& value) {
     const Code scaled =
         std::abs(slope_) == 1 ? "i" : g_.random.oneOf({"2 * i", "i * 2", "(i + i)"});
-    const Code index = slope_ < 0 ? "base - " + scaled
-                                  : g_.random.oneOf<Code>({scaled + " + base", "base + " + scaled});
+    const Code index =
+        g_.random.percent(30)
+            ? g_.random.oneOf({"base + i * slope", "slope * i + base", "base - i * -slope"})
+        : slope_ < 0 ? "base - " + scaled
+                     : g_.random.oneOf<Code>({scaled + " + base", "base + " + scaled});
     const Code place = cat({"row[", index, "]"});
     return g_.random.oneOf<Code>({cat({place, " = ", value, ";\n"}),
                                   cat({place, " ^= ", value, ";\n"}),

@@ -206,44 +206,4 @@ const Templates& panicTemplates() {
   return kPanics;
 }
 
-std::span<const Helper> commonHelpers() {
-  static constexpr Helper kHelpers[] = {
-      {"noted(", "fn noted<T: Show>(value: T) -> T {\nprintln!(\"noted {value:?}\");\nvalue\n}"},
-      {"prop_holds(", "fn prop_holds(test: bool) { if !test { std::process::exit(99); } }"},
-      {"spent(", "fn spent<T: Show>(value: T) { println!(\"{:?}\", black_box(value)); }"},
-      {"rotated(", "fn rotated<T>(xs: &mut [T]) { for i in 1..xs.len() { xs.swap(0, i); } }"},
-      {"bumped(", "fn bumped(n: &mut i64) -> i64 { n += 1; n }"},
-      {"stored(",
-       "fn stored<T>(a: T, place: &mut T, b: T) -> T { let old = place; place = a; paired(old, "
-       "b).0 }"},
-      {"traded(", "fn traded<T>(a: &mut T, b: &mut T) { (a, b) = (b, a); }"},
-      {"paired(", "fn paired<T, U>(a: T, b: U) -> (T, U) { (a, b) }"},
-      {"repeated(",
-       "fn repeated<T: Show>(f: fn() -> T, n: i64) {\nif n > 1 { repeated(f, n / 3); "
-       "}\nprintln!(\"{:?}\", f());\n}"},
-      {"summed(",
-       "fn summed<T: Add>(a: T, b: T, n: i64) -> T {\nif n > 0 { summed(b, a, n - 1) } else { a + "
-       "b }\n}"},
-      {"Trio {", "struct Trio<T> { a: T, b: T, c: T }"},
-      {"Tally(",
-       "struct Tally(i64);\n\nimpl Add for Tally { fn add(self, b: Tally) -> Tally { Tally(2 * "
-       "self.0 + b.0) } }"},
-      {"fresh(", "fn fresh(text: String) -> String { text + \".\" }"},
-      {"same", "fn same<T>(value: T) -> T { value }"},
-      {"none_of::", "fn none_of<T>() -> [T] { [] }"},
-      {"clipped(",
-       "fn clipped(text: String) -> String { if text.len() > 60 { \"long\" } else { text } }"},
-      {"Echo(", R"(struct Echo<T>(T, i64);
-
-impl<T> Echo<T> {
-fn next(&mut self) -> Option<T> {
-self.1 -= 1;
-if self.1 < 0 { None } else { Some(self.0) }
-}
-})"},
-      {"black_box(", "use std::hint::black_box;"},
-  };
-  return kHelpers;
-}
-
 }  // namespace sprout::difftest::generate

@@ -13,8 +13,6 @@
 //   S Show   E Eq   O Ord   K Hash   J Json   A Add   B Mul   G Neg   P plain data
 //   N, M a number   I, X an integer   Z a signed integer   F a float   C of a fixed size
 
-#include <span>
-
 #include "difftest/generate/model/code_template.h"
 
 namespace sprout::difftest::generate {
@@ -36,12 +34,5 @@ void addLibraryTemplates(Templates& templates);
 const Templates& loopSources();
 // Statements that are likely to panic.
 const Templates& panicTemplates();
-
-// An item that programs get if their text holds the trigger. It may use those after it.
-struct Helper {
-  std::string_view trigger;
-  std::string_view source;
-};
-std::span<const Helper> commonHelpers();
 
 }  // namespace sprout::difftest::generate

@@ -32,6 +32,7 @@ constexpr const char* kFormsForAnyType[] = {
     "({0} < {1}, {2})",
     "[{0}, {1}][{{ {2}; 0 }}]",
     "match ({0}, {1}) {{ (a, b) => [b, a, {2}] }}",
+    "match {0} {{ _ if {{ {1}; black_box(false) }} => p, a => a }}",
     "{3} = {0}",
     "{3} = paired({0}, {1}).0",
     "{3} = paired({0}, {1}).1",
@@ -55,9 +56,13 @@ struct Holder {
   const char* type;
   const char* around;
   const char* place;
+  const char* move = nullptr;  // Makes `place` mean another element.
 };
 
-Holder chooseHolder(Generator& g) {
+// A place that is written takes its index late, which single steps would not do.
+Holder chooseHolder(Generator& g, bool isWritten) {
+  if (!isWritten && g.random.percent(20))
+    return {"(i64, [{}])", "(0, [{}, q])", "x.1[x.0]", "x.0 = 1 - x.0"};
   if (g.random.percent(10)) return {"Map<i64, {}>", "Map::from([(7, {})])", "x[7]"};
   return g.random.oneOf<Holder>({{"{}", "{}", "x"},
                                  {"{}", "{}", "x"},
@@ -78,19 +83,21 @@ Code readingOperand(Generator& g, Holder holder) {
 
 Code writingOperand(Generator& g, Holder holder) {
   const Code place = holder.place;
+  if (holder.move != nullptr && g.random.percent(60)) return cat({"({ ", holder.move, "; q })"});
   return asReceiver(g.random.oneOf<Code>({
       cat({"{ ", place, " = q; r }"}),
       cat({"{ ", place, " = r; ", place, " }"}),
       cat({"{ x = ", holding(holder, "r"), "; q }"}),
       cat({"replace(&mut ", place, ", q)"}),
-      "if black_box(true) { return None } else { q }",
+      cat({"if black_box(true) { ", g.random.oneOf({"return None", "break 'l1 None", "None?"}),
+           " } else { q }"}),
   }));
 }
 
 Code nestedAgainstStepwise(Generator& g, const OperandType& operandType) {
-  const Holder holder = chooseHolder(g);
   const std::string_view form =
       g.random.percent(60) ? g.random.pick(kFormsForAnyType) : g.random.pick(operandType.forms);
+  const Holder holder = chooseHolder(g, form.find("{3}") != Code::npos);
   int count = 0;
   while (count < 3 && form.find(fmt::format("{{{}}}", count)) != Code::npos) ++count;
   const int writer =
@@ -107,14 +114,14 @@ Code nestedAgainstStepwise(Generator& g, const OperandType& operandType) {
   };
   const auto& [p, q, r] = operandType.values;
   const Code head =
-      cat({" = |x: &mut ", fmt::format(fmt::runtime(holder.type), operandType.type), "| "});
+      cat({" = |x: &mut ", fmt::format(fmt::runtime(holder.type), operandType.type), "| 'l1: "});
   const Code start = holding(holder, "p");
-  return addProperty(
-      g, "prop_sequence",
-      cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\n", "let nested", head,
-           filled(operands[0], operands[1], operands[2]), ";\n", "let stepwise", head, "{ ", steps,
-           filled("v0", "v1", "v2"), " };\n", "let (mut a, mut b) = ", tupleOf({start, start}),
-           ";\n", require("nested(&mut a) == stepwise(&mut b) && a == b")}));
+  return addProperty(g, "prop_sequence",
+                     cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\n", "let nested",
+                          head, "{ ", filled(operands[0], operands[1], operands[2]), " };\n",
+                          "let stepwise", head, "{ ", steps, filled("v0", "v1", "v2"), " };\n",
+                          "let (mut a, mut b) = ", tupleOf({start, start}), ";\n",
+                          require("nested(&mut a) == stepwise(&mut b) && a == b")}));
 }
 
 }  // namespace

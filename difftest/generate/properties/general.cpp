@@ -1,42 +1,36 @@
-#include "difftest/generate/properties/general.h"
+// Calls of the general properties (sources.h), at types and on arguments that are drawn at random.
 
 #include <algorithm>
 #include <cctype>
 
 #include "difftest/generate/grammar/grammar.h"
 #include "difftest/generate/properties/properties.h"
+#include "difftest/generate/properties/sources.h"
 #include "difftest/generate/samples/sample.h"
 
 namespace sprout::difftest::generate {
 namespace {
 
-struct GeneralProperty {
-  std::string_view text;
-  int calls;  // About how many it is worth.
+constexpr int kMostRows = 12;
+// Tables of samples cannot give this many different calls.
+constexpr int kCallsThatNeedDice = 150;
+constexpr int kLinesOfShortProperty = 14;
+
+struct Input {
+  Code maker;  // A function of sources/inputs.spr, if there is one for this parameter.
+  Type type;
+  Code table;
 };
 
-const std::vector<GeneralProperty>& allGeneralProperties() {
-  static const std::vector<GeneralProperty> kProperties = [] {
-    std::vector<GeneralProperty> properties;
-    for (const auto& [texts, calls] : {std::pair{languageProperties(), 9},
-                                       {numberProperties(), 100},
-                                       {textProperties(), 36},
-                                       {arrayProperties(), 25},
-                                       {collectionProperties(), 16},
-                                       {bulkProperties(), 2}}) {
-      for (const std::string_view text : texts) properties.push_back({text, calls});
-    }
-    return properties;
-  }();
-  return kProperties;
-}
-
-Types parameterTypesOf(std::string_view property) {
-  Types types;
-  const std::string_view head = property.substr(0, property.find('\n'));
-  for (std::size_t at = head.find('('); (at = head.find(": ", at)) != Code::npos; at += 2)
-    types.push_back(parseType(head.substr(at + 2)));
-  return types;
+std::vector<Input> inputsOf(std::string_view property) {
+  std::vector<Input> inputs;
+  const std::string_view head = property.substr(0, property.find("{\n"));
+  for (std::size_t at = head.find('('); (at = head.find(": ", at)) != Code::npos; at += 2) {
+    const std::size_t start = head.find_last_of("( \n", at) + 1;
+    const Code maker = cat({"any_", head.substr(start, at - start)});
+    inputs.push_back({hasHelper(maker) ? maker : "", parseType(head.substr(at + 2))});
+  }
+  return inputs;
 }
 
 Code withTypeWritten(std::string_view property, char capital, const Type& type) {
@@ -51,42 +45,78 @@ Code withTypeWritten(std::string_view property, char capital, const Type& type) 
   return text;
 }
 
+bool staysGeneric(const Type& variable) { return variable->name == "P" || variable->name == "O"; }
+
 Type chooseArgumentType(Generator& g, const Type& variable) {
-  if (variable->name == "P") return chooseSubjectType(g, variable->bounds | kKnown);
+  if (staysGeneric(variable)) {
+    // The library has ways of its own for the simplest types.
+    const Type simple = parseType(g.random.oneOf({"u8", "i64", "String", "f64", "char", "()"}));
+    const bool isSimple = has(simple, variable->bounds) && g.random.percent(30);
+    return isSimple ? simple : chooseSubjectType(g, variable->bounds | kKnown);
+  }
   for (;;) {
     Type type = g.random.percent(25) ? anyFloatType(g) : anyIntegerType(g);
     if (has(type, variable->bounds)) return type;
   }
 }
 
-// Loops over a table for each parameter. Those of one type share theirs, so that they can be equal.
-Code callWithSamples(Generator& g, const Code& name, const Types& parameters, int calls) {
-  int rows = 1;
-  const auto callsWith = [&](int count) {
+// Inputs of one type share their table, so that they can be equal.
+Code declareTables(Generator& g, std::vector<Input>& inputs, int rows) {
+  Code lines;
+  for (Input& input : inputs) {
+    input.table = std::ranges::find(inputs, input.type, &Input::type)->table;
+    if (!input.table.empty()) continue;
+    input.table = g.items.freshName("samples");
+    std::vector<Code> values;
+    std::ranges::transform(chooseSamples(g, input.type, rows), std::back_inserter(values),
+                           sourceOf);
+    lines += cat({"let ", input.table, ": [", input.type->name, "] = black_box([",
+                  commaList(values), "]);\n"});
+  }
+  return lines;
+}
+
+Code callOnEveryCombination(Generator& g, const Code& name, std::vector<Input> inputs, int calls) {
+  const auto callsWith = [&](int rows) {
     int product = 1;
-    for (std::size_t i = 0; i < parameters.size(); ++i) product *= count;
+    for (std::size_t i = 0; i < inputs.size(); ++i) product *= rows;
     return product;
   };
-  while (rows < 12 && callsWith(rows + 1) <= calls) ++rows;
+  int rows = 1;
+  while (rows < kMostRows && callsWith(rows + 1) <= calls) ++rows;
 
-  Code tables;
-  Code loops;
+  Code lines = declareTables(g, inputs, rows);
   std::vector<Code> arguments;
-  for (const Type& type : parameters) {
-    const auto first = std::ranges::find(parameters, type) - parameters.begin();
-    const Code table = cat({name, "_", std::to_string(first)});
-    if (first == std::ssize(arguments)) {
-      std::vector<Code> values;
-      std::ranges::transform(chooseSamples(g, type, rows), std::back_inserter(values), sourceOf);
-      tables +=
-          cat({"let ", table, ": [", type->name, "] = black_box([", commaList(values), "]);\n"});
-    }
-    arguments.emplace_back(1, static_cast<char>('a' + arguments.size()));
-    loops += cat({"for ", arguments.back(), " in ", table, " {\n"});
+  for (const Input& input : inputs) {
+    arguments.push_back("a" + std::to_string(arguments.size()));
+    lines += cat({"for ", arguments.back(), " in ", input.table, " {\n"});
   }
-  loops += cat({name, "(", commaList(arguments), ");\n"});
-  for (std::size_t i = 0; i < parameters.size(); ++i) loops += "}\n";
-  return tables + loops;
+  lines += cat({name, "(", commaList(arguments), ");\n"});
+  for (std::size_t i = 0; i < inputs.size(); ++i) lines += "}\n";
+  return lines;
+}
+
+Code callWithDice(Generator& g, const Code& name, std::vector<Input> inputs, int calls) {
+  const Code tables = declareTables(g, inputs, kMostRows * 2 / 3);
+  std::vector<Code> arguments;
+  for (const auto& [maker, type, table] : inputs) {
+    if (!maker.empty()) {
+      arguments.push_back(cat({maker, "(&mut dice, ", table, ")"}));
+    } else if (type->kind == Kind::Integer) {
+      arguments.push_back(
+          cat({"[dice.pick(", table, "), dice.bits() as ", type->name, "][dice.below(2)]"}));
+    } else {
+      arguments.push_back(cat({"dice.pick(", table, ")"}));
+    }
+  }
+  return cat({tables, "let mut dice = Dice(", decimal(g.random.next()), ");\nfor _ in 0..",
+              decimal(calls), " {\n", name, "(", commaList(arguments), ");\n}\n"});
+}
+
+bool needsDice(const SourceItem& property) {
+  return property.calls >= kCallsThatNeedDice ||
+         std::ranges::any_of(inputsOf(property.text),
+                             [](const Input& input) { return !input.maker.empty(); });
 }
 
 }  // namespace
@@ -99,22 +129,32 @@ Code addProperty(Generator& g, std::string_view stem, std::string_view body) {
   return name + "();\n";
 }
 
-Code generalProperty(Generator& g, std::uint64_t number) {
-  const auto [text, calls] = allGeneralProperties()[number % allGeneralProperties().size()];
-  Code property(text);
-  Types parameters = parameterTypesOf(property);
+Code generalProperty(Generator& g, const SourceItem& property) {
+  Code text = property.text;
+  std::vector<Input> inputs = inputsOf(text);
   Types variables;
-  for (const Type& type : parameters) collectParameters(type, variables);
+  for (const Input& input : inputs) collectParameters(input.type, variables);
   for (const Type& variable : variables) {
     const Type chosen = chooseArgumentType(g, variable);
-    if (variable->name != "P") property = withTypeWritten(property, variable->name.front(), chosen);
-    for (Type& type : parameters) type = substitute(type, {{variable, chosen}});
+    if (!staysGeneric(variable)) text = withTypeWritten(text, variable->name.front(), chosen);
+    for (Input& input : inputs) input.type = substitute(input.type, {{variable, chosen}});
   }
-  constexpr std::size_t kStart = std::size("fn ") - 1;
-  const std::size_t length = property.find_first_of("<(") - kStart;
-  const Code name = g.items.freshName(property.substr(kStart, length));
-  g.items.add(property.replace(kStart, length, name));
-  return callWithSamples(g, name, parameters, calls);
+  const Code name = g.items.freshName(property.name);
+  g.items.add(text.replace(text.find(property.name), property.name.size(), name));
+  return (needsDice(property) ? callWithDice : callOnEveryCombination)(g, name, inputs,
+                                                                       property.calls);
+}
+
+Code anyGeneralProperty(Generator& g) {
+  return generalProperty(g, g.random.pick(generalProperties()));
+}
+
+Code shortGeneralProperty(Generator& g) {
+  for (;;) {
+    const SourceItem& property = g.random.pick(generalProperties());
+    if (lineCount(property.text) <= kLinesOfShortProperty && !needsDice(property))
+      return generalProperty(g, property);
+  }
 }
 
 }  // namespace sprout::difftest::generate

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "difftest/generate/properties/properties.h"
 #include "difftest/generate/samples/sample.h"
 
@@ -126,8 +128,17 @@ class TermWriter {
   }
 
  private:
+  Code takenFromLargerValue(const Sample& value) {
+    const Sample other = chooseSample(g_, value.type, 1);
+    if (value.type->name == "u8" && g_.random.percent(60))
+      return byteString({other, value}) + "[1]";
+    const char* form = g_.random.oneOf({"[{1}, {0}][1]", "[{0}; 3][2]", "({0}, {1}).0",
+                                        "[({1}, [{0}])][0].1[0]", "Reverse({0}).0"});
+    return fmt::format(fmt::runtime(form), typedScalar(value), typedScalar(other));
+  }
+
   Term literal(const Sample& value) {
-    const Code text = typedScalar(value);
+    const Code text = g_.random.percent(15) ? takenFromLargerValue(value) : typedScalar(value);
     return {value, text, g_.random.percent(65) ? cat({"black_box(", text, ")"}) : text};
   }
 

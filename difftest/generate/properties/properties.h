@@ -6,6 +6,7 @@
 
 #include "difftest/generate/model/generator.h"
 #include "difftest/generate/model/property_names.h"
+#include "difftest/generate/properties/sources.h"
 
 namespace sprout::difftest::generate {
 
@@ -13,9 +14,14 @@ Code require(std::string_view test);
 // One without parameters.
 Code addProperty(Generator& g, std::string_view stem, std::string_view body);
 
-// Consecutive numbers give all of them in turn.
-Code generalProperty(Generator& g, std::uint64_t number);
+Code generalProperty(Generator& g, const SourceItem& property);
+Code anyGeneralProperty(Generator& g);
+// One that costs little to compile to native code.
+Code shortGeneralProperty(Generator& g);
+
+// Two ways to write one thing must do the same.
 Code evaluationOrderProperty(Generator& g);
+Code loopSourceProperty(Generator& g);
 
 // Known-answer tests: the generator works out what the result must be.
 Code showProperty(Generator& g);
@@ -25,5 +31,6 @@ Code formatProperty(Generator& g);
 Code arithmeticProperty(Generator& g);
 Code castProperty(Generator& g);
 Code matchProperty(Generator& g);
+Code nameProperty(Generator& g);
 
 }  // namespace sprout::difftest::generate

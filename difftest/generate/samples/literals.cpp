@@ -56,8 +56,11 @@ Integer chooseEdge(Generator& g, const Type& type) {
   const Integer high = maximumOf(type);
   const Integer power = Integer{1} << g.random.below(widthOf(type) - 1);
   const Integer anywhere = low + g.random.next() % (high - low + 1);
+  // Beside a tie, when a float of 24 or 53 bits must stand for it.
+  const Integer tie = (power + (power >> g.random.oneOf({24, 53}))) | g.random.between(0, 1);
   return g.random.oneOf<Integer>({low, low, low + 1, high, high, high - 1, high / 2 + 1, power,
-                                  power - 1, low == 0 ? 1 : -1, low == 0 ? 2 : -power, anywhere});
+                                  power - 1, low == 0 ? 1 : -1, low == 0 ? 2 : -power, anywhere,
+                                  tie});
 }
 
 Code decimal(Integer value) { return fmt::format("{}", value); }

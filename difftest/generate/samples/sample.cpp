@@ -24,6 +24,11 @@ double chooseReal(Generator& g, const Type& type) {
   if (g.random.percent(14)) return kNan;
   double real = g.random.percent(70) ? g.random.pick(kMagnitudes) : g.random.between(1, 999) / 8.0;
   if (g.random.percent(10)) real /= 3;
+  if (g.random.percent(12)) real = std::nextafter(real, g.random.oneOf({0.0, kInfinity}));
+  if (g.random.percent(12)) {
+    const double digits = static_cast<double>(g.random.next() >> g.random.below(64));
+    real = std::ldexp(digits, g.random.oneOf({-1100, -170, -70, -60, -20, -10, 60, 950}));
+  }
   if (g.random.percent(35)) real = -real;
   return type->name == "f32" ? static_cast<float>(real) : real;
 }

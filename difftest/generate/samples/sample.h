@@ -35,6 +35,9 @@ Code sourceOf(const Sample& sample);
 // With literals in any of their spellings. Hidden, they keep the value from being a constant.
 enum class Leaves : bool { Visible, Hidden };
 Code spellingOf(Generator& g, const Sample& sample, Leaves leaves);
+// Its texts and arrays lie on the heap, where a wrong count does harm. The texts grow by a dot.
+Code builtAtRunTime(const Sample& sample);
+Code byteString(const Samples& bytes);
 // A literal that has its type without any context.
 Code typedScalar(const Sample& sample);
 // What `{}`, `{:?}` and `std::json::encode` write.

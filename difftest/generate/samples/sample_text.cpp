@@ -73,6 +73,9 @@ Code spellText(Generator& g, const Sample& sample) {
   Code literal(1, quote);
   for (const Sample& character : isCharacter ? Samples{sample} : sample.parts) {
     const Code plain = generate::quoted(displayed(character), quote);
+    // A continued line skips all the white space that follows.
+    if (!isCharacter && character.number > ' ' && g.random.percent(8))
+      literal += g.random.oneOf({"\\\n", "\\\n\t", "\\\r\n \t\n"});
     const char* escape =
         character.number < 0x80 && g.random.percent(50) ? "\\x{:02x}" : "\\u{{{:X}}}";
     literal += g.random.percent(25) ? fmt::format(fmt::runtime(escape), character.number)
@@ -134,6 +137,7 @@ Code spellingOf(Generator& g, const Sample& sample, Leaves leaves) {
       g.random.percent(70))
     return cat({"[", spellingOf(g, sample.parts.front(), leaves), "; ",
                 std::to_string(sample.parts.size()), "]"});
+  if (sample.type->name == "[u8]" && g.random.percent(50)) return byteString(sample.parts);
   if (kind > Kind::String) {
     return writeCompound(sample, &Variant::path,
                          [&](const Sample& part) { return spellingOf(g, part, leaves); });
@@ -144,6 +148,18 @@ Code spellingOf(Generator& g, const Sample& sample, Leaves leaves) {
   if (kind >= Kind::Char && g.random.percent(40)) literal = spellText(g, sample);
   return leaves == Leaves::Hidden && g.random.percent(50) ? cat({"black_box(", literal, ")"})
                                                           : literal;
+}
+
+Code builtAtRunTime(const Sample& sample) {
+  if (sample.type->kind > Kind::String)
+    return writeCompound(sample, &Variant::path, builtAtRunTime);
+  return cat({sample.type == kString ? "fresh(" : "black_box(", sourceOf(sample), ")"});
+}
+
+Code byteString(const Samples& bytes) {
+  Code literal = "b\"";
+  for (const Sample& byte : bytes) literal += fmt::format("\\x{:02x}", byte.number);
+  return literal + '"';
 }
 
 Code typedScalar(const Sample& sample) {

@@ -7,13 +7,18 @@
 
 namespace sprout::difftest::generate {
 
-// Several, which take about `size` lines together with their items.
-// `part` differs from one call to the next, so that the general properties come in turn.
-Code scenarios(Generator& g, int size, std::uint64_t part);
+// Each gives several, which take about `size` lines together with their items.
+Code scenarios(Generator& g, int size);
+Code propertiesOnly(Generator& g, int size);
+// One that is no property.
+Code stressScenario(Generator& g);
 
 Code ownershipStress(Generator& g);
 Code treeRewrite(Generator& g);
 Code moveOnlyStatements(Generator& g);
+Code callShapes(Generator& g);
+Code largeCount(Generator& g);
+Code longLoop(Generator& g);
 Code operatorSweep(Generator& g);
 enum class Overrun : bool { No, Yes };  // Whether it may, with a boundary test's `past`.
 Code gridKernel(Generator& g, Overrun overrun);

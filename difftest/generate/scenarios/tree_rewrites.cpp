@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "difftest/generate/samples/sample.h"
 #include "difftest/generate/scenarios/scenarios.h"
 
 namespace sprout::difftest::generate {
@@ -21,7 +22,8 @@ class TreeRewrite {
   Code write() {
     const Code parameters = isGeneric_ ? "<T>" : "";
     const Code self = type_ + parameters;
-    const Code payload = isGeneric_ ? "T" : "String";
+    const Type held = g_.random.percent(40) ? kString : chooseSubjectType(g_, kKnown);
+    const Code payload = isGeneric_ ? "T" : held->name;
     const Code node = "Node" + fieldsOf([&](Field field) {
                         return field == Field::Key ? "i64" : field == Field::Child ? self : payload;
                       });
@@ -30,7 +32,9 @@ class TreeRewrite {
     g_.items.add(cat({"fn ", name_, parameters, "(tree: ", self, ", count: &mut i64) -> ", self,
                       " {\nmatch tree {\n", g_.random.percent(50) ? arm(true) : "", arm(false),
                       end(), " => ", end(), ",\n}\n}"}));
-    return cat({use("fresh(\"a\")"), isGeneric_ ? use("[7; 2]") : ""});
+    const Code value =
+        cat({"same::<", held->name, ">(", builtAtRunTime(chooseSample(g_, held)), ")"});
+    return cat({use(value), isGeneric_ ? use("[7; 2]") : ""});
   }
 
  private:
@@ -95,6 +99,12 @@ class TreeRewrite {
     return cat({head, " => {\n", step, result(2), "\n}\n"});
   }
 
+  Code changeInPlace() const {
+    const Code opened = node([](Field field) { return field == Field::Key ? "key" : "_"; });
+    return cat(
+        {"let before = tree;\nif let ", opened, " = &mut tree { key += 1; }\nspent(before);\n"});
+  }
+
   // Grows a tree, and may keep one of its stages or the whole.
   Code use(const Code& payload) {
     bool isLinked = false;
@@ -103,8 +113,9 @@ class TreeRewrite {
       return std::exchange(isLinked, true) ? g_.random.oneOf<Code>({end(), "kept"}) : "tree";
     });
     return braced(cat({"let (mut tree, mut kept, mut count) = (", end(), ", ", end(),
-                       ", 0);\nfor key in 0..4 {\ntree = ", grown, ";\nif key == ",
-                       std::to_string(g_.random.between(1, 4)), " { kept = tree; }\n}\n",
+                       ", 0);\nfor key in 0..4 {\ntree = ", grown,
+                       ";\nif key == ", std::to_string(g_.random.between(1, 4)),
+                       " { kept = tree; }\n}\n", g_.random.percent(40) ? changeInPlace() : "",
                        "println!(\"{} {count} {kept}\", ", name_, "(tree, &mut count));\n"})) +
            "\n";
   }

@@ -1,10 +1,9 @@
-#include "difftest/fuzz/mutate.h"
+#include "difftest/mutate/token_edits.h"
 
 #include <algorithm>
 #include <array>
 
-#include "difftest/cases/case.h"
-#include "difftest/support/files.h"
+#include "difftest/support/text.h"
 #include "frontend/syntax/lex/lexer.h"
 
 namespace sprout::difftest {
@@ -12,7 +11,6 @@ namespace {
 
 using syntax::TokenKind;
 
-constexpr std::size_t kLongestMutableCase = 2500;
 // What would let a mutant reach outside its process, or run differently each time.
 constexpr std::array kOutsideWorld = {"fs", "env", "time", "io", "process", "extern"};
 
@@ -91,39 +89,44 @@ void moveStatement(std::string& source, Random& random) {
   }
 }
 
-bool isSelfContained(const Case& subject, const std::string& source) {
-  const auto reachesOut = [](const Word& word) {
-    return std::ranges::count(kOutsideWorld, word.text) > 0;
-  };
-  return subject.name.ends_with(".spr") && subject.markers.empty() && subject.flags.empty() &&
-         subject.environment.empty() && subject.checkLeaks && !subject.knownFailure &&
-         source.size() <= kLongestMutableCase && std::ranges::none_of(wordsOf(source), reachesOut);
+// Puts one type in the place of another throughout.
+void replaceType(std::string& source, Random& random) {
+  const std::vector<std::string_view> types =
+      split(kInterchangeable[kInterchangeable.size() - 1 - random.below(2)], " ");
+  const std::string_view old = random.percent(50) ? "i64" : random.pick(types);
+  const std::string_view changed = random.pick(types);
+  std::vector<Word> words = wordsOf(source);
+  std::ranges::reverse(words);
+  for (const Word& word : words) {
+    if (word.text == old) source.replace(word.start, old.size(), changed);
+  }
 }
 
-// A finding gets directives of its own, which must come first.
-std::string withoutHeader(std::string source) {
-  while (source.starts_with("//"))
-    source.erase(0, std::min(source.find('\n'), source.size() - 1) + 1);
-  return source;
+// The result is seldom valid, but the checker must say so, and must be right if it does not.
+void dropOrRepeatWord(std::string& source, Random& random) {
+  const std::vector<Word> words = wordsOf(source);
+  const Word& word = random.pick(words);
+  source.replace(word.start, word.text.size(), random.percent(60) ? "" : random.pick(words).text);
 }
 
 }  // namespace
 
-std::vector<std::string> loadMutableCases(const Words& roots) {
-  std::vector<std::string> sources;
-  for (const std::string& path : findCases(roots, {})) {
-    const Case subject = loadCase(path);
-    std::string source = readFile(subject.sourcePath());
-    if (isSelfContained(subject, source)) sources.push_back(withoutHeader(std::move(source)));
-  }
-  return sources;
-}
-
-std::string mutate(std::string source, Random& random) {
+std::string withTokenEdits(std::string source, Random& random) {
   for (int count = random.between(1, 3); count > 0; --count) {
-    (random.percent(30) ? moveStatement : replaceWord)(source, random);
+    random.oneOf({replaceWord, replaceWord, replaceWord, replaceWord, moveStatement, moveStatement,
+                  replaceType, dropOrRepeatWord})(source, random);
   }
   return source;
+}
+
+bool reachesOutside(const std::string& source) {
+  const std::vector<Word> words = wordsOf(source);
+  for (std::size_t i = 0; i + 2 < words.size(); ++i) {
+    // The number of arguments and the exit status are the fuzzer's own.
+    const bool isHarmless = words[i + 2].text == "args" || words[i + 2].text == "exit";
+    if (!isHarmless && std::ranges::count(kOutsideWorld, words[i].text) > 0) return true;
+  }
+  return false;
 }
 
 }  // namespace sprout::difftest
