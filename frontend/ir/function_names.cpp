@@ -10,7 +10,8 @@ std::string pathOf(const Program& program, const Declaration& declaration) {
   for (ModuleId id = declaration.module; id && program.modules[id].parent;
        id = program.modules[id].parent) {
     const Symbol name = program.modules[id].name;
-    if (name) path = fmt::format("{}::{}", program.symbols.text(name), path);
+    if (!program.modules[id].isBlock)
+      path = fmt::format("{}::{}", program.symbols.text(name), path);
   }
   return path;
 }
