@@ -15,6 +15,7 @@
 #include "frontend/passes/optimise/borrowing.h"
 #include "frontend/passes/optimise/field_moves.h"
 #include "frontend/passes/optimise/fusion.h"
+#include "frontend/passes/optimise/partial_copies.h"
 #include "frontend/passes/ownership.h"
 
 namespace sprout::codegen {
@@ -50,6 +51,10 @@ void fuseLoops(MonoProgram& mono, MonoFunction& function) {
   ir::fuseLoops(mono.program, mono.layouts, function.body, ir::Overflows::MayWait);
 }
 
+void narrowCopies(MonoProgram& mono, MonoFunction& function) {
+  ir::narrowCopies(mono.program, mono.layouts, function.body);
+}
+
 void moveFields(MonoProgram& mono, MonoFunction& function) {
   ir::moveDeadFields(mono.program, mono.layouts, function.body,
                      std::bind_front(&MonoProgram::borrowsArgument, &mono));
@@ -72,8 +77,14 @@ auto unlessShared(void (*run)(MonoProgram&, MonoFunction&)) {
 
 std::vector<Pass> standardPasses(unsigned level) {
   const Pass ownership{"ownership", countReferences, Pass::Kind::Required};
-  if (level == 0) return {ownership};
+  // These two decide how a program's time grows, which must not depend on the level.
+  if (level == 0) {
+    return {{"narrow-copies", narrowCopies, Pass::Kind::Required},
+            {"move-fields", moveFields, Pass::Kind::Required},
+            ownership};
+  }
   std::vector<Pass> passes = {
+      {.name = "narrow-copies", .run = narrowCopies},
       {.name = "inline", .run = inlineCallees, .prepare = analyseCalls},
       {.name = "specialise-on-closures",
        .run = unlessShared(specialiseOnClosures),

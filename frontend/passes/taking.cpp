@@ -2,28 +2,10 @@
 
 #include "frontend/ir/places.h"
 #include "frontend/ir/queries.h"
+#include "frontend/ir/same_place.h"
 
 namespace sprout::ir {
 namespace {
-
-// Whether two places, or two indices, are the same as long as the locals in them do not change.
-bool isSame(const Expr& left, const Expr& right) {
-  if (left.node.index() != right.node.index() || left.type != right.type) return false;
-  if (const auto* read = left.as<Read>()) return read->local == right.as<Read>()->local;
-  if (const auto* scalar = left.as<Scalar>()) return scalar->bits == right.as<Scalar>()->bits;
-  if (const auto* field = left.as<Field>()) {
-    const Field& other = *right.as<Field>();
-    return field->index == other.index && isSame(*field->base, *other.base);
-  }
-  if (const auto* index = left.as<Index>()) {
-    const Index& other = *right.as<Index>();
-    return isSame(*index->base, *other.base) && isSame(*index->index, *other.index);
-  }
-  const auto* binary = left.as<Binary>();
-  const auto* other = right.as<Binary>();
-  return binary != nullptr && binary->op == other->op && isSame(*binary->left, *other->left) &&
-         isSame(*binary->right, *other->right);
-}
 
 // Looks through an assigned value for the only use of anything that overlaps the place.
 class SoleUseFinder {

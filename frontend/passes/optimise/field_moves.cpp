@@ -1,123 +1,65 @@
 #include "frontend/passes/optimise/field_moves.h"
 
-#include <optional>
+#include <algorithm>
 #include <vector>
 
 #include "frontend/base/support/bit_set.h"
-#include "frontend/ir/places.h"
+#include "frontend/ir/builder.h"
+#include "frontend/ir/lenders.h"
 #include "frontend/ir/queries.h"
+#include "frontend/ir/same_place.h"
 #include "frontend/passes/normalise.h"
-#include "frontend/passes/optimise/cells.h"
-#include "frontend/passes/optimise/usage.h"
+#include "frontend/passes/optimise/delayed_reads.h"
+#include "frontend/passes/optimise/move_candidates.h"
 
 namespace sprout::ir {
 namespace {
 
-// Finds the reads that would gain from a move, then walks against the order of evaluation with the
-// set of those whose field is still needed.
-class FieldMover {
+// Liveness by place: walks against the order of evaluation, with the set of the candidates whose
+// place is still needed.
+class PlaceLiveness {
  public:
-  FieldMover(Program& program, Layouts& layouts, Body& body,
-             const std::function<bool(const Call&, std::size_t)>& borrowsArgument)
-      : program_(program), layouts_(layouts), body_(body), borrowsArgument_(borrowsArgument) {}
+  PlaceLiveness(const Body& body, std::span<const MoveCandidate> candidates)
+      : candidates_(candidates), lenders_(body), isLastUse_(candidates.size()) {
+    for (std::uint32_t bit = 0; bit < candidates.size(); ++bit) {
+      const MoveCandidate& candidate = candidates[bit];
+      const LocalId local = candidate.path.local();
+      const bool isLent = body.locals[local].storage == Storage::Lent;
+      byLocal_.grownTo(local).push_back(bit);
+      // Taking an element unshares its array, which pays only if a write would do so anyway.
+      if (isLent || !candidate.path.isExact()) untilOverwritten_.insert(bit);
+      lenders_.forEachSource(local, [&](LocalId source) {
+        if (source != local) throughAliases_.grownTo(source).insert(bit);
+      });
+      forEachIndex(*candidate.place, [&](const Expr* index) {
+        if (index->is<Read>()) byIndex_.grownTo(localOf(*index)).push_back(bit);
+      });
+    }
+  }
 
-  // Whether anything was changed.
-  bool run() {
-    findCandidates(*body_.root);
-    if (candidates_.empty()) return false;
-    needed_ = lent_;
-    visit(*body_.root);
-    for (const Expr* place : aliased_) {
-      const FieldPath path(*place);
-      for (const std::uint32_t bit : byLocal_.grownTo(path.local())) {
-        candidates_[bit].isLastUse &= !candidates_[bit].path.overlaps(path);
-      }
-    }
-    bool hasMoved = false;
-    for (const Candidate& candidate : candidates_) {
-      if (!candidate.isLastUse) continue;
-      Expr& use = *candidate.use;
-      use.node = Take{program_.arena.make(use)};
-      hasMoved = true;
-    }
-    return hasMoved;
+  // For each candidate, whether nothing needs its place afterwards.
+  std::vector<bool> run(const Expr& root) {
+    needed_ = untilOverwritten_;
+    visit(root);
+    return isLastUse_;
   }
 
  private:
-  // Each use of a local is compared with all its candidates.
-  static constexpr std::size_t kMostPerLocal = 32;
-
-  struct Candidate {
-    Expr* use;
-    FieldPath path;
-    bool isLastUse = false;
-  };
-
-  void findCandidates(Expr& expr) {
-    if (const auto* match = expr.as<Match>()) {
-      for (const Arm& arm : match->arms) {
-        forEachBinding(*arm.pattern, [&](LocalId local) { noteAlias(local, match->subject); });
-        ++guardDepth_;
-        if (arm.guard != nullptr) findCandidates(*arm.guard);
-        --guardDepth_;
-        findCandidates(*arm.body);
-      }
-      return;
-    }
-    if (const auto* let = expr.as<Let>()) noteAlias(let->local, let->value);
-    if (const auto* call = expr.as<Call>()) {
-      for (std::size_t i = 0; i < call->arguments.size(); ++i) {
-        if (isMovable(*call->arguments[i]) && !borrowsArgument_(*call, i)) add(*call->arguments[i]);
-      }
-    } else if (const auto* valueCall = expr.as<ValueCall>()) {
-      for (Expr* argument : valueCall->arguments) {
-        if (isMovable(*argument)) add(*argument);
-      }
-    } else if (const auto* let = expr.as<Let>(); let && isMovable(*let->value)) {
-      if (!usage_) usage_.emplace(program_, body_);
-      if ((*usage_)[let->local].isChangedInPlace) add(*let->value);
-    }
-    forEachChild(expr, [this](Expr* child) { findCandidates(*child); });
-  }
-
-  void noteAlias(LocalId local, Expr* source) {
-    if (body_.locals[local].storage == Storage::Owned) return;
-    forEachView(source, [this](const Expr* place) {
-      if (isPlace(*place)) aliased_.push_back(place);
-    });
-  }
-
-  // A Take unshares each cell on its way, which does not pay for a link of a recursive structure.
-  bool isMovable(const Expr& expr) {
-    if (!isPlace(expr) || hasIndex(expr)) return false;
-    const Layout& layout = layouts_.of(expr.type);
-    const Storage storage = body_.locals[localOf(expr)].storage;
-    if (layout.isTrivial || storage == Storage::Borrowed) return false;
-    if (expr.is<Read>()) return storage == Storage::Lent;
-    return !layout.mayNestDeeply || !entersCell(layouts_, expr);
-  }
-
-  void add(Expr& use) {
-    std::vector<std::uint32_t>& siblings = byLocal_.grownTo(localOf(use));
-    // In a guard, bindings own nothing.
-    if (guardDepth_ != 0 || siblings.size() == kMostPerLocal) return;
-    if (body_.locals[localOf(use)].storage == Storage::Lent) lent_.insert(candidates_.size());
-    siblings.push_back(candidates_.size());
-    candidates_.push_back({&use, FieldPath(use)});
-  }
-
   void visit(const Expr& expr) {
     if (isPlace(expr)) return use(expr);
+    if (const Expr* changed = changedPlace(expr)) changeIndex(localOf(*changed));
     std::visit([&](const auto& node) { this->visitNode(expr, node); }, expr.node);
   }
 
   void use(const Expr& place) {
     const std::vector<std::uint32_t>& siblings = byLocal_.grownTo(localOf(place));
+    useUnderAnotherName(localOf(place), siblings);
     if (!siblings.empty()) {
       const FieldPath path(place);
       for (const std::uint32_t bit : siblings) {
-        Candidate& candidate = candidates_[bit];
-        if (candidate.use == &place) candidate.isLastUse = !needed_.contains(bit);
+        const MoveCandidate& candidate = candidates_[bit];
+        if (candidate.place == &place && candidate.arm == nullptr)
+          isLastUse_[bit] = !needed_.contains(bit);
         if (candidate.path.overlaps(path)) needed_.insert(bit);
       }
     }
@@ -126,9 +68,34 @@ class FieldMover {
     for (std::size_t i = indices.size(); i-- > 0;) visit(*indices[i]);
   }
 
+  // A use of a local may read whatever other aliases of the same variable point to.
+  void useUnderAnotherName(LocalId local, std::span<const std::uint32_t> own) {
+    SmallVector<std::uint32_t> unneeded;
+    for (const std::uint32_t bit : own) {
+      if (!needed_.contains(bit)) unneeded.add(bit);
+    }
+    lenders_.forEachSource(
+        local, [this](LocalId source) { needed_.insertAll(throughAliases_.grownTo(source)); });
+    for (const std::uint32_t bit : unneeded) needed_.erase(bit);
+  }
+
   void define(LocalId local) {
-    if (body_.locals[local].storage == Storage::Lent) return;
-    for (const std::uint32_t bit : byLocal_.grownTo(local)) needed_.erase(bit);
+    changeIndex(local);
+    for (const std::uint32_t bit : byLocal_.grownTo(local)) {
+      untilOverwritten_.contains(bit) ? needed_.insert(bit) : needed_.erase(bit);
+    }
+  }
+
+  // A later write that is spelt the same goes to another element.
+  void changeIndex(LocalId local) {
+    for (const std::uint32_t bit : byIndex_.grownTo(local)) needed_.insert(bit);
+  }
+
+  static bool overwrites(const Expr& target, const MoveCandidate& candidate) {
+    if (!candidate.path.isExact()) return isSame(target, *candidate.place);
+    const FieldPath path(target);
+    return path.isExact() && path.overlaps(candidate.path) &&
+           path.fields().size() <= candidate.path.fields().size();
   }
 
   template <class Node>
@@ -148,19 +115,13 @@ class FieldMover {
   }
 
   void visitNode(const Expr& /*expr*/, const Assign& assign) {
-    const FieldPath target(*assign.place);
     SmallVector<std::uint32_t> overwritten;
-    for (const std::uint32_t bit : byLocal_.grownTo(target.local())) {
-      const FieldPath& path = candidates_[bit].path;
-      const bool isInside = path.overlaps(target) && path.fields().size() >= target.fields().size();
-      if (target.isExact() && isInside) overwritten.add(bit);
+    for (const std::uint32_t bit : byLocal_.grownTo(localOf(*assign.place))) {
+      if (overwrites(*assign.place, candidates_[bit])) overwritten.add(bit);
     }
     visit(*assign.place);
     for (const std::uint32_t bit : overwritten) needed_.erase(bit);
     visit(*assign.value);
-    for (const std::uint32_t bit : overwritten) {
-      if (lent_.contains(bit)) needed_.insert(bit);
-    }
   }
 
   void visitNode(const Expr& /*expr*/, const If& choice) {
@@ -178,6 +139,11 @@ class FieldMover {
     for (const Arm& arm : match.arms) {
       needed_ = after;
       visit(*arm.body);
+      if (const LocalId subject = localOf(*match.subject)) {
+        for (const std::uint32_t bit : byLocal_.grownTo(subject)) {
+          if (candidates_[bit].arm == &arm) isLastUse_[bit] = !needed_.contains(bit);
+        }
+      }
       if (arm.guard != nullptr) {
         before.insertAll(needed_);
         visit(*arm.guard);
@@ -201,50 +167,70 @@ class FieldMover {
   }
 
   void visitNode(const Expr& /*expr*/, const Return& jump) {
-    needed_ = lent_;
+    needed_ = untilOverwritten_;
     visit(*jump.value);
   }
 
   template <LoopNode Node>
   void visitNode(const Expr& /*expr*/, const Node& loop) {
-    repeat(*loop.body);
+    repeat(*loop.body, counterOf(loop));
     SmallVector<const Expr*> bounds;
     forEachBound(loop, [&](const Expr* bound) { bounds.add(bound); });
     for (std::size_t i = bounds.size(); i-- > 0;) visit(*bounds[i]);
   }
 
-  // The first walk finds what the next round needs, and the second decides.
-  void repeat(const Expr& body) {
+  // The first walk finds what the next iteration needs, and the second decides.
+  void repeat(const Expr& body, LocalId counter) {
     const BitSet after = needed_;
+    const auto walk = [&] {
+      visit(body);
+      if (counter) define(counter);
+      needed_.insertAll(after);
+    };
     const bool wasSurveying = std::exchange(isSurveying_, true);
-    visit(body);
-    needed_.insertAll(after);
+    walk();
     isSurveying_ = wasSurveying;
-    if (isSurveying_) return;
-    visit(body);
-    needed_.insertAll(after);
+    if (!isSurveying_) walk();
   }
 
-  Program& program_;
-  Layouts& layouts_;
-  Body& body_;
-  const std::function<bool(const Call&, std::size_t)>& borrowsArgument_;
-  std::optional<Usage> usage_;
-  std::vector<Candidate> candidates_;
+  std::span<const MoveCandidate> candidates_;
+  Lenders lenders_;
+  std::vector<bool> isLastUse_;
   IdVector<LocalId, std::vector<std::uint32_t>> byLocal_;
+  IdVector<LocalId, std::vector<std::uint32_t>> byIndex_;
+  IdVector<LocalId, BitSet> throughAliases_;  // By the local that their own points into.
   IdVector<LabelId, BitSet> labels_;
-  std::vector<const Expr*> aliased_;  // The places that Lent and Borrowed locals point into.
   BitSet needed_;
-  BitSet lent_;  // Others can see these, so they are needed except inside what overwrites them.
-  int guardDepth_ = 0;
+  BitSet untilOverwritten_;  // These count as needed when the function returns.
   bool isSurveying_ = false;
 };
+
+Expr* copyOfPlace(Arena& arena, const Expr& place) {
+  Expr* copy = arena.make(place);
+  forEachChild(*copy, [&](Expr*& child) { child = copyOfPlace(arena, *child); });
+  return copy;
+}
 
 }  // namespace
 
 void moveDeadFields(Program& program, Layouts& layouts, Body& body,
                     const std::function<bool(const Call&, std::size_t)>& borrowsArgument) {
-  if (FieldMover(program, layouts, body, borrowsArgument).run()) normalise(program, body);
+  delayReads(program, layouts, body, borrowsArgument);
+  const auto candidates = findMoveCandidates(program, layouts, body, borrowsArgument);
+  if (candidates.empty()) return;
+  const std::vector<bool> isLastUse = PlaceLiveness(body, candidates).run(*body.root);
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (!isLastUse[i]) continue;
+    Expr& place = *candidates[i].place;
+    Builder builder(program, body, place.span);
+    Expr* take = builder.make(place.type, Take{copyOfPlace(program.arena, place)});
+    if (Arm* arm = candidates[i].arm) {
+      arm->body = builder.block({take}, arm->body);
+    } else {
+      place = *take;
+    }
+  }
+  if (std::ranges::count(isLastUse, true) != 0) normalise(program, body);
 }
 
 }  // namespace sprout::ir

@@ -8,9 +8,9 @@
 
 namespace sprout::ir {
 
-// Turns a read of a field, or of a lent local, into a Take if the value goes on to be changed and
-// the place is not read again before it is overwritten or its local ends. So
-// `S { items: append(s.items, x), ..s }` copies nothing.
+// Moves a value out of a field, an element or a lent local, where the value goes on to be changed
+// and nothing reads the place again before it is overwritten or its local ends. So neither
+// `S { items: append(s.items, x), ..s }` nor `let mut row = g[i]; row[j] = x; g[i] = row` copies.
 //
 // The body is in normal form and stays so. Its locals have their final storage.
 void moveDeadFields(Program& program, Layouts& layouts, Body& body,
