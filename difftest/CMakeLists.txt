@@ -1,14 +1,12 @@
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost REQUIRED COMPONENTS program_options)
-find_package(Threads REQUIRED)
 find_package(LLVM REQUIRED CONFIG)
+find_library(PCRE2_LIBRARY libpcre2-8.a REQUIRED)
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 
 llvm_map_components_to_libnames(object_loader runtimedyld)
 
 sprout_component(difftest
   LAYERS frontend interp codegen host
-  LINKS ${object_loader} Boost::program_options Threads::Threads ${PUGIXML_LIBRARY})
+  LINKS ${object_loader} ${PCRE2_LIBRARY} ${PUGIXML_LIBRARY})
 include(generate/properties/sources.cmake)
 # The fuzzer loads native programs into its own process, where they look up the runtime by name.
 target_link_options(sprout_difftest INTERFACE
@@ -16,8 +14,6 @@ target_link_options(sprout_difftest INTERFACE
 
 add_executable(difftest main.cpp)
 target_link_libraries(difftest PRIVATE sprout_difftest)
-set_source_files_properties(cli/verbs.cpp PROPERTIES
-  COMPILE_DEFINITIONS SPROUT_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(tests/block_coverage_test.cpp PROPERTIES
   COMPILE_OPTIONS -fbasic-block-address-map SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(difftest_tests difftest)

@@ -1,180 +1,145 @@
 #include "difftest/bisect/commits.h"
 
 #include <algorithm>
-#include <map>
+#include <set>
 
-#include "difftest/engines/config.h"
-#include "difftest/judge/run_case.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
 namespace {
 
-// One wrong answer sends a bisection astray, so each commit is tried many times: as often as fits
-// in a few seconds, which is little beside a build.
-constexpr int kFewestRuns = 2;
-constexpr int kMostRuns = 8;
-constexpr double kSecondsForRuns = 5;
+constexpr std::string_view kShallowAdvice =
+    "this is a shallow clone, so run `git fetch --unshallow` first";
 
-struct FlakyCase {
-  std::string how;
-};
-
-struct Probe {
-  std::optional<std::string> buildFailure;
-  Judgement judgement;
-
-  bool isGood() const { return passes(judgement.verdict); }
-};
-
-Judgement judgeRepeatedly(const Case& subject, const EngineSet& engineSet) {
-  const Stopwatch watch;
-  const Judgement first = runCase(subject, engineSet).judgement;
-  if (first.verdict == Verdict::Flaky) throw FlakyCase{first.reason};
-  for (int runs = 1; runs < kFewestRuns || (runs < kMostRuns && watch.seconds() < kSecondsForRuns);
-       ++runs) {
-    const Verdict verdict = runOnce(subject, engineSet).judgement.verdict;
-    if (verdict != first.verdict) {
-      throw FlakyCase{
-          fmt::format("one run gives `{}`, another `{}`", nameOf(first.verdict), nameOf(verdict))};
-    }
-  }
-  return first;
-}
-
-class CommitBisection {
+class CommitSearch {
  public:
-  CommitBisection(const CommitSearch& search, Case subject, const Repository& origin,
-                  Console& console)
-      : search_(search),
-        subject_(std::move(subject)),
-        checkout_(origin, search.recipe),
-        console_(console) {}
+  CommitSearch(const BisectionPlan& plan, const Repository& origin, const BuildRecipe& recipe,
+               Console& console)
+      : plan_(plan),
+        origin_(origin),
+        bisection_(plan, console),
+        checkout_(origin, recipe),
+        console_(console) {
+    if (plan.slower) oldCheckout_.emplace(origin, recipe);
+  }
 
-  bool run(const std::string& good, const std::string& bad) {
-    try {
-      confirmEnd(bad, false);
-      confirmEnd(good, true);
-      return announce(narrow(good, bad), bad);
-    } catch (const FlakyCase& flaky) {
-      console_.print(fmt::format(
-          "the case is flaky at {}: {}\nno commit can be blamed until it fails reliably\n",
-          clone().headline(current_), flaky.how));
+  bool run(const std::string& oldEnd, const std::string& newEnd) {
+    const std::size_t count = linesOf(clone().git({"rev-list", newEnd, "--not", oldEnd})).size();
+    const std::string left = counted(count - 1, "commit") + " left between the ends";
+    const ScratchCheckout& oldCheckout = oldCheckout_ ? *oldCheckout_ : checkout_;
+    if (!bisection_.examineOldEnd(build(oldCheckout, oldEnd, "the old end; " + left)) ||
+        !bisection_.examineNewEnd(build(checkout_, newEnd, "the new end; " + left)))
       return false;
+    const Words suspects = narrow(oldEnd, newEnd);
+    if (std::ranges::any_of(suspects, [&](const auto& each) { return origin_.isCutOffAt(each); }))
+      refuse("the change lies at or before the oldest commit here; {}", kShallowAdvice);
+    if (suspects.size() == 1) {
+      announce(suspects.front());
+    } else {
+      listSuspects(suspects);
     }
+    return suspects.size() == 1;
   }
 
  private:
-  const Repository& clone() const { return checkout_.clone(); }
+  const Repository& clone() const { return checkout_.repository(); }
 
-  const Probe& probe(const std::string& commit) {
-    current_ = commit;
-    const std::string headline = clone().headline(commit);
-    console_.showProgress("building " + headline.substr(0, headline.find(' ')));
-    Probe result{checkout_.build(commit)};
-    if (!result.buildFailure) {
-      EngineChoice choice = search_.engineSet;
-      choice.sprout = checkout_.productPath();
-      result.judgement = judgeRepeatedly(subject_, loadEngines(choice));
-    }
-    console_.print(fmt::format(
-        "{:<14} {}\n", result.buildFailure ? "does not build" : nameOf(result.judgement.verdict),
-        headline));
-    return probes_[commit] = result;
+  Toolchain build(const ScratchCheckout& checkout, const std::string& commit,
+                  const std::string& remark) {
+    console_.print(fmt::format("building {} ({})\n", clone().headline(commit), remark));
+    tried_.insert(commit);
+    return {checkout.productPath(), checkout.build(commit)};
   }
 
-  void confirmEnd(const std::string& commit, bool mustPass) {
-    const Probe& end = probe(commit);
-    if (end.buildFailure)
-      refuse("the {} end does not build: {}", mustPass ? "good" : "bad", *end.buildFailure);
-    if (mustPass && !end.isGood())
-      refuse("the case already fails at the good end: {}", end.judgement.reason);
-    if (!mustPass && end.isGood())
-      refuse("the case passes at the bad end; changes that are not committed do not count");
-  }
-
-  // Lets git choose commits until only the first bad one and those that do not build are left.
-  // Returns them, newest first.
-  Words narrow(const std::string& good, const std::string& bad) {
-    Words step = {"git", "bisect", "start", "--no-checkout", bad, good, "--"};
+  // Lets git choose commits until only the first that is like the new end and skipped ones are
+  // left. Returns them, newest first. To git, the new end is always the bad one.
+  Words narrow(const std::string& oldEnd, const std::string& newEnd) {
+    Words step = {"git", "bisect", "start", "--no-checkout", newEnd, oldEnd, "--"};
     while (true) {
-      // Git's status and words at the end vary with its version and language; its references do
+      // Git's status and words at the end vary with its version and language. Its references do
       // not.
       const ProcessResult result = clone().run(step);
       const std::string listing = clone().git(
           {"rev-list", "--topo-order", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"});
       const std::vector<std::string_view> lines = linesOf(listing);
       Words suspects(lines.begin(), lines.end());
-      if (std::ranges::all_of(suspects,
-                              [&](const std::string& commit) { return probes_.contains(commit); }))
-        return suspects;
+      const std::size_t left = std::ranges::count_if(
+          suspects, [&](const std::string& commit) { return !tried_.contains(commit); });
+      if (left == 0) return suspects;
       if (!result.succeeded()) refuse("`{}` failed: {}", shellQuoted(step), result.err.start());
-      const std::string commit = clone().resolve("BISECT_HEAD");
-      const Probe& found = probe(commit);
-      const char* word = found.isGood() ? "good" : "bad";
-      step = {"git", "bisect", found.buildFailure ? "skip" : word, commit};
+      const std::string commit = clone().find("BISECT_HEAD").value();
+      const Resembles side =
+          bisection_.examine(build(checkout_, commit, counted(left, "commit") + " left"));
+      const char* word = side == Resembles::OldEnd ? "good" : "bad";
+      step = {"git", "bisect", side == Resembles::Neither ? "skip" : word, commit};
     }
   }
 
-  bool announce(const Words& suspects, const std::string& bad) const {
-    if (suspects.size() > 1) {
-      console_.print(fmt::format(
-          "\ncommits that do not build leave a range; the fault came with one of these {}:\n",
-          suspects.size()));
-      for (const std::string& commit : suspects) {
-        console_.print(
-            fmt::format("  {}\n", clone().git({"show", "--no-patch", "--format=%H %s", commit})));
-      }
-      return false;
-    }
-    const std::string& culprit = suspects.front();
+  std::string show(const std::string& commit, const std::string& format) const {
+    return clone().git({"show", "--no-patch", "--format=" + format, commit});
+  }
+
+  void listSuspects(const Words& suspects) const {
     console_.print(
-        clone()
-            .git({"show", "--no-patch", "--format=first bad commit: %H%n  %s%n  %an, %as", culprit})
-            .insert(0, "\n") +
-        "\n");
-    const std::string files =
-        clone().git({"diff-tree", "-r", "--name-status", "--no-commit-id", culprit + "^", culprit});
-    for (const std::string_view file : linesOf(files))
-      console_.print(fmt::format("    {}\n", file));
-    const Judgement& there = probes_.at(culprit).judgement;
-    console_.print(fmt::format("{}: {}\n", nameOf(there.verdict), there.reason));
-    if (const Judgement& atEnd = probes_.at(bad).judgement; atEnd.signature != there.signature) {
-      console_.print(
-          fmt::format("at the bad end it fails in another way, so a second fault may follow: {}\n",
-                      atEnd.reason));
-    }
-    return true;
+        fmt::format("\nskipped commits leave a range; the case was {} in one of these {}:\n",
+                    bisection_.change(), suspects.size()));
+    for (const std::string& commit : suspects)
+      console_.print(fmt::format("  {}\n", show(commit, "%H %s")));
   }
 
-  const CommitSearch& search_;
-  Case subject_;
+  void announce(const std::string& commit) const {
+    console_.print(fmt::format("\n{} by {}\n{}: {}\n", bisection_.change(),
+                               clone().headline(commit),
+                               plan_.wantsRegression ? "first bad commit" : "commit",
+                               show(commit, "%H%n  %s%n  %an, %as")));
+    const std::string parents = show(commit, "%P");
+    if (parents.empty()) {
+      console_.print("  This is a root commit, so there is no parent to compare it with.\n");
+    } else {
+      if (parents.find(' ') != std::string::npos)
+        console_.print("  This is a merge. Each parent behaves as the old end does.\n");
+      const std::string files =
+          clone().git({"diff-tree", "-r", "--name-status", commit + "^", commit});
+      for (const std::string_view file : linesOf(files))
+        console_.print(fmt::format("    {}\n", file));
+    }
+    console_.print(bisection_.describeFailure());
+  }
+
+  const BisectionPlan& plan_;
+  const Repository& origin_;
+  Bisection bisection_;
   ScratchCheckout checkout_;
+  std::optional<ScratchCheckout> oldCheckout_;  // With --slower, the old end is timed throughout.
   Console& console_;
-  std::map<std::string, Probe> probes_;
-  std::string current_;
+  std::set<std::string> tried_;
 };
 
 }  // namespace
 
-bool bisectCommits(const CommitSearch& search, Console& console) {
-  const std::string& config = search.engineSet.config;
-  Case subject =
-      loadCase(search.casePath, config.empty() ? Language() : loadConfig(config).language);
-  subject.knownFailure.reset();
-
-  if (!isFolder(search.repository)) refuse("{}: no such folder", search.repository);
-  const Repository origin(search.repository);
-  origin.git({"rev-parse", "--git-dir"});
-  const std::string bad = origin.resolve(search.bad);
-  const std::string named = origin.resolve(search.good);
-  const std::string good = origin.git({"merge-base", named, bad});
-  if (good == bad)
-    refuse("the good end, {}, must be older than the bad end, {}", search.good, search.bad);
-  if (good != named)
+bool bisectCommits(const BisectionPlan& plan, const CommitRange& range, Console& console) {
+  if (!isFolder(range.repository)) refuse("{}: no such folder", range.repository);
+  const Repository origin(range.repository);
+  const std::string advice = origin.isShallow() ? fmt::format("; {}", kShallowAdvice) : "";
+  const auto resolve = [&](const std::string& revision) {
+    const std::optional<std::string> commit = origin.find(revision);
+    if (!commit) refuse("`{}` names no commit in {}{}", revision, range.repository, advice);
+    return *commit;
+  };
+  const std::string newEnd = resolve(range.newEnd);
+  const std::string named = resolve(range.oldEnd);
+  const ProcessResult base = origin.run({"git", "merge-base", named, newEnd});
+  if (!base.succeeded())
+    refuse("{} and {} have no history in common{}", range.oldEnd, range.newEnd, advice);
+  const std::string oldEnd(trimmed(base.out.start()));
+  if (oldEnd == newEnd) {
+    refuse("{} must be older than {}; to find a fix, give the failing commit as --old",
+           range.oldEnd, range.newEnd);
+  }
+  if (oldEnd != named)
     console.print(
-        fmt::format("{} is on another branch; starting where the two part\n", search.good));
-  return CommitBisection(search, std::move(subject), origin, console).run(good, bad);
+        fmt::format("{} is on another branch; starting where the two fork\n", range.oldEnd));
+  return CommitSearch(plan, origin, range.recipe, console).run(oldEnd, newEnd);
 }
 
 }  // namespace sprout::difftest

@@ -2,23 +2,20 @@
 
 #include <string>
 
+#include "difftest/bisect/bisection.h"
 #include "difftest/bisect/scratch_checkout.h"
-#include "difftest/engines/engine_set.h"
-#include "difftest/report/console.h"
 
 namespace sprout::difftest {
 
-struct CommitSearch {
-  std::string casePath;  // It stays as it is now, whichever commit is tried.
+struct CommitRange {
   std::string repository = ".";
-  std::string good;
-  std::string bad = "HEAD";
+  std::string oldEnd;
+  std::string newEnd = "HEAD";
   BuildRecipe recipe;
-  EngineChoice engineSet;
 };
 
 // Prints each step and the answer. Returns whether that is one commit: it is not if the case is
-// flaky, or if commits that do not build leave a range.
-bool bisectCommits(const CommitSearch& search, Console& console);
+// flaky, or if skipped commits leave a range.
+bool bisectCommits(const BisectionPlan& plan, const CommitRange& range, Console& console);
 
 }  // namespace sprout::difftest

@@ -1,75 +1,91 @@
 #include "difftest/bisect/scratch_checkout.h"
 
-#include <cstdio>
-#include <cstdlib>
-
-#include <unistd.h>
-
-#include "difftest/report/report.h"
 #include "difftest/support/error.h"
+#include "difftest/support/machine.h"
 
 namespace sprout::difftest {
 namespace {
 
-constexpr std::size_t kCachedBuilds = 32;
 constexpr std::size_t kShownBuildBytes = 1000;
-
-std::string defaultCache() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != 0) return joinPath(cache, "difftest");
-  const char* home = std::getenv("HOME");
-  if (home == nullptr) refuse("HOME is not set; give --cache");
-  return joinPath(home, ".cache/difftest");
-}
-
-// Another bisection may read the cache at any time, so an entry appears whole or not at all.
-void storeAtomically(const std::string& file, const std::string& entry) {
-  const std::string draft = fmt::format("{}.{}", entry, getpid());
-  copyTree(file, draft);
-  std::rename(draft.c_str(), entry.c_str());
-}
 
 }  // namespace
 
+// `git clone --shared` would not do: it copies a shallow repository, and leaves a partial one
+// unable to fetch what it lacks.
 ScratchCheckout::ScratchCheckout(const Repository& origin, BuildRecipe recipe)
     : recipe_(std::move(recipe)),
-      builds_(joinPath(recipe_.cache.empty() ? defaultCache() : recipe_.cache, "sprout-builds")),
-      clone_(scratch_ / "checkout") {
-  // The product is deleted before each build.
+      originsGitFolder_(origin.gitFolder()),
+      repository_(scratch_ / "checkout") {
   recipe_.product = normalPath(recipe_.product);
-  if (recipe_.product.starts_with('/') || recipe_.product.starts_with("..") ||
-      recipe_.product == ".") {
-    refuse("here --sprout is where the build leaves `sprout` within a checkout, such as {}",
+  if (recipe_.product.starts_with('/') || recipe_.product.starts_with("..")) {
+    refuse("here --sprout is where the build leaves the toolchain within a checkout, such as {}",
            BuildRecipe().product);
   }
-  const std::string gitFolder =
-      origin.git({"rev-parse", "--path-format=absolute", "--git-common-dir"});
-  recipeKey_ = fingerprint({gitFolder, recipe_.command, recipe_.product});
-  makeFolders(builds_);
-  origin.git({"clone", "--quiet", "--shared", "--no-checkout", gitFolder, clone_.folder()});
+  requireExecutableTemporaryFiles();
+  makeFolders(repository_.folder());
+  repository_.git({"init", "--quiet", "--template=",
+                   "--object-format=" + origin.git({"rev-parse", "--show-object-format"})});
+  const std::string ours = joinPath(repository_.folder(), ".git");
+  writeFile(joinPath(ours, "objects/info/alternates"), joinPath(originsGitFolder_, "objects\n"));
+  if (origin.isShallow())
+    copyTree(joinPath(originsGitFolder_, "shallow"), joinPath(ours, "shallow"));
+  // A build may ask `git describe` for its version.
+  const std::string tags =
+      origin.git({"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"});
+  if (!tags.empty()) writeFile(joinPath(ours, "packed-refs"), tags + "\n");
+  // A partial clone fetches from its remote, and the address of a submodule may be relative to it.
+  for (const auto& [key, value] :
+       origin.settings({"--local"}, R"(^remote\..*\.(url|promisor|partialclonefilter)$)")) {
+    repository_.git({"config", "--add", key, value});
+    isPartial_ |= key.ends_with(".promisor");
+  }
+}
+
+void ScratchCheckout::checkOut(const std::string& commit) const {
+  const ProcessResult result =
+      repository_.tryGit({"checkout", "--quiet", "--force", "--detach", commit});
+  refuseIfMachineFailed(result, ProcessRole::Build);
+  // Git may succeed although it could not write some files.
+  if (!result.succeeded() || !repository_.git({"ls-files", "--deleted"}).empty()) {
+    refuse("cannot check out {}{}\n{}", repository_.headline(commit),
+           isPartial_
+               ? ": this is a partial (blobless) clone, and its remote did not supply the files"
+               : "",
+           trimmed(result.err.start()));
+  }
+  repository_.git({"clean", "--quiet", "-ffdx"});
+}
+
+std::optional<std::string> ScratchCheckout::checkOutSubmodules() const {
+  if (!exists(joinPath(repository_.folder(), ".gitmodules"))) return std::nullopt;
+  // The user's own copy of a submodule needs no network, and may hold commits that are not pushed.
+  constexpr std::string_view kSection = "submodule.";
+  for (const auto& [key, address] :
+       repository_.settings({"--file", ".gitmodules"}, R"(^submodule\..*\.url$)")) {
+    const std::string name = withoutExtension(key.substr(kSection.size()));
+    const std::string local = joinPath(originsGitFolder_, "modules/" + name);
+    if (isFolder(local)) repository_.git({"config", key, local});
+  }
+  const ProcessResult result =
+      repository_.tryGit({"-c", "protocol.file.allow=always", "submodule", "update", "--init",
+                          "--recursive", "--force", "--checkout"});
+  if (!result.succeeded())
+    return fmt::format("a submodule cannot be checked out\n{}",
+                       trimmed(result.err.last(kShownBuildBytes)));
+  repository_.git({"submodule", "--quiet", "foreach", "--recursive", "git clean --quiet -ffdx"});
+  return std::nullopt;
 }
 
 std::optional<std::string> ScratchCheckout::build(const std::string& commit) const {
-  // What an earlier commit left must never be taken for this one's product.
-  std::remove(productPath().c_str());
-  clone_.git({"checkout", "--quiet", "--force", "--detach", commit});
-  const std::string entry =
-      joinPath(builds_, clone_.git({"rev-parse", commit + "^{tree}"}) + "-" + recipeKey_);
-  if (exists(entry)) {
-    makeFolders(folderOf(productPath()));
-    std::remove(productPath().c_str());
-    copyTree(entry, productPath());
-    return std::nullopt;
-  }
-  const ProcessResult result = clone_.run({"sh", "-c", "exec 2>&1\n" + recipe_.command});
+  checkOut(commit);
+  if (auto failure = checkOutSubmodules()) return failure;
+  const ProcessResult result = repository_.run({"sh", "-c", "exec 1>&2\n" + recipe_.command});
+  refuseIfMachineFailed(result, ProcessRole::Build);
   if (!result.succeeded()) {
-    return fmt::format("`{}` {}\n{}", recipe_.command, describeEnding(result),
-                       trimmed(result.out.last(kShownBuildBytes)));
+    return fmt::format("the build {}\n{}", describeEnding(result),
+                       trimmed(result.err.last(kShownBuildBytes)));
   }
-  if (findProgram(productPath()).empty())
-    return fmt::format("`{}` left no program at {}", recipe_.command, recipe_.product);
-  storeAtomically(productPath(), entry);
-  keepNewest(builds_, kCachedBuilds);
+  if (!exists(productPath())) return fmt::format("the build left nothing at {}", recipe_.product);
   return std::nullopt;
 }
 

@@ -1,5 +1,12 @@
 #pragma once
 
+// A temporary work tree in which commits are built. It borrows the objects of the user's repository
+// and writes nothing there, so even SIGKILL leaves no trace in it.
+//
+// Each build starts from a clean tree, and nothing is cached. A toolchain may be many files, and
+// its build may read things outside the repository, so no key could tell when an old one is still
+// right. A compiler cache such as ccache knows more, and works here as usual.
+
 #include <optional>
 #include <string>
 
@@ -10,28 +17,27 @@ namespace sprout::difftest {
 struct BuildRecipe {
   std::string command = "cmake -B build -G Ninja && cmake --build build --target sprout";
   std::string product = "build/bin/sprout";  // From the top of a checkout.
-  std::string cache;                         // Empty: difftest's folder in the user's cache.
 };
 
-// A scratch work tree in which commits are built. It is a clone that borrows the objects of the
-// user's repository and writes nothing there, so even SIGKILL leaves no trace in it. Builds are
-// incremental from one commit to the next, and their products are cached by tree.
 class ScratchCheckout {
  public:
   ScratchCheckout(const Repository& origin, BuildRecipe recipe);
 
-  const Repository& clone() const { return clone_; }
-  std::string productPath() const { return joinPath(clone_.folder(), recipe_.product); }
+  const Repository& repository() const { return repository_; }
+  std::string productPath() const { return joinPath(repository_.folder(), recipe_.product); }
 
   // Leaves the commit's product at `productPath`, or returns why it does not build.
   std::optional<std::string> build(const std::string& commit) const;
 
  private:
+  void checkOut(const std::string& commit) const;
+  std::optional<std::string> checkOutSubmodules() const;
+
   BuildRecipe recipe_;
-  std::string recipeKey_;
-  std::string builds_;
+  std::string originsGitFolder_;
   TemporaryFolder scratch_;
-  Repository clone_;
+  Repository repository_;
+  bool isPartial_ = false;
 };
 
 }  // namespace sprout::difftest

@@ -1,5 +1,7 @@
 #include "difftest/campaign/campaign.h"
 
+#include <algorithm>
+
 #include <sys/stat.h>
 
 #include "difftest/campaign/seed_runner.h"
@@ -30,11 +32,21 @@ std::string identityOf(const std::string& selection, const EngineSet& engineSet)
   return fingerprint(words);
 }
 
-std::string describeTotals(const CampaignTotals& totals, double seconds) {
+std::string describeTotals(const Journal& journal, double seconds) {
+  const CampaignTotals& totals = journal.totals();
   std::string text = fmt::format("{} ({}) in {:.1f} s", counted(totals.programs, "program"),
                                  counted(totals.lines, "line"), seconds);
-  if (totals.discarded != 0) text += fmt::format("; {} more ran too long", totals.discarded);
+  if (totals.discarded != 0)
+    text += fmt::format("; {} more discarded: {}", totals.discarded, journal.describeDiscarded());
   return text;
+}
+
+Words looseningKeys(const EngineSet& engineSet) {
+  Words keys;
+  if (engineSet.language.compared != ComparedParts()) keys.emplace_back("compare");
+  const auto normalizes = [](const Engine& engine) { return !engine.rules.normalize.empty(); };
+  if (std::ranges::any_of(engineSet.engines, normalizes)) keys.emplace_back("normalize");
+  return keys;
 }
 
 }  // namespace
@@ -49,10 +61,9 @@ Report runCampaign(const CampaignPlan& plan, const EngineSet& engineSet,
                fmt::format(".campaign/{}-{}-of-{}", identity, plan.shard.index, plan.shard.count)));
   const double secondsBefore = journal.seconds();
   if (journal.totals().programs != 0)
-    console.print(
-        fmt::format("resuming after {}\n", describeTotals(journal.totals(), secondsBefore)));
+    console.print(fmt::format("resuming after {}\n", describeTotals(journal, secondsBefore)));
   for (const CaseReport& finding : journal.findings()) {
-    if (journal.isDone(finding.discovery->seed)) console.print(describeFailure(finding));
+    if (journal.isDone(finding.discovery->seed)) console.printCase(finding);
   }
 
   const Stopwatch watch;
@@ -75,19 +86,20 @@ Report runCampaign(const CampaignPlan& plan, const EngineSet& engineSet,
     }
   };
   host::runWorkers(plan.jobs, work, [&] {
-    for (const CaseReport& finding : journal.catchUp()) console.print(describeFailure(finding));
-    console.showProgress(fmt::format("{}, {}", describeTotals(journal.totals(), clock()),
+    for (const CaseReport& finding : journal.catchUp()) console.printCase(finding);
+    console.showProgress(fmt::format("{}, {}", describeTotals(journal, clock()),
                                      counted(journal.findingCount(), "finding")));
   });
 
   report.cases = journal.findings();
   report.campaign = journal.totals();
+  report.campaign->loosenedBy = looseningKeys(engineSet);
   report.seconds = clock();
   report.interrupted = wasInterrupted();
   if (report.campaign->programs == 0 && report.campaign->discarded != 0 && !report.interrupted) {
-    refuse("every program ran too long, so nothing was compared");
+    refuse("every program was discarded, so nothing was compared: {}", journal.describeDiscarded());
   }
-  console.print(describeTotals(*report.campaign, report.seconds) + "\n");
+  console.print(describeTotals(journal, report.seconds) + "\n");
   return report;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// A campaign puts the programs of consecutive seeds before a panel, and keeps one reduced case for
-// each distinct way of failing. Run again on its folder, it goes on where it stopped.
+// A campaign runs the programs of consecutive seeds on a set of engines, and keeps one reduced case
+// (a *finding*) for each distinct way of failing. Run again on its folder, it goes on where it
+// stopped.
 
 #include <cstdint>
 #include <optional>

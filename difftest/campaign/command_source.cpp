@@ -1,20 +1,10 @@
-#include <algorithm>
-
-#include "difftest/campaign/cvise.h"
 #include "difftest/campaign/program_source.h"
+#include "difftest/reduce/external_reducer.h"
+#include "difftest/reduce/reducer.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
 namespace {
-
-// Cuts often make a loop endless, so a candidate gets little more time than the original took.
-double secondsForCandidates(const Case& subject, const EngineSet& engineSet,
-                            const CaseResult& result) {
-  double slowest = 0;
-  for (const Outcome& outcome : result.outcomes)
-    slowest = std::max(slowest, outcome.process.seconds);
-  return std::min(1 + 4 * slowest, engineSet.settings.limitsFor(subject).seconds);
-}
 
 class CommandSource final : public ProgramSource {
  public:
@@ -32,16 +22,25 @@ class CommandSource final : public ProgramSource {
     return {result.out.all()};
   }
 
+  bool canReduce() const override {
+    return usesOwnReducer(engineSet_.language) || hasExternalReducer(engineSet_.language);
+  }
+
   void reduce(const FindingToReduce& finding) override {
-    if (findProgram("cvise").empty()) return;  // A large finding is better than none.
-    EngineSet impatient = engineSet_;
-    impatient.settings.seconds = secondsForCandidates(finding.subject, engineSet_, finding.result);
-    reduceWithCvise(
-        {.file = finding.subject.file,
-         .source = finding.source,
-         .test = sameFailureTest(finding.subject, impatient, finding.result.judgement.signature),
-         .seconds = finding.seconds},
-        finding.offer);
+    std::optional<FailureTest> test;
+    try {
+      test.emplace(finding.subject, engineSet_, std::nullopt);
+    } catch (const Refusal&) {
+      return;  // It fails only now and then. The finding stays whole, and the campaign goes on.
+    }
+    if (usesOwnReducer(engineSet_.language)) {
+      const auto stillFails = [&](const std::string& source) { return test->stillFails(source); };
+      finding.offer(
+          reduceProgram(finding.source, {.stillFails = stillFails, .seconds = finding.seconds}));
+    } else {
+      reduceExternally({finding.subject, test->engineSet(), test->criterion(), 1, finding.seconds},
+                       finding.offer);
+    }
   }
 
  private:

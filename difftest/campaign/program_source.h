@@ -39,13 +39,14 @@ class ProgramSource {
   virtual void prepare(Case& /*subject*/) const {}
   // Writes the files that its latest program needs, beside the path that it is saved at.
   virtual void writeSupportFiles(const std::string& /*programPath*/) const {}
+  virtual bool canReduce() const { return true; }
   // Offers smaller programs, at the least the best one found.
   virtual void reduce(const FindingToReduce& finding) = 0;
 };
 
 using SourceFactory = std::function<std::unique_ptr<ProgramSource>()>;
 
-// Programs from the `generate` command of a --config file, reduced by C-Vise.
+// Programs from the `generate` command of a --config file.
 std::unique_ptr<ProgramSource> makeCommandSource(const EngineSet& engineSet);
 
 }  // namespace sprout::difftest

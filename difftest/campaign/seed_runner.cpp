@@ -4,10 +4,16 @@
 
 #include <fmt/core.h>
 
-#include "difftest/support/process.h"
+#include "difftest/campaign/features.h"
 
 namespace sprout::difftest {
 namespace {
+
+// More hits of a signature are reduced until this many in a row give nothing new, or until they
+// have taken this many times the limit for one.
+constexpr std::size_t kRepeatsBeforeStopping = 8;
+constexpr double kTimeLimitsForEachSignature = 5;
+constexpr unsigned kMostFindingsForEachSignature = 12;
 
 bool runsTooLong(const Outcome& outcome) {
   return outcome.stage == Stage::Run && outcome.process.ending == Ending::TimedOut;
@@ -49,26 +55,67 @@ JournalEntry SeedRunner::run(std::uint64_t seed) {
   const GeneratedProgram program = source_.generate(seed);
   // Ctrl-C also reaches what the source has forked, and that must not count as a crash.
   throwIfInterrupted();
-  std::string result = resultOf(program, seed);
-  return {seed, linesOf(program.source).size(), clock_(), std::move(result)};
+  JournalEntry entry{seed, linesOf(program.source).size()};
+  entry.result = judgeProgram(program, entry);
+  entry.seconds = clock_();
+  return entry;
 }
 
-std::string SeedRunner::resultOf(const GeneratedProgram& program, std::uint64_t seed) {
+std::string SeedRunner::judgeProgram(const GeneratedProgram& program, JournalEntry& entry) {
   const std::optional<Judgement>& screening = program.screening;
   if (screening && passes(screening->verdict)) return std::string(JournalEntry::kPassed);
-  if (screening && belongsToAnotherSeed(keyOf(*screening), seed)) return keyOf(*screening);
+  if (screening) {
+    std::string key = keyOf(*screening);
+    if (!isFirstHit(key, entry.seed) && !isWorthReducing(key)) return key;
+  }
 
-  CaseResult result = runCase(caseFor(program.source), engineSet_);
+  const Case subject = caseFor(program.source);
+  if (!isValid(subject, engineSet_)) return std::string(JournalEntry::kInvalid);
+  CaseResult result = runCase(subject, engineSet_);
+  entry.hadUnsupportedEngine = std::ranges::any_of(result.outcomes, &Outcome::isUnsupported);
+  if (result.judgement.verdict == Verdict::Skipped) return std::string(JournalEntry::kSkipped);
   if (engineSet_.language.discardTimeouts && runsTooLong(result.outcomes.front()))
-    return std::string(JournalEntry::kDiscarded);
+    return std::string(JournalEntry::kTooSlow);
   if (passes(result.judgement.verdict)) {
     if (!screening) return std::string(JournalEntry::kPassed);
     result.judgement = unconfirmed(*screening);
   }
-  std::string key = keyOf(result.judgement);
-  if (const auto claim = journal_.claim(key); claim && !belongsToAnotherSeed(key, seed))
-    keepFinding(key, program.source, result, seed);
+  return fileHit({program.source, std::move(result), {entry.seed, clock_()}});
+}
+
+std::string SeedRunner::fileHit(Hit hit) {
+  std::string key = keyOf(hit.result.judgement);
+  const bool isReducible = reduces() && hit.result.judgement.verdict != Verdict::Flaky;
+  std::optional<Descriptor> claim = journal_.tryToClaim(key);
+  if (!claim || !isFirstHit(key, hit.discovery.seed)) {
+    claim.reset();
+    return isReducible && isWorthReducing(key) ? fileLaterHit(key, std::move(hit)) : key;
+  }
+  save(key, hit);
+  if (!isReducible) return key;
+  reduce(hit, [&] { save(key, hit); });
+  save(key, hit);
+  journal_.record(key, {hit.discovery.seconds, clock_() - hit.discovery.seconds, true});
   return key;
+}
+
+std::string SeedRunner::fileLaterHit(const std::string& key, Hit hit) {
+  // A program that is only half reduced is unlike any other, whatever its bug.
+  const bool isReduced = reduce(hit, [] {});
+  ReductionRecord reduction{hit.discovery.seconds, clock_() - hit.discovery.seconds};
+  const Descriptor claim = journal_.waitAndClaim(key);
+  std::string filedUnder = key;
+  for (unsigned number = 1; isReduced && number <= kMostFindingsForEachSignature; ++number) {
+    const std::string place = number == 1 ? key : fmt::format("{}-{}", key, number);
+    const std::optional<CaseReport> known = journal_.finding(place);
+    if (known && !areSimilar(known->discovery->features, hit.discovery.features)) continue;
+    if (!known) save(place, hit);
+    reduction.gaveNewFinding = !known;
+    filedUnder = place;
+    break;
+  }
+  journal_.record(key, reduction);
+  return filedUnder;
 }
 
 std::string SeedRunner::keyOf(const Judgement& judgement) const {
@@ -78,9 +125,46 @@ std::string SeedRunner::keyOf(const Judgement& judgement) const {
 }
 
 // A finding that names this very seed was being reduced when the campaign stopped.
-bool SeedRunner::belongsToAnotherSeed(const std::string& key, std::uint64_t seed) const {
+bool SeedRunner::isFirstHit(const std::string& key, std::uint64_t seed) const {
   const std::optional<CaseReport> known = journal_.finding(key);
-  return known && known->discovery->seed != seed;
+  return !known || known->discovery->seed == seed;
+}
+
+bool SeedRunner::isWorthReducing(const std::string& key) const {
+  if (!reduces() || key.starts_with(nameOf(Verdict::Flaky))) return false;
+  const auto limit = static_cast<double>(plan_.secondsToReduce);
+  std::size_t repeats = 0;
+  double spent = 0;
+  double lastEnd = 0;
+  for (const ReductionRecord& reduction : journal_.reductions(key)) {
+    repeats = reduction.gaveNewFinding ? 0 : repeats + 1;
+    spent += reduction.seconds;
+    lastEnd = std::max(lastEnd, reduction.startedAt + reduction.seconds);
+  }
+  // A long campaign looks again whenever its age has doubled, as a rarer bug may have turned up.
+  return (repeats < kRepeatsBeforeStopping && spent < kTimeLimitsForEachSignature * limit) ||
+         clock_() > 2 * lastEnd + limit;
+}
+
+bool SeedRunner::reduce(Hit& hit, const std::function<void()>& onProgress) {
+  const Hit original = hit;
+  const auto offer = [&](const std::string& candidate) {
+    const Case subject = caseFor(candidate);
+    CaseResult result = runOnce(subject, engineSet_);
+    if (result.judgement.signature != original.result.judgement.signature ||
+        !isValid(subject, engineSet_))
+      return false;
+    hit.source = candidate;
+    hit.result = std::move(result);
+    onProgress();
+    return true;
+  };
+  const auto limit = static_cast<double>(plan_.secondsToReduce);
+  const Stopwatch watch;
+  source_.reduce({caseFor(original.source), original.result, original.source, limit, offer});
+  hit.discovery.features =
+      engineSet_.language.generate.empty() ? sproutFeatures(hit.source) : textFeatures(hit.source);
+  return watch.seconds() < limit;
 }
 
 Case SeedRunner::caseFor(const std::string& source) const {
@@ -92,31 +176,19 @@ Case SeedRunner::caseFor(const std::string& source) const {
   return subject;
 }
 
-void SeedRunner::keepFinding(const std::string& key, const std::string& source,
-                             const CaseResult& result, std::uint64_t seed) {
-  const Discovery discovery{seed, clock_()};
-  save(key, source, result, discovery);
-  if (result.judgement.verdict == Verdict::Flaky || plan_.secondsToReduce == 0) return;
-  const auto offer = [&](const std::string& candidate) {
-    const CaseResult smaller = runOnce(caseFor(candidate), engineSet_);
-    const bool failsAlike = smaller.judgement.signature == result.judgement.signature;
-    if (failsAlike) save(key, candidate, smaller, discovery);
-    return failsAlike;
-  };
-  source_.reduce(
-      {caseFor(source), result, source, static_cast<double>(plan_.secondsToReduce), offer});
-}
-
-void SeedRunner::save(const std::string& key, const std::string& source, const CaseResult& result,
-                      const Discovery& discovery) const {
+void SeedRunner::save(const std::string& key, const Hit& hit) const {
+  const Language& language = engineSet_.language;
   const std::string folder =
       plan_.folder.empty() ? std::string(CampaignPlan::kDefaultFolder) : plan_.folder;
-  const std::string path = joinPath(folder, key + engineSet_.language.extension);
+  // Shards may share the folder, and the same key may stand for another bug in each.
+  const std::string shard =
+      reduces() && plan_.shard.count > 1 ? fmt::format("-shard{}", plan_.shard.index) : "";
+  const std::string path = joinPath(folder, key + shard + language.extension);
   makeFolders(folder);
   source_.writeSupportFiles(path);
-  writeFile(path, exitDirective(caseFor(source), result, engineSet_.language) + source);
-  CaseReport finding = reportOn(loadCase(path, engineSet_.language), engineSet_, result);
-  finding.discovery = discovery;
+  writeFile(path, exitDirective(caseFor(hit.source), hit.result, language) + hit.source);
+  CaseReport finding = reportOn(loadCase(path, language), engineSet_, hit.result);
+  finding.discovery = hit.discovery;
   journal_.record(key, finding);
 }
 

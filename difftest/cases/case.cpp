@@ -1,10 +1,12 @@
 #include "difftest/cases/case.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fnmatch.h>
 
 #include "difftest/cases/directives.h"
+#include "difftest/cases/stray_files.h"
 #include "difftest/support/error.h"
 #include "difftest/support/files.h"
 #include "frontend/base/support/hash_map.h"
@@ -12,7 +14,11 @@
 namespace sprout::difftest {
 namespace {
 
-std::string mainFileOf(const Language& language) { return "main" + language.extension; }
+constexpr std::array<std::pair<std::string_view, bool ComparedParts::*>, 4> kPartNames = {
+    {{"stdout", &ComparedParts::out},
+     {"stderr", &ComparedParts::err},
+     {"status", &ComparedParts::status},
+     {"files", &ComparedParts::files}}};
 
 // Collects source files, entering each folder once however many links lead to it.
 class SourceWalk {
@@ -24,11 +30,13 @@ class SourceWalk {
   void visit(const std::string& path) {
     if (!isFolder(path)) {
       if (path.ends_with(language_.extension) && isNew(path)) found.push_back(path);
-    } else if (isNew(path + "/.")) {
-      if (wanted_ == Wanted::Cases && exists(joinPath(path, mainFileOf(language_)))) {
+    } else if (!isOurTemporaryFolder(path) && isNew(path + "/.")) {
+      if (wanted_ == Wanted::Cases && exists(joinPath(path, language_.mainFile()))) {
         found.push_back(path);
       } else {
-        for (const std::string& entry : entriesOf(path)) visit(entry);
+        const Words entries = entriesOf(path);
+        if (wanted_ == Wanted::Cases) refuseStrayFiles(entries, language_);
+        for (const std::string& entry : entries) visit(entry);
       }
     }
   }
@@ -43,11 +51,27 @@ class SourceWalk {
   HashSet<std::string> seen_;
 };
 
-void readModuleMarkers(Case& loaded, const Language& language) {
+Words sourcesOf(const Case& subject, const Language& language) {
+  if (!subject.ownsFolder) return {subject.sourcePath()};
   SourceWalk walk(language, SourceWalk::Wanted::AllSources);
-  walk.visit(loaded.folder);
+  walk.visit(subject.folder);
+  return walk.found;
+}
+
+// The runs of characters in a text that could be a path ending in `name`.
+Words pathsEndingIn(const std::string& name, std::string_view text) {
+  constexpr std::string_view kDelimiters = " \t\r\n\"'`=<>()[],;";
+  Words paths;
+  for (std::size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + 1)) {
+    const std::size_t start = text.substr(0, at).find_last_of(kDelimiters) + 1;
+    paths.emplace_back(text.substr(start, at + name.size() - start));
+  }
+  return paths;
+}
+
+void readModuleMarkers(Case& loaded, const Language& language) {
   const std::size_t prefix = joinPath(loaded.folder, "").size();
-  for (const std::string& path : walk.found) {
+  for (const std::string& path : sourcesOf(loaded, language)) {
     const std::string file = path.substr(prefix);
     if (file != loaded.file) readMarkers(loaded, file, readFile(path), language);
   }
@@ -57,10 +81,34 @@ std::string pathIfPresent(const std::string& path) { return exists(path) ? path 
 
 }  // namespace
 
+std::optional<ComparedParts> ComparedParts::named(const Words& names) {
+  ComparedParts parts{false, false, false, false};
+  for (const std::string& name : names) {
+    const auto* known =
+        std::ranges::find_if(kPartNames, [&](const auto& part) { return part.first == name; });
+    if (known == kPartNames.end()) return std::nullopt;
+    parts.*known->second = true;
+  }
+  return names.empty() ? std::nullopt : std::optional(parts);
+}
+
+Words ComparedParts::names() const {
+  Words names;
+  for (const auto& [name, isCompared] : kPartNames) {
+    if (this->*isCompared) names.emplace_back(name);
+  }
+  return names;
+}
+
+bool Language::isCompanionFile(const std::string& path) const {
+  return path.ends_with(stdoutSuffix) || path.ends_with(stderrSuffix) ||
+         path.ends_with(kStdinSuffix);
+}
+
 std::string Case::sourcePath() const { return joinPath(folder, file); }
 
-std::string Case::companionPath(std::string_view extension) const {
-  return withoutExtension(sourcePath()).append(extension);
+std::string Case::companionPath(std::string_view suffix) const {
+  return withoutExtension(sourcePath()).append(suffix);
 }
 
 bool Case::allowsStatus(int status) const { return std::ranges::count(statuses, status) != 0; }
@@ -69,17 +117,27 @@ bool Case::hasMarker(DiagnosticLevel kind) const {
   return std::ranges::count(markers, kind, &LineDiagnostic::kind) != 0;
 }
 
+bool Case::hasExpectedOutput() const {
+  return (compared.out && !stdoutFile.empty()) ||
+         (compared.err && !(stdoutFile.empty() && stderrFile.empty())) ||
+         hasMarker(DiagnosticLevel::Error);
+}
+
 Case loadCase(const std::string& path, const Language& language) {
-  const bool ownsFolder = isFolder(path);
-  const std::string root = ownsFolder ? joinPath(path, mainFileOf(language)) : path;
-  Case loaded{.name = path, .folder = folderOf(root), .file = fileNameOf(root)};
+  const std::string root = isFolder(path) ? joinPath(path, language.mainFile()) : path;
+  Case loaded{.name = path,
+              .folder = folderOf(root),
+              .file = fileNameOf(root),
+              .ownsFolder = fileNameOf(root) == language.mainFile(),
+              .isSprout = language.isSprout(),
+              .compared = language.compared};
   const std::string source = readFile(root);
   readDirectives(loaded, source, language);
   readMarkers(loaded, loaded.file, source, language);
-  if (loaded.file == mainFileOf(language)) readModuleMarkers(loaded, language);
-  loaded.stdinFile = pathIfPresent(loaded.companionPath(".stdin"));
-  loaded.stdoutFile = pathIfPresent(loaded.companionPath(".stdout"));
-  loaded.stderrFile = pathIfPresent(loaded.companionPath(".stderr"));
+  readModuleMarkers(loaded, language);
+  loaded.stdinFile = pathIfPresent(loaded.companionPath(kStdinSuffix));
+  loaded.stdoutFile = pathIfPresent(loaded.companionPath(language.stdoutSuffix));
+  loaded.stderrFile = pathIfPresent(loaded.companionPath(language.stderrSuffix));
   return loaded;
 }
 
@@ -97,11 +155,28 @@ Words findCases(const Words& roots, const Language& language) {
 }
 
 bool matchesFilter(const std::string& name, const std::string& glob) {
+  const std::string pattern = glob.substr(0, glob.find_last_not_of('/') + 1);
   const auto matches = [&](const std::string& text) {
-    return fnmatch(glob.c_str(), text.c_str(), 0) == 0 ||
-           fnmatch(("*/" + glob).c_str(), text.c_str(), 0) == 0;
+    return fnmatch(pattern.c_str(), text.c_str(), 0) == 0 ||
+           fnmatch(("*/" + pattern).c_str(), text.c_str(), 0) == 0;
   };
-  return matches(name) || matches(withoutExtension(name));
+  if (matches(name) || matches(withoutExtension(name))) return true;
+  for (std::size_t end = name.find('/', 1); end != std::string::npos;
+       end = name.find('/', end + 1)) {
+    if (matches(name.substr(0, end))) return true;
+  }
+  return false;
+}
+
+Words inputsOf(const Case& subject, const Language& language, const std::string& suspect) {
+  const Words sources = sourcesOf(subject, language);
+  Words named = subject.libraries;
+  extend(named, subject.cLibraries);
+  for (const std::string& source : sources) extend(named, pathsEndingIn(suspect, readFile(source)));
+  Words inputs = {subject.stdinFile, subject.stdoutFile, subject.stderrFile};
+  extend(inputs, sources);
+  for (const std::string& name : named) inputs.push_back(joinPath(subject.folder, name));
+  return inputs;
 }
 
 }  // namespace sprout::difftest

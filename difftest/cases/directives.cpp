@@ -2,12 +2,54 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "difftest/support/error.h"
 #include "difftest/support/files.h"
 
 namespace sprout::difftest {
 namespace {
+
+// A comment taken apart as `NAME(ENGINES): VALUE`, whether or not it is a directive.
+struct DirectiveLine {
+  std::string name;
+  Words engines;
+  std::string_view value;
+  bool hasColon = false;
+  bool isWellFormed = false;  // It has the colon, and no stray character before that.
+};
+
+DirectiveLine parseDirectiveLine(std::string_view comment) {
+  const auto takeWhile = [&](const auto& belongs) {
+    const std::string_view taken(comment.begin(), std::ranges::find_if_not(comment, belongs));
+    comment.remove_prefix(taken.size());
+    return taken;
+  };
+  const auto skip = [&](std::string_view characters) {
+    return takeWhile([&](char each) { return characters.find(each) != std::string::npos; }).size();
+  };
+  DirectiveLine line;
+  line.name = takeWhile(
+      [](unsigned char each) { return std::isalnum(each) != 0 || each == '-' || each == '_'; });
+  std::size_t strays = skip(" \t");
+  if (comment.starts_with('(')) {
+    comment.remove_prefix(1);
+    for (const auto engine :
+         split(takeWhile([](char each) { return each != ')' && each != ':'; }), ","))
+      line.engines.emplace_back(trimmed(engine));
+    strays += (skip(")") == 1 ? 0 : 1) + skip(" \t");
+  }
+  // `://` and `::` belong to an address and to a path.
+  line.hasColon =
+      comment.starts_with(':') && !comment.starts_with("://") && !comment.starts_with("::");
+  line.isWellFormed = line.hasColon && strays == 0;
+  if (line.hasColon || comment.starts_with('=') || comment.starts_with(';'))
+    comment.remove_prefix(1);
+  line.value = trimmed(comment);
+  return line;
+}
 
 bool appendWords(Words& words, std::string_view value) {
   const std::optional<Words> more = splitShellWords(value);
@@ -19,52 +61,76 @@ bool isAssignment(const std::string& word) {
   return word.find('=') != std::string::npos && !word.starts_with('=');
 }
 
+bool addReasons(std::map<std::string, std::string>& reasons, const DirectiveLine& line) {
+  for (const std::string& engine : line.engines) reasons[engine] = line.value;
+  return !line.engines.empty() && !line.value.empty();
+}
+
+template <Words Case::* List>
+bool appendTo(Case& target, const DirectiveLine& line) {
+  return appendWords(target.*List, line.value);
+}
+
 struct Directive {
   std::string_view name;
   std::string_view wants;
-  bool (*apply)(Case& target, std::string_view value);
+  // Returns whether the value is what it wants.
+  bool (*apply)(Case& target, const DirectiveLine& line);
+  bool takesEngines = false;
 };
 
 constexpr std::array kDirectives = {
     Directive{"exit", "a status from 0 to 255",
-              [](Case& target, std::string_view value) {
-                const auto status = parseNumber<std::uint8_t>(value);
+              [](Case& target, const DirectiveLine& line) {
+                const auto status = parseNumber<std::uint8_t>(line.value);
                 target.statuses = {status.value_or(0)};
                 return status.has_value();
               }},
-    Directive{
-        "args", "words whose quotes are closed",
-        [](Case& target, std::string_view value) { return appendWords(target.arguments, value); }},
-    Directive{
-        "flags", "words whose quotes are closed",
-        [](Case& target, std::string_view value) { return appendWords(target.flags, value); }},
-    Directive{
-        "library", "the root files of libraries",
-        [](Case& target, std::string_view value) { return appendWords(target.libraries, value); }},
-    Directive{
-        "clibrary", "the names of C files",
-        [](Case& target, std::string_view value) { return appendWords(target.cLibraries, value); }},
+    Directive{"args", "words whose quotes are closed", appendTo<&Case::arguments>},
+    Directive{"flags", "words whose quotes are closed", appendTo<&Case::flags>},
+    Directive{"library", "the root files of libraries", appendTo<&Case::libraries>},
+    Directive{"clibrary", "the names of C files", appendTo<&Case::cLibraries>},
     Directive{"env", "words of the form NAME=VALUE",
-              [](Case& target, std::string_view value) {
-                return appendWords(target.environment, value) &&
+              [](Case& target, const DirectiveLine& line) {
+                return appendWords(target.environment, line.value) &&
                        std::ranges::all_of(target.environment, isAssignment);
               }},
     Directive{"timeout", "a positive number of seconds",
-              [](Case& target, std::string_view value) {
-                target.seconds = parseNumber<double>(value).value_or(0);
+              [](Case& target, const DirectiveLine& line) {
+                target.seconds = parseNumber<double>(line.value).value_or(0);
                 return target.seconds > 0;
               }},
     Directive{"leaks", "the word `allowed`",
-              [](Case& target, std::string_view value) {
+              [](Case& target, const DirectiveLine& line) {
                 target.checkLeaks = false;
-                return value == "allowed";
+                return line.value == "allowed";
+              }},
+    Directive{"compare", ComparedParts::kChoices,
+              [](Case& target, const DirectiveLine& line) {
+                std::string names(line.value);
+                std::ranges::replace(names, ',', ' ');
+                const auto parts = ComparedParts::named(splitShellWords(names).value_or(Words()));
+                target.compared = parts.value_or(ComparedParts());
+                return parts.has_value();
               }},
     Directive{"xfail", "the reason for the failure",
-              [](Case& target, std::string_view value) {
-                target.knownFailure = value;
-                return !value.empty();
-              }},
+              [](Case& target, const DirectiveLine& line) {
+                if (!line.engines.empty()) return addReasons(target.knownEngineFailures, line);
+                target.knownFailure = line.value;
+                return !line.value.empty();
+              },
+              true},
+    Directive{"skip", "an engine and a reason, as in `skip(O2): too slow`",
+              [](Case& target, const DirectiveLine& line) {
+                return addReasons(target.skippedEngines, line);
+              },
+              true},
 };
+
+const Directive* directiveFor(const DirectiveLine& line) {
+  const auto* found = std::ranges::find(kDirectives, line.name, &Directive::name);
+  return line.isWellFormed && found != kDirectives.end() ? found : nullptr;
+}
 
 // One letter added, dropped or changed, or two neighbours swapped.
 bool isSlipFor(std::string_view typed, std::string_view meant) {
@@ -77,29 +143,75 @@ bool isSlipFor(std::string_view typed, std::string_view meant) {
          (typed.size() == 2 && std::ranges::is_permutation(typed, meant));
 }
 
-// In `// word: text`, the word if it is all lower-case letters.
-std::string_view directiveNameIn(std::string_view comment) {
-  const std::size_t end = comment.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
-  if (end == std::string_view::npos || comment[end] != ':') return {};
-  const bool isAddressOrPath =
-      comment.substr(end).starts_with("://") || comment.substr(end).starts_with("::");
-  return isAddressOrPath ? "" : comment.substr(0, end);
+bool endsSentence(std::string_view text) {
+  return text.size() > 1 && std::string_view(".!?,:").find(text.back()) != std::string::npos;
 }
 
-// Prose may wrap so that a line starts with `word:`, and other languages' tools have such comments
-// of their own. There only a near miss of a real directive is taken for a mistake.
-void refuseIfMistake(std::string_view name, bool mayBeProse, const std::string& place) {
-  Words names;
+// A line of wrapped prose has no full stop, but it seldom lacks all of these words.
+bool readsAsProse(std::string_view text) {
+  static const Words kCommonWords = {"an",   "and",  "are", "as",  "by",   "can",   "for",  "from",
+                                     "has",  "have", "is",  "not", "of",   "that",  "the",  "to",
+                                     "when", "with", "it",  "be",  "must", "which", "were", "but"};
+  return endsSentence(text) || std::ranges::any_of(split(text, " "), [](std::string_view word) {
+           return std::ranges::count(kCommonWords, word) != 0;
+         });
+}
+
+// Whether the rest of the line is what someone who meant this directive would have written.
+bool valueSuits(const Directive& directive, const DirectiveLine& line, const Language& language) {
+  const auto isEngine = [&](std::string_view name) {
+    return std::ranges::count(language.engineNames, name) != 0;
+  };
+  if (!line.engines.empty()) {
+    // `skip(n) drops n items` is prose.
+    const bool mayNameEngine = line.engines.front().size() > 1 && !readsAsProse(line.value);
+    return directive.takesEngines &&
+           (line.hasColon || mayNameEngine || isEngine(line.engines.front()));
+  }
+  // No sentence starts with this word, unless it is about the directive.
+  if (directive.name == "xfail") return line.hasColon || !endsSentence(line.value);
+  if (line.value.empty()) return line.name == directive.name;
+  // `skip O2: too slow`
+  if (directive.name == "skip") return isEngine(split(line.value, ":").front());
+  if (directive.name == "flags" && !line.value.starts_with('-')) return false;
+  if (directive.name.ends_with("library") && line.value.find('.') == std::string::npos)
+    return false;
+  Case unused;
+  return directive.apply(unused, line) && !readsAsProse(line.value);
+}
+
+// The directive that the line would be, but for letter case, one slip, or a missing colon or value.
+const Directive* nearMissOf(const DirectiveLine& line, const Language& language) {
+  const std::string lowerCase = boost::to_lower_copy(line.name);
   for (const Directive& directive : kDirectives) {
-    if (isSlipFor(name, directive.name)) {
-      refuse("{}: unknown directive `{}`; did you mean `{}`?", place, name, directive.name);
+    const bool isNear =
+        lowerCase == directive.name || (line.hasColon && isSlipFor(line.name, directive.name));
+    if (isNear && valueSuits(directive, line, language)) return &directive;
+  }
+  return nullptr;
+}
+
+void applyDirective(const Directive& directive, const DirectiveLine& line, Case& target,
+                    const Language& language, const std::string& place) {
+  if (!line.engines.empty() && !directive.takesEngines)
+    refuse("{}: the directive `{}` is for every engine, and cannot name one", place, line.name);
+  for (const std::string& engine : line.engines) {
+    if (!language.engineNames.empty() && std::ranges::count(language.engineNames, engine) == 0) {
+      refuse("{}: unknown engine `{}`; there are {}", place, engine,
+             joined(language.engineNames, ", "));
     }
-    names.emplace_back(directive.name);
   }
-  if (!mayBeProse) {
-    refuse("{}: unknown directive `{}`; there are {}. Start a comment with a capital letter", place,
-           name, joined(names, ", "));
+  if (!directive.apply(target, line)) {
+    refuse("{}: the directive `{}` takes {}, not `{}`", place, line.name, directive.wants,
+           line.value);
   }
+}
+
+[[noreturn]] void refuseUnknownDirective(const std::string& name, const std::string& place) {
+  Words names;
+  for (const Directive& directive : kDirectives) names.emplace_back(directive.name);
+  refuse("{}: unknown directive `{}`; there are {}. Start a comment with a capital letter", place,
+         name, joined(names, ", "));
 }
 
 std::optional<LineDiagnostic> parseMarker(std::string_view marker) {
@@ -115,32 +227,38 @@ std::optional<LineDiagnostic> parseMarker(std::string_view marker) {
 }  // namespace
 
 bool isDirective(std::string_view comment) {
-  return std::ranges::find(kDirectives, directiveNameIn(trimmed(comment)), &Directive::name) !=
-         kDirectives.end();
+  return directiveFor(parseDirectiveLine(trimmed(comment))) != nullptr;
 }
 
 void readDirectives(Case& target, std::string_view source, const Language& language) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
+  // Prose may wrap so that a line starts with `word:`, and the tools of other languages have such
+  // comments of their own. There only a near miss is taken for a mistake.
   bool mayBeProse = !language.isSprout();
   unsigned number = 0;
-  for (std::string_view line : linesOf(source)) {
-    line = trimmed(line);
-    if ((++number == 1 && line.starts_with("#!")) || line.empty()) continue;
-    if (!line.starts_with(language.comment)) return;
-    const std::string_view comment = trimmed(line.substr(language.comment.size()));
-    const std::string_view name = directiveNameIn(comment);
-    if (name.empty()) {
-      mayBeProse = true;
-      continue;
-    }
+  for (std::string_view text : linesOf(source)) {
+    text = trimmed(text);
+    if ((++number == 1 && text.starts_with("#!")) || text.empty()) continue;
+    if (!text.starts_with(language.comment)) return;
+    std::string_view comment = text.substr(language.comment.size());
+    const bool hasLongOpener = comment.starts_with(language.comment.back());  // `///` or `##`
+    DirectiveLine line = parseDirectiveLine(trimmed(comment.substr(hasLongOpener ? 1 : 0)));
+    if (hasLongOpener) line.isWellFormed = false;
+
     const std::string place = fmt::format("{}:{}", target.sourcePath(), number);
-    const std::string_view value = trimmed(comment.substr(name.size() + 1));
-    const auto* directive = std::ranges::find(kDirectives, name, &Directive::name);
-    if (directive == kDirectives.end()) {
-      refuseIfMistake(name, mayBeProse, place);
-    } else if (!directive->apply(target, value)) {
-      refuse("{}: the directive `{}` takes {}, not `{}`", place, name, directive->wants, value);
+    const bool looksLikeDirective =
+        line.isWellFormed && line.engines.empty() && !line.name.empty() &&
+        std::ranges::all_of(line.name, [](unsigned char each) { return std::islower(each) != 0; });
+    if (const Directive* directive = directiveFor(line)) {
+      applyDirective(*directive, line, target, language, place);
+    } else if (const Directive* meant = nearMissOf(line, language)) {
+      refuse("{}: `{}` is nearly a directive; did you mean `{}`? Write `{} {}:` and {}", place,
+             text, meant->name, language.comment, meant->name, meant->wants);
+    } else if (looksLikeDirective && !mayBeProse) {
+      refuseUnknownDirective(line.name, place);
+    } else {
+      mayBeProse = true;
     }
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// What a case says about itself in comments. A mistake is refused, with its file and line: a
-// directive that was silently ignored would weaken the test.
+// What a case says about itself in comments. A mistake or a near miss is refused, with its file and
+// line, because a directive that was silently ignored would weaken the test.
 
 #include <string>
 #include <string_view>

@@ -1,13 +1,22 @@
 #include "difftest/bisect/commits.h"
 #include "difftest/bisect/passes.h"
+#include "difftest/bisect/versions.h"
 #include "difftest/cli/verbs.h"
-#include "difftest/support/error.h"
 
 namespace sprout::difftest {
+namespace {
+
+void addBisectionOptions(Options& options, BisectionPlan& plan) {
+  options.value("slower", "RATIO", plan.slower,
+                "Find where the case's processor time grew by this factor, not where it failed");
+  addEngineOptions(options, plan.engines);
+}
+
+}  // namespace
 
 int bisectPassesVerb(Options& options) {
   EngineChoice choice;
-  options.enginesAndBinary(choice);
+  addEngineAndBinaryOptions(options, choice);
   const std::string path = options.parseOne("case");
   const EngineSet engineSet = loadEngines(choice);
   Console console;
@@ -16,23 +25,45 @@ int bisectPassesVerb(Options& options) {
 }
 
 int bisectCommitsVerb(Options& options) {
-  CommitSearch search;
-  BuildRecipe& recipe = search.recipe;
-  options.value("good", "REV", search.good, "a commit at which the case passes");
-  options.value("bad", "REV", search.bad, "a later one at which it fails (default: HEAD)");
-  options.value("repo", "DIR", search.repository, "the repository (default: the current one)");
+  BisectionPlan plan;
+  CommitRange range;
+  BuildRecipe& recipe = range.recipe;
+  const auto addEndOfRegression = [&](const char* name, std::string& end, const char* help) {
+    options.add(name, "REV", help, [&](const std::string& text) {
+      end = host::parseNonEmpty(text);
+      plan.wantsRegression = true;
+    });
+  };
+  options.value("old", "REV", range.oldEnd, "The older end; the case may pass or fail there");
+  options.value("new", "REV", range.newEnd, "The newer end (default: HEAD)");
+  addEndOfRegression("good", range.oldEnd, "As --old, but the case must pass there");
+  addEndOfRegression("bad", range.newEnd, "As --new, but the case must fail there");
+  options.value("repo", "DIR", range.repository, "The repository (default: the current one)");
   options.value(
       "build", "COMMAND", recipe.command,
-      fmt::format("the shell command that builds a checkout (default: {})", recipe.command));
-  options.value(
-      "sprout", "PATH", recipe.product,
-      fmt::format("where that leaves `sprout`, within the checkout (default: {})", recipe.product));
-  options.value("cache", "DIR", recipe.cache, "where builds are kept (default: ~/.cache/difftest)");
-  options.engines(search.engineSet);
-  search.casePath = options.parseOne("case");
-  if (search.good.empty()) refuse("--good is needed: a commit at which the case passes");
+      fmt::format("The shell command that builds a checkout (default: {})", recipe.command));
+  options.value("sprout", "PATH", recipe.product,
+                fmt::format("Where that leaves the toolchain, within the checkout (default: {})",
+                            recipe.product));
+  options.add("cache", "DIR", "Has no effect: every commit is built afresh",
+              [](const std::string&) {});
+  addBisectionOptions(options, plan);
+  plan.casePath = options.parseOne("case");
+  if (range.oldEnd.empty()) options.reject("--old or --good is needed: the commit to start from");
   Console console;
-  return bisectCommits(search, console) ? kAllPassed : kSomeFailed;
+  return bisectCommits(plan, range, console) ? kAllPassed : kSomeFailed;
+}
+
+int bisectVersionsVerb(Options& options) {
+  BisectionPlan plan;
+  addBisectionOptions(options, plan);
+  const Words operands = options.parse();
+  if (operands.size() < 3)
+    options.reject("expected a case and at least two toolchains, oldest first");
+  plan.casePath = operands.front();
+  Console console;
+  return bisectVersions(plan, {operands.begin() + 1, operands.end()}, console) ? kAllPassed
+                                                                               : kSomeFailed;
 }
 
 }  // namespace sprout::difftest

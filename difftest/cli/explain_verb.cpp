@@ -10,17 +10,19 @@ namespace sprout::difftest {
 
 int explainVerb(Options& options) {
   EngineChoice choice;
-  options.enginesAndBinary(choice);
+  addEngineAndBinaryOptions(options, choice);
   const std::string path = options.parseOne("case");
   const EngineSet engineSet = loadEngines(choice);
   if (!std::ranges::all_of(engineSet.engines, &Engine::isSprout))
     refuse("only Sprout's engines can be traced");
-  const Case subject = loadCase(path);
+  const Case subject = loadCase(path, engineSet.language);
 
   const CaseResult result = runOnce(subject, engineSet);
-  const auto outcomes = std::span(result.outcomes).last(engineSet.engines.size());
-  const auto other = std::ranges::find_if(
-      outcomes, [&](const Outcome& each) { return !sameOutcome(outcomes.front(), each); });
+  const std::vector<const Engine*> engines = enginesFor(subject, engineSet);
+  const auto firstEngineOf = [&](std::size_t group) -> const Engine& {
+    return **std::ranges::find(engines, result.judgement.groups[group].engines.front(),
+                               &Engine::name);
+  };
   Console console;
   if (passes(result.judgement.verdict)) {
     console.print(
@@ -29,14 +31,13 @@ int explainVerb(Options& options) {
   }
   console.print(fmt::format("{}: {}: {}\n\n", nameOf(result.judgement.verdict), subject.name,
                             result.judgement.reason));
-  if (other == outcomes.end() || subject.hasMarker(DiagnosticLevel::Error)) {
+  if (result.judgement.groups.empty() || subject.hasMarker(DiagnosticLevel::Error)) {
     console.print(
         "No value differs between the engines: look in the case, or in a part that they share.\n");
     return kSomeFailed;
   }
   const Explanation found =
-      explainDifference(subject, engineSet.engines.front(),
-                        engineSet.engines[other - outcomes.begin()], engineSet.settings);
+      explainDifference(subject, firstEngineOf(0), firstEngineOf(1), engineSet.settings);
   console.print(found.text);
   return found.namesExpression ? kAllPassed : kSomeFailed;
 }

@@ -57,15 +57,15 @@ int fuzzVerb(Options& options) {
   options.value("reduce-seconds", "T", plan.secondsToReduce,
                 "the most to spend on reducing one finding; 0 for none (default: 60)");
   options.value("shard", "I/N", plan.shard, "only part I of N of the seeds");
-  options.jobs(plan.jobs);
-  options.enginesAndBinary(choice);
+  addJobsOption(options, plan.jobs);
+  addEngineAndBinaryOptions(options, choice);
   reports.addOptions(options);
   const Words corpus = options.parse();
   if (plan.count == 0) refuse("--count 0 would test nothing");
-  reports.requireWritable();
 
   if (interop) choice.defaultEngines += ",library";
   const EngineSet engineSet = loadEngines(choice);
+  reports.prepare(engineSet, findCases(corpus, engineSet.language));
   if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
   checkGenerator(engineSet, lines || interop || !corpus.empty());
   if (interop && !corpus.empty()) refuse("--interop does not go with cases to mutate");

@@ -1,7 +1,6 @@
 #include "difftest/cli/report_files.h"
 #include "difftest/cli/verbs.h"
 #include "difftest/report/merge.h"
-#include "difftest/support/error.h"
 
 namespace sprout::difftest {
 
@@ -9,13 +8,13 @@ int mergeVerb(Options& options) {
   ReportFiles reports;
   reports.addOptions(options);
   const Words paths = options.parse();
-  if (paths.empty()) refuse("name the JSON reports to merge; see --help");
+  if (paths.empty()) options.reject("name the JSON reports to merge");
   const Report whole = mergeReports(paths);
-  reports.requireWritable();
+  Words inputs = paths;
+  for (const CaseReport& result : whole.cases) inputs.push_back(result.name);
+  reports.prepare({}, {}, inputs);
   Console console;
-  for (const CaseReport& result : whole.cases) {
-    if (!result.passed()) console.print(describeFailure(result));
-  }
+  for (const CaseReport& result : whole.cases) console.printCase(result);
   return reports.conclude(whole, console);
 }
 

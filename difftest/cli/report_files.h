@@ -12,9 +12,10 @@ namespace sprout::difftest {
 class ReportFiles {
  public:
   void addOptions(Options& options);
-  // Call it before the work, which a mistyped path must not waste.
-  void requireWritable() const;
-  // Writes the files, prints the last line, and returns the exit status.
+  // Call it before the work, which a mistyped path must not waste. It refuses a report that could
+  // not be written, or that would replace something that these engines or cases read.
+  void prepare(const EngineSet& engineSet, const Words& cases, Words otherInputs = {}) const;
+  // Writes the files, prints the summary, and returns the exit status.
   int conclude(const Report& report, Console& console) const;
 
  private:

@@ -1,23 +1,39 @@
-#include <fmt/core.h>
-
 #include "difftest/cli/verbs.h"
-#include "difftest/judge/run_case.h"
+#include "difftest/reduce/failure_test.h"
+#include "difftest/report/console.h"
 
 namespace sprout::difftest {
 
 int reproduceVerb(Options& options) {
   EngineChoice choice;
-  std::optional<std::string> wanted;
-  options.value("signature", "TEXT", wanted,
-                "succeed only for this signature, not for any failure");
-  options.enginesAndBinary(choice);
+  std::optional<std::string> signature;
+  std::optional<std::string> command;
+  std::string candidateFile;
+  options.value("signature", "TEXT", signature,
+                "Succeed only for this signature, not for any failure");
+  options.value(
+      "candidate", "FILE", candidateFile,
+      "Run this in place of the case's source, as `reduce` does: beside the case's files, "
+      "without its expected output, and only if it is `valid`");
+  options.value("test", "COMMAND", command, "With --candidate: as `reduce --test`");
+  addEngineAndBinaryOptions(options, choice);
   const std::string path = options.parseOne("case");
+  if (command && candidateFile.empty()) options.reject("--test goes with --candidate");
   const EngineSet engineSet = loadEngines(choice);
-  const Judgement judgement = runOnce(loadCase(path, engineSet.language), engineSet).judgement;
+  std::optional<Case> subject = loadCase(path, engineSet.language);
+  std::optional<CandidateFolder> folder;
+  if (!candidateFile.empty())
+    subject = folder.emplace(*subject, engineSet.language).withSource(readFile(candidateFile));
+  if (!subject) return kSomeFailed;
+  if (command)
+    return FailureCriterion{command}.holdsFor(*subject, engineSet) ? kAllPassed : kSomeFailed;
+
+  const Judgement judgement = runOnce(*subject, engineSet).judgement;
   if (passes(judgement.verdict)) return kSomeFailed;
-  const std::string signature = visible(judgement.signature);
-  fmt::print("{}\n", signature);
-  return wanted.value_or(signature) == signature ? kAllPassed : kSomeFailed;
+  const std::string found = visible(judgement.signature);
+  Console().print(found + "\n");
+  const bool matches = signature.value_or(found) == found;
+  return matches && (!folder || isValid(*subject, engineSet)) ? kAllPassed : kSomeFailed;
 }
 
 }  // namespace sprout::difftest

@@ -1,13 +1,13 @@
 #include "difftest/cli/verbs.h"
 
-#include <algorithm>
-#include <array>
+#include <csignal>
 #include <cstdio>
+#include <system_error>
 
 #include <sys/resource.h>
 
-#include "difftest/support/error.h"
-#include "difftest/support/process.h"
+#include "host/files/streams.h"
+#include "host/options/tool.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
@@ -15,106 +15,83 @@ namespace {
 
 constexpr int kRefused = 2;
 
-struct Verb {
-  std::string_view name;  // One or more words.
-  std::string_view operands;
-  std::string_view summary;
-  int (*run)(Options& options);
-};
-
-// The first has no name: it is what `difftest` does when given no other verb.
-constexpr std::array kVerbs = {
-    Verb{"", "PATH...", "Run every case on every engine, and compare them byte for byte.",
-         runCorpusVerb},
-    Verb{"gen", "--seed S", "Print one generated program.", genVerb},
-    Verb{"reduce", "FILE", "Shrink a program while it fails in the same way.", reduceVerb},
-    Verb{"explain", "FILE", "Show the first expression on whose value the engines differ.",
-         explainVerb},
-    Verb{"fuzz", "[--count N] [--seconds T] [--out DIR] [PATH...]",
-         "Generate programs, and mutate the cases at PATH; save each distinct failure, reduced.",
-         fuzzVerb},
-    Verb{"reproduce", "FILE",
-         "Print the signature of a case's failure, and exit 0 if it fails: a reducer's test.",
-         reproduceVerb},
-    Verb{"bisect passes", "FILE", "Name the first optimisation step that changes a case's result.",
-         bisectPassesVerb},
-    Verb{"bisect commits", "FILE --good REV", "Name the first commit at which a case fails.",
-         bisectCommitsVerb},
-    Verb{"merge", "REPORT...", "Join the JSON reports of all the shards of one run.", mergeVerb},
-};
-
-std::string usageOf(const Verb& verb) {
-  return fmt::format("  difftest {}{}{}\n      {}\n", verb.name, verb.name.empty() ? "" : " ",
-                     verb.operands, verb.summary);
+host::Tool difftestTool() {
+  return {
+      "difftest",
+      {{"", "PATH...", "Run every case on every engine, and compare them byte for byte",
+        runCorpusVerb},
+       {"reduce", "FILE", "Shrink a case while it fails in the same way", reduceVerb},
+       {"explain", "FILE", "Show the first expression on whose value the engines differ",
+        explainVerb},
+       {"bisect passes", "FILE", "Name the optimisation step that changes a case's result",
+        bisectPassesVerb},
+       {"bisect commits", "FILE --old REV", "Name the commit that broke, fixed or slowed a case",
+        bisectCommitsVerb},
+       {"bisect versions", "FILE PATH...",
+        "Name the prebuilt toolchain that broke, fixed or slowed a case", bisectVersionsVerb},
+       {"fuzz", "[PATH...]", "Generate programs, and save each distinct failure, reduced",
+        fuzzVerb},
+       {"gen", "--seed S", "Print one generated program", genVerb},
+       {"merge", "REPORT...", "Join the JSON reports of all the shards of one run", mergeVerb},
+       {"reproduce", "FILE", "Print a failure's signature, and exit 0 if the case fails",
+        reproduceVerb}},
+      "Exit status: 0 if all is well, 1 for a failure, 2 if the command could not do its job.\n"};
 }
 
-void printHelp(const Verb& verb, const std::string& options) {
-  std::string usage = usageOf(verb);
-  for (const Verb& other : kVerbs) {
-    if (verb.name.empty() && !other.name.empty()) usage += usageOf(other);
-  }
-  fmt::print(
-      "Usage:\n{}\n{}\nExit status: 0 if all is well, 1 for a failure, 2 if the command could not "
-      "do its job.\n",
-      usage, options);
-}
-
-int dispatch(Words arguments) {
-  const Verb* chosen = kVerbs.data();
-  Words completions;
-  for (const Verb& verb : kVerbs) {
-    const std::vector<std::string_view> name = split(verb.name, " ");
-    if (verb.name.empty() || arguments.empty() || name.front() != arguments.front()) continue;
-    completions.push_back(fmt::format("`difftest {}`", verb.name));
-    if (std::ranges::mismatch(name, arguments).in1 == name.end()) chosen = &verb;
-  }
-  if (!chosen->name.empty()) {
-    arguments.erase(arguments.begin(), arguments.begin() + split(chosen->name, " ").size());
-  } else if (!completions.empty() && !exists(arguments.front())) {
-    refuse("did you mean {}?", joined(completions, " or "));
-  }
-  try {
-    Options options(std::move(arguments));
-    return chosen->run(options);
-  } catch (const HelpWanted& help) {
-    printHelp(*chosen, help.options);
-    return kAllPassed;
-  }
-}
-
-// Crashes are everyday results here, and must not litter the cases' folders with core files.
-void forbidCoreFiles() {
+// Every case inherits our limits.
+void checkResourceLimits() {
+  constexpr rlim_t kLeastStackBytes = 256 << 10;
   rlimit limit{};
+  getrlimit(RLIMIT_STACK, &limit);
+  if (limit.rlim_cur < kLeastStackBytes) {
+    throw host::Error(
+        fmt::format(
+            "the stack is limited to {} KiB, so engines would crash through no fault of their own",
+            limit.rlim_cur >> 10),
+        fmt::format("raise `ulimit -s` to {} or more", kLeastStackBytes >> 10));
+  }
+  // Crashes are everyday results here, and must not litter the cases' folders with core files.
   getrlimit(RLIMIT_CORE, &limit);
   limit.rlim_cur = 0;
   setrlimit(RLIMIT_CORE, &limit);
+  // Past `ulimit -f`, a write then fails with its cause instead of killing us.
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
-int complain(int status, std::string_view kind, std::string_view message) {
-  std::fflush(stdout);
-  std::fputs(fmt::format("{}: {}\n", kind, visible(message)).c_str(), stderr);
+// After a closed pipe or Ctrl-C, an error is only a consequence of that.
+int complain(int status, std::string_view kind, std::string_view message,
+             std::string_view help = "") {
+  if (wasInterrupted()) return status;
+  host::writeStderr(fmt::format("{}: {}\n", kind, visible(message)));
+  if (!help.empty()) host::writeStderr(fmt::format("help: {}\n", visible(help)));
   return status;
+}
+
+int runReportingErrors(const Words& arguments) {
+  try {
+    checkResourceLimits();
+    const int status = host::runTool(difftestTool(), arguments);
+    if (std::fflush(stdout) != 0) host::failWithErrno("cannot write to stdout");
+    return status;
+  } catch (const Interrupted&) {
+    return kSomeFailed;
+  } catch (const host::Error& error) {
+    return complain(kRefused, "error", error.what(), error.help());
+  } catch (const std::system_error& error) {
+    return complain(kRefused, "error", error.what());
+  } catch (const std::bad_alloc&) {
+    return complain(kRefused, "error", "out of memory");
+  } catch (const std::exception& error) {
+    return complain(kFaultStatus, "internal error in difftest", error.what());
+  }
 }
 
 }  // namespace
 
 int runDifftest(const Words& arguments) {
-  if (arguments == Words{"--version"}) {
-    fmt::print("difftest {}\n", SPROUT_VERSION);
-    return kAllPassed;
-  }
+  host::reserveClosedStreams();
   host::catchInterrupts();
-  forbidCoreFiles();
-  int status = kSomeFailed;
-  try {
-    status = dispatch(arguments);
-  } catch (const Interrupted&) {
-    status = kSomeFailed;
-  } catch (const host::Error& error) {
-    status = complain(kRefused, "error", error.what());
-  } catch (const std::exception& error) {
-    status = complain(kFaultStatus, "internal error in difftest", error.what());
-  }
+  const int status = runReportingErrors(arguments);
   host::exitIfInterrupted();
   return status;
 }

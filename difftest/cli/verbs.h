@@ -1,7 +1,7 @@
 #pragma once
 
 // To add a verb, write its function in a file of its own, declare it here, and give it a row in
-// the table in verbs.cpp. It returns the exit status; a Refusal becomes status 2.
+// the table in verbs.cpp. It returns the exit status; an error that it throws becomes status 2.
 
 #include "difftest/cli/options.h"
 
@@ -18,6 +18,7 @@ int fuzzVerb(Options& options);
 int reproduceVerb(Options& options);
 int bisectPassesVerb(Options& options);
 int bisectCommitsVerb(Options& options);
+int bisectVersionsVerb(Options& options);
 int mergeVerb(Options& options);
 
 // The whole command, given the arguments after its name.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "difftest/cases/case.h"
 #include "difftest/engines/engine.h"
 
 namespace sprout::difftest {
@@ -10,6 +11,7 @@ namespace sprout::difftest {
 // A --config file: a language and its engines, in the file's order.
 struct Config {
   Language language;
+  EngineRules rules;  // For every engine. Each engine's own come after them.
   std::vector<Engine> engines;
 };
 

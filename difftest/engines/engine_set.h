@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "difftest/engines/engine.h"
+#include "difftest/engines/runner.h"
 
 namespace sprout::difftest {
 
@@ -16,12 +16,9 @@ struct EngineChoice {
   std::string config;
   std::optional<double> seconds;
   bool checkedHeap = false;
-
-  // The options that make this choice again.
-  Words asOptions() const;
 };
 
-// The engines that a case is put before. The first is the reference.
+// The engines that each case runs on, and their language. The first engine is the reference.
 struct EngineSet {
   Language language;
   std::vector<Engine> engines;
@@ -30,9 +27,15 @@ struct EngineSet {
   EngineChoice choice;
 
   Words engineNames() const;
+  // The options that choose these engines again.
+  Words asOptions() const;
+  // The config, and every file that its commands name.
+  Words inputFiles() const;
 };
 
 // Refuses an unknown engine, and one whose program is missing.
 EngineSet loadEngines(const EngineChoice& choice);
+// The language alone, which needs none of the programs.
+Language loadLanguage(const EngineChoice& choice);
 
 }  // namespace sprout::difftest

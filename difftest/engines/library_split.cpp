@@ -46,13 +46,13 @@ std::optional<Command> prepareSplit(const std::string& sprout, Case& subject,
   const std::optional<LibrarySplit> split = splitOffLibrary(readFile(subject.sourcePath()));
   if (!split) return std::nullopt;
   const auto layOut = [&](const char* name, const std::string& text) {
-    std::string half = joinPath(folder, name);
+    std::string half = joinPath(folder, std::string(name) + ".half");
     copyTree(subject.folder, half);
     writeFile(joinPath(half, subject.file), text);
     return half;
   };
   const std::string library = joinPath(folder, std::string(kSplitModule) + ".sprlib");
-  Command build{{sprout, "build", "--lib", subject.file, "-o", library},
+  Command build{{sprout, "build", "--lib", asOperand(subject.file), "-o", library},
                 layOut("library", split->library)};
   build.arguments.insert(build.arguments.end(), subject.flags.begin(), subject.flags.end());
   subject.folder = layOut("user", split->user);

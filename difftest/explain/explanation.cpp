@@ -56,8 +56,8 @@ std::optional<TraceStep> lastStepBefore(const Output& output, std::uint64_t offs
 // A long value, cut to the part around its first difference from `other`.
 std::string excerpt(std::string_view value, std::string_view other) {
   if (value.size() <= kLongestValue) return std::string(value);
-  const std::size_t parting = std::ranges::mismatch(value, other).in1 - value.begin();
-  const std::size_t start = parting - std::min(parting, kLongestValue / 2);
+  const std::size_t first = std::ranges::mismatch(value, other).in1 - value.begin();
+  const std::size_t start = first - std::min(first, kLongestValue / 2);
   return fmt::format("{}{}{}", start > 0 ? "…" : "", value.substr(start, kLongestValue),
                      start + kLongestValue < value.size() ? "…" : "");
 }
@@ -78,7 +78,7 @@ std::string showSource(const Case& subject, const TraceStep& step) {
                      std::string(std::max(endColumn - at.column, 1U), '^'));
 }
 
-// What one engine did where the traces part.
+// What one engine did where the traces first differ.
 struct Side {
   const Outcome& outcome;
   std::string line;
@@ -95,8 +95,8 @@ std::string describeNext(const Case& subject, const Side& side) {
   return fmt::format("{} writes: {}\n", side.outcome.engine, excerpt(side.line, ""));
 }
 
-std::string describeParting(const Case& subject, const Outcome& first, const Outcome& second,
-                            std::uint64_t offset) {
+std::string describeDivergence(const Case& subject, const Outcome& first, const Outcome& second,
+                               std::uint64_t offset) {
   const Side left{first, lineAt(first.process.err, offset)};
   const Side right{second, lineAt(second.process.err, offset)};
   if (left.step && right.step && left.step->isSameExpression(*right.step)) {
@@ -127,18 +127,19 @@ Explanation explainDifference(const Case& subject, const Engine& reference, cons
   for (const std::string level : {"all", "scalars"}) {
     Case traced = subject;
     traced.flags.insert(traced.flags.end(), {"--trace", level});
-    const Outcome first = runOn(reference, traced, settings);
-    const Outcome second = runOn(other, traced, settings);
-    if (sameOutcome(first, second)) continue;
+    CaseRunner runner(traced, settings);
+    const Outcome first = runner.run(reference);
+    const Outcome second = runner.run(other);
+    if (sameOutcome(first, second, {})) continue;
     const Outcome& failed = first.stage != Stage::Run ? first : second;
     if (failed.stage != Stage::Run) {
       unexplained = fmt::format("There is no trace, as the build for {} {}:\n{}", failed.engine,
                                 describeEnding(failed.process), failed.process.err.start());
-    } else if (const auto parting = findDivergence(first.process.err, second.process.err)) {
-      return {true, describeParting(subject, first, second, parting->lineOffset)};
+    } else if (const auto divergence = findDivergence(first.process.err, second.process.err)) {
+      return {true, describeDivergence(subject, first, second, divergence->lineOffset)};
     } else {
       unexplained = fmt::format("Every traced value is the same, and yet {}.\n",
-                                contrast(first, second).reason);
+                                contrast(first, second, {}).reason);
     }
   }
   return {false, unexplained + "`difftest reduce` and `difftest bisect passes` need no trace.\n"};

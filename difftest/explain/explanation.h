@@ -11,7 +11,7 @@ struct Explanation {
   std::string text;
 };
 
-// Runs a case with `--trace` on two engines that differ on it, and says where their traces part.
+// Runs a case with `--trace` on two engines that differ on it, and says where the traces do.
 Explanation explainDifference(const Case& subject, const Engine& reference, const Engine& other,
                               const RunSettings& settings);
 

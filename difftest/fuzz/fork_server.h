@@ -14,7 +14,7 @@
 #include <string>
 #include <vector>
 
-#include "difftest/engines/engine.h"
+#include "difftest/engines/runner.h"
 #include "difftest/feedback/coverage.h"
 #include "difftest/generate/generate.h"
 

@@ -8,12 +8,12 @@ namespace sprout::difftest {
 namespace {
 
 constexpr std::size_t kLinesBefore = 3;
-constexpr std::size_t kLinesAfter = 20;
+constexpr std::size_t kLinesAfter = 200;
 constexpr std::size_t kBytesBefore = 400;
 constexpr std::size_t kBytesOfLongLine = 60;
-constexpr std::size_t kBytesAfter = 2000;
+constexpr std::size_t kBytesAfter = 8000;
 
-// What both sides have just before they part: whole lines, or the end of one long line.
+// What both sides have just before the difference: whole lines, or the end of one long line.
 std::string sharedContext(const Output& output, const Divergence& at) {
   if (at.offset - at.lineOffset > kBytesBefore / 2) {
     return "…" + output.read(at.offset - kBytesOfLongLine, kBytesOfLongLine);

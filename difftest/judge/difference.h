@@ -5,6 +5,7 @@
 #include <string>
 
 #include "difftest/support/process.h"
+#include "difftest/support/text.h"
 
 namespace sprout::difftest {
 
@@ -17,7 +18,7 @@ struct Difference {
   };
   static constexpr int kEnd = -1;
 
-  std::string stream;
+  std::string stream;        // "stdout", "stderr", or the path of a file that the program wrote.
   std::uint64_t offset = 0;  // From 0.
   std::uint64_t line = 1;
   std::uint64_t column = 1;  // In bytes.

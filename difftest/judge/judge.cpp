@@ -1,11 +1,10 @@
 #include "difftest/judge/judge.h"
 
 #include <algorithm>
-#include <cctype>
-#include <functional>
 
 #include <fmt/core.h>
 
+#include "difftest/judge/gist.h"
 #include "difftest/judge/markers.h"
 #include "runtime/abi/abi.h"
 
@@ -14,62 +13,42 @@ namespace {
 
 constexpr int kRejectedStatus = 1;
 
-using Outcomes = std::span<const Outcome>;
-using OutcomeTest = std::function<bool(const Outcome&)>;
-
-std::string enginesWhere(Outcomes outcomes, const OutcomeTest& test) {
+Words enginesWhere(Outcomes outcomes, const std::function<bool(const Outcome&)>& test) {
   Words names;
   for (const Outcome& outcome : outcomes) {
     if (test(outcome)) names.push_back(outcome.engine);
   }
-  return joined(names, ", ");
+  return names;
 }
 
-std::string whatHappened(const Outcome& outcome) {
-  return fmt::format("{}{} {}", outcome.stage == Stage::Build ? "the build for " : "",
-                     outcome.engine, describeEnding(outcome.process));
-}
-
-std::string lastWords(const Outcome& outcome) {
-  constexpr std::size_t kLimit = 1500;
-  const Output& err = outcome.process.err;
-  return err.size() <= kLimit ? err.start()
-                              : err.read(0, kLimit / 2) + "\n…\n" + err.last(kLimit / 2);
-}
-
-// A message without what varies from program to program: numbers, and names in backquotes.
-std::string gistOf(std::string_view message) {
-  std::string gist;
-  bool quoted = false;
-  for (const unsigned char character :
-       message.substr(0, std::min<std::size_t>(message.find('\n'), 200))) {
-    if (character == '`') quoted = !quoted;
-    if (!quoted && std::isdigit(character) == 0) gist += character;
-  }
-  return gist;
-}
-
-// The gist of a compiler's first complaint, without the place that it starts with.
-std::string gistOfComplaint(const Outcome& outcome) {
-  const std::string& text = outcome.process.err.start();
-  const std::size_t start = text.find("error");
-  return gistOf(std::string_view(text).substr(start == std::string::npos ? 0 : start));
-}
+std::string listed(const Words& engines) { return joined(engines, ", "); }
 
 // The verdict that an outcome earns by itself, whatever the other engines did.
 Verdict faultOf(const Case& subject, const Outcome& outcome) {
   const ProcessResult& process = outcome.process;
+  if (outcome.crashCapture) return Verdict::Crash;
   if (process.ending == Ending::TimedOut || process.ending == Ending::Flooded)
     return Verdict::Timeout;
   if (process.ending != Ending::Exited) return Verdict::Crash;
-  if (outcome.stage == Stage::Run && subject.allowsStatus(process.code)) return Verdict::Pass;
+  if (!subject.isSprout || (outcome.stage == Stage::Run && subject.allowsStatus(process.code)))
+    return Verdict::Pass;
   if (process.code == kFaultStatus) return Verdict::Crash;
   const auto said = [&](std::string_view words) {
-    return process.err.last(1000).find(words) != std::string::npos;
+    return process.err.last(1 << 12).find(words) != std::string::npos;
   };
   if (process.code == kLeakStatus && said(kLeakReport)) return Verdict::Leak;
   const bool exhausted = said(kStackOverflowReport) || said(kOutOfMemoryReport);
   return process.code == kFatalStatus && exhausted ? Verdict::Inconclusive : Verdict::Pass;
+}
+
+std::string kindOfCrash(const Case& subject, const Outcome& outcome) {
+  std::string kind = describeEnding(outcome.process);
+  if (outcome.crashCapture) {
+    const std::string capture = gistOfCapture(*outcome.crashCapture, subject.file);
+    return capture.empty() ? "matches a `crash` pattern" : capture;
+  }
+  if (outcome.process.ending != Ending::Exited) return kind;
+  return kind + ": " + gistOfFirstError(outcome.process.err.start());
 }
 
 std::optional<Judgement> judgeFaults(const Case& subject, Outcomes outcomes) {
@@ -78,38 +57,46 @@ std::optional<Judgement> judgeFaults(const Case& subject, Outcomes outcomes) {
     const auto shows = [&](const Outcome& outcome) { return faultOf(subject, outcome) == verdict; };
     const auto first = std::ranges::find_if(outcomes, shows);
     if (first == outcomes.end()) continue;
-    std::string signature = enginesWhere(outcomes, shows);
-    if (verdict == Verdict::Crash) {
-      signature += ": " + describeEnding(first->process);
-      if (first->process.ending == Ending::Exited) signature += ": " + gistOfComplaint(*first);
-    }
-    return Judgement{verdict, signature, whatHappened(*first), lastWords(*first)};
+    Judgement fault{verdict, listed(enginesWhere(outcomes, shows)), whatHappened(*first),
+                    stderrExcerpt(*first)};
+    if (verdict == Verdict::Crash) fault.signature += ": " + kindOfCrash(subject, *first);
+    if (first->crashCapture) fault.reason += ", and its stderr matches a `crash` pattern";
+    return fault;
   }
   return std::nullopt;
 }
 
-// An engine that has no build step can show that it refuses a program only by how it ends.
-bool seemsToReject(const Outcome& outcome) {
-  if (outcome.stage != Stage::Run) return !outcome.process.succeeded();
-  return outcome.process.exitedWith(kRejectedStatus) && outcome.process.out.empty();
+bool hasStatusOfRejection(const Case& subject, const Outcome& outcome) {
+  return subject.isSprout ? outcome.process.exitedWith(kRejectedStatus)
+                          : !outcome.process.succeeded();
 }
 
-std::optional<Judgement> judgeAcceptance(Outcomes outcomes) {
-  const auto rejecting = std::ranges::find_if(outcomes, [](const Outcome& outcome) {
-    return outcome.stage != Stage::Run && seemsToReject(outcome);
+std::optional<Judgement> judgeAcceptance(const Case& subject, Outcomes outcomes) {
+  // An engine that has no build step can show that it rejects a program only by how it ends.
+  const auto rejects = [&](const Outcome& outcome) {
+    if (outcome.stage != Stage::Run) return !outcome.process.succeeded();
+    return !outcome.buildLog && hasStatusOfRejection(subject, outcome) &&
+           outcome.process.out.empty();
+  };
+  const auto rejecting = std::ranges::find_if(outcomes, [&](const Outcome& outcome) {
+    return outcome.stage != Stage::Run && rejects(outcome);
   });
   if (rejecting == outcomes.end()) return std::nullopt;
-  const std::string rejecters = enginesWhere(outcomes, seemsToReject);
-  const std::string accepters = enginesWhere(outcomes, std::not_fn(seemsToReject));
-  const std::string signature =
-      fmt::format("rejected by {}: {}", rejecters, gistOfComplaint(*rejecting));
-  if (accepters.empty()) {
-    return Judgement{Verdict::Wrong, signature, "every engine rejects the program",
-                     lastWords(*rejecting)};
-  }
-  return Judgement{Verdict::Mismatch, signature,
-                   fmt::format("rejected by {}, but accepted by {}", rejecters, accepters),
-                   lastWords(*rejecting)};
+  const Words rejecters = enginesWhere(outcomes, rejects);
+  const Words accepters = enginesWhere(outcomes, std::not_fn(rejects));
+  const std::string complaint = gistOfFirstError(rejecting->process.err.start());
+  Judgement found{Verdict::Wrong, fmt::format("rejected by {}: {}", listed(rejecters), complaint),
+                  "every engine rejects the program", stderrExcerpt(*rejecting)};
+  if (accepters.empty()) return found;
+  found.verdict = Verdict::Mismatch;
+  found.reason =
+      fmt::format("rejected by {}, but accepted by {}", listed(rejecters), listed(accepters));
+  const bool mostReject = rejecters.size() == accepters.size()
+                              ? rejects(outcomes.front())
+                              : rejecters.size() > accepters.size();
+  if (mostReject && !subject.hasExpectedOutput())
+    found.signature = fmt::format("accepted by {} despite: {}", listed(accepters), complaint);
+  return found;
 }
 
 std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcome,
@@ -123,9 +110,11 @@ std::optional<Judgement> judgeMarkers(const Case& subject, const Outcome& outcom
                    joined(complaints, "\n")};
 }
 
-// Sprout's commands must word their errors alike; strangers need only agree on the lines.
-bool rejectAlike(const Outcome& left, const Outcome& right) {
-  if (!left.process.endedLike(right.process)) return false;
+// Sprout's commands must word their errors alike. Other engines need only agree on the lines.
+bool rejectAlike(const Case& subject, const Outcome& left, const Outcome& right) {
+  if (subject.isSprout ? !left.process.endedLike(right.process)
+                       : left.process.succeeded() != right.process.succeeded())
+    return false;
   const auto errorsOf = [&](const Outcome& outcome) {
     std::vector<LineDiagnostic> errors = diagnosticsIn(outcome.process.err, DiagnosticLevel::Error);
     if (left.isSprout && right.isSprout) return errors;
@@ -136,120 +125,119 @@ bool rejectAlike(const Outcome& left, const Outcome& right) {
   return errorsOf(left) == errorsOf(right);
 }
 
-Judgement judgeRejection(const Case& subject, Outcomes outcomes) {
-  const Outcome& reference = outcomes.front();
-  const auto differs = [&](const Outcome& outcome) { return !rejectAlike(reference, outcome); };
-  if (const auto other = std::ranges::find_if(outcomes, differs); other != outcomes.end()) {
-    return {
-        Verdict::Mismatch, "errors of " + enginesWhere(outcomes, differs),
-        fmt::format("{} and {} do not reject the program alike", reference.engine, other->engine),
-        "",
-        findDifference("stderr", {reference.engine, reference.process.err},
-                       {other->engine, other->process.err})};
-  }
-  if (!reference.process.exitedWith(kRejectedStatus)) {
+Judgement compareWithErrorMarkers(const Case& subject, const Outcome& outcome) {
+  if (!hasStatusOfRejection(subject, outcome)) {
     return {Verdict::Wrong, "not rejected",
-            "the program must be rejected, but " + whatHappened(reference), lastWords(reference)};
+            "the program must be rejected, but " + whatHappened(outcome), stderrExcerpt(outcome)};
   }
-  for (const Outcome& outcome : outcomes) {
-    if (auto amiss = judgeMarkers(subject, outcome, DiagnosticLevel::Error)) return *amiss;
-  }
-  return {};
+  return judgeMarkers(subject, outcome, DiagnosticLevel::Error).value_or(Judgement());
 }
 
-Judgement judgeExpectation(const Case& subject, const Outcome& outcome) {
-  const ProcessResult& process = outcome.process;
-  const auto compare = [&](std::string_view stream, const std::string& file, const Output& actual) {
-    const Output expected = file.empty() ? Output() : readOutput(file);
-    return findDifference(stream, {"expected", expected}, {outcome.engine, actual});
-  };
-  std::optional<Difference> difference;
-  if (!subject.stdoutFile.empty()) difference = compare("stdout", subject.stdoutFile, process.out);
-  if (!difference && !(subject.stdoutFile.empty() && subject.stderrFile.empty())) {
-    difference = compare("stderr", subject.stderrFile, process.err);
-  }
-  if (!subject.allowsStatus(process.code)) {
-    return {Verdict::Wrong, fmt::format("status {}: {}", process.code, gistOf(process.err.start())),
-            fmt::format("{}, not {}", whatHappened(outcome), subject.statuses.front()),
-            lastWords(outcome), difference};
-  }
-  if (!difference) return {};
-  return {Verdict::Wrong, difference->stream, describe(*difference), "", difference};
-}
-
-Judgement judgeRuns(const Case& subject, Outcomes outcomes) {
-  const Outcome& reference = outcomes.front();
-  const auto differs = [&](const Outcome& outcome) { return !sameOutcome(reference, outcome); };
-  const auto other = std::ranges::find_if(outcomes, differs);
-  if (other == outcomes.end()) return judgeExpectation(subject, reference);
-
-  Judgement mismatch = contrast(reference, *other);
-  mismatch.verdict = Verdict::Mismatch;
-  mismatch.signature = fmt::format("{} in {}", enginesWhere(outcomes, differs), mismatch.signature);
-  if (!subject.stdoutFile.empty()) {
-    const std::string right = enginesWhere(outcomes, [&](const Outcome& outcome) {
-      return passes(judgeExpectation(subject, outcome).verdict);
+// The outcomes of one case in groups, with the one that is most likely right in front.
+class Ranking {
+ public:
+  Ranking(const Case& subject, Outcomes outcomes)
+      : subject_(subject),
+        outcomes_(outcomes),
+        mustBeRejected_(subject.hasMarker(DiagnosticLevel::Error)) {
+    const auto areAlike = [&](const Outcome& left, const Outcome& right) {
+      return mustBeRejected_ ? rejectAlike(subject, left, right)
+                             : sameOutcome(left, right, subject.compared);
+    };
+    for (OutcomeGroup& members : groupOutcomes(outcomes, areAlike)) {
+      const Outcome& first = *members.front();
+      const bool isComparable = faultOf(subject, first) == Verdict::Pass &&
+                                (mustBeRejected_ || first.stage == Stage::Run);
+      Group& group = groups_.emplace_back(Group{std::move(members), isComparable});
+      if (!isComparable) continue;
+      group.againstExpected = mustBeRejected_ ? compareWithErrorMarkers(subject, first)
+                                              : compareWithExpected(subject, first);
+      group.isAsExpected = subject.hasExpectedOutput() && passes(group.againstExpected.verdict);
+    }
+    const auto best = std::ranges::max_element(groups_, {}, [](const Group& group) {
+      return std::tuple(group.isAsExpected, group.isComparable, group.members.size());
     });
-    mismatch.detail += "as expected: " + (right.empty() ? "no engine" : right);
+    std::rotate(groups_.begin(), best, best + 1);
   }
-  return mismatch;
-}
 
-Judgement weigh(const Case& subject, Outcomes outcomes) {
-  if (auto fault = judgeFaults(subject, outcomes)) return *fault;
-  const bool checked = outcomes.front().stage == Stage::Check;
-  Judgement judgement;
-  if (subject.hasMarker(DiagnosticLevel::Error)) {
-    judgement = judgeRejection(subject, outcomes);
-  } else if (auto rejection = judgeAcceptance(outcomes)) {
-    return *rejection;
-  } else {
-    judgement = judgeRuns(subject, outcomes.subspan(checked ? 1 : 0));
+  // For a case in which no engine has crashed, and none has refused a program that should run.
+  Judgement judgement() const {
+    if (groups_.size() == 1) return groups_.front().againstExpected;
+    const bool someMissExpected =
+        subject_.hasExpectedOutput() && !std::ranges::all_of(groups_, &Group::isAsExpected);
+    const auto isAtFault = [&](const Group& group) {
+      return someMissExpected ? !group.isAsExpected : &group != &groups_.front();
+    };
+    const Words atFault = enginesWhere(outcomes_, [&](const Outcome& outcome) {
+      return std::ranges::any_of(groups_, [&](const Group& group) {
+        return isAtFault(group) && std::ranges::count(group.members, &outcome) != 0;
+      });
+    });
+    Judgement found =
+        contrastWithBest(*std::find_if(groups_.begin() + 1, groups_.end(), isAtFault));
+    found.verdict = Verdict::Mismatch;
+    found.signature = mustBeRejected_ ? "errors of " + listed(atFault)
+                                      : fmt::format("{} in {}", listed(atFault), found.signature);
+    return found;
   }
-  if (passes(judgement.verdict) && checked && subject.hasMarker(DiagnosticLevel::Warning)) {
-    if (auto amiss = judgeMarkers(subject, outcomes.front(), DiagnosticLevel::Warning))
-      return *amiss;
+
+  std::vector<ResultGroup> describeGroups() const {
+    std::vector<ResultGroup> described;
+    if (groups_.size() == 1) return described;
+    for (const Group& group : groups_) {
+      ResultGroup& result = described.emplace_back(ResultGroup{
+          .ending = describeOutcome(*group.members.front()), .isAsExpected = group.isAsExpected});
+      for (const Outcome* member : group.members) result.engines.push_back(member->engine);
+      const bool isBest = &group == &groups_.front();
+      if (!group.isComparable) continue;
+      result.difference = (isBest ? group.againstExpected : contrastWithBest(group)).difference;
+      if (!result.difference) continue;
+      if (!isBest) result.difference->left.name = listed(described.front().engines);
+      result.difference->right.name = listed(result.engines);
+    }
+    return described;
   }
-  return judgement;
-}
+
+ private:
+  struct Group {
+    OutcomeGroup members;
+    bool isComparable;  // It got far enough for its output to mean something.
+    bool isAsExpected = false;
+    Judgement againstExpected;
+  };
+
+  Judgement contrastWithBest(const Group& group) const {
+    const Outcome& best = *groups_.front().members.front();
+    const Outcome& other = *group.members.front();
+    if (!mustBeRejected_) return contrast(best, other, subject_.compared);
+    return {.reason =
+                fmt::format("{} and {} do not reject the program alike", best.engine, other.engine),
+            .difference = findDifference("stderr", {best.engine, best.process.err},
+                                         {other.engine, other.process.err})};
+  }
+
+  const Case& subject_;
+  Outcomes outcomes_;
+  bool mustBeRejected_;
+  std::vector<Group> groups_;
+};
 
 }  // namespace
 
 Judgement judge(const Case& subject, Outcomes outcomes) {
-  Judgement judgement = weigh(subject, outcomes);
-  if (!passes(judgement.verdict)) {
-    judgement.signature = fmt::format("{}: {}", nameOf(judgement.verdict), judgement.signature);
-  }
-  return judgement;
-}
+  const bool wasChecked = outcomes.front().stage == Stage::Check && outcomes.size() > 1;
+  const bool mustBeRejected = subject.hasMarker(DiagnosticLevel::Error);
+  const Ranking ranking(subject, outcomes.subspan(wasChecked && !mustBeRejected ? 1 : 0));
 
-bool sameOutcome(const Outcome& left, const Outcome& right) {
-  if (left.stage != right.stage || !left.process.endedLike(right.process)) return false;
-  // A failed build may name its temporary files.
-  return left.stage == Stage::Build ||
-         (left.process.out == right.process.out && left.process.err == right.process.err);
-}
-
-Judgement contrast(const Outcome& left, const Outcome& right) {
-  const ProcessResult& ours = left.process;
-  const ProcessResult& theirs = right.process;
-  Judgement found;
-  found.difference = findDifference("stdout", {left.engine, ours.out}, {right.engine, theirs.out});
-  if (!found.difference) {
-    found.difference =
-        findDifference("stderr", {left.engine, ours.err}, {right.engine, theirs.err});
-  }
-  if (found.difference && ours.endedLike(theirs)) {
-    found.signature = found.difference->stream;
-    found.reason = describe(*found.difference);
-    return found;
-  }
-  found.signature = fmt::format("status, {} against {}", theirs.code, ours.code);
-  found.reason = fmt::format("{}, but {}", whatHappened(left), whatHappened(right));
-  if (found.difference && found.difference->stream == "stdout") {
-    found.detail = lastWords(theirs.err.empty() ? left : right);
-  }
-  return found;
+  std::optional<Judgement> found = judgeFaults(subject, outcomes);
+  if (!found && !mustBeRejected) found = judgeAcceptance(subject, outcomes);
+  if (!found) found = ranking.judgement();
+  if (passes(found->verdict) && wasChecked && subject.hasMarker(DiagnosticLevel::Warning))
+    found = judgeMarkers(subject, outcomes.front(), DiagnosticLevel::Warning);
+  if (!found || passes(found->verdict)) return {};
+  found->signature = fmt::format("{}: {}", nameOf(found->verdict), trimmed(found->signature));
+  found->groups = ranking.describeGroups();
+  return *found;
 }
 
 }  // namespace sprout::difftest

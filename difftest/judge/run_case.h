@@ -1,5 +1,10 @@
 #pragma once
 
+// Runs a case on a set of engines and judges it.
+//
+// One *attempt* runs each engine once. A failure is steady if the next attempt has the same
+// signature, whatever its bytes, and `flaky` otherwise.
+
 #include <vector>
 
 #include "difftest/engines/engine_set.h"
@@ -7,23 +12,22 @@
 
 namespace sprout::difftest {
 
-// One case, put before a panel of engines.
 struct CaseResult {
-  std::vector<Outcome> outcomes;
+  std::vector<Outcome> outcomes;  // Also of unsupported engines, but not of skipped ones.
   Judgement judgement;
 };
 
-// The engines that a case meets: `sprout check` first if the case has markers, then the panel's.
+// The engines that run a case: `sprout check` first if it has markers, then all that it does not
+// skip.
 std::vector<const Engine*> enginesFor(const Case& subject, const EngineSet& engineSet);
 
-// Runs each engine once and judges. This is all that a reducer or a bisection step needs.
+// One attempt. A known failure keeps its own verdict, so that it can be reduced and bisected.
 CaseResult runOnce(const Case& subject, const EngineSet& engineSet);
 
-// The whole procedure: a failure is run again to see if it is flaky, and `xfail` is applied.
-CaseResult runCase(const Case& subject, const EngineSet& engineSet);
+// The whole procedure: up to `attempts` attempts, at least two for a failure, and then `xfail`.
+CaseResult runCase(const Case& subject, const EngineSet& engineSet, unsigned attempts = 1);
 
-// Makes the case's expected files hold what the engines agree on, and judges it again. Returns
-// whether it changed a file.
-bool bless(Case& subject, CaseResult& result);
+// Whether the program satisfies the language's `valid` command, if there is one.
+bool isValid(const Case& subject, const EngineSet& engineSet);
 
 }  // namespace sprout::difftest

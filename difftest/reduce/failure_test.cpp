@@ -1,76 +1,109 @@
 #include "difftest/reduce/failure_test.h"
 
-#include "difftest/judge/run_case.h"
 #include "difftest/support/error.h"
-#include "difftest/support/process.h"
 
 namespace sprout::difftest {
 namespace {
 
 // A cut may leave a loop without its end, and waiting for those must not take over.
-double patienceAfter(double seconds) { return 0.25 + 5 * seconds; }
+double patienceAfter(double seconds) { return 0.5 + 5 * seconds; }
 
 }  // namespace
 
+bool FailureCriterion::holdsFor(Case candidate, const EngineSet& engineSet) const {
+  candidate.dropExpectedFiles();
+  const Limits limits{engineSet.settings.seconds.value_or(Limits::kNoTimeLimit)};
+  const bool fails =
+      command ? runProcess(
+                    {{"sh", "-c", *command + " \"$1\"", "sh", asOperand(candidate.sourcePath())}},
+                    limits)
+                    .succeeded()
+              : visible(runOnce(candidate, engineSet).judgement.signature) == visible(signature);
+  return fails && isValid(candidate, engineSet);
+}
+
+CandidateFolder::CandidateFolder(const Case& original, Language language)
+    : original_(original), language_(std::move(language)), copy_(original) {}
+
+std::optional<Case> CandidateFolder::withSource(const std::string& source) const {
+  const std::string file = joinPath(path(), original_.file);
+  removeTree(file);  // It may be a link to the original.
+  writeFile(file, source);
+  try {
+    Case candidate = loadCase(file, language_);
+    candidate.dropExpectedFiles();
+    // A generator may allow several statuses, which no directive can say.
+    if (original_.statuses.size() > 1) candidate.statuses = original_.statuses;
+    return candidate;
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
 FailureTest::FailureTest(const Case& original, EngineSet engineSet,
                          std::optional<std::string> command)
-    : copy_(original), engineSet_(std::move(engineSet)), command_(std::move(command)) {
-  copy_.folder = scratch_ / "case";
-  if (withoutExtension(original.file) == "main") {
-    copyTree(original.folder, copy_.folder);
-  } else {
-    makeFolders(copy_.folder);
-  }
-  writeFile(copy_.sourcePath(), readFile(original.sourcePath()));
-  if (!original.stdinFile.empty()) copy_.stdinFile = absolutePath(original.stdinFile);
-  copy_.stdoutFile = copy_.stderrFile = "";
-
+    : folder_(original, engineSet.language),
+      engineSet_(std::move(engineSet)),
+      criterion_{std::move(command)} {
+  const Case copy = folder_.withSource(readFile(original.sourcePath())).value();
   const Stopwatch watch;
-  if (command_) {
-    if (!runCommand())
-      refuse("nothing to reduce: `{}` does not exit 0 for {} itself", *command_, original.name);
-    commandLimits_.seconds = 1 + patienceAfter(watch.seconds());
-    return;
+  if (!isValid(copy, engineSet_))
+    refuse("nothing to reduce: the config's `valid` command rejects {} itself", original.name);
+  if (criterion_.command) {
+    learnCommand(copy, original.name);
+  } else {
+    learnSignature(copy, original.name);
   }
-  failure_ = runOnce(copy_, engineSet_).judgement;
+  if (failure_ && failure_->verdict == Verdict::Timeout) return;
+  engineSet_.settings.seconds = patienceAfter(watch.seconds());
+  if (failure_) {
+    engineSet_.settings.seconds =
+        std::min(*engineSet_.settings.seconds, engineSet_.choice.seconds.value_or(copy.seconds));
+  }
+  if (quickCheck_) quickCheck_->settings = engineSet_.settings;
+}
+
+void FailureTest::learnCommand(const Case& copy, const std::string& name) {
+  const std::string& command = *criterion_.command;
+  const Stopwatch watch;
+  if (!criterion_.holdsFor(copy, engineSet_))
+    refuse("nothing to reduce: `{}` does not exit 0 for {} itself", command, name);
+  EngineSet unguarded = engineSet_;
+  unguarded.language.valid.clear();
+  unguarded.settings.seconds = patienceAfter(watch.seconds());
+  for (const char* empty : {"", copy.isSprout ? "fn main() {}\n" : "\n"}) {
+    if (!criterion_.holdsFor(folder_.withSource(empty).value(), unguarded)) continue;
+    refuse(
+        "`{}` exits 0 for an empty program, so it would accept any cut; it must test the "
+        "candidate, "
+        "whose path is added as its last argument",
+        command);
+  }
+}
+
+void FailureTest::learnSignature(const Case& copy, const std::string& name) {
+  failure_ = runOnce(copy, engineSet_).judgement;
   if (passes(failure_->verdict)) {
     refuse("nothing to reduce: the engines agree on {}; to keep some other property, give --test",
-           original.name);
+           name);
   }
-  dropNeedlessEngines();
+  criterion_.signature = failure_->signature;
+  const std::vector<Engine>& all = engineSet_.engines;
+  for (std::size_t i = 1; i < all.size() && all.size() > 2 && !quickCheck_; ++i) {
+    EngineSet pair = engineSet_;
+    pair.engines = {all.front(), all[i]};
+    if (runOnce(copy, pair).judgement.verdict == failure_->verdict) quickCheck_ = std::move(pair);
+  }
+  if (!quickCheck_ && !criterion_.holdsFor(copy, engineSet_))
+    refuse("nothing to reduce: {} is flaky, as it did not fail in the same way twice", name);
 }
 
-void FailureTest::dropNeedlessEngines() {
-  const std::vector<Engine> all = engineSet_.engines;
-  std::vector<std::vector<Engine>> choices;
-  for (const Engine& engine : all) {
-    if (choices.empty() && failure_->verdict == Verdict::Wrong) choices.push_back({engine});
-    if (&engine != &all.front()) choices.push_back({all.front(), engine});
-  }
-  choices.push_back(all);
-  for (const std::vector<Engine>& engines : choices) {
-    engineSet_.engines = engines;
-    const Stopwatch watch;
-    const Judgement judgement = runOnce(copy_, engineSet_).judgement;
-    if (judgement.verdict != failure_->verdict) continue;
-    failure_ = judgement;
-    if (judgement.verdict != Verdict::Timeout)
-      engineSet_.settings.seconds = patienceAfter(watch.seconds());
-    return;
-  }
-  refuse("nothing to reduce: {} is flaky, as it failed in another way when run again", copy_.name);
-}
-
-bool FailureTest::runCommand() const {
-  return runProcess({.arguments = {"sh", "-c", *command_ + " \"$1\"", "sh", copy_.sourcePath()}},
-                    commandLimits_)
-      .succeeded();
-}
-
-bool FailureTest::stillFails(const std::string& source) {
-  writeFile(copy_.sourcePath(), source);
-  return command_ ? runCommand()
-                  : runOnce(copy_, engineSet_).judgement.signature == failure_->signature;
+bool FailureTest::stillFails(const std::string& source) const {
+  const std::optional<Case> candidate = folder_.withSource(source);
+  if (!candidate) return false;
+  if (quickCheck_ && runOnce(*candidate, *quickCheck_).judgement.verdict != failure_->verdict)
+    return false;
+  return criterion_.holdsFor(*candidate, engineSet_);
 }
 
 }  // namespace sprout::difftest

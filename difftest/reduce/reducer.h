@@ -20,6 +20,11 @@ inline Properties propertiesFor(const Judgement& failure) {
   return failure.verdict == Verdict::Wrong ? Properties::Protected : Properties::Editable;
 }
 
+// Otherwise see external_reducer.h.
+inline bool usesOwnReducer(const Language& language) {
+  return language.isSprout() && language.reduce.empty();
+}
+
 struct ReduceOptions {
   // Sees only programs without errors, other than those that the original has.
   std::function<bool(const std::string& source)> stillFails;

@@ -9,7 +9,8 @@
 namespace sprout::difftest {
 
 std::string toJson(const Report& report);
-// Reads what any release has written. Keys may be added to version 1, never changed or required.
+// Reads what any release has written. Keys may be added to a version, but never changed or
+// required.
 Report loadReport(const std::string& path);
 
 std::string toJunit(const Report& report);

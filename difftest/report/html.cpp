@@ -5,10 +5,10 @@
 
 #include <boost/algorithm/string/erase.hpp>
 
+#include "difftest/report/diff_view.h"
 #include "difftest/report/formats.h"
 #include "difftest/report/markup.h"
 #include "difftest/report/page_style.h"
-#include "difftest/support/line_diff.h"
 
 namespace sprout::difftest {
 namespace {
@@ -113,19 +113,37 @@ void addTimeline(Element body, const Report& report) {
   curve.set("d", fmt::format("{}H{}", path, kRight));
 }
 
-// One half of a side-by-side table, which numbers its lines as they are added.
-struct DiffColumn {
-  std::uint64_t nextLine;
+// One half of a row of a side-by-side table. The line may be null.
+void addHalfRow(Element row, const NumberedLine* line, bool isRight) {
+  const Element number = row.add("td", "number");
+  const bool isChanged = line != nullptr && line->side != DiffLine::In::Both;
+  const char* side = isRight ? "right" : "left";
+  const Element cell = row.add("td", isChanged ? side : "");
+  if (line == nullptr) return;
+  number.text(isRight ? line->rightNumber : line->leftNumber);
+  cell.text(linesOf(line->text).front());
+  if (lacksLineEnd(line->text)) cell.add("i").text("(no line end)");
+}
 
-  void addLine(Element row, std::string_view line, std::string_view cssClass) {
-    const Element number = row.add("td", "number");
-    const Element cell = row.add("td", line.empty() ? "" : cssClass);
-    if (line.empty()) return;
-    number.text(nextLine++);
-    cell.text(linesOf(line).front());
-    if (!line.ends_with('\n') && !line.ends_with("…")) cell.add("i").text("(no line end)");
+void addHunkRows(Element table, const Hunk& hunk) {
+  std::vector<const NumberedLine*> left;
+  std::vector<const NumberedLine*> right;
+  const auto levelSides = [&] {
+    left.resize(std::max(left.size(), right.size()));
+    right.resize(left.size());
+  };
+  for (const NumberedLine& line : hunk) {
+    if (line.side == DiffLine::In::Both) levelSides();
+    if (line.side != DiffLine::In::Right) left.push_back(&line);
+    if (line.side != DiffLine::In::Left) right.push_back(&line);
   }
-};
+  levelSides();
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    const Element row = table.add("tr");
+    addHalfRow(row, left[i], false);
+    addHalfRow(row, right[i], true);
+  }
+}
 
 void addSideBySide(Element section, const Difference& difference) {
   const Element table = section.add("table", "lines");
@@ -134,31 +152,11 @@ void addSideBySide(Element section, const Difference& difference) {
     heading.add("th", "number");
     heading.add("th").text(fmt::format("{}: {}", side->name, difference.stream));
   }
-  DiffColumn left{difference.firstLine};
-  DiffColumn right{difference.firstLine};
-  std::vector<std::string_view> removed;
-  std::vector<std::string_view> added;
-  const auto addChangedRows = [&] {
-    const std::size_t rows = std::max(removed.size(), added.size());
-    for (std::size_t i = 0; i < rows; ++i) {
-      const Element row = table.add("tr");
-      left.addLine(row, i < removed.size() ? removed[i] : "", "left");
-      right.addLine(row, i < added.size() ? added[i] : "", "right");
-    }
-    removed.clear();
-    added.clear();
-  };
-  for (const DiffLine& line : diffLines(difference.left.excerpt, difference.right.excerpt)) {
-    if (line.side != DiffLine::In::Both) {
-      (line.side == DiffLine::In::Left ? removed : added).push_back(line.text);
-      continue;
-    }
-    addChangedRows();
-    const Element row = table.add("tr");
-    left.addLine(row, line.text, "");
-    right.addLine(row, line.text, "");
+  const std::vector<Hunk> hunks = hunksOf(difference);
+  for (const Hunk& hunk : hunks) {
+    if (&hunk != hunks.data()) table.add("tr").add("td", "number").text("…");
+    addHunkRows(table, hunk);
   }
-  addChangedRows();
 }
 
 Element addFold(Element parent, std::string_view summary) {
@@ -202,7 +200,9 @@ void addCase(Element body, const Report& report, const CaseReport& result) {
         .text(fmt::format("Found after {:.1f} s with seed {}; {} failed in this way.",
                           found->seconds, found->seed, counted(found->hits, "program")));
   }
-  if (judgement.difference) addSideBySide(section, *judgement.difference);
+  for (const std::string& note : result.notes()) section.add("p", "note").text(note);
+  for (const ResultGroup& group : judgement.groups) section.add("p").text(describe(group));
+  for (const Difference* difference : result.differences()) addSideBySide(section, *difference);
   addTextIfAny(section, "", judgement.detail);
   addTextIfAny(section, "Repeat with", result.command, "text command");
   for (const EngineReport& engine : result.engines) {
@@ -225,6 +225,8 @@ void addCases(Element body, const Report& report) {
          [](const CaseReport& result) { return !result.passed(); });
   addAll("Known failures",
          [](const CaseReport& result) { return result.judgement.verdict == Verdict::Xfail; });
+  addAll("Skipped",
+         [](const CaseReport& result) { return result.judgement.verdict == Verdict::Skipped; });
   if (report.campaign) return;
 
   body.add("h2").text("All cases");
@@ -234,6 +236,7 @@ void addCases(Element body, const Report& report) {
     row.add("td", toneOf(result.judgement.verdict)).text(nameOf(result.judgement.verdict));
     row.add("td").text(result.name);
     row.add("td", "count").text(fmt::format("{:.3f} s", result.seconds()));
+    row.add("td", "note").text(joined(result.notes(), "; "));
   }
 }
 
@@ -245,7 +248,7 @@ std::string describeRun(const Report& report) {
   text += fmt::format(" in {:.1f} s", report.seconds);
   if (report.shard.count > 1)
     text += fmt::format(", shard {}/{}", report.shard.index, report.shard.count);
-  return report.interrupted ? text + ", interrupted before the end" : text;
+  return text;
 }
 
 }  // namespace
@@ -257,6 +260,7 @@ std::string toHtml(const Report& report) {
   const Element body = page.add("body");
   body.add("h1", report.succeeded() ? "good" : "bad").text(report.tally());
   body.add("p", "note").text(describeRun(report));
+  for (const std::string& note : report.notes()) body.add("p", "note").text(note);
   if (!report.cases.empty()) {
     if (report.campaign) addTimeline(body, report);
     addFolderTable(body, report);

@@ -11,7 +11,13 @@ namespace {
 
 using ReportJson = nlohmann::ordered_json;
 
-constexpr int kReportVersion = 1;
+constexpr int kNewestVersion = 2;
+
+// Version 1 counted `xfail` as passed, and had no `skipped`. A report with neither means the same
+// in both versions, so it says 1, and programs that read only that version still work.
+int versionFor(const Report& report) {
+  return report.count(Verdict::Xfail) + report.count(Verdict::Skipped) == 0 ? 1 : kNewestVersion;
+}
 
 // The keys of each record are listed once, in `fields`, for both a JsonWriter and a JsonReader.
 template <class Record, class Plain>
@@ -33,10 +39,18 @@ void fields(auto& field, RecordOf<Difference> auto& difference) {
   field("right", difference.right);
 }
 
+void fields(auto& field, RecordOf<ResultGroup> auto& group) {
+  field("engines", group.engines);
+  field("ending", group.ending);
+  field("as_expected", group.isAsExpected);
+  field("difference", group.difference);
+}
+
 void fields(auto& field, RecordOf<EngineReport> auto& engine) {
   field("ending", engine.ending);
   field("status", engine.status);
   field("seconds", engine.seconds);
+  field("unsupported", engine.isUnsupported);
   field("stdout", engine.out);
   field("stderr", engine.err);
   field("command", engine.command);
@@ -46,6 +60,7 @@ void fields(auto& field, RecordOf<Discovery> auto& discovery) {
   field("seed", discovery.seed);
   field("seconds", discovery.seconds);
   field("hits", discovery.hits);
+  field("features", discovery.features);
 }
 
 void fields(auto& field, RecordOf<CaseReport> auto& result) {
@@ -53,6 +68,11 @@ void fields(auto& field, RecordOf<CaseReport> auto& result) {
   field("reason", result.judgement.reason);
   field("detail", result.judgement.detail);
   field("difference", result.judgement.difference);
+  field("groups", result.judgement.groups);
+  field("note", result.judgement.note);
+  field("compare", result.comparedParts);
+  field("normalized", result.wasNormalized);
+  field("no_expected_output", result.lacksExpectedOutput);
   field("command", result.command);
   field("source", result.source);
   field("discovery", result.discovery);
@@ -67,21 +87,36 @@ void fields(auto& field, RecordOf<CampaignTotals> auto& totals) {
   field("programs", totals.programs);
   field("lines", totals.lines);
   field("discarded", totals.discarded);
+  field("unsupported", totals.unsupported);
+  field("loosened_by", totals.loosenedBy);
 }
 
 void fields(auto& field, RecordOf<Report> auto& report) {
   field("seconds", report.seconds);
   field("interrupted", report.interrupted);
+  field("not_run", report.notRun);
   field("shard", report.shard);
   field("selection", report.selection);
 }
 
-// Leaves out empty texts and absent values.
+// Leaves out what is empty, absent or false.
 struct JsonWriter {
   ReportJson& object;
 
   void operator()(const char* key, const std::string& text) const {
     if (!text.empty()) object[key] = visible(text);
+  }
+  void operator()(const char* key, bool flag) const {
+    if (flag) object[key] = true;
+  }
+  void operator()(const char* key, const Words& words) const {
+    for (const std::string& word : words) object[key].push_back(visible(word));
+  }
+  void operator()(const char* key, const std::vector<ResultGroup>& groups) const {
+    for (const ResultGroup& group : groups) {
+      const JsonWriter inner{object[key].emplace_back()};
+      fields(inner, group);
+    }
   }
   void operator()(const char* key, double seconds) const {
     object[key] = std::round(seconds * 1e4) / 1e4;
@@ -105,6 +140,12 @@ struct JsonWriter {
 struct JsonReader {
   const ReportJson& object;
 
+  void operator()(const char* key, std::vector<ResultGroup>& groups) const {
+    for (const ReportJson& group : object.value(key, ReportJson::array())) {
+      const JsonReader inner{group};
+      fields(inner, groups.emplace_back());
+    }
+  }
   template <class Value>
   void operator()(const char* key, std::optional<Value>& value) const {
     if (object.contains(key)) (*this)(key, value.emplace());
@@ -112,7 +153,8 @@ struct JsonReader {
   template <class Value>
   void operator()(const char* key, Value& value) const {
     if (!object.contains(key)) return;
-    if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string>) {
+    if constexpr (std::is_arithmetic_v<Value> || std::is_same_v<Value, std::string> ||
+                  std::is_same_v<Value, Words>) {
       object[key].get_to(value);
     } else {
       const JsonReader inner{object[key]};
@@ -156,9 +198,9 @@ CaseReport caseFromJson(const ReportJson& object, const std::string& path) {
 }
 
 Report reportFromJson(const ReportJson& root, const std::string& path) {
-  if (root.at("version") != kReportVersion) {
-    refuse("{}: the report has version {}, but this difftest reads version {}", path,
-           root["version"].dump(), kReportVersion);
+  if (root.at("version") != 1 && root.at("version") != kNewestVersion) {
+    refuse("{}: the report has version {}, but this difftest reads versions up to {}", path,
+           root["version"].dump(), kNewestVersion);
   }
   Report report;
   readFields(root, report);
@@ -177,8 +219,12 @@ Report reportFromJson(const ReportJson& root, const std::string& path) {
 }  // namespace
 
 std::string toJson(const Report& report) {
-  ReportJson root = {
-      {"version", kReportVersion}, {"passed", report.passed()}, {"failed", report.failed()}};
+  ReportJson root = {{"version", versionFor(report)},
+                     {"passed", report.passed()},
+                     {"failed", report.failed()},
+                     {"xfail", report.count(Verdict::Xfail)},
+                     {"skipped", report.count(Verdict::Skipped)},
+                     {"interrupted", report.interrupted}};
   if (report.campaign) writeFields(root, *report.campaign);
   writeFields(root, report);
   ReportJson& cases = root["cases"] = ReportJson::array();

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "difftest/report/console.h"
 #include "difftest/report/formats.h"
 #include "difftest/report/markup.h"
@@ -15,8 +13,12 @@ void addTestCase(Element suite, const CaseReport& result) {
                            .set("name", fileNameOf(result.name))
                            .set("time", junitTime(result.seconds()));
   const Judgement& judgement = result.judgement;
-  if (judgement.verdict == Verdict::Xfail) test.add("skipped").set("message", judgement.reason);
-  if (result.passed()) return;
+  if (result.passed()) {
+    if (judgement.verdict != Verdict::Pass) test.add("skipped").set("message", judgement.reason);
+    if (const Words notes = result.notes(); !notes.empty())
+      test.add("system-out").text(joined(notes, "\n"));
+    return;
+  }
   test.add("failure")
       .set("type", nameOf(judgement.verdict))
       .set("message", judgement.reason)
@@ -36,9 +38,7 @@ std::string toJunit(const Report& report) {
   };
   const Element suite =
       withTotals(withTotals(Element(document).add("testsuites")).add("testsuite"));
-  suite.set("skipped", std::ranges::count_if(report.cases, [](const CaseReport& result) {
-              return result.judgement.verdict == Verdict::Xfail;
-            }));
+  suite.set("skipped", report.count(Verdict::Xfail) + report.count(Verdict::Skipped));
   for (const CaseReport& result : report.cases) addTestCase(suite, result);
   // The format has no word for a partial run, and a dashboard must not show one as green.
   if (report.interrupted) {

@@ -21,10 +21,15 @@ void requireEveryShard(const std::map<unsigned, std::string>& pathOfShard, unsig
 
 // Keeps the one that was found first, with the hits of both.
 void addFinding(std::vector<CaseReport>& findings, CaseReport finding) {
-  const auto same =
-      std::ranges::find(findings, finding.judgement.signature,
-                        [](const CaseReport& other) { return other.judgement.signature; });
-  if (same == findings.end() || !same->discovery || !finding.discovery) {
+  const auto same = std::ranges::find_if(findings, [&](const CaseReport& other) {
+    if (other.judgement.signature != finding.judgement.signature || !other.discovery ||
+        !finding.discovery)
+      return false;
+    const Words& ours = finding.discovery->features;
+    const Words& theirs = other.discovery->features;
+    return ours.empty() || theirs.empty() || areSimilar(ours, theirs);
+  });
+  if (same == findings.end()) {
     findings.push_back(std::move(finding));
     return;
   }
@@ -36,6 +41,7 @@ void addFinding(std::vector<CaseReport>& findings, CaseReport finding) {
 void absorb(Report& whole, Report part) {
   whole.seconds = std::max(whole.seconds, part.seconds);  // Shards run side by side.
   whole.interrupted |= part.interrupted;
+  if (part.notRun) whole.notRun = whole.notRun.value_or(0) + *part.notRun;
   if (!whole.campaign) {
     std::ranges::move(part.cases, std::back_inserter(whole.cases));
     return;
@@ -43,6 +49,7 @@ void absorb(Report& whole, Report part) {
   whole.campaign->programs += part.campaign->programs;
   whole.campaign->lines += part.campaign->lines;
   whole.campaign->discarded += part.campaign->discarded;
+  whole.campaign->unsupported += part.campaign->unsupported;
   for (CaseReport& finding : part.cases) addFinding(whole.cases, std::move(finding));
 }
 

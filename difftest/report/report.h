@@ -18,8 +18,9 @@ struct EngineReport {
   std::string ending;         // In words.
   std::optional<int> status;  // If it exited.
   double seconds = 0;
+  bool isUnsupported = false;
   // Only for a case that did not pass: the start of each stream, and the shell line that repeats
-  // it.
+  // the run.
   std::string out;
   std::string err;
   std::string command;
@@ -30,7 +31,15 @@ struct Discovery {
   std::uint64_t seed = 0;
   double seconds = 0;      // Into the campaign.
   std::uint64_t hits = 1;  // Programs that failed in this way.
+  Words features;          // Of the reduced program, sorted. Empty if it has not been reduced.
 };
+
+// Whether two reduced programs with one signature seem to show the same bug: most features of the
+// simpler one are also in the other.
+bool areSimilar(const Words& leftFeatures, const Words& rightFeatures);
+
+// "interp, O0: exited with status 0, with the expected output".
+std::string describe(const ResultGroup& group);
 
 struct CaseReport {
   std::string name;
@@ -41,14 +50,26 @@ struct CaseReport {
   std::string command;
   std::optional<Discovery> discovery;
 
+  // The ways in which it was checked less strictly than a case can be.
+  Words comparedParts;  // Empty if all were.
+  bool wasNormalized = false;
+  bool lacksExpectedOutput = false;
+
+  // Also true for `xfail` and `skipped`.
   bool passed() const { return passes(judgement.verdict); }
   double seconds() const;
+  // One for each group of engines that has one.
+  std::vector<const Difference*> differences() const;
+  // The judgement's note, and a sentence for each way in which the comparison was loosened.
+  Words notes() const;
 };
 
 struct CampaignTotals {
   std::uint64_t programs = 0;
   std::uint64_t lines = 0;
-  std::uint64_t discarded = 0;  // Not among `programs`.
+  std::uint64_t discarded = 0;    // Not among `programs`.
+  std::uint64_t unsupported = 0;  // Programs that some engine was left out of.
+  Words loosenedBy;               // The keys `compare` and `normalize`, if the config has them.
 };
 
 struct Report {
@@ -59,13 +80,17 @@ struct Report {
   std::string selection;
   double seconds = 0;
   bool interrupted = false;
+  std::optional<std::uint64_t> notRun;  // The cases that --fail-fast did not get to.
 
+  std::size_t count(Verdict verdict) const;
   // For a campaign, the programs that met no finding.
   std::size_t passed() const;
   std::size_t failed() const;
   bool succeeded() const { return failed() == 0 && !interrupted; }
-  // "3 passed, 1 failed".
+  // "3 passed, 1 failed, 2 known failures".
   std::string tally() const;
+  // A sentence for each kind of thing that was not checked in full.
+  Words notes() const;
 };
 
 CaseReport reportOn(const Case& subject, const EngineSet& engineSet, const CaseResult& result);

@@ -1,45 +1,44 @@
 #include "difftest/support/files.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "difftest/support/error.h"
+#include "host/files/guard.h"
 
 namespace sprout::difftest {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuseWithErrno(std::string_view subject) {
-  refuse("{}: {}", subject, std::strerror(errno));
-}
+constexpr std::string_view kTemporaryPrefix = "difftest-";
+constexpr std::string_view kRandomPart = "XXXXXX";
 
 void requireSuccess(const std::error_code& error, const std::string& path) {
   if (error) refuse("{}: {}", path, error.message());
 }
 
-bool isProgram(const std::string& path) {
-  return access(path.c_str(), X_OK) == 0 && !isFolder(path);
-}
-
-// Renaming over a link or a device, such as /dev/stdout, would replace it.
-bool isReplaceable(const std::string& path) {
-  std::error_code ignored;
-  const fs::file_status status = fs::symlink_status(path, ignored);
-  return !fs::exists(status) || fs::is_regular_file(status);
+// A program may have taken away the permissions that removing its files needs.
+std::error_code removeEvenIfProtected(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (error != std::errc::permission_denied || !fs::is_directory(fs::symlink_status(path, error)))
+    return error;
+  fs::permissions(path, fs::perms::owner_all, error);
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, error))
+    removeEvenIfProtected(entry);
+  fs::remove(path, error);
+  return error;
 }
 
 }  // namespace
 
 Descriptor::Descriptor(int number, std::string_view subject) : FileDescriptor(number) {
-  if (!isOpen()) refuseWithErrno(subject);
+  if (!isOpen()) host::failWithErrno(subject);
 }
 
 std::string absolutePath(const std::string& path) {
@@ -75,6 +74,20 @@ bool isFolder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
+bool isStream(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored) || path.starts_with("/dev/std") ||
+         path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+}
+
+bool isProgram(const std::string& path) {
+  return access(path.c_str(), X_OK) == 0 && !isFolder(path);
+}
+
+std::string asOperand(const std::string& path) {
+  return path.starts_with('-') ? "./" + path : path;
+}
+
 Words entriesOf(const std::string& folder) {
   Words paths;
   std::error_code error;
@@ -99,56 +112,20 @@ std::string findProgram(const std::string& name) {
 
 std::string pathOfThisProgram() { return fs::read_symlink("/proc/self/exe"); }
 
-void readInChunks(const std::string& path, const ChunkReader& consume) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
-  std::array<char, 1 << 16> buffer;
-  while (const ssize_t count = read(file.number(), buffer.data(), buffer.size())) {
-    if (count < 0) refuseWithErrno(path);
-    consume({buffer.data(), static_cast<std::size_t>(count)});
-  }
-}
-
-std::string readFile(const std::string& path) {
-  std::string bytes;
-  readInChunks(path, [&](std::string_view chunk) { bytes += chunk; });
-  return bytes;
-}
-
 Output readOutput(const std::string& path) {
   Output output;
-  readInChunks(path, [&](std::string_view chunk) { output.append(chunk); });
+  host::readInChunks(path, [&](std::string_view chunk) { output.append(chunk); });
   return output;
 }
 
 void writeOutput(const std::string& path, const Output& output) {
-  writeInChunks(path, [&](const ChunkReader& write) { output.forEachChunk(write); });
+  host::writeInChunks(path, [&](const host::ChunkConsumer& write) { output.forEachChunk(write); });
 }
 
-void writeFile(const std::string& path, std::string_view bytes) {
-  writeInChunks(path, [&](const ChunkReader& write) { write(bytes); });
-}
-
-void writeInChunks(const std::string& path,
-                   const std::function<void(const ChunkReader&)>& produce) {
-  const std::string draft =
-      isReplaceable(path) ? joinPath(folderOf(path), fmt::format(".difftest-{}", gettid())) : path;
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), path);
-  try {
-    produce([&](std::string_view chunk) {
-      if (!file.write(chunk)) refuseWithErrno(path);
-    });
-    if (draft != path && std::rename(draft.c_str(), path.c_str()) != 0) refuseWithErrno(path);
-  } catch (...) {
-    if (draft != path) unlink(draft.c_str());
-    throw;
-  }
-}
-
-void requireWritable(const std::string& path) {
+void prepareOutput(const std::string& path) {
   if (isFolder(path)) refuse("{}: {}", path, std::strerror(EISDIR));
-  if (!isReplaceable(path)) return;
   makeFolders(folderOf(path));
-  if (access(folderOf(path).c_str(), W_OK) != 0) refuseWithErrno(path);
+  host::requireWritable(path);
 }
 
 void makeFolders(const std::string& path) {
@@ -163,29 +140,22 @@ void copyTree(const std::string& from, const std::string& to) {
   requireSuccess(error, from);
 }
 
-void removeTree(const std::string& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-  requireSuccess(error, path);
-}
+void removeTree(const std::string& path) { requireSuccess(removeEvenIfProtected(path), path); }
 
-void keepNewest(const std::string& folder, std::size_t count) {
-  std::vector<std::pair<fs::file_time_type, std::string>> entries;
-  std::error_code ignored;
-  for (std::string& path : entriesOf(folder))
-    entries.emplace_back(fs::last_write_time(path, ignored), path);
-  std::ranges::sort(entries, std::greater());
-  for (std::size_t i = count; i < entries.size(); ++i) removeTree(entries[i].second);
+bool isOurTemporaryFolder(const std::string& path) {
+  const std::string name = fileNameOf(path);
+  return name.starts_with(kTemporaryPrefix) &&
+         name.size() == kTemporaryPrefix.size() + kRandomPart.size() &&
+         host::isSameFile(folderOf(path), host::temporaryRoot());
 }
 
 TemporaryFolder::TemporaryFolder()
-    : path_(absolutePath(joinPath(host::temporaryRoot(), "difftest-XXXXXX"))) {
-  if (mkdtemp(path_.data()) == nullptr) refuseWithErrno(path_);
+    : path_(absolutePath(
+          fmt::format("{}/{}{}", host::temporaryRoot(), kTemporaryPrefix, kRandomPart))) {
+  if (mkdtemp(path_.data()) == nullptr)
+    host::failWithErrno("cannot make a temporary folder in " + host::temporaryRoot());
 }
 
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+TemporaryFolder::~TemporaryFolder() { removeEvenIfProtected(path_); }
 
 }  // namespace sprout::difftest

@@ -1,6 +1,6 @@
 #pragma once
 
-// Paths are strings, and a failure is a Refusal that names the path and the cause.
+// Paths are strings, and a failure is an error that names the path and the cause.
 
 #include <functional>
 #include <string>
@@ -9,10 +9,11 @@
 #include "difftest/support/process.h"
 #include "difftest/support/text.h"
 #include "frontend/base/support/file_descriptor.h"
+#include "host/files/write.h"
 
 namespace sprout::difftest {
 
-// A file descriptor whose failure to open is a Refusal.
+// A file descriptor that is sure to be open.
 class Descriptor : public FileDescriptor {
  public:
   Descriptor() = default;
@@ -30,29 +31,32 @@ std::string withoutExtension(const std::string& path);
 
 bool exists(const std::string& path);
 bool isFolder(const std::string& path);
+// Whether it names a device, a pipe or an open descriptor, such as /dev/stdout.
+bool isStream(const std::string& path);
+// Whether it is a file that may be run.
+bool isProgram(const std::string& path);
+// The path as an operand of a command, which must not look like an option.
+std::string asOperand(const std::string& path);
 // The sorted paths of what `folder` holds, hidden entries aside.
 Words entriesOf(const std::string& folder);
 // The absolute path of a program, looked up as a shell would; empty if there is none.
 std::string findProgram(const std::string& name);
 std::string pathOfThisProgram();
 
-using ChunkReader = std::function<void(std::string_view)>;
-void readInChunks(const std::string& path, const ChunkReader& consume);
-std::string readFile(const std::string& path);
+using host::readFile;
+using host::writeFile;
 Output readOutput(const std::string& path);
-
-// Replaces the file in one step, so that no reader and no crash ever sees half of it.
-void writeFile(const std::string& path, std::string_view bytes);
-void writeInChunks(const std::string& path, const std::function<void(const ChunkReader&)>& produce);
 void writeOutput(const std::string& path, const Output& output);
-// For outputs that come at the end of a long run: refuses now if they could not be written then.
-void requireWritable(const std::string& path);
+// For an output that comes at the end of a long run. It makes the output's folder, and fails now if
+// the output could not be written then.
+void prepareOutput(const std::string& path);
 
 void makeFolders(const std::string& path);
 void copyTree(const std::string& from, const std::string& to);
 void removeTree(const std::string& path);
-// Removes all but the `count` entries of a folder that were written last.
-void keepNewest(const std::string& folder, std::size_t count);
+
+// Whether the path names a TemporaryFolder, of this process or of another.
+bool isOurTemporaryFolder(const std::string& path);
 
 // A new folder under $TMPDIR, removed with all that it holds.
 class TemporaryFolder {

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+
+#include "difftest/support/text.h"
+#include "host/options/values.h"
 
 namespace sprout::difftest {
 
@@ -12,5 +16,13 @@ struct Shard {
   bool holds(std::uint64_t position) const { return position % count == index - 1; }
   bool operator==(const Shard&) const = default;
 };
+
+inline void parseValue(const std::string& text, Shard& shard) {
+  const std::vector<std::string_view> parts = split(text, "/");
+  shard = {parseNumber<unsigned>(parts.front()).value_or(0),
+           parseNumber<unsigned>(parts.back()).value_or(0)};
+  if (parts.size() != 2 || shard.index < 1 || shard.index > shard.count)
+    throw host::BadValue{"I/N with I from 1 to N"};
+}
 
 }  // namespace sprout::difftest

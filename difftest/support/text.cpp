@@ -59,6 +59,20 @@ std::string joined(const Words& words, std::string_view separator) {
   return text;
 }
 
+void extend(Words& words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
+Words substituted(Words words, std::string_view placeholder, std::string_view value) {
+  for (std::string& word : words) boost::replace_all(word, placeholder, value);
+  return words;
+}
+
+bool mentions(const Words& words, std::string_view placeholder) {
+  return std::ranges::any_of(
+      words, [&](const std::string& word) { return word.find(placeholder) != std::string::npos; });
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -15,6 +15,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 // Without their "\n". A final line end starts no further line.
 std::vector<std::string_view> linesOf(std::string_view text);
 std::string joined(const Words& words, std::string_view separator);
+void extend(Words& words, const Words& more);
+// Puts `value` wherever a word holds `placeholder`.
+Words substituted(Words words, std::string_view placeholder, std::string_view value);
+bool mentions(const Words& words, std::string_view placeholder);
 // "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
 

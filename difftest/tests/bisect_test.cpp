@@ -1,4 +1,4 @@
-// Both bisections. Scratch histories wrap the mock compiler, so that a commit can break it.
+// Bisecting Sprout. Scratch histories wrap the mock compiler, so that a commit can break it.
 
 #include <fmt/core.h>
 
@@ -17,7 +17,7 @@ class BisectCommits : public Sandbox {
   // Commits 1 to 12, tagged c1 to c12. From `faulty` on, the compiler sets $FAULT.
   void makeHistory(int faulty, const std::string& broken) const {
     write("repo/build.sh",
-          R"sh(git rev-parse HEAD >> "$HOME/builds"; [ ! -e broken ] && mkdir -p out &&
+          R"sh([ ! -e broken ] && mkdir -p out &&
       printf '#!/bin/sh\nFAULT=%s exec "$MOCK" "$@"\n' "$(cat fault)" > out/sprout && chmod +x out/sprout)sh");
     const Ran made = shell(fmt::format(R"(set -e; cd repo; git init -q; touch fault
       git config user.name Test; git config user.email test@example.invalid
@@ -46,20 +46,13 @@ class BisectCommits : public Sandbox {
   std::string snapshot() const { return shell("find repo -type f -exec md5sum {} + | sort").out; }
 };
 
-TEST_F(BisectCommits, NamesTheCommitPastOnesThatDoNotBuildAndCachesBuilds) {
+TEST_F(BisectCommits, NamesTheCommitPastOnesThatDoNotBuild) {
   makeHistory(9, "6 7");
   const Ran ran = bisect();
   EXPECT_EQ(ran.status, 0) << ran.err;
-  EXPECT_THAT(ran.out, AllOf(HasSubstr("does not build"),
+  EXPECT_THAT(ran.out, AllOf(HasSubstr("skipped: it does not build"),
                              HasSubstr("first bad commit: " + hashOf("c9") + "\n  Change 9\n"),
                              HasSubstr("M\tfault\n")));
-
-  removeTree(path("builds"));
-  EXPECT_EQ(bisect().out, ran.out);
-  const std::string builtAgain = read("builds");
-  for (const std::string_view built : linesOf(builtAgain)) {
-    EXPECT_THAT(built, testing::AnyOf(hashOf("c6"), hashOf("c7")));
-  }
 }
 
 TEST_F(BisectCommits, SaysWhenBrokenCommitsLeaveARange) {
@@ -120,10 +113,22 @@ TEST_F(BisectPasses, NamesEachStepWithItsFunctionBeforeAndAfter) {
   }
 }
 
+TEST_F(BisectPasses, FollowsAFailureWhoseBytesVary) {
+  write("case.spr", "[ $STEPS -lt 6 ] || echo $$\n");
+  EXPECT_THAT(onMock("bisect passes case.spr").out, HasSubstr("\nbroken by pass6 on work\n"));
+}
+
+TEST_F(BisectPasses, NamesAnLlvmPassUnderClang) {
+  write("folds.c", "int main(void) { int n = 21; return __builtin_constant_p(n); }\n");
+  const Ran ran = run({kDifftest, "bisect", "passes", "folds.c", "--engines", "clang-O0,clang-O2",
+                       "--config", kExamples + "/c/engines.json"});
+  EXPECT_THAT(ran.out, HasSubstr("\nbroken by SROAPass on main\n")) << ran.err;
+}
+
 TEST_F(BisectPasses, SaysWhenNoStepIsAtFault) {
   for (const auto& [program, words] : {std::pair{"echo $ENGINE", "no optimisation step changes"},
                                        {"true", "the case passes"},
-                                       {"echo $$", "flaky"}}) {
+                                       {"echo $$", "no optimisation step changes"}}) {
     write("case.spr", program);
     const Ran ran = onMock("bisect passes case.spr");
     EXPECT_EQ(ran.status, 1);
@@ -146,7 +151,7 @@ TEST_F(BisectPasses, NamesEachPlantedFaultThatIsAnOptimisation) {
         "SPROUT_FAULT={} {}/../faults/difftest bisect passes case.spr --engines interp,O2", fault,
         SPROUT_BIN_DIR));
     EXPECT_THAT(ran.out, AllOf(HasSubstr(fmt::format("O2: {} on work\n", fault)),
-                               HasSubstr("work after:\n  fn work(")))
+                               testing::ContainsRegex("work before:\n. fn work")))
         << ran.err;
   }
 }

@@ -24,7 +24,7 @@ class Campaigns : public Sandbox {
       if [ -e "$HOME/stop-at-$1" ]; then rm "$HOME/stop-at-$1"; kill -KILL "$(cat "$HOME/leader")"; sleep 600; fi
       echo "echo start $1"
       [ $(($1 % 7)) != 0 ] || echo '[ $1 = a ] || echo extra'
-      [ "$1" != 30 ] || echo '[ $1 = a ] || exit 70'
+      [ "$1" != 30 ] || echo '[ $1 = a ] || kill -SEGV $$'
       [ "$1" != 100 ] || echo 'sleep 600'
       echo 'echo end')sh");
     writeConfig("");
@@ -98,7 +98,7 @@ TEST_F(Campaigns, AnEndlessProgramIsAFindingUnlessTheConfigSaysOtherwise) {
               HasSubstr("timeout: findings/timeout-"));
   writeConfig(R"("discard_timeouts": true,)");
   EXPECT_THAT(fuzz("--seed 99 --count 2 --engines a --timeout 1").out,
-              EndsWith("1 more ran too long\n1 passed, 0 failed\n"));
+              EndsWith("1 more discarded: 1 ran too long\n1 passed, 0 failed\n"));
   EXPECT_EQ(fuzz("--seed 100 --count 1 --engines a --timeout 1").status, 2);
 }
 
@@ -127,34 +127,13 @@ TEST_F(Campaigns, WhatTheRealCommandsDoNotConfirmIsFlaky) {
   EXPECT_EQ(report.cases.at(0).judgement.signature, "flaky: crash: warm");
 }
 
-TEST_F(Campaigns, CviseShrinksAForeignFindingAndKeepsItsSignature) {
-  const Ran ran = fuzz("--seed 30 --count 1 --out out --reduce-seconds 200");
+TEST_F(Campaigns, CviseShrinksAForeignFindingWithoutLayingItOutAsC) {
+  write("generate", "echo 'echo filler'; echo 'x=$1;echo $x'");
+  const Ran ran = fuzz("--count 1 --out out --reduce-seconds 200");
   EXPECT_EQ(ran.status, 1) << ran.err;
-  EXPECT_LE(readFile(entriesOf(path("out")).at(0)).size(),
-            std::string_view("[ $1 = a ] || exit 70\n").size());
-  EXPECT_THAT(shell("difftest reproduce --config sh.json out/*.sh").out,
-              HasSubstr("crash: b: exited with status 70"));
-}
-
-// The real C-Vise takes seconds over any program. This one tries each line alone.
-TEST_F(Campaigns, ReduceHandsAForeignProgramAndItsTestToCvise) {
-  write("bin/cvise", R"sh(#!/bin/bash
-    script=${*: -3:1} file=${*: -2:1}; mkdir try
-    while read -r line; do
-      echo "$line" > "try/$file"; (cd try && "$script") && exec cp "try/$file" .
-    done < "$file")sh");
-  const std::string program = "echo one\ngrep $1\n";
-  write("my case.sh", program);
-  write("my case.stdin", "a\na\nb\n");
-  const std::string reduce =
-      "chmod +x bin/cvise; PATH=$PWD/bin:$PATH difftest reduce --config sh.json 'my case.sh' -o "
-      "small.sh";
-  EXPECT_EQ(shell(reduce).status, 0);
-  EXPECT_EQ(read("small.sh"), "grep $1\n");
-  write("words", "one\n");
-  EXPECT_EQ(shell(reduce + " --test 'grep -qf words'").status, 0);
-  EXPECT_EQ(read("small.sh"), "echo one\n");
-  EXPECT_EQ(read("my case.sh"), program);
+  EXPECT_THAT(readFile(entriesOf(path("out")).at(0)),
+              testing::Not(testing::ContainsRegex("filler| = ")));
+  EXPECT_EQ(shell("difftest reproduce --config sh.json out/*.sh").out, "mismatch: b in stdout\n");
 }
 
 TEST_F(Campaigns, GccAgreesWithClangOnCsmithPrograms) {

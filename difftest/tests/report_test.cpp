@@ -57,17 +57,17 @@ TEST_F(Reports, MergeWantsEachShardOfOneRunOnce) {
   write("cases/only.spr", "true\n");
   EXPECT_EQ(onMock("cases --shard 1/2 --json 1.json").status, 0);
   EXPECT_EQ(onMock("cases --shard 2/2 --json 2.json").status, 0);
-  EXPECT_EQ(shell("difftest merge 1.json 2.json").out, "1 passed, 0 failed\n");
+  EXPECT_THAT(shell("difftest merge 1.json 2.json").out, EndsWith("1 passed, 0 failed\n"));
   onMock("cases --shard 2/3 --json third.json");
   onMock("cases --shard 2/2 --engines O0 --json other.json");
-  shell(R"(head -c 99 1.json > cut.json; sed 's/"version": 1/"version": 2/' 1.json > newer.json)");
+  shell(R"(head -c 99 1.json > cut.json; sed 's/"version": 1/"version": 3/' 1.json > newer.json)");
   for (const auto& [reports, words] : std::initializer_list<std::pair<std::string, const char*>>{
            {"1.json", "missing 1 shard: 2/2"},
            {"1.json 2.json 1.json", "shard 1/2 is repeated"},
            {"1.json third.json", "third.json is one of 3 shards"},
            {"1.json other.json", "different cases or engines"},
            {"cut.json 2.json", "cut.json is not a difftest report"},
-           {"newer.json 2.json", "has version 2"}}) {
+           {"newer.json 2.json", "has version 3"}}) {
     const Ran ran = shell("difftest merge --json merged.json " + reports);
     EXPECT_EQ(ran.status, 2);
     EXPECT_THAT(ran.err, HasSubstr(words));
@@ -121,7 +121,7 @@ TEST_F(Reports, AnInterruptLeavesAValidReportOfWhatWasDone) {
 // The stored file must never change: it stands for the reports that users have kept.
 TEST_F(Reports, VersionOneStaysReadable) {
   const Report stored = loadReport(kTestData + "/report-v1.json");
-  EXPECT_EQ(stored.tally(), "2 passed, 2 failed");
+  EXPECT_EQ(stored.tally(), "1 passed, 2 failed, 1 known failure");
   const CaseReport& mismatch = stored.cases.at(1);
   EXPECT_EQ(mismatch.judgement.verdict, Verdict::Mismatch);
   EXPECT_EQ(mismatch.judgement.difference.value().right.excerpt, "O0\n");
@@ -140,7 +140,7 @@ using Examples = Reports;
 TEST_F(Examples, LuaAgreesWithLuaJitButForItsKnownDifferences) {
   const Ran ran = run({kDifftest, "--config", kExamples + "/lua/engines.json",
                        kExamples + "/lua/cases", "--json", "r.json"});
-  EXPECT_EQ(ran.out, "8 passed, 0 failed\n") << ran.err;
+  EXPECT_THAT(ran.out, EndsWith("6 passed, 0 failed, 2 known failures\n")) << ran.err;
   EXPECT_THAT(verdictsIn("r.json"), testing::Contains(HasSubstr(" xfail ")).Times(2));
 }
 

@@ -31,17 +31,25 @@ class ProcessGroup {
   ProcessGroup& operator=(const ProcessGroup&) = delete;
   ~ProcessGroup() {
     if (leader_ == 0) return;
-    if (askToEnd_) {
-      kill(-leader_, SIGTERM);
-      std::this_thread::sleep_for(std::chrono::milliseconds(300));
-    }
+    askToEnd();
     TEMP_FAILURE_RETRY(waitpid(killAll(), nullptr, 0));
   }
 
   // Returns how the leader ended.
   ProcessResult finish() { return waitForChild(killAll()); }
+  // The same for a leader that is still running.
+  ProcessResult stop() {
+    askToEnd();
+    return finish();
+  }
 
  private:
+  void askToEnd() const {
+    if (!askToEnd_) return;
+    kill(-leader_, SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  }
+
   pid_t killAll() {
     kill(-leader_, SIGKILL);
     kill(leader_, SIGKILL);  // It may have moved to another group.
@@ -77,10 +85,12 @@ ProcessResult supervise(pid_t child, const ChildSetup& setup, const Limits& limi
   const Stopwatch watch;
   Output out;
   Output err;
-  const auto cutShort = [&](Ending ending) {
-    return ProcessResult{ending, 0, Output(out.start()), Output(err.start()), watch.seconds()};
-  };
   std::optional<ProcessResult> ended;
+  const auto cutShort = [&](Ending ending) {
+    ProcessResult result{ending, 0, Output(out.start()), Output(err.start()), watch.seconds()};
+    result.processorSeconds = (ended ? *ended : group.stop()).processorSeconds;
+    return result;
+  };
   while (true) {
     const double left = std::clamp(limits.seconds - watch.seconds(), 0.0, 3600.0);
     const int ready = poll(watched.data(), watched.size(), std::ceil(left * 1000));

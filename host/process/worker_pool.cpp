@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <list>
+#include <system_error>
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -34,6 +35,8 @@ struct Worker {
     } catch (const Interrupted&) {
       return leave(1, "It was interrupted.");
     } catch (const Error& error) {
+      return leave(kEndedWithError, error.what());
+    } catch (const std::system_error& error) {
       return leave(kEndedWithError, error.what());
     } catch (const std::exception& error) {
       return leave(1, error.what());

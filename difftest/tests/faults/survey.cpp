@@ -119,9 +119,9 @@ int survey(const SurveyPlan& plan, const std::vector<Fault>& faults) {
 
 }  // namespace
 
-int runSurvey(const Words& arguments) try {
+int runSurvey(const Words& arguments) {
   SurveyPlan plan;
-  Options options(arguments);
+  Options options("difftest survey", arguments);
   options.value("corpus", "DIR", plan.corpus, "the cases to try (default: the project's)");
   options.flag("no-corpus", plan.skipsCorpus, "try only the fuzzer");
   options.value("seed", "S", plan.seed, "the fuzzer's first seed (default: 1)");
@@ -129,14 +129,18 @@ int runSurvey(const Words& arguments) try {
                 "the most to spend on finding each fault (default: 60)");
   options.value("reduce-seconds", "T", plan.secondsToReduce, "and on reducing it (default: 60)");
   options.value("out", "DIR", plan.folder, "keep the findings here");
-  const std::vector<Fault> faults = chooseFaults(options.parse());
-  return survey(plan, faults);
-} catch (const HelpWanted& help) {
-  fmt::print("Usage: difftest survey [FAULT...]\n\n{}\nFaults:\n", help.options);
-  for (const Fault& fault : allFaults()) fmt::print("  {}\n", fault.name);
-  return kAllPassed;
-} catch (const Refusal& refusal) {
-  fmt::print(stderr, "error: {}\n", refusal.what());
+  try {
+    const std::vector<Fault> faults = chooseFaults(options.parse());
+    return survey(plan, faults);
+  } catch (const host::HelpWanted&) {
+    fmt::print("Usage: difftest survey [FAULT...]\n\n{}\nFaults:\n", options.describe());
+    for (const Fault& fault : allFaults()) fmt::print("  {}\n", fault.name);
+    return kAllPassed;
+  } catch (const host::UnknownOption& unknown) {
+    fmt::print(stderr, "error: unknown option `{}`\n", unknown.flag);
+  } catch (const host::Error& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+  }
   return 2;
 }
 

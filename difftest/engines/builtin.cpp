@@ -1,0 +1,49 @@
+#include "difftest/engines/builtin.h"
+
+namespace sprout::difftest {
+namespace {
+
+Engine interpretedEngine(const std::string& sprout, const std::string& name, const Words& options) {
+  Engine engine{.name = name, .run = {sprout, "run", "--interp"}, .isSprout = true};
+  extend(engine.run, options);
+  extend(engine.run, {"{flags}", "{source}"});
+  return engine;
+}
+
+Engine nativeEngine(const std::string& sprout, const std::string& name, const Words& options) {
+  Engine engine{.name = name,
+                .build = {sprout, "build"},
+                .run = {"{binary}"},
+                .isSprout = true,
+                .limit = {"--opt-bisect-limit", "{limit}"}};
+  extend(engine.build, options);
+  extend(engine.build, {"{flags}", "{source}", "-o", "{binary}"});
+  return engine;
+}
+
+Engine libraryEngine(const std::string& sprout) {
+  Engine engine = nativeEngine(sprout, "library", {"-O0"});
+  engine.splitsOffLibrary = true;
+  return engine;
+}
+
+}  // namespace
+
+std::vector<Engine> sproutEngines(const std::string& sprout) {
+  return {
+      interpretedEngine(sprout, "interp", {}),
+      interpretedEngine(sprout, "plain", {"--plain"}),
+      nativeEngine(sprout, "O0", {"-O0"}),
+      nativeEngine(sprout, "O1", {"-O1"}),
+      nativeEngine(sprout, "O2", {"-O2"}),
+      nativeEngine(sprout, "O3", {"-O3"}),
+      nativeEngine(sprout, "shared", {"--generics", "shared"}),
+      libraryEngine(sprout),
+  };
+}
+
+Engine sproutChecker(const std::string& sprout) {
+  return {.name = "check", .build = {sprout, "check", "{flags}", "{source}"}, .isSprout = true};
+}
+
+}  // namespace sprout::difftest

@@ -1,0 +1,51 @@
+#include "difftest/judge/folder_watch.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <sys/stat.h>
+
+namespace sprout::difftest {
+
+// Files are stamped by the coarse clock, which lags behind the exact one.
+FolderWatch::FolderWatch(const Case& subject) : subject_(subject) {
+  clock_gettime(CLOCK_REALTIME_COARSE, &start_);
+}
+
+bool FolderWatch::hasChanged(const std::string& path) const {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 &&
+         std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) >=
+             std::pair(start_.tv_sec, start_.tv_nsec);
+}
+
+// Sources and expected outputs are written by a campaign and by --bless.
+bool FolderWatch::hasChangedFile(const Language& language) const {
+  std::error_code unreadable;
+  return std::ranges::any_of(
+      std::filesystem::directory_iterator(subject_.folder, unreadable), [&](const auto& entry) {
+        const std::string& path = entry.path().native();
+        return !path.ends_with(language.extension) && !language.isCompanionFile(path) &&
+               !isOurTemporaryFolder(path) && hasChanged(path);
+      });
+}
+
+Words FolderWatch::filesWritten(const EngineSet& engineSet,
+                                const std::vector<const Engine*>& engines, bool hasFailed) const {
+  if (subject_.ownsFolder) return {};
+  const bool hasNewEntry = hasChanged(subject_.folder);
+  const bool isSuspect = hasFailed ? hasNewEntry || hasChangedFile(engineSet.language)
+                                   : hasNewEntry && hasChangedFile(engineSet.language);
+  if (!isSuspect) return {};
+  const CaseCopy copy(subject_);
+  Case isolated = subject_;
+  isolated.folder = copy.folder();
+  const CaseCopy::Snapshot before = copy.snapshot();
+  for (const Engine* engine : engines) {
+    CaseRunner(isolated, engineSet.settings).run(*engine);
+    if (Words written = copy.touchedSince(before); !written.empty()) return written;
+  }
+  return {};
+}
+
+}  // namespace sprout::difftest

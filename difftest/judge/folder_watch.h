@@ -1,0 +1,32 @@
+#pragma once
+
+// A one-file case runs in its real folder, so what it writes there changes its next run. This finds
+// out whether it does. A change in the folder is only a hint, because other cases run there at the
+// same time. The proof is one more run in a copy of the folder.
+
+#include <ctime>
+#include <vector>
+
+#include "difftest/engines/engine_set.h"
+
+namespace sprout::difftest {
+
+class FolderWatch {
+ public:
+  // Make it before the case runs.
+  explicit FolderWatch(const Case& subject);
+
+  // The names of the files that the case writes. Looking at every file of the folder is too slow to
+  // do for each case, so unless it `hasFailed`, only the making of a file is noticed.
+  Words filesWritten(const EngineSet& engineSet, const std::vector<const Engine*>& engines,
+                     bool hasFailed) const;
+
+ private:
+  bool hasChanged(const std::string& path) const;
+  bool hasChangedFile(const Language& language) const;
+
+  const Case& subject_;
+  timespec start_{};
+};
+
+}  // namespace sprout::difftest
