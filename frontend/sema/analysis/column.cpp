@@ -18,7 +18,8 @@ std::string joinedByCommas(std::span<const std::string> parts) {
 
 }  // namespace
 
-Column::Column(ir::Program& program, ir::TypeId type, std::span<const ir::Pattern* const> patterns)
+Column::Column(const ir::Program& program, ir::TypeId type,
+               std::span<const ir::Pattern* const> patterns)
     : program_(program), type_(type) {
   const TypeKind kind = program.types.kind(type);
   if (kind == TypeKind::Array) {

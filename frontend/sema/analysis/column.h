@@ -21,7 +21,7 @@ struct Interval {
 class Column {
  public:
   // The patterns are ranges, texts, variants or arrays.
-  Column(ir::Program& program, ir::TypeId type, std::span<const ir::Pattern* const> patterns);
+  Column(const ir::Program& program, ir::TypeId type, std::span<const ir::Pattern* const> patterns);
 
   // All constructors, in order, cut so that a pattern takes each piece whole or not at all.
   std::span<const Interval> pieces() const { return pieces_; }
@@ -47,7 +47,7 @@ class Column {
   std::string describeValue(ir::WideInteger value) const;
   std::string describeVariant(std::uint32_t position, std::span<const std::string> parts) const;
 
-  ir::Program& program_;
+  const ir::Program& program_;
   ir::TypeId type_;
   Kind kind_;
   std::vector<Interval> taken_;  // By each pattern.

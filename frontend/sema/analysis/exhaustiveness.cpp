@@ -85,7 +85,7 @@ class CoverageSearch {
  public:
   struct OutOfSteps {};
 
-  CoverageSearch(ir::Program& program, std::span<const ir::Arm> arms)
+  CoverageSearch(const ir::Program& program, std::span<const ir::Arm> arms)
       : program_(program), arms_(arms), reachable_(arms.size()) {}
 
   Coverage run(ir::TypeId subject) {
@@ -179,12 +179,12 @@ class CoverageSearch {
   // A byte string as the array pattern that it equals.
   const Pattern* spelledOut(const Pattern& text) {
     const std::string_view bytes = text.as<ir::TextPattern>()->bytes;
-    const ir::PatternList elements = program_.arena.list<Pattern*>(bytes.size());
+    const ir::PatternList elements = arena_.list<Pattern*>(bytes.size());
     std::ranges::transform(bytes, elements.begin(), [&](std::uint8_t byte) {
-      return program_.arena.make(Pattern{ir::kU8, text.span, ir::RangePattern{byte, byte}});
+      return arena_.make(Pattern{ir::kU8, text.span, ir::RangePattern{byte, byte}});
     });
     const auto count = static_cast<std::uint32_t>(bytes.size());
-    return program_.arena.make(Pattern{text.type, text.span, ir::ArrayPattern{elements, count}});
+    return arena_.make(Pattern{text.type, text.span, ir::ArrayPattern{elements, count}});
   }
 
   // False only if the type is known to have no value, as an enum without variants has none.
@@ -402,7 +402,8 @@ class CoverageSearch {
     return step.column->describe(step.piece, parts);
   }
 
-  ir::Program& program_;
+  const ir::Program& program_;
+  Arena arena_;  // For the array patterns that stand in for byte strings.
   std::span<const ir::Arm> arms_;
   IdVector<Row, Cell> cells_;
   HashMap<std::pair<const Pattern*, Row>, Row> interned_;
@@ -417,7 +418,7 @@ class CoverageSearch {
 
 }  // namespace
 
-std::optional<Coverage> analyseCoverage(ir::Program& program, ir::TypeId subject,
+std::optional<Coverage> analyseCoverage(const ir::Program& program, ir::TypeId subject,
                                         std::span<const ir::Arm> arms) {
   if (program.types[subject].hasError || isPlainlyComplete(program, subject, arms))
     return Coverage();

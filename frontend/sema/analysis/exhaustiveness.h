@@ -24,7 +24,7 @@ inline constexpr std::size_t kCoverageSteps = 30'000'000;
 inline constexpr std::size_t kCoverageStepsPerPart = 100;
 
 // Looks only at the arms' patterns, and at whether they have a guard. Unset past the limit.
-std::optional<Coverage> analyseCoverage(ir::Program& program, ir::TypeId subject,
+std::optional<Coverage> analyseCoverage(const ir::Program& program, ir::TypeId subject,
                                         std::span<const ir::Arm> arms);
 
 }  // namespace sprout::sema

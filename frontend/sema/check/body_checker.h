@@ -42,7 +42,7 @@ class BodyChecker {
   using Pattern = syntax::Pattern;
 
   // An expression and the type that its position expects, which may be unset.
-  struct Site {
+  struct ExprContext {
     const Expr& expr;
     TypeId expected;
   };
@@ -63,15 +63,15 @@ class BodyChecker {
   }
 
   // check_values.cpp
-  TypeId infer(const syntax::ErrorExpr& node, Site site);
-  TypeId infer(const syntax::LiteralExpr& node, Site site);
-  TypeId infer(const syntax::ParenExpr& node, Site site);
-  TypeId infer(const syntax::TupleExpr& node, Site site);
-  TypeId infer(const syntax::ArrayExpr& node, Site site);
-  TypeId infer(const syntax::RepeatExpr& node, Site site);
-  TypeId infer(const syntax::RangeExpr& node, Site site);
-  TypeId infer(const syntax::StructExpr& node, Site site);
-  TypeId infer(const syntax::ClosureExpr& node, Site site);
+  TypeId infer(const syntax::ErrorExpr& node, ExprContext context);
+  TypeId infer(const syntax::LiteralExpr& node, ExprContext context);
+  TypeId infer(const syntax::ParenExpr& node, ExprContext context);
+  TypeId infer(const syntax::TupleExpr& node, ExprContext context);
+  TypeId infer(const syntax::ArrayExpr& node, ExprContext context);
+  TypeId infer(const syntax::RepeatExpr& node, ExprContext context);
+  TypeId infer(const syntax::RangeExpr& node, ExprContext context);
+  TypeId infer(const syntax::StructExpr& node, ExprContext context);
+  TypeId infer(const syntax::ClosureExpr& node, ExprContext context);
   TypeId literalType(const syntax::Literal& literal, bool negated, Span span, TypeId expected);
   TypeId expectedElement(TypeId expected);
   // The fields of a struct literal or pattern, each of which may be named once.
@@ -92,7 +92,7 @@ class BodyChecker {
     Resolution resolution;
     TypeId type;  // Of a constant, or of the struct or enum that a variant belongs to.
   };
-  TypeId infer(const syntax::PathExpr& node, Site site);
+  TypeId infer(const syntax::PathExpr& node, ExprContext context);
   TypeId typeOfValue(const NamedValue& value, Span span);
   VariableId findVariable(syntax::Name name);
   NamedValue resolveValue(const syntax::PathExpr& node, const Expr& expr);
@@ -128,23 +128,23 @@ class BodyChecker {
     TypeId result;
     Span definition;
   };
-  TypeId infer(const syntax::CallExpr& node, Site site);
-  TypeId infer(const syntax::MethodCallExpr& node, Site site);
+  TypeId infer(const syntax::CallExpr& node, ExprContext context);
+  TypeId infer(const syntax::MethodCallExpr& node, ExprContext context);
   Signature signatureOf(ir::Instance instance);
   Signature signatureOf(VariantId variant, TypeId owner, Span span);
   std::optional<Signature> calleeSignature(const Expr& callee);
   TypeId functionType(const Signature& signature);
   TypeId checkArguments(const Signature& signature, std::size_t skipped, syntax::ExprList arguments,
-                        Span callee, Site site, UseId lentReceiver = {});
+                        Span callee, ExprContext context, UseId lentReceiver = {});
   UseId checkArgument(const Expr& argument, ir::Parameter parameter);
   UseId reportMissingLend(const Expr& argument, UseId use);
   TypeId checkUnexpectedArguments(syntax::ExprList arguments);
 
   // check_operators.cpp
-  TypeId infer(const syntax::UnaryExpr& node, Site site);
-  TypeId infer(const syntax::BinaryExpr& node, Site site);
-  TypeId infer(const syntax::AssignExpr& node, Site site);
-  TypeId infer(const syntax::CastExpr& node, Site site);
+  TypeId infer(const syntax::UnaryExpr& node, ExprContext context);
+  TypeId infer(const syntax::BinaryExpr& node, ExprContext context);
+  TypeId infer(const syntax::AssignExpr& node, ExprContext context);
+  TypeId infer(const syntax::CastExpr& node, ExprContext context);
   TypeId checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left, const Expr& right);
   TypeId checkAssignee(const Expr& target);
 
@@ -154,11 +154,11 @@ class BodyChecker {
     bool isLent = false;
     UseId use;  // Of the lent place, unless that is wrong in itself.
   };
-  TypeId infer(const syntax::FieldExpr& node, Site site);
-  TypeId infer(const syntax::TupleFieldExpr& node, Site site);
-  TypeId infer(const syntax::IndexExpr& node, Site site);
-  TypeId infer(const syntax::MutExpr& node, Site site);
-  TypeId infer(const syntax::WildcardExpr& node, Site site);
+  TypeId infer(const syntax::FieldExpr& node, ExprContext context);
+  TypeId infer(const syntax::TupleFieldExpr& node, ExprContext context);
+  TypeId infer(const syntax::IndexExpr& node, ExprContext context);
+  TypeId infer(const syntax::MutExpr& node, ExprContext context);
+  TypeId infer(const syntax::WildcardExpr& node, ExprContext context);
   TypeId useField(const Expr& expr, TypeId owner, std::uint32_t index, Span name);
   // Null if an earlier error explains it.
   Diagnostic* reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,
@@ -184,16 +184,16 @@ class BodyChecker {
     bool isLeft = false;
     bool isInCondition = false;  // The condition of this `while` is being checked.
   };
-  TypeId infer(const syntax::IfExpr& node, Site site);
-  TypeId infer(const syntax::MatchExpr& node, Site site);
-  TypeId infer(const syntax::MatchesExpr& node, Site site);
-  TypeId infer(const syntax::WhileExpr& node, Site site);
-  TypeId infer(const syntax::LoopExpr& node, Site site);
-  TypeId infer(const syntax::ForExpr& node, Site site);
-  TypeId infer(const syntax::BreakExpr& node, Site site);
-  TypeId infer(const syntax::ContinueExpr& node, Site site);
-  TypeId infer(const syntax::ReturnExpr& node, Site site);
-  TypeId infer(const syntax::TryExpr& node, Site site);
+  TypeId infer(const syntax::IfExpr& node, ExprContext context);
+  TypeId infer(const syntax::MatchExpr& node, ExprContext context);
+  TypeId infer(const syntax::MatchesExpr& node, ExprContext context);
+  TypeId infer(const syntax::WhileExpr& node, ExprContext context);
+  TypeId infer(const syntax::LoopExpr& node, ExprContext context);
+  TypeId infer(const syntax::ForExpr& node, ExprContext context);
+  TypeId infer(const syntax::BreakExpr& node, ExprContext context);
+  TypeId infer(const syntax::ContinueExpr& node, ExprContext context);
+  TypeId infer(const syntax::ReturnExpr& node, ExprContext context);
+  TypeId infer(const syntax::TryExpr& node, ExprContext context);
   // Each of these two returns whether the body never finishes.
   bool checkBranch(const Expr& body, TypeId expected);
   bool checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard, const Expr* body,
@@ -209,13 +209,13 @@ class BodyChecker {
     UseId loan;
     UseId begin;
   };
-  TypeId infer(const syntax::BlockExpr& node, Site site);
-  TypeId checkStatements(const syntax::BlockExpr& node, Site site);
+  TypeId infer(const syntax::BlockExpr& node, ExprContext context);
+  TypeId checkStatements(const syntax::BlockExpr& node, ExprContext context);
   std::optional<LetLoan> checkLet(const syntax::LetStmt& node);
-  TypeId missingTail(const syntax::BlockExpr& node, Site site);
+  TypeId missingTail(const syntax::BlockExpr& node, ExprContext context);
 
   // check_macros.cpp
-  TypeId infer(const syntax::MacroExpr& node, Site site);
+  TypeId infer(const syntax::MacroExpr& node, ExprContext context);
   void checkFormat(const syntax::FormatString& format);
 
   // check_patterns.cpp
@@ -224,7 +224,7 @@ class BodyChecker {
     bool isLent = false;
     bool inAlternative = false;
   };
-  struct PatternSite {
+  struct PatternContext {
     const Pattern& pattern;
     TypeId type;
     PatternMode mode;
@@ -234,24 +234,24 @@ class BodyChecker {
   void markFaulty(const Pattern& pattern);
   void checkIrrefutable(const Pattern& pattern, TypeId type, PatternMode mode);
   void checkParameter(const syntax::Parameter& parameter, ir::Parameter resolved, PatternMode mode);
-  bool expectPatternType(TypeId found, const PatternSite& site);
-  void match(const syntax::ErrorPattern& node, const PatternSite& site);
-  void match(const syntax::WildcardPattern& node, const PatternSite& site);
-  void match(const syntax::RestPattern& node, const PatternSite& site);
-  void match(const syntax::NamePattern& node, const PatternSite& site);
-  void match(const syntax::LiteralPattern& node, const PatternSite& site);
-  void match(const syntax::RangePattern& node, const PatternSite& site);
-  void match(const syntax::PathPattern& node, const PatternSite& site);
-  void match(const syntax::TupleStructPattern& node, const PatternSite& site);
-  void match(const syntax::StructPattern& node, const PatternSite& site);
-  void match(const syntax::ParenPattern& node, const PatternSite& site);
-  void match(const syntax::TuplePattern& node, const PatternSite& site);
-  void match(const syntax::ArrayPattern& node, const PatternSite& site);
-  void match(const syntax::OrPattern& node, const PatternSite& site);
-  void matchItem(const NamedValue& value, const PatternSite& site);
+  bool expectPatternType(TypeId found, const PatternContext& context);
+  void match(const syntax::ErrorPattern& node, const PatternContext& context);
+  void match(const syntax::WildcardPattern& node, const PatternContext& context);
+  void match(const syntax::RestPattern& node, const PatternContext& context);
+  void match(const syntax::NamePattern& node, const PatternContext& context);
+  void match(const syntax::LiteralPattern& node, const PatternContext& context);
+  void match(const syntax::RangePattern& node, const PatternContext& context);
+  void match(const syntax::PathPattern& node, const PatternContext& context);
+  void match(const syntax::TupleStructPattern& node, const PatternContext& context);
+  void match(const syntax::StructPattern& node, const PatternContext& context);
+  void match(const syntax::ParenPattern& node, const PatternContext& context);
+  void match(const syntax::TuplePattern& node, const PatternContext& context);
+  void match(const syntax::ArrayPattern& node, const PatternContext& context);
+  void match(const syntax::OrPattern& node, const PatternContext& context);
+  void matchItem(const NamedValue& value, const PatternContext& context);
   void matchPositional(syntax::PatternList elements, std::optional<ir::TypeList> fields,
-                       const PatternSite& site);
-  void bind(const syntax::NamePattern& node, const PatternSite& site);
+                       const PatternContext& context);
+  void bind(const syntax::NamePattern& node, const PatternContext& context);
   void rejectVariablesNamedAsVariants();
 
   // check_warnings.cpp
@@ -264,7 +264,7 @@ class BodyChecker {
 
   Items& items_;
   ir::Program& program_;
-  ir::TypeTable& types_;
+  const ir::TypeTable& types_;
   Unifier& unifier_;
   IdVector<TypeId, ir::ModuleId>& typesSeenFrom_;
   Scope scope_;

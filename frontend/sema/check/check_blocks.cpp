@@ -6,7 +6,7 @@ namespace sprout::sema {
 
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::BlockExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::BlockExpr& node, ExprContext context) {
   const Scope outerScope = scope_;
   const auto module = node.hasItems ? items_.blockModules.find(&node) : items_.blockModules.end();
   if (module != items_.blockModules.end()) scope_.enterBlock(module->second);
@@ -14,13 +14,13 @@ TypeId BodyChecker::infer(const syntax::BlockExpr& node, Site site) {
 
   TypeId type;
   if (node.label) {
-    type = orFresh(site.expected);
-    targets_.push_back({JumpTarget::Kind::Block, node.label.symbol, site.expr.id, type});
-    coerce(checkStatements(node, {site.expr, type}), type, site.expr.span);
+    type = orFresh(context.expected);
+    targets_.push_back({JumpTarget::Kind::Block, node.label.symbol, context.expr.id, type});
+    coerce(checkStatements(node, {context.expr, type}), type, context.expr.span);
     if (targets_.back().isLeft) diverges_ = false;
     targets_.pop_back();
   } else {
-    type = checkStatements(node, site);
+    type = checkStatements(node, context);
   }
 
   variables_.leaveScope(mark);
@@ -28,7 +28,7 @@ TypeId BodyChecker::infer(const syntax::BlockExpr& node, Site site) {
   return type;
 }
 
-TypeId BodyChecker::checkStatements(const syntax::BlockExpr& node, Site site) {
+TypeId BodyChecker::checkStatements(const syntax::BlockExpr& node, ExprContext context) {
   std::vector<LetLoan> loans;
   std::vector<UseId> statementEnds;  // From the first loan on.
   for (const syntax::Stmt& statement : node.statements) {
@@ -41,7 +41,7 @@ TypeId BodyChecker::checkStatements(const syntax::BlockExpr& node, Site site) {
     if (!loans.empty()) statementEnds.push_back(variables_.nextUse());
   }
   const TypeId type =
-      node.tail != nullptr ? check(*node.tail, site.expected) : missingTail(node, site);
+      node.tail != nullptr ? check(*node.tail, context.expected) : missingTail(node, context);
 
   if (!loans.empty()) statementEnds.push_back(variables_.nextUse());
   for (const LetLoan& each : loans) {
@@ -52,21 +52,21 @@ TypeId BodyChecker::checkStatements(const syntax::BlockExpr& node, Site site) {
   return type;
 }
 
-TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, Site site) {
+TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, ExprContext context) {
   if (diverges_) return ir::kNever;
-  if (!site.expected || unifier_.outermost(site.expected) == ir::kNever ||
-      unifier_.unify(ir::kUnit, site.expected)) {
+  if (!context.expected || unifier_.outermost(context.expected) == ir::kNever ||
+      unifier_.unify(ir::kUnit, context.expected)) {
     return ir::kUnit;
   }
-  const Span brace{site.expr.span.begin, site.expr.span.begin + 1};
+  const Span brace{context.expr.span.begin, context.expr.span.begin + 1};
   Diagnostic& error = report(Diag::MismatchedTypes, brace,
                              "mismatched types: expected {}, but this block ends without a value",
-                             unifier_.describe(site.expected));
-  if (&site.expr == body_.value && function_ != nullptr && function_->result != nullptr) {
+                             unifier_.describe(context.expected));
+  if (&context.expr == body_.value && function_ != nullptr && function_->result != nullptr) {
     error.label(function_->result->span, "expected because of this return type");
   }
-  if (const ir::Type wanted = types_[unifier_.resolve(site.expected)];
-      program_.is(unifier_.outermost(site.expected), ir::KnownData::Result) &&
+  if (const ir::Type wanted = types_[unifier_.resolve(context.expected)];
+      program_.is(unifier_.outermost(context.expected), ir::KnownData::Result) &&
       wanted.element() == ir::kUnit) {
     error.help("end it with `Ok(())`");
     return ir::kError;
@@ -74,7 +74,7 @@ TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, Site site) {
   const auto* last =
       node.statements.empty() ? nullptr : node.statements.back().as<syntax::ExprStmt>();
   if (last != nullptr && last->hasSemicolon && typing_[*last->expr].type != ir::kError &&
-      unifier_.probe([&] { return unifier_.unify(typing_[*last->expr].type, site.expected); })) {
+      unifier_.probe([&] { return unifier_.unify(typing_[*last->expr].type, context.expected); })) {
     const SourceOffset end = node.statements.back().span.end;
     error.suggest("remove this semicolon to give the value", {end - 1, end}, "");
   }

@@ -68,13 +68,13 @@ std::optional<BodyChecker::Signature> BodyChecker::calleeSignature(const Expr& c
   return signature;
 }
 
-TypeId BodyChecker::infer(const syntax::CallExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::CallExpr& node, ExprContext context) {
   const std::optional<Signature> signature = calleeSignature(*node.callee);
   if (!signature) return checkUnexpectedArguments(node.arguments);
-  return checkArguments(*signature, 0, node.arguments, node.callee->span, site);
+  return checkArguments(*signature, 0, node.arguments, node.callee->span, context);
 }
 
-TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, ExprContext context) {
   const UseId receiverUse = variables_.nextUse();
   TypeId receiver = known(check(*node.receiver), node.receiver->span);
   if (types_.kind(receiver) == ir::TypeKind::Variable) unifier_.settleLiterals(receiver);
@@ -87,14 +87,14 @@ TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, Site site) {
   const auto* function = std::get_if<ir::FunctionId>(&member);
   if (function == nullptr) {
     const VariableId root = placeVariable(*node.receiver);
-    const MemberLookup::Call call{node, site.expected, root && canChange(root)};
+    const MemberLookup::Call call{node, context.expected, root && canChange(root)};
     lookup.reportMissing(&call);
     return checkUnexpectedArguments(node.arguments);
   }
   const ir::Instance instance =
       instantiate(*function, receiver, {.name = node.method, .arguments = node.typeArguments},
                   node.method.span);
-  typing_.exprs[site.expr.id].resolution = instance;
+  typing_.exprs[context.expr.id].resolution = instance;
   const Signature signature = signatureOf(instance);
 
   UseId lentReceiver;
@@ -107,13 +107,13 @@ TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, Site site) {
     }
   }
   const TypeId result =
-      checkArguments(signature, 1, node.arguments, node.method.span, site, lentReceiver);
-  if (!instance.arguments.empty()) checked_.push_back(&site.expr);
+      checkArguments(signature, 1, node.arguments, node.method.span, context, lentReceiver);
+  if (!instance.arguments.empty()) checked_.push_back(&context.expr);
   return result;
 }
 
 TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipped,
-                                   syntax::ExprList arguments, Span callee, Site site,
+                                   syntax::ExprList arguments, Span callee, ExprContext context,
                                    UseId lentReceiver) {
   const auto parameters = std::span(signature.parameters).subspan(skipped);
   if (parameters.size() != arguments.size()) {
@@ -129,8 +129,8 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
     return checkUnexpectedArguments(arguments);
   }
   // If this fails, the caller reports it.
-  if (site.expected && unifier_.outermost(signature.result) != ir::kNever)
-    unifier_.unify(signature.result, site.expected);
+  if (context.expected && unifier_.outermost(signature.result) != ir::kNever)
+    unifier_.unify(signature.result, context.expected);
 
   SmallVector<UseId> loans;
   if (lentReceiver) loans.add(lentReceiver);
@@ -140,12 +140,12 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
         continue;
       const UseId loan = checkArgument(*arguments[index], parameters[index]);
       if (!loan) continue;
-      const auto* rival = std::ranges::find_if(
+      const auto* conflict = std::ranges::find_if(
           loans, [&](UseId earlier) { return variables_.overlap(earlier, loan); });
-      if (rival != loans.end()) {
+      if (conflict != loans.end()) {
         report(Diag::OverlappingLends, arguments[index]->span, "`{}` is lent twice in one call",
                program_.sources.text(variables_.placeOf(loan).span))
-            .label(variables_.placeOf(*rival).span, "first lent here")
+            .label(variables_.placeOf(*conflict).span, "first lent here")
             .help(
                 "copy one into a variable, lend that and store it back; `xs.swap(i, j)` exchanges "
                 "two elements");

@@ -39,10 +39,10 @@ bool BodyChecker::checkArm(const Loan& subject, const Pattern* pattern, const Ex
   return diverges;
 }
 
-TypeId BodyChecker::infer(const syntax::IfExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::IfExpr& node, ExprContext context) {
   const Loan subject = node.pattern != nullptr ? checkSubject(*node.condition)
                                                : Loan{check(*node.condition, ir::kBool)};
-  const TypeId result = orFresh(site.expected);
+  const TypeId result = orFresh(context.expected);
   if (node.elseBranch != nullptr) {
     const bool thenDiverges = checkArm(subject, node.pattern, nullptr, node.thenBlock, result);
     if (checkBranch(*node.elseBranch, result) && thenDiverges) diverges_ = true;
@@ -51,14 +51,14 @@ TypeId BodyChecker::infer(const syntax::IfExpr& node, Site site) {
   const bool wantsValue = !unifier_.unify(result, ir::kUnit);
   checkArm(subject, node.pattern, nullptr, node.thenBlock, wantsValue ? ir::kError : ir::kUnit);
   if (!wantsValue) return ir::kUnit;
-  report(Diag::MissingElse, site.expr.span, "this `if` needs an `else`, as {} is expected of it",
+  report(Diag::MissingElse, context.expr.span, "this `if` needs an `else`, as {} is expected of it",
          unifier_.describe(result));
   return ir::kError;
 }
 
-TypeId BodyChecker::infer(const syntax::MatchExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::MatchExpr& node, ExprContext context) {
   const Loan subject = checkSubject(*node.subject);
-  const TypeId result = orFresh(site.expected);
+  const TypeId result = orFresh(context.expected);
   bool allDiverge = true;
   // A subject that never finishes needs no arm.
   bool needsCoverage = !(diverges_ && node.arms.empty());
@@ -66,18 +66,19 @@ TypeId BodyChecker::infer(const syntax::MatchExpr& node, Site site) {
     allDiverge = checkArm(subject, arm.pattern, arm.guard, arm.value, result) && allDiverge;
     needsCoverage = needsCoverage && !faultyPatterns_.contains(arm.pattern->id);
   }
-  if (needsCoverage) typing_.coverageSites.push_back({node.subject->span, nullptr, &node});
+  if (needsCoverage) typing_.coverageChecks.push_back({node.subject->span, nullptr, &node});
   diverges_ = diverges_ || allDiverge;
   return node.arms.empty() ? ir::kNever : result;
 }
 
-TypeId BodyChecker::infer(const syntax::MatchesExpr& node, Site /*site*/) {
+TypeId BodyChecker::infer(const syntax::MatchesExpr& node, ExprContext /*context*/) {
   checkArm({check(*node.subject)}, node.pattern, node.guard, nullptr, {});
   return ir::kBool;
 }
 
-TypeId BodyChecker::infer(const syntax::WhileExpr& node, Site site) {
-  targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
+TypeId BodyChecker::infer(const syntax::WhileExpr& node, ExprContext context) {
+  targets_.push_back(
+      {JumpTarget::Kind::Conditional, node.label.symbol, context.expr.id, ir::kUnit});
   targets_.back().isInCondition = true;
   const Loan subject = node.pattern != nullptr ? checkSubject(*node.condition)
                                                : Loan{check(*node.condition, ir::kBool)};
@@ -88,22 +89,23 @@ TypeId BodyChecker::infer(const syntax::WhileExpr& node, Site site) {
   return ir::kUnit;
 }
 
-TypeId BodyChecker::infer(const syntax::LoopExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::LoopExpr& node, ExprContext context) {
   targets_.push_back(
-      {JumpTarget::Kind::Loop, node.label.symbol, site.expr.id, orFresh(site.expected)});
+      {JumpTarget::Kind::Loop, node.label.symbol, context.expr.id, orFresh(context.expected)});
   checkBranch(*node.body, ir::kUnit);
   const JumpTarget target = targets_.back();
   targets_.pop_back();
   return target.isLeft ? target.type : ir::kNever;
 }
 
-TypeId BodyChecker::infer(const syntax::ForExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::ForExpr& node, ExprContext context) {
   const Loan source = checkSubject(*node.source);
-  const TypeId element = elementType(node, site.expr, source);
-  warnOfCopiedIterator(node, site.expr);
+  const TypeId element = elementType(node, context.expr, source);
+  warnOfCopiedIterator(node, context.expr);
   const std::size_t mark = variables_.scopeMark();
   checkIrrefutable(*node.pattern, element, startPattern(source.isLent));
-  targets_.push_back({JumpTarget::Kind::Conditional, node.label.symbol, site.expr.id, ir::kUnit});
+  targets_.push_back(
+      {JumpTarget::Kind::Conditional, node.label.symbol, context.expr.id, ir::kUnit});
   const UseId begin = variables_.nextUse();
   checkBranch(*node.body, ir::kUnit);
   if (source.use && element != ir::kError)
@@ -209,31 +211,31 @@ BodyChecker::JumpTarget* BodyChecker::findTarget(syntax::Name label, Span span,
   return nullptr;
 }
 
-TypeId BodyChecker::infer(const syntax::BreakExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::BreakExpr& node, ExprContext context) {
   TypeId expected = ir::kError;
-  if (JumpTarget* target = findTarget(node.label, site.expr.span, "break")) {
+  if (JumpTarget* target = findTarget(node.label, context.expr.span, "break")) {
     target->isLeft = true;
-    typing_.exprs[site.expr.id].resolution = target->id;
+    typing_.exprs[context.expr.id].resolution = target->id;
     if (node.value != nullptr && target->kind == JumpTarget::Kind::Conditional) {
-      report(Diag::MisplacedJump, site.expr.span,
+      report(Diag::MisplacedJump, context.expr.span,
              "only a `loop` can be left with a value, not a `while` or `for`");
     } else {
       expected = target->type;
     }
   }
-  checkJumpValue(node.value, expected, site.expr.span);
+  checkJumpValue(node.value, expected, context.expr.span);
   return ir::kNever;
 }
 
-TypeId BodyChecker::infer(const syntax::ContinueExpr& node, Site site) {
-  if (const JumpTarget* target = findTarget(node.label, site.expr.span, "continue")) {
-    typing_.exprs[site.expr.id].resolution = target->id;
+TypeId BodyChecker::infer(const syntax::ContinueExpr& node, ExprContext context) {
+  if (const JumpTarget* target = findTarget(node.label, context.expr.span, "continue")) {
+    typing_.exprs[context.expr.id].resolution = target->id;
   }
   return ir::kNever;
 }
 
-TypeId BodyChecker::infer(const syntax::ReturnExpr& node, Site site) {
-  checkJumpValue(node.value, resultType_, site.expr.span);
+TypeId BodyChecker::infer(const syntax::ReturnExpr& node, ExprContext context) {
+  checkJumpValue(node.value, resultType_, context.expr.span);
   return ir::kNever;
 }
 
@@ -245,9 +247,9 @@ void BodyChecker::checkJumpValue(const Expr* value, TypeId expected, Span jump) 
   }
 }
 
-TypeId BodyChecker::infer(const syntax::TryExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::TryExpr& node, ExprContext context) {
   const TypeId operand = known(check(*node.operand), node.operand->span);
-  const Span mark{site.expr.span.end - 1, site.expr.span.end};
+  const Span mark{context.expr.span.end - 1, context.expr.span.end};
   if (operand == ir::kError) return ir::kError;
   const bool isOption = program_.is(operand, KnownData::Option);
   if (!isOption && !program_.is(operand, KnownData::Result)) {

@@ -6,13 +6,14 @@ using ir::KnownTrait;
 using ir::TypeId;
 using syntax::MacroKind;
 
-TypeId BodyChecker::infer(const syntax::MacroExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::MacroExpr& node, ExprContext context) {
   if (node.kind == MacroKind::Assert) check(*node.operands[0], ir::kBool);
   if (node.kind == MacroKind::AssertEq || node.kind == MacroKind::AssertNe) {
     const TypeId type = check(*node.operands[1], check(*node.operands[0]));
-    requirements_.addTrait(type, site.expr.span, KnownTrait::Eq, syntax::spelling(node.kind));
+    requirements_.addTrait(type, context.expr.span, KnownTrait::Eq, syntax::spelling(node.kind));
     if (node.format == nullptr)
-      requirements_.addTrait(type, site.expr.span, KnownTrait::Show, syntax::spelling(node.kind));
+      requirements_.addTrait(type, context.expr.span, KnownTrait::Show,
+                             syntax::spelling(node.kind));
   }
   if (node.format != nullptr) {
     const bool divergedBefore = diverges_;

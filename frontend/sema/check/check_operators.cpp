@@ -5,22 +5,22 @@ namespace sprout::sema {
 using ir::KnownTrait;
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::UnaryExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::UnaryExpr& node, ExprContext context) {
   if (node.op == syntax::UnaryOp::Not) {
     const TypeId type = check(*node.operand);
     if (type != ir::kBool)
-      requirements_.add(type, site.expr.span, NeedsNumber{KnownTrait::Integer, true, "!"});
+      requirements_.add(type, context.expr.span, NeedsNumber{KnownTrait::Integer, true, "!"});
     return type;
   }
   if (const syntax::Literal* literal = numberLiteral(*node.operand)) {
-    return literalType(*literal, true, site.expr.span, site.expected);
+    return literalType(*literal, true, context.expr.span, context.expected);
   }
   const TypeId type = check(*node.operand);
-  requirements_.addTrait(type, site.expr.span, KnownTrait::Neg, "-");
+  requirements_.addTrait(type, context.expr.span, KnownTrait::Neg, "-");
   return type;
 }
 
-TypeId BodyChecker::infer(const syntax::BinaryExpr& node, Site /*site*/) {
+TypeId BodyChecker::infer(const syntax::BinaryExpr& node, ExprContext /*context*/) {
   if (node.op == syntax::BinaryOp::And || node.op == syntax::BinaryOp::Or) {
     check(*node.left, ir::kBool);
     checkBranch(*node.right, ir::kBool);
@@ -52,10 +52,10 @@ TypeId BodyChecker::checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId l
   return type;
 }
 
-TypeId BodyChecker::infer(const syntax::AssignExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::AssignExpr& node, ExprContext context) {
   if (!node.op) {
     // Where a condition is expected, `==` was meant, and that is the one mistake.
-    const bool isCondition = site.expected == ir::kBool;
+    const bool isCondition = context.expected == ir::kBool;
     check(*node.value, isCondition ? check(*node.target) : checkAssignee(*node.target));
     return ir::kUnit;
   }
@@ -86,7 +86,7 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
   return type;
 }
 
-TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::CastExpr& node, ExprContext context) {
   const TypeId target = typeResolver().resolve(*node.type);
   const bool isClosure = node.operand->withoutParens().as<syntax::ClosureExpr>() != nullptr;
   const TypeId source = check(*node.operand, isClosure ? target : TypeId());
@@ -99,7 +99,7 @@ TypeId BodyChecker::infer(const syntax::CastExpr& node, Site site) {
   // A bare integer literal takes the target's type, if it can.
   if (numberLiteral(*node.operand) != nullptr && unifier_.isUnknown(source, Unknown::Integer))
     unifier_.unify(source, target == ir::kChar ? ir::kU8 : target);
-  requirements_.add(source, site.expr.span, NeedsCastTo{target});
+  requirements_.add(source, context.expr.span, NeedsCastTo{target});
   return target;
 }
 

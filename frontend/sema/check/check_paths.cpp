@@ -7,8 +7,8 @@ namespace sprout::sema {
 
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::PathExpr& node, Site site) {
-  return typeOfValue(resolveValue(node, site.expr), site.expr.span);
+TypeId BodyChecker::infer(const syntax::PathExpr& node, ExprContext context) {
+  return typeOfValue(resolveValue(node, context.expr), context.expr.span);
 }
 
 TypeId BodyChecker::typeOfValue(const NamedValue& value, Span span) {

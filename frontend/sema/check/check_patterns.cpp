@@ -43,7 +43,7 @@ void BodyChecker::checkIrrefutable(const Pattern& pattern, TypeId type, PatternM
   const bool isPlainBinding = name != nullptr && name->subpattern == nullptr &&
                               typing_[pattern].as<VariableId>() != nullptr;
   if (!isPlainBinding && !faultyPatterns_.contains(pattern.id))
-    typing_.coverageSites.push_back({pattern.span, &pattern});
+    typing_.coverageChecks.push_back({pattern.span, &pattern});
 }
 
 void BodyChecker::checkParameter(const syntax::Parameter& parameter, ir::Parameter resolved,
@@ -58,26 +58,27 @@ void BodyChecker::checkParameter(const syntax::Parameter& parameter, ir::Paramet
   }
 }
 
-bool BodyChecker::expectPatternType(TypeId found, const PatternSite& site) {
-  if (types_[found].hasError) markFaulty(site.pattern);
-  if (unifier_.unify(found, site.type)) return true;
-  report(Diag::MismatchedTypes, site.pattern.span,
+bool BodyChecker::expectPatternType(TypeId found, const PatternContext& context) {
+  if (types_[found].hasError) markFaulty(context.pattern);
+  if (unifier_.unify(found, context.type)) return true;
+  report(Diag::MismatchedTypes, context.pattern.span,
          "mismatched types: the value is {}, but this pattern is for {}",
-         unifier_.describe(site.type), unifier_.describe(found));
+         unifier_.describe(context.type), unifier_.describe(found));
   return false;
 }
 
-void BodyChecker::match(const syntax::ErrorPattern& /*node*/, const PatternSite& site) {
-  markFaulty(site.pattern);
+void BodyChecker::match(const syntax::ErrorPattern& /*node*/, const PatternContext& context) {
+  markFaulty(context.pattern);
 }
-void BodyChecker::match(const syntax::WildcardPattern& /*node*/, const PatternSite& /*site*/) {}
-void BodyChecker::match(const syntax::RestPattern& /*node*/, const PatternSite& /*site*/) {}
+void BodyChecker::match(const syntax::WildcardPattern& /*node*/,
+                        const PatternContext& /*context*/) {}
+void BodyChecker::match(const syntax::RestPattern& /*node*/, const PatternContext& /*context*/) {}
 
-void BodyChecker::match(const syntax::ParenPattern& node, const PatternSite& site) {
-  checkPattern(*node.inner, site.type, site.mode);
+void BodyChecker::match(const syntax::ParenPattern& node, const PatternContext& context) {
+  checkPattern(*node.inner, context.type, context.mode);
 }
 
-void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site) {
+void BodyChecker::match(const syntax::NamePattern& node, const PatternContext& context) {
   Meaning meaning;
   const bool isKnownName = items_.names.mayNamePattern(node.name.symbol);
   if (isKnownName)
@@ -89,10 +90,10 @@ void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site
   }
   if (!std::holds_alternative<ir::ConstantId>(meaning) &&
       !std::holds_alternative<VariantId>(meaning)) {
-    bind(node, site);
+    bind(node, context);
     if (isKnownName && !node.isMut && node.subpattern == nullptr)
-      possibleVariants_.push_back(&site.pattern);
-    if (node.subpattern != nullptr) checkPattern(*node.subpattern, site.type, site.mode);
+      possibleVariants_.push_back(&context.pattern);
+    if (node.subpattern != nullptr) checkPattern(*node.subpattern, context.type, context.mode);
   } else if (node.isMut || node.subpattern != nullptr) {
     report(Diag::WrongKindOfName, node.name.span, "`{}` cannot name a variable, as it is {}",
            items_.text(node.name.symbol), describe(meaning));
@@ -100,7 +101,7 @@ void BodyChecker::match(const syntax::NamePattern& node, const PatternSite& site
     const syntax::PathSegment segment{.name = node.name};
     matchItem(resolveWhole(meaning, {.span = node.name.span, .segments = {&segment, 1}},
                            Namespace::Values),
-              site);
+              context);
   }
 }
 
@@ -121,25 +122,25 @@ void BodyChecker::rejectVariablesNamedAsVariants() {
   }
 }
 
-void BodyChecker::bind(const syntax::NamePattern& node, const PatternSite& site) {
+void BodyChecker::bind(const syntax::NamePattern& node, const PatternContext& context) {
   const std::string_view name = items_.text(node.name.symbol);
   VariableId id = variables_.find(node.name.symbol);
-  const bool isNew = !id || id < site.mode.first;
-  if (isNew && site.mode.isLent && (site.mode.inAlternative || node.subpattern != nullptr)) {
+  const bool isNew = !id || id < context.mode.first;
+  if (isNew && context.mode.isLent && (context.mode.inAlternative || node.subpattern != nullptr)) {
     report(Diag::InvalidLentPattern, node.name.span, "under `&mut`, `{}` cannot be bound by {}",
            name, node.subpattern != nullptr ? "`@`" : "a `|` pattern");
   }
-  const bool isMutable = node.isMut || site.mode.isLent;
+  const bool isMutable = node.isMut || context.mode.isLent;
   if (isNew) {
     id = variables_.declare(
-        {node.name, site.type, isMutable, site.mode.isLent, closureDepth_, scope_.module});
+        {node.name, context.type, isMutable, context.mode.isLent, closureDepth_, scope_.module});
   } else if (const Variable& earlier = typing_.variables[id]; variables_.state(id).isBeingBound) {
     report(Diag::DuplicateName, node.name.span, "`{}` is bound more than once", name)
         .label(earlier.name.span, "first bound here");
     return;
-  } else if (!unifier_.unify(earlier.type, site.type)) {
+  } else if (!unifier_.unify(earlier.type, context.type)) {
     report(Diag::UnevenAlternatives, node.name.span,
-           "`{}` is {} here, but {} in another alternative", name, unifier_.describe(site.type),
+           "`{}` is {} here, but {} in another alternative", name, unifier_.describe(context.type),
            unifier_.describe(earlier.type));
   } else if (earlier.isMutable != isMutable) {
     report(Diag::UnevenAlternatives, node.name.span, "`{}` is `mut` in only some alternatives",
@@ -147,11 +148,11 @@ void BodyChecker::bind(const syntax::NamePattern& node, const PatternSite& site)
   }
   variables_.state(id).isBeingBound = true;
   boundByPattern_.push_back(id);
-  typing_.patterns[site.pattern.id].resolution = id;
+  typing_.patterns[context.pattern.id].resolution = id;
 }
 
-void BodyChecker::match(const syntax::OrPattern& node, const PatternSite& site) {
-  PatternMode mode = site.mode;
+void BodyChecker::match(const syntax::OrPattern& node, const PatternContext& context) {
+  PatternMode mode = context.mode;
   mode.inAlternative = true;
   const std::size_t start = boundByPattern_.size();
   std::vector<VariableId> inFirst;
@@ -160,7 +161,7 @@ void BodyChecker::match(const syntax::OrPattern& node, const PatternSite& site) 
     for (; boundByPattern_.size() > start; boundByPattern_.pop_back()) {
       variables_.state(boundByPattern_.back()).isBeingBound = false;
     }
-    checkPattern(*alternative, site.type, mode);
+    checkPattern(*alternative, context.type, mode);
     std::vector<VariableId> bound(boundByPattern_.begin() + start, boundByPattern_.end());
     std::ranges::sort(bound);
     if (alternative == node.alternatives.front()) inFirst = bound;
@@ -176,35 +177,36 @@ void BodyChecker::match(const syntax::OrPattern& node, const PatternSite& site) 
   }
 }
 
-void BodyChecker::match(const syntax::LiteralPattern& node, const PatternSite& site) {
-  expectPatternType(literalType(node.value, node.negated, site.pattern.span, site.type), site);
+void BodyChecker::match(const syntax::LiteralPattern& node, const PatternContext& context) {
+  expectPatternType(literalType(node.value, node.negated, context.pattern.span, context.type),
+                    context);
 }
 
-void BodyChecker::match(const syntax::RangePattern& node, const PatternSite& site) {
+void BodyChecker::match(const syntax::RangePattern& node, const PatternContext& context) {
   for (const Pattern* end : {node.low, node.high}) {
     if (end == nullptr) continue;
-    checkPattern(*end, site.type, site.mode);
+    checkPattern(*end, context.type, context.mode);
     if (faultyPatterns_.contains(end->id)) return;
   }
-  const TypeId type = unifier_.outermost(site.type);
+  const TypeId type = unifier_.outermost(context.type);
   if (type != ir::kChar && !ir::isInteger(types_.kind(type)) &&
       !unifier_.isUnknown(type, Unknown::Integer)) {
-    report(Diag::InvalidPattern, site.pattern.span,
+    report(Diag::InvalidPattern, context.pattern.span,
            "a range pattern is for integers and characters, not for {}", unifier_.describe(type));
   }
 }
 
-void BodyChecker::match(const syntax::PathPattern& node, const PatternSite& site) {
-  matchItem(resolveItem(node.path, Namespace::Values), site);
+void BodyChecker::match(const syntax::PathPattern& node, const PatternContext& context) {
+  matchItem(resolveItem(node.path, Namespace::Values), context);
 }
 
-void BodyChecker::matchItem(const NamedValue& value, const PatternSite& site) {
-  typing_.patterns[site.pattern.id].resolution = value.resolution;
-  const Span span = site.pattern.span;
+void BodyChecker::matchItem(const NamedValue& value, const PatternContext& context) {
+  typing_.patterns[context.pattern.id].resolution = value.resolution;
+  const Span span = context.pattern.span;
   if (const auto* id = std::get_if<VariantId>(&value.resolution)) {
     const ir::Variant& variant = variantOf(*id);
     if (variant.style == ir::FieldStyle::None) {
-      expectPatternType(value.type, site);
+      expectPatternType(value.type, context);
     } else {
       report(Diag::WrongFieldStyle, span, "`{0}` has fields: write `{0}{1}`",
              program_.sources.text(span), anyFields(variant));
@@ -214,7 +216,7 @@ void BodyChecker::matchItem(const NamedValue& value, const PatternSite& site) {
     const ir::TypeKind kind = types_.kind(type);
     if ((ir::isScalar(kind) && !ir::isFloat(kind)) || types_[type].hasError ||
         program_.is(type, ir::KnownData::String)) {
-      expectPatternType(type, site);
+      expectPatternType(type, context);
     } else {
       report(Diag::InvalidPattern, span, "a constant of type {} cannot be a pattern",
              unifier_.describe(type))
@@ -223,17 +225,17 @@ void BodyChecker::matchItem(const NamedValue& value, const PatternSite& site) {
   } else if (std::holds_alternative<ir::Instance>(value.resolution)) {
     report(Diag::InvalidPattern, span, "a function cannot be a pattern");
   } else {
-    markFaulty(site.pattern);
+    markFaulty(context.pattern);
   }
 }
 
-void BodyChecker::match(const syntax::TupleStructPattern& node, const PatternSite& site) {
+void BodyChecker::match(const syntax::TupleStructPattern& node, const PatternContext& context) {
   const NamedValue named = resolveItem(node.path, Namespace::Values);
   const auto* id = std::get_if<VariantId>(&named.resolution);
   std::optional<ir::TypeList> fields;
   if (id != nullptr && variantOf(*id).style == ir::FieldStyle::Positional) {
-    typing_.patterns[site.pattern.id].resolution = *id;
-    if (expectPatternType(named.type, site) && !items_.incompleteData.contains(id->data)) {
+    typing_.patterns[context.pattern.id].resolution = *id;
+    if (expectPatternType(named.type, context) && !items_.incompleteData.contains(id->data)) {
       fields = program_.fieldTypes(named.type, id->index);
       for (std::uint32_t index = 0;
            index < fields->size() && checkFieldVisible(*id, index, node.path.span);)
@@ -243,69 +245,70 @@ void BodyChecker::match(const syntax::TupleStructPattern& node, const PatternSit
     report(Diag::WrongFieldStyle, node.path.span, "`{}` has no positional fields",
            program_.sources.text(node.path.span));
   }
-  matchPositional(node.elements, fields, site);
+  matchPositional(node.elements, fields, context);
 }
 
-void BodyChecker::match(const syntax::TuplePattern& node, const PatternSite& site) {
+void BodyChecker::match(const syntax::TuplePattern& node, const PatternContext& context) {
   const bool hasRest =
       std::ranges::any_of(node.elements, [](const Pattern* each) { return isRest(*each); });
-  const TypeId type = hasRest ? known(site.type, site.pattern.span) : unifier_.outermost(site.type);
+  const TypeId type =
+      hasRest ? known(context.type, context.pattern.span) : unifier_.outermost(context.type);
   std::optional<ir::TypeList> fields;
   if (types_.kind(type) == ir::TypeKind::Tuple) {
     fields = types_[type].arguments;
   } else if (const ir::TypeList fresh = unifier_.freshList(node.elements.size());
-             type != ir::kError && expectPatternType(types_.tuple(fresh), site)) {
+             type != ir::kError && expectPatternType(types_.tuple(fresh), context)) {
     fields = fresh;
   }
-  matchPositional(node.elements, fields, site);
+  matchPositional(node.elements, fields, context);
 }
 
 void BodyChecker::matchPositional(syntax::PatternList elements, std::optional<ir::TypeList> fields,
-                                  const PatternSite& site) {
+                                  const PatternContext& context) {
   const bool hasRest =
       std::ranges::any_of(elements, [](const Pattern* each) { return isRest(*each); });
   const std::size_t written = elements.size() - (hasRest ? 1 : 0);
   if (fields && (hasRest ? written > fields->size() : written != fields->size())) {
-    report(Diag::WrongFieldCount, site.pattern.span, "this pattern has {}, but the value has {}",
+    report(Diag::WrongFieldCount, context.pattern.span, "this pattern has {}, but the value has {}",
            countOf(written, "field"), fields->size())
         .help("`_` stands for one field, and `..` for the rest");
     fields.reset();
   }
-  if (!fields) markFaulty(site.pattern);
+  if (!fields) markFaulty(context.pattern);
   std::size_t position = 0;
   for (const Pattern* element : elements) {
     if (isRest(*element)) {
       position += fields ? fields->size() - written : 0;
     } else {
-      checkPattern(*element, fields ? (*fields)[position++] : ir::kError, site.mode);
+      checkPattern(*element, fields ? (*fields)[position++] : ir::kError, context.mode);
     }
   }
 }
 
-void BodyChecker::match(const syntax::StructPattern& node, const PatternSite& site) {
+void BodyChecker::match(const syntax::StructPattern& node, const PatternContext& context) {
   std::optional<NamedFields> fields =
-      startNamedFields(node.path, typing_.patterns[site.pattern.id], {});
-  if (!fields || !expectPatternType(fields->type, site) ||
+      startNamedFields(node.path, typing_.patterns[context.pattern.id], {});
+  if (!fields || !expectPatternType(fields->type, context) ||
       items_.incompleteData.contains(fields->variant.data)) {
     fields.reset();
-    markFaulty(site.pattern);
+    markFaulty(context.pattern);
   }
   for (const syntax::FieldPattern& field : node.fields) {
     const Span shorthand = field.shorthand ? field.pattern->span : Span();
-    checkPattern(*field.pattern, claimField(fields, field.name, shorthand), site.mode);
+    checkPattern(*field.pattern, claimField(fields, field.name, shorthand), context.mode);
     const auto* variable = typing_[*field.pattern].as<VariableId>();
     if (field.shorthand && variable != nullptr) variables_.state(*variable).namesField = true;
   }
   if (fields && !node.hasRest)
-    reportMissingFields(*fields, site.pattern.span,
+    reportMissingFields(*fields, context.pattern.span,
                         "name every field, or end the pattern with `..`");
 }
 
-void BodyChecker::match(const syntax::ArrayPattern& node, const PatternSite& site) {
-  TypeId element = expectedElement(site.type);
-  if (!expectPatternType(types_.array(element), site)) element = ir::kError;
+void BodyChecker::match(const syntax::ArrayPattern& node, const PatternContext& context) {
+  TypeId element = expectedElement(context.type);
+  if (!expectPatternType(types_.array(element), context)) element = ir::kError;
   for (const Pattern* each : node.elements)
-    checkPattern(*each, isRest(*each) ? types_.array(element) : element, site.mode);
+    checkPattern(*each, isRest(*each) ? types_.array(element) : element, context.mode);
 }
 
 }  // namespace sprout::sema

@@ -6,7 +6,7 @@ namespace sprout::sema {
 
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::FieldExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::FieldExpr& node, ExprContext context) {
   const TypeId owner = known(check(*node.base), node.base->span);
   if (const ir::Type shape = types_[owner];
       shape.kind == ir::TypeKind::Data && !program_.data[shape.data()].isEnum) {
@@ -15,12 +15,12 @@ TypeId BodyChecker::infer(const syntax::FieldExpr& node, Site site) {
     const bool isHidden =
         index && items_.isStandard(data.module) &&
         !items_.names.isVisible(data.variants[0].fields[*index].visibleIn, scope_.module);
-    if (index && !isHidden) return useField(site.expr, owner, *index, node.field.span);
+    if (index && !isHidden) return useField(context.expr, owner, *index, node.field.span);
   }
   return reportUnknownField(owner, items_.text(node.field.symbol), node.field.span);
 }
 
-TypeId BodyChecker::infer(const syntax::TupleFieldExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::TupleFieldExpr& node, ExprContext context) {
   const TypeId owner = known(check(*node.base), node.base->span);
   const ir::Type shape = types_[owner];
   std::size_t count = shape.kind == ir::TypeKind::Tuple ? shape.arguments.size() : 0;
@@ -28,7 +28,7 @@ TypeId BodyChecker::infer(const syntax::TupleFieldExpr& node, Site site) {
     const ir::Variant& variant = variantOf({shape.data(), 0});
     if (variant.style == ir::FieldStyle::Positional) count = variant.fields.size();
   }
-  if (node.index < count) return useField(site.expr, owner, node.index, node.indexSpan);
+  if (node.index < count) return useField(context.expr, owner, node.index, node.indexSpan);
   return reportUnknownField(owner, program_.sources.text(node.indexSpan), node.indexSpan);
 }
 
@@ -86,7 +86,7 @@ TypeId BodyChecker::reportUnknownField(TypeId owner, std::string_view name, Span
   return ir::kError;
 }
 
-TypeId BodyChecker::infer(const syntax::IndexExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::IndexExpr& node, ExprContext context) {
   const TypeId base = known(check(*node.base), node.base->span);
   const ir::Type shape = types_[base];
   const bool isString = program_.is(base, ir::KnownData::String);
@@ -100,13 +100,13 @@ TypeId BodyChecker::infer(const syntax::IndexExpr& node, Site site) {
     return shape.element();
   } else if (program_.is(base, ir::KnownData::Map)) {
     check(*node.index, shape.arguments[0]);
-    requirements_.addTrait(shape.arguments[0], site.expr.span, ir::KnownTrait::Hash, "[key]");
+    requirements_.addTrait(shape.arguments[0], context.expr.span, ir::KnownTrait::Hash, "[key]");
     return shape.arguments[1];
   } else {
     check(*node.index, ir::kError);
   }
   if (base == ir::kError) return ir::kError;
-  Diagnostic& error = report(Diag::NotIndexable, site.expr.span, "{} cannot be {}",
+  Diagnostic& error = report(Diag::NotIndexable, context.expr.span, "{} cannot be {}",
                              unifier_.describe(base), range != nullptr ? "sliced" : "indexed");
   if (isString) error.help("write `text.byte(i)`, `text.char_at(i)` or `text.chars()[i]`");
   if (shape.kind == ir::TypeKind::Tuple) error.help("a tuple's fields are written `t.0`, `t.1`");
@@ -115,11 +115,11 @@ TypeId BodyChecker::infer(const syntax::IndexExpr& node, Site site) {
   return ir::kError;
 }
 
-TypeId BodyChecker::infer(const syntax::MutExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::MutExpr& node, ExprContext context) {
   check(*node.place);
   // A `&mut` type, reported where it is written, is what invited this.
-  if (site.expected != ir::kError) {
-    report(Diag::MisplacedLend, site.expr.span,
+  if (context.expected != ir::kError) {
+    report(Diag::MisplacedLend, context.expr.span,
            "`&mut` cannot stand here: it is a way of passing, not a value")
         .note(
             "it stands as an argument, after `match`, `if let … =`, `while let … =` or `for … in`, "
@@ -128,8 +128,8 @@ TypeId BodyChecker::infer(const syntax::MutExpr& node, Site site) {
   return ir::kError;
 }
 
-TypeId BodyChecker::infer(const syntax::WildcardExpr& /*node*/, Site site) {
-  report(Diag::MisplacedWildcard, site.expr.span,
+TypeId BodyChecker::infer(const syntax::WildcardExpr& /*node*/, ExprContext context) {
+  report(Diag::MisplacedWildcard, context.expr.span,
          "`_` is not a value: it stands only on the left of `=`");
   return ir::kError;
 }

@@ -21,18 +21,18 @@ ir::TypeId suffixType(syntax::NumberSuffix suffix) {
 
 using ir::TypeId;
 
-TypeId BodyChecker::infer(const syntax::ErrorExpr& /*node*/, Site /*site*/) {
+TypeId BodyChecker::infer(const syntax::ErrorExpr& /*node*/, ExprContext /*context*/) {
   // An unknown macro may be one that never finishes, such as `unimplemented!()`.
   diverges_ = true;
   return ir::kError;
 }
 
-TypeId BodyChecker::infer(const syntax::ParenExpr& node, Site site) {
-  return check(*node.inner, site.expected);
+TypeId BodyChecker::infer(const syntax::ParenExpr& node, ExprContext context) {
+  return check(*node.inner, context.expected);
 }
 
-TypeId BodyChecker::infer(const syntax::LiteralExpr& node, Site site) {
-  return literalType(node.value, false, site.expr.span, site.expected);
+TypeId BodyChecker::infer(const syntax::LiteralExpr& node, ExprContext context) {
+  return literalType(node.value, false, context.expr.span, context.expected);
 }
 
 TypeId BodyChecker::literalType(const syntax::Literal& literal, bool negated, Span span,
@@ -65,8 +65,9 @@ TypeId BodyChecker::literalType(const syntax::Literal& literal, bool negated, Sp
       literal);
 }
 
-TypeId BodyChecker::infer(const syntax::TupleExpr& node, Site site) {
-  const ir::Type expected = types_[site.expected ? unifier_.outermost(site.expected) : ir::kUnit];
+TypeId BodyChecker::infer(const syntax::TupleExpr& node, ExprContext context) {
+  const ir::Type expected =
+      types_[context.expected ? unifier_.outermost(context.expected) : ir::kUnit];
   const bool isGuided =
       expected.kind == ir::TypeKind::Tuple && expected.arguments.size() == node.elements.size();
   SmallVector<TypeId> fields;
@@ -82,23 +83,23 @@ TypeId BodyChecker::expectedElement(TypeId expected) {
   return shape.kind == ir::TypeKind::Array ? shape.element() : unifier_.fresh();
 }
 
-TypeId BodyChecker::infer(const syntax::ArrayExpr& node, Site site) {
-  const TypeId element = expectedElement(site.expected);
+TypeId BodyChecker::infer(const syntax::ArrayExpr& node, ExprContext context) {
+  const TypeId element = expectedElement(context.expected);
   for (const Expr* each : node.elements) check(*each, element);
   return types_.array(unifier_.outermost(element));
 }
 
-TypeId BodyChecker::infer(const syntax::RepeatExpr& node, Site site) {
-  const TypeId element = check(*node.value, expectedElement(site.expected));
+TypeId BodyChecker::infer(const syntax::RepeatExpr& node, ExprContext context) {
+  const TypeId element = check(*node.value, expectedElement(context.expected));
   check(*node.count, ir::kI64);
   return types_.array(element);
 }
 
-TypeId BodyChecker::infer(const syntax::RangeExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::RangeExpr& node, ExprContext context) {
   const bool isWrong = node.low != nullptr && check(*node.low, ir::kI64) == ir::kError;
   if (node.high != nullptr) check(*node.high, isWrong ? ir::kError : ir::kI64);
   if (node.low == nullptr || node.high == nullptr) {
-    report(Diag::OpenRange, site.expr.span,
+    report(Diag::OpenRange, context.expr.span,
            "a range needs both its ends, except directly inside `[…]`")
         .help("write both, as in `0..n`; a `for` over `start..i64::MAX` counts without end");
   }
@@ -165,9 +166,9 @@ void BodyChecker::reportMissingFields(const NamedFields& fields, Span span,
       .help("{}", advice);
 }
 
-TypeId BodyChecker::infer(const syntax::StructExpr& node, Site site) {
+TypeId BodyChecker::infer(const syntax::StructExpr& node, ExprContext context) {
   std::optional<NamedFields> fields =
-      startNamedFields(*node.path, typing_.exprs[site.expr.id], site.expected);
+      startNamedFields(*node.path, typing_.exprs[context.expr.id], context.expected);
   for (const syntax::FieldInit& field : node.fields)
     check(*field.value, claimField(fields, field.name, field.shorthand ? field.name.span : Span()));
   if (node.base != nullptr) check(*node.base, fields ? fields->type : ir::kError);
@@ -186,15 +187,16 @@ TypeId BodyChecker::infer(const syntax::StructExpr& node, Site site) {
   return fields->type;
 }
 
-TypeId BodyChecker::infer(const syntax::ClosureExpr& node, Site site) {
-  const ir::Type expected = types_[site.expected ? unifier_.outermost(site.expected) : ir::kUnit];
+TypeId BodyChecker::infer(const syntax::ClosureExpr& node, ExprContext context) {
+  const ir::Type expected =
+      types_[context.expected ? unifier_.outermost(context.expected) : ir::kUnit];
   const bool expectsFunction = expected.kind == ir::TypeKind::Function;
   const bool isGuided = expectsFunction && expected.parameters().size() == node.parameters.size();
   if (expectsFunction && !isGuided) {
-    report(Diag::WrongArgumentCount, site.expr.span,
+    report(Diag::WrongArgumentCount, context.expr.span,
            "this closure takes {}, but it will be given {}",
            countOf(node.parameters.size(), "argument"), expected.parameters().size())
-        .note("the expected type is {}", unifier_.describe(site.expected));
+        .note("the expected type is {}", unifier_.describe(context.expected));
   }
   const bool isLost = expected.kind == ir::TypeKind::Error || (expectsFunction && !isGuided);
   const auto resolve = [&](const syntax::Type* written, TypeId guide) {

@@ -49,7 +49,7 @@ class Mismatch {
   bool isNumber(ir::TypeId type) const;
 
   Items& items_;
-  ir::Program& program_;
+  const ir::Program& program_;
   Unifier& unifier_;
   const Typing& typing_;
   ir::TypeId found_;

@@ -68,15 +68,15 @@ void Requirements::reportLack(ir::TypeId type, Span span, ir::TraitId trait,
     error.note("that is because {} does not implement `{}`", unifier_.describe(lack.type),
                nameOf(lack.trait));
   }
-  const ir::Type culprit = program_.types[lack.type];
+  const ir::Type lacking = program_.types[lack.type];
   const std::string name = ir::typeName(program_, lack.type);
-  if (culprit.kind == ir::TypeKind::Parameter) {
+  if (lacking.kind == ir::TypeKind::Parameter) {
     error.help("{}", adviceToAddBound(name, nameOf(lack.trait)));
-  } else if (culprit.kind == ir::TypeKind::Data && !program_.traits[lack.trait].members.empty() &&
-             !items_.isStandard(program_.data[culprit.data()].module)) {
+  } else if (lacking.kind == ir::TypeKind::Data && !program_.traits[lack.trait].members.empty() &&
+             !items_.isStandard(program_.data[lacking.data()].module)) {
     error.help("implement `{}` for `{}` where one of the two is defined", nameOf(lack.trait),
-               items_.text(program_.data[culprit.data()].name));
-  } else if (ir::isInteger(culprit.kind) && lack.trait == program_.known(KnownTrait::Neg)) {
+               items_.text(program_.data[lacking.data()].name));
+  } else if (ir::isInteger(lacking.kind) && lack.trait == program_.known(KnownTrait::Neg)) {
     error.note("an unsigned number cannot be negated");
   }
 }

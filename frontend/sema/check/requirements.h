@@ -62,7 +62,7 @@ class Requirements {
   bool isIn(ir::TypeId type, ir::KnownTrait numbers);
 
   Items& items_;
-  ir::Program& program_;
+  const ir::Program& program_;
   Unifier& unifier_;
   ir::Generics scope_;
   SmallVector<Pending, 16> pending_;

@@ -50,7 +50,8 @@ bool isRest(const syntax::Pattern& pattern) {
   return inner != nullptr && inner->as<syntax::RestPattern>() != nullptr;
 }
 
-bool isInClass(ir::Program& program, ir::TypeId type, ir::KnownTrait numbers, ir::Generics scope) {
+bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,
+               ir::Generics scope) {
   const ir::TypeKind kind = program.types.kind(type);
   if (kind == ir::TypeKind::Parameter) {
     const auto bounds = scope[program.types[type].index].bounds;

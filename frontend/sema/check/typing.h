@@ -46,7 +46,7 @@ struct TypedNode {
 };
 
 // Patterns that must cover their subject, and that are well typed.
-struct CoverageSite {
+struct CoverageCheck {
   Span span;
   const syntax::Pattern* pattern;  // Of a `let`, a `for` or a parameter; null for a `match`.
   const syntax::MatchExpr* match;
@@ -66,7 +66,7 @@ struct Typing {
   IdVector<syntax::PatternId, TypedNode> patterns;
   IdVector<VariableId, Variable> variables;
   VariableId receiver;
-  std::vector<CoverageSite> coverageSites;
+  std::vector<CoverageCheck> coverageChecks;
   std::vector<PendingAdvice> pendingAdvice;
   HashSet<syntax::ExprId> missingLends;  // Arguments to lower as if they had their `&mut`.
   // It can be lowered: neither it nor anything that it names has an error, apart from a missing
@@ -100,7 +100,8 @@ const syntax::Literal* numberLiteral(const syntax::Expr& expr);
 bool isRest(const syntax::Pattern& pattern);
 
 // Whether a type is in one of the classes of numbers, itself or by a bound in `scope`.
-bool isInClass(ir::Program& program, ir::TypeId type, ir::KnownTrait numbers, ir::Generics scope);
+bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,
+               ir::Generics scope);
 
 // The trait behind an arithmetic operator.
 std::optional<ir::KnownTrait> operatorTrait(syntax::BinaryOp op);

@@ -19,7 +19,7 @@ enum class Unknown : std::uint8_t { Any, Integer, Float };
 // its tables, which are as long as the type table, are made once.
 class Unifier {
  public:
-  explicit Unifier(ir::Program& program) : program_(program), types_(program.types) {}
+  explicit Unifier(const ir::Program& program) : program_(program), types_(program.types) {}
 
   void startBody(ir::Generics scope);
   ir::TypeId fresh(Unknown kind = Unknown::Any);
@@ -80,8 +80,8 @@ class Unifier {
   template <class Visit>
   void visitUnknowns(ir::TypeId type, const Visit& visit);
 
-  ir::Program& program_;
-  ir::TypeTable& types_;
+  const ir::Program& program_;
+  const ir::TypeTable& types_;
   ir::Generics scope_;
   std::vector<Slot> slots_;
   std::vector<Change> trail_;

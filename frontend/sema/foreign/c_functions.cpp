@@ -7,23 +7,23 @@
 namespace sprout::sema {
 namespace {
 
-enum class Crossing : std::uint8_t { Scalar, Text, Elements, Extension, Pointer, Impossible };
+enum class CPassing : std::uint8_t { Scalar, Text, Elements, Extension, Pointer, Impossible };
 
-Crossing crossingOf(ir::Program& program, ir::TypeId type) {
+CPassing passingOf(const ir::Program& program, ir::TypeId type) {
   const ir::Type shape = program.types[type];
-  if (ir::isNumber(shape.kind) || type == ir::kBool) return Crossing::Scalar;
+  if (ir::isNumber(shape.kind) || type == ir::kBool) return CPassing::Scalar;
   if (shape.kind == ir::TypeKind::Array && ir::isNumber(program.types.kind(shape.element())))
-    return Crossing::Elements;
-  if (program.is(type, ir::KnownData::String)) return Crossing::Text;
-  if (program.is(type, ir::KnownData::Pointer)) return Crossing::Pointer;
+    return CPassing::Elements;
+  if (program.is(type, ir::KnownData::String)) return CPassing::Text;
+  if (program.is(type, ir::KnownData::Pointer)) return CPassing::Pointer;
   const bool isExtension =
       shape.kind == ir::TypeKind::Data && program.data[shape.data()].extension != nullptr;
-  return isExtension ? Crossing::Extension : Crossing::Impossible;
+  return isExtension ? CPassing::Extension : CPassing::Impossible;
 }
 
 bool checkSignature(Items& items, const ir::Function& function,
                     const syntax::FunctionItem& written) {
-  ir::Program& program = items.program;
+  const ir::Program& program = items.program;
   if (!function.generics.empty() || written.body != nullptr) {
     items.diagnostics.report(Diag::InvalidCSignature, function.span, "a C function has no {}",
                              written.body != nullptr ? "body here" : "type parameters");
@@ -41,17 +41,17 @@ bool checkSignature(Items& items, const ir::Function& function,
   };
   for (std::size_t index = 0; index < written.parameters.size() && !function.hasReceiver; ++index) {
     const auto [type, isLent] = function.parameters[index];
-    const Crossing crossing = crossingOf(program, type);
-    const bool canBeLent = crossing != Crossing::Text && type != ir::kBool;
-    if (crossing != Crossing::Impossible && (!isLent || canBeLent)) continue;
+    const CPassing passing = passingOf(program, type);
+    const bool canBeLent = passing != CPassing::Text && type != ir::kBool;
+    if (passing != CPassing::Impossible && (!isLent || canBeLent)) continue;
     refuse(type, written.parameters[index].type->span, isLent ? "take `&mut " : "take `",
            "take numbers, arrays of numbers and extension types, each also as `&mut`, and `bool` "
            "and `String`");
   }
-  const Crossing result = crossingOf(program, function.result);
+  const CPassing result = passingOf(program, function.result);
   if (function.result != ir::kUnit && function.result != ir::kNever &&
-      (result == Crossing::Text || result == Crossing::Elements ||
-       result == Crossing::Impossible)) {
+      (result == CPassing::Text || result == CPassing::Elements ||
+       result == CPassing::Impossible)) {
     refuse(function.result, written.result->span, "return `",
            "return a number, a `bool`, `()` or an extension type");
   }
@@ -64,21 +64,21 @@ class CallWriter {
       : program_(program), function_(function), build_(program, body_, function.span) {}
 
   ir::Body write() {
-    const Crossing result = crossingOf(program_, function_.result);
+    const CPassing result = passingOf(program_, function_.result);
     const ir::LocalId filled =
-        result == Crossing::Extension ? hold(build_.vacant(function_.result)) : ir::LocalId();
+        result == CPassing::Extension ? hold(build_.vacant(function_.result)) : ir::LocalId();
     if (filled) lend(filled);
     for (const ir::Parameter parameter : function_.parameters) pass(parameter);
 
     const ir::TypeId returned = filled                        ? ir::kUnit
-                                : result == Crossing::Pointer ? ir::kU64
+                                : result == CPassing::Pointer ? ir::kU64
                                                               : function_.result;
     const ir::FunctionId bare = declareCFunction(
         program_, {function_.linkName, function_.span, function_.module}, parameters_, returned);
     statements_.push_back(build_.call(ir::KnownFunction::BeforeCallingC, {}, {}));
     ir::Expr* value = build_.call(bare, {}, arguments_);
     if (filled) statements_.push_back(std::exchange(value, build_.read(filled)));
-    if (result == Crossing::Pointer) value = build_.construct(function_.result, 0, {value});
+    if (result == CPassing::Pointer) value = build_.construct(function_.result, 0, {value});
     body_.root = build_.block(statements_, value);
     return std::move(body_);
   }
@@ -100,19 +100,19 @@ class CallWriter {
     const ir::LocalId local =
         build_.temporary(parameter.type, parameter.isLent ? ir::Storage::Lent : ir::Storage::Owned);
     body_.parameters.push_back(local);
-    const Crossing crossing = crossingOf(program_, parameter.type);
-    if (crossing == Crossing::Elements && parameter.isLent) {
+    const CPassing passing = passingOf(program_, parameter.type);
+    if (passing == CPassing::Elements && parameter.isLent) {
       statements_.push_back(build_.call(ir::KnownFunction::Unshare,
                                         program_.types[parameter.type].arguments,
                                         {build_.lend(build_.read(local))}));
     }
-    if (crossing == Crossing::Text) {
+    if (passing == CPassing::Text) {
       lend(hold(build_.call(ir::KnownFunction::CString, {}, {build_.read(local)})));
-    } else if (parameter.isLent || crossing == Crossing::Elements ||
-               crossing == Crossing::Extension) {
+    } else if (parameter.isLent || passing == CPassing::Elements ||
+               passing == CPassing::Extension) {
       lend(local);
     } else {
-      add(crossing == Crossing::Pointer ? build_.field(build_.read(local), 0) : build_.read(local));
+      add(passing == CPassing::Pointer ? build_.field(build_.read(local), 0) : build_.read(local));
     }
   }
 

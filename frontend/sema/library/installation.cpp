@@ -25,10 +25,10 @@ class Installer {
       require(variant == nullptr || variant->index < program_.data[variant->data].variants.size());
       items_.names.define(module, space, symbol, binding);
     }
-    Diagnostics objections;
-    ir::checkRecursion(program_, all<ir::DataId>(), objections);
-    checkImpls(program_, items_.solver, all<ir::ImplId>(), objections);
-    require(!objections.hasErrors() && !items_.diagnostics.hasErrors());
+    Diagnostics errors;
+    ir::checkRecursion(program_, all<ir::DataId>(), errors);
+    checkImpls(program_, items_.solver, all<ir::ImplId>(), errors);
+    require(!errors.hasErrors() && !items_.diagnostics.hasErrors());
     adoptBodies();
   }
 

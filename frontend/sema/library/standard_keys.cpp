@@ -8,27 +8,27 @@ constexpr std::string_view kKnownFunctionNames[] = {
 #include "frontend/ir/known.def"
 };
 
-std::string memberKey(Items& items, const ir::Declaration& member, ir::ImplId impl) {
+std::string memberKey(const Items& items, const ir::Declaration& member, ir::ImplId impl) {
   return fmt::format("{}::{}", impl ? standardKey(items, impl) : standardKey(items, member.module),
                      items.text(member.name));
 }
 
 }  // namespace
 
-std::string standardKey(Items& items, ir::ModuleId id) {
+std::string standardKey(const Items& items, ir::ModuleId id) {
   return std::string(items.text(items.program.modules[id].name));
 }
-std::string standardKey(Items& items, ir::DataId id) {
+std::string standardKey(const Items& items, ir::DataId id) {
   return std::string(items.text(items.program.data[id].name));
 }
-std::string standardKey(Items& items, ir::TraitId id) {
+std::string standardKey(const Items& items, ir::TraitId id) {
   return std::string(items.text(items.program.traits[id].name));
 }
-std::string standardKey(Items& items, AliasId id) {
+std::string standardKey(const Items& items, AliasId id) {
   return memberKey(items, items.aliases[id], {});
 }
 
-std::string standardKey(Items& items, ir::ImplId id) {
+std::string standardKey(const Items& items, ir::ImplId id) {
   const ir::Impl& impl = items.program.impls[id];
   const bool isOverClass = items.program.types.kind(impl.self) == ir::TypeKind::Parameter;
   const std::string self = isOverClass ? standardKey(items, impl.generics.front().bounds.front())
@@ -37,12 +37,12 @@ std::string standardKey(Items& items, ir::ImplId id) {
                     : fmt::format("<{}>", self);
 }
 
-std::string standardKey(Items& items, ir::ConstantId id) {
+std::string standardKey(const Items& items, ir::ConstantId id) {
   const ir::Constant& constant = items.program.constants[id];
   return memberKey(items, constant, constant.impl);
 }
 
-std::string standardKey(Items& items, ir::FunctionId id) {
+std::string standardKey(const Items& items, ir::FunctionId id) {
   const ir::Function& function = items.program.functions[id];
   if (function.trait)
     return fmt::format("{}::{}", standardKey(items, function.trait), items.text(function.name));

@@ -9,13 +9,13 @@
 
 namespace sprout::sema {
 
-std::string standardKey(Items& items, ir::ModuleId id);
-std::string standardKey(Items& items, ir::DataId id);
-std::string standardKey(Items& items, ir::TraitId id);
-std::string standardKey(Items& items, ir::ImplId id);
-std::string standardKey(Items& items, ir::FunctionId id);
-std::string standardKey(Items& items, ir::ConstantId id);
-std::string standardKey(Items& items, AliasId id);
+std::string standardKey(const Items& items, ir::ModuleId id);
+std::string standardKey(const Items& items, ir::DataId id);
+std::string standardKey(const Items& items, ir::TraitId id);
+std::string standardKey(const Items& items, ir::ImplId id);
+std::string standardKey(const Items& items, ir::FunctionId id);
+std::string standardKey(const Items& items, ir::ConstantId id);
+std::string standardKey(const Items& items, AliasId id);
 
 // The table that `Key` indexes.
 template <class Key>

@@ -131,10 +131,10 @@ void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
   if (function.trait) {
     const auto relaxed = program.arena.copy(scope);
     relaxed.front().mayBeMoveOnly = true;
-    Diagnostics objections;
+    Diagnostics errors;
     for (const auto& [each, body] : bodies)
-      checkMoves(program, body, relaxed, origin, suits, objections);
-    if (objections.hasErrors()) {
+      checkMoves(program, body, relaxed, origin, suits, errors);
+    if (errors.hasErrors()) {
       copyingDefaults_.insert(id);
     } else {
       scope = relaxed;

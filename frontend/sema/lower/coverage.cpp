@@ -8,31 +8,33 @@
 namespace sprout::sema {
 namespace {
 
-void reportTooComplex(Diagnostics& diagnostics, const CoverageSite& site) {
+void reportTooComplex(Diagnostics& diagnostics, const CoverageCheck& check) {
   diagnostics
-      .report(Diag::CoverageStepLimit, site.span,
+      .report(Diag::CoverageStepLimit, check.span,
               "finding what {} covers takes more than the limit of {} million steps",
-              site.match != nullptr ? "this `match`" : "this pattern", kCoverageSteps / 1'000'000)
+              check.match != nullptr ? "this `match`" : "this pattern", kCoverageSteps / 1'000'000)
       .help("test fewer parts at once: nest one `match` in another, or move tests into guards");
 }
 
-void reportCoverage(Diagnostics& diagnostics, const CoverageSite& site, const Coverage& coverage) {
-  if (site.match == nullptr) {
+void reportCoverage(Diagnostics& diagnostics, const CoverageCheck& check,
+                    const Coverage& coverage) {
+  if (check.match == nullptr) {
     if (!coverage.missing) return;
     diagnostics
-        .report(Diag::RefutablePattern, site.span,
+        .report(Diag::RefutablePattern, check.span,
                 "this pattern must always match, but `{}` is not covered", *coverage.missing)
         .help("use `match`, `if let`, or `let … else {{ … }};`");
     return;
   }
   if (coverage.missing) {
     diagnostics
-        .report(Diag::NonExhaustiveMatch, site.span,
+        .report(Diag::NonExhaustiveMatch, check.span,
                 "this `match` is not exhaustive: `{}` is not covered", *coverage.missing)
         .help("add an arm for it, or end with `_ => …`");
   }
   for (const std::size_t arm : coverage.unreachable) {
-    diagnostics.report(Diag::UnreachableArm, site.match->arms[arm].pattern->span, "unreachable arm")
+    diagnostics
+        .report(Diag::UnreachableArm, check.match->arms[arm].pattern->span, "unreachable arm")
         .note("the arms before it take every value that it matches");
   }
 }
@@ -40,31 +42,31 @@ void reportCoverage(Diagnostics& diagnostics, const CoverageSite& site, const Co
 }  // namespace
 
 void checkCoverage(Items& items, const Typing& typing, const ConstantLookup& constantValue) {
-  ir::Program& program = items.program;
+  const ir::Program& program = items.program;
   PatternLowering patterns(items, typing, constantValue, [](VariableId) { return ir::LocalId(); });
   ir::Expr someGuard{ir::kBool};
   std::vector<ir::Arm> arms;
-  for (const CoverageSite& site : typing.coverageSites) {
+  for (const CoverageCheck& check : typing.coverageChecks) {
     const ir::TypeId type =
-        (site.match != nullptr ? typing[*site.match->subject] : typing[*site.pattern]).type;
+        (check.match != nullptr ? typing[*check.match->subject] : typing[*check.pattern]).type;
     const ir::Type shape = program.types[type];
     if (shape.hasError || shape.hasVariable) continue;
     if (shape.kind == ir::TypeKind::Data && items.incompleteData.contains(shape.data())) continue;
 
     const std::size_t faults = patterns.faultCount();
     arms.clear();
-    if (site.match == nullptr) {
-      arms.push_back({patterns.lower(*site.pattern)});
+    if (check.match == nullptr) {
+      arms.push_back({patterns.lower(*check.pattern)});
     } else {
-      for (const syntax::MatchArm& arm : site.match->arms) {
+      for (const syntax::MatchArm& arm : check.match->arms) {
         arms.push_back({patterns.lower(*arm.pattern), arm.guard != nullptr ? &someGuard : nullptr});
       }
     }
     if (patterns.faultCount() != faults) continue;
     if (const std::optional<Coverage> coverage = analyseCoverage(program, type, arms)) {
-      reportCoverage(items.diagnostics, site, *coverage);
+      reportCoverage(items.diagnostics, check, *coverage);
     } else {
-      reportTooComplex(items.diagnostics, site);
+      reportTooComplex(items.diagnostics, check);
     }
   }
 }

@@ -8,7 +8,7 @@ namespace {
 
 // Reports a result that gives no exit status.
 bool checkResultOfStart(Items& items, const ir::Function& function) {
-  ir::Program& program = items.program;
+  const ir::Program& program = items.program;
   const std::string_view name = items.text(function.name);
   const ir::TypeId type = function.result;
   const ir::Type result = program.types[type];

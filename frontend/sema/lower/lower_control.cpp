@@ -4,7 +4,7 @@
 namespace sprout::sema {
 
 ir::Expr* Lowering::choose(const syntax::Pattern* pattern, const Expr& condition, const Expr& then,
-                           const Recipe& otherwise) {
+                           const ExprMaker& otherwise) {
   Statements statements;
   ir::Expr* value = subject(condition, statements);
   ir::Pattern* wanted = pattern != nullptr ? patterns_.lower(*pattern) : nullptr;

@@ -23,7 +23,7 @@ ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
   ir::Expr* loop = nullptr;
   if (source.as<syntax::MutExpr>() != nullptr) {
     const ir::LocalId array = hold(subject(source, statements), statements);
-    loop = count(build_.length(build_.read(array)), [&](const Recipe& position) {
+    loop = count(build_.length(build_.read(array)), [&](const ExprMaker& position) {
       return step(build_.lend(build_.index(build_.read(array), position(), false)));
     });
   } else if (const auto* next = typing_[expr].as<ir::Instance>()) {
@@ -50,7 +50,7 @@ const syntax::MethodCallExpr* Lowering::callOf(const Expr& expr, KnownFunction m
 }
 
 ir::Expr* Lowering::count(ir::Expr* end,
-                          const std::function<ir::Expr*(const Recipe& position)>& body) {
+                          const std::function<ir::Expr*(const ExprMaker& position)>& body) {
   const ir::LocalId counter = build_.temporary(ir::kI64);
   return build_.make(ir::kUnit, ir::CountedLoop{counter, false, build_.integer(0), end,
                                                 body([&] { return build_.read(counter); })});
@@ -90,7 +90,7 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
   }
   const Indexed sequence = indexed(source, out);
   return count(build_.read(sequence.end),
-               [&](const Recipe& position) { return step(sequence.at(position)); });
+               [&](const ExprMaker& position) { return step(sequence.at(position)); });
 }
 
 bool Lowering::isWalkedInOrder(const Expr& source) {
@@ -104,7 +104,7 @@ Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
   const Expr& bare = source.withoutParens();
   if (const auto* call = callOf(bare, KnownFunction::Enumerate)) {
     const Indexed inner = indexed(*call->receiver, out);
-    return {inner.end, [this, inner](const Recipe& position) {
+    return {inner.end, [this, inner](const ExprMaker& position) {
               return build_.tuple({position(), inner.at(position)});
             }};
   }
@@ -112,7 +112,7 @@ Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
     const Indexed inner = indexed(*call->receiver, out);
     const ir::LocalId last =
         hold(build_.binary(BinaryOp::WrappingSub, build_.read(inner.end), build_.integer(1)), out);
-    return {inner.end, [this, inner, last](const Recipe& position) {
+    return {inner.end, [this, inner, last](const ExprMaker& position) {
               return inner.at([&] {
                 return build_.binary(BinaryOp::WrappingSub, build_.read(last), position());
               });
@@ -124,12 +124,12 @@ Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
     ir::Expr* leftIsShorter =
         build_.binary(BinaryOp::Less, build_.read(left.end), build_.read(right.end));
     return {hold(build_.branch(leftIsShorter, build_.read(left.end), build_.read(right.end)), out),
-            [this, left, right](const Recipe& position) {
+            [this, left, right](const ExprMaker& position) {
               return build_.tuple({left.at(position), right.at(position)});
             }};
   }
   const ir::LocalId array = hold(lower(bare), out);
-  return {hold(build_.length(build_.read(array)), out), [this, array](const Recipe& position) {
+  return {hold(build_.length(build_.read(array)), out), [this, array](const ExprMaker& position) {
             return build_.index(build_.read(array), position(), false);
           }};
 }
@@ -166,7 +166,7 @@ ir::Expr* Lowering::walkCollection(const Expr& collection,
                             : first == DequeAt ? DequeEnd
                             : first == SetAt   ? SetEnd
                                                : MapEnd;
-  return count(build_.call(end, arguments, {build_.read(held)}), [&](const Recipe& position) {
+  return count(build_.call(end, arguments, {build_.read(held)}), [&](const ExprMaker& position) {
     const auto ask = [&](KnownFunction function) {
       return build_.call(function, arguments, {build_.read(held), position()});
     };

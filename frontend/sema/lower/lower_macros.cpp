@@ -74,7 +74,7 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
   std::size_t held = format->arguments.size();
   while (held > 0 && isPlain(*format->arguments[held - 1])) --held;
   Statements statements;
-  std::vector<Recipe> arguments;
+  std::vector<ExprMaker> arguments;
   for (const Expr* argument : format->arguments) {
     if (arguments.size() < held) {
       arguments.emplace_back(
@@ -100,7 +100,7 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
   return build_.block(statements, build_.read(text));
 }
 
-void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const Recipe> arguments,
+void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
                          ir::LocalId text, Statements& out) {
   using Source = syntax::FormatCount::Source;
   const auto lent = [&] { return build_.lend(build_.read(text)); };

@@ -25,7 +25,7 @@ ir::Expr* Lowering::lower(const syntax::IndexExpr& node, const Expr& expr) {
     return build_.index(array, lower(*node.index), !function_.skipsBoundsChecks);
   }
   Statements statements;
-  const Recipe map = share(*node.base, statements);
+  const ExprMaker map = share(*node.base, statements);
   ir::Expr* value = mapValue(map, lower(*node.index), nullptr);
   return build_.block(statements, value);
 }
@@ -51,7 +51,7 @@ ir::Expr* Lowering::slice(const Expr& base, const syntax::RangeExpr& range) {
 
 // For a place to change, the key is looked for in a statement of `out`, before anything is
 // unshared.
-ir::Expr* Lowering::mapValue(const Recipe& map, ir::Expr* key, Statements* out) {
+ir::Expr* Lowering::mapValue(const ExprMaker& map, ir::Expr* key, Statements* out) {
   const auto field = [&](ir::Expr* owner, std::string_view name) {
     return build_.field(owner, *items_.members.field({types_[owner->type].data(), 0},
                                                      program_.symbols.intern(name)));

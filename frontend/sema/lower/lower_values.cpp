@@ -46,8 +46,8 @@ ir::Expr* Lowering::constant(ir::ConstantId id, const Expr& use) {
   std::vector<TypeId> arguments(program_.impls[declared.impl].generics.size());
   ir::matchType(types_, declared.type, typeOf(use), arguments);
   std::ranges::replace(arguments, TypeId(), ir::kUnit);
-  const ir::Body recipe{.root = program_.arena.make(*value)};
-  return ir::cloneBody(program_, recipe, types_.list(arguments)).root;
+  const ir::Body generic{.root = program_.arena.make(*value)};
+  return ir::cloneBody(program_, generic, types_.list(arguments)).root;
 }
 
 ir::Expr* Lowering::lower(const syntax::TupleExpr& node, const Expr& expr) {
@@ -91,7 +91,7 @@ ir::Expr* Lowering::lower(const syntax::StructExpr& node, const Expr& expr) {
     fields[positions[index]] = mayWait ? value : build_.read(hold(value, statements));
   }
   if (node.base != nullptr) {
-    const Recipe base = share(*node.base, statements);
+    const ExprMaker base = share(*node.base, statements);
     for (std::uint32_t index = 0; index < fields.size(); ++index) {
       if (fields[index] == nullptr) fields[index] = build_.field(base(), index);
     }

@@ -182,7 +182,7 @@ bool Lowering::isPlain(const Expr& expr) const {
          typing_[bare].as<ir::ConstantId>() != nullptr;
 }
 
-Lowering::Recipe Lowering::share(const Expr& expr, Statements& out) {
+Lowering::ExprMaker Lowering::share(const Expr& expr, Statements& out) {
   if (isPlain(expr)) return [this, &expr] { return lower(expr); };
   return [this, local = hold(lower(expr), out)] { return build_.read(local); };
 }

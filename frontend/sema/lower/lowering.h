@@ -43,7 +43,7 @@ class Lowering {
   using Statements = SmallVector<ir::Expr*, 16>;
   using Operands = SmallVector<ir::Expr*>;
   // Makes a fresh node for one value each time that it is called, as IR nodes are never shared.
-  using Recipe = std::function<ir::Expr*()>;
+  using ExprMaker = std::function<ir::Expr*()>;
 
   // lowering.cpp
   ir::Expr* lower(const Expr& expr);
@@ -61,7 +61,7 @@ class Lowering {
   // fields.
   bool isPlain(const Expr& expr) const;
   // For a value that is needed more than once, while nothing can change a variable.
-  Recipe share(const Expr& expr, Statements& out);
+  ExprMaker share(const Expr& expr, Statements& out);
   Operands lowerAll(syntax::ExprList exprs);
   TypeId typeOf(const Expr& expr) const { return typing_[expr].type; }
   ir::TypeList argumentsOf(const Expr& expr) const { return types_[typeOf(expr)].arguments; }
@@ -109,7 +109,7 @@ class Lowering {
   ir::Expr* lower(const syntax::IndexExpr& node, const Expr& expr);
   ir::Expr* lower(const syntax::MutExpr& node, const Expr& expr);
   ir::Expr* slice(const Expr& base, const syntax::RangeExpr& range);
-  ir::Expr* mapValue(const Recipe& map, ir::Expr* key, Statements* out);
+  ir::Expr* mapValue(const ExprMaker& map, ir::Expr* key, Statements* out);
   bool isMapStep(const Expr& step);
   bool passesThroughMap(const Expr& place);
   void holdIndices(const Expr& place, Statements& out);
@@ -135,7 +135,7 @@ class Lowering {
   ir::Expr* lower(const syntax::ReturnExpr& node, const Expr& expr);
   ir::Expr* lower(const syntax::TryExpr& node, const Expr& expr);
   ir::Expr* choose(const syntax::Pattern* pattern, const Expr& condition, const Expr& then,
-                   const Recipe& otherwise);
+                   const ExprMaker& otherwise);
   ir::LabelId labelFor(syntax::ExprId target, ir::LabelId Labels::* which);
   // Wraps `body` in the label, if some jump has asked for it.
   ir::Expr* withLabel(const Expr& target, ir::LabelId Labels::* which, ir::Expr* body);
@@ -146,14 +146,14 @@ class Lowering {
   // A sequence that can be read at any position below `end`.
   struct Indexed {
     ir::LocalId end;
-    std::function<ir::Expr*(const Recipe& position)> at;
+    std::function<ir::Expr*(const ExprMaker& position)> at;
   };
   ir::Expr* lower(const syntax::ForExpr& node, const Expr& expr);
   const syntax::MethodCallExpr* callOf(const Expr& expr, ir::KnownFunction method);
   ir::Expr* walk(const Expr& source, const Step& step, Statements& out);
   bool isWalkedInOrder(const Expr& source);
   Indexed indexed(const Expr& source, Statements& out);
-  ir::Expr* count(ir::Expr* end, const std::function<ir::Expr*(const Recipe& position)>& body);
+  ir::Expr* count(ir::Expr* end, const std::function<ir::Expr*(const ExprMaker& position)>& body);
   ir::Expr* walkRange(const syntax::RangeExpr& range, const Step& step);
   ir::Expr* walkText(const Expr& text, ir::KnownFunction next, bool withOffsets, const Step& step,
                      Statements& out);
@@ -164,7 +164,7 @@ class Lowering {
   // lower_macros.cpp
   ir::Expr* lower(const syntax::MacroExpr& node, const Expr& expr);
   ir::Expr* formatted(const syntax::FormatString* format, std::string_view ending = "");
-  void writeHole(const syntax::FormatHole& hole, std::span<const Recipe> arguments,
+  void writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
                  ir::LocalId text, Statements& out);
   ir::Expr* panic(const syntax::FormatString* format, std::string_view otherwise);
   ir::Expr* assertComparison(const syntax::MacroExpr& node);
@@ -173,7 +173,7 @@ class Lowering {
   LoweringContext& context_;
   Items& items_;
   ir::Program& program_;
-  ir::TypeTable& types_;
+  const ir::TypeTable& types_;
   const Typing& typing_;
   const ir::FunctionId id_;
   const ir::Function function_;

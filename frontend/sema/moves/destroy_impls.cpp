@@ -10,7 +10,7 @@ using ir::KnownFunction;
 
 constexpr std::size_t kDestroyMember = 0;
 
-bool needsDestroy(ir::Program& program, ir::TypeId type) {
+bool needsDestroy(const ir::Program& program, ir::TypeId type) {
   return program.moveOnly.of(type, {}) == ir::Copying::MoveOnlyWithDrop;
 }
 

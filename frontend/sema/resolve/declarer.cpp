@@ -65,23 +65,23 @@ ir::ModuleId Declarer::declareProgram(FileId root) {
   return module;
 }
 
-void Declarer::declareFile(FileId file, Site site) {
+void Declarer::declareFile(FileId file, Location location) {
   const auto bodies =
-      items_.isStandard(site.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
+      items_.isStandard(location.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
   const syntax::ParsedFile parsed = syntax::parseFile(items_.parseContext(), file, bodies);
   if (parsed.incomplete) {
-    items_.names.markIncomplete(site.module);
+    items_.names.markIncomplete(location.module);
     items_.mayHaveLostImpls = true;
   }
   if (items_.observer != nullptr) items_.observer->parsed(file, parsed.items);
-  declareItems(parsed.items, site);
+  declareItems(parsed.items, location);
 }
 
-void Declarer::declareItems(syntax::ItemList items, Site site) {
+void Declarer::declareItems(syntax::ItemList items, Location location) {
   for (const syntax::Item* item : items) {
     const Meaning meaning =
-        std::visit([&](const auto& node) { return declare(node, *item, site); }, item->node);
-    applyAttributes(items_, *item, site.module, meaning);
+        std::visit([&](const auto& node) { return declare(node, *item, location); }, item->node);
+    applyAttributes(items_, *item, location.module, meaning);
   }
 }
 
@@ -103,10 +103,11 @@ void Declarer::declareBlocksIn(syntax::Node node, ir::ModuleId module, Symbol ow
   syntax::forEachChild(node, [&](syntax::Node child) { declareBlocksIn(child, module, owner); });
 }
 
-Meaning Declarer::declare(const syntax::ErrorItem& node, const syntax::Item& item, Site site) {
+Meaning Declarer::declare(const syntax::ErrorItem& node, const syntax::Item& item,
+                          Location location) {
   if (node.name) {
-    define(declaration(item, node.name, site.module), Namespace::Types, Unresolved{});
-    define(declaration(item, node.name, site.module), Namespace::Values, Unresolved{});
+    define(declaration(item, node.name, location.module), Namespace::Types, Unresolved{});
+    define(declaration(item, node.name, location.module), Namespace::Values, Unresolved{});
   }
   return Unresolved{};
 }
@@ -124,8 +125,9 @@ ir::FunctionId Declarer::addFunction(const syntax::FunctionItem& node, const syn
   return id;
 }
 
-Meaning Declarer::declare(const syntax::FunctionItem& node, const syntax::Item& item, Site site) {
-  const ir::FunctionId id = addFunction(node, item, site.module);
+Meaning Declarer::declare(const syntax::FunctionItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::FunctionId id = addFunction(node, item, location.module);
   define(program_.functions[id], Namespace::Values, node.brokenSignature ? Meaning() : id);
   return id;
 }
@@ -148,12 +150,13 @@ ir::DataId Declarer::addData(const syntax::Item& item, ir::Data data,
   return id;
 }
 
-Meaning Declarer::declare(const syntax::StructItem& node, const syntax::Item& item, Site site) {
-  const ir::Declaration declared = declaration(item, node.name, site.module);
+Meaning Declarer::declare(const syntax::StructItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::Declaration declared = declaration(item, node.name, location.module);
   const ir::DataId id = addData(item, {declared}, node.generics, node.incomplete);
   // A second struct of this name has just been reported, and once is enough.
   const bool isDefined =
-      items_.names.findDefinition(site.module, Namespace::Types, node.name.symbol)->meaning ==
+      items_.names.findDefinition(location.module, Namespace::Types, node.name.symbol)->meaning ==
       Meaning(id);
   if (node.fields.shape != syntax::FieldShape::Named) {
     define(declared, Namespace::Values, isDefined ? Meaning(VariantId{id, 0}) : Meaning());
@@ -161,8 +164,9 @@ Meaning Declarer::declare(const syntax::StructItem& node, const syntax::Item& it
   return id;
 }
 
-Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item, Site site) {
-  const ir::DataId id = addData(item, {declaration(item, node.name, site.module), true},
+Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::DataId id = addData(item, {declaration(item, node.name, location.module), true},
                                 node.generics, node.incomplete);
   for (std::uint32_t index = 0; index < node.variants.size(); ++index) {
     const syntax::Name name = node.variants[index].name;
@@ -175,9 +179,10 @@ Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item
   return id;
 }
 
-Meaning Declarer::declare(const syntax::AliasItem& node, const syntax::Item& item, Site site) {
+Meaning Declarer::declare(const syntax::AliasItem& node, const syntax::Item& item,
+                          Location location) {
   const AliasId id =
-      items_.aliases.add({declaration(item, node.name, site.module), &node,
+      items_.aliases.add({declaration(item, node.name, location.module), &node,
                           static_cast<std::uint32_t>(node.generics.parameters.size())});
   declared_.aliases.push_back(id);
   define(items_.aliases[id], Namespace::Types, id);
@@ -192,14 +197,16 @@ ir::ConstantId Declarer::addConstant(const syntax::ConstItem& node, const syntax
   return id;
 }
 
-Meaning Declarer::declare(const syntax::ConstItem& node, const syntax::Item& item, Site site) {
-  const ir::ConstantId id = addConstant(node, item, site.module);
+Meaning Declarer::declare(const syntax::ConstItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::ConstantId id = addConstant(node, item, location.module);
   if (items_.text(node.name.symbol) != "_") define(program_.constants[id], Namespace::Values, id);
   return id;
 }
 
-Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& item, Site site) {
-  const ir::TraitId id = program_.traits.add({declaration(item, node.name, site.module)});
+Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::TraitId id = program_.traits.add({declaration(item, node.name, location.module)});
   items_.traitSyntax.grownTo(id) = &node;
   declared_.traits.push_back(id);
   define(program_.traits[id], Namespace::Types, id);
@@ -213,25 +220,26 @@ Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& ite
       continue;
     }
     if (!claimName(siblings, syntax->name)) continue;
-    members.push_back(addFunction(*syntax, *member, site.module));
+    members.push_back(addFunction(*syntax, *member, location.module));
     ir::Function& function = program_.functions[members.back()];
     function.trait = id;
     // In the standard library, a visibility hides a member from programs.
     const bool hasVisibility = member->visibility != syntax::Visibility::Private;
-    if (!hasVisibility || !items_.isStandard(site.module)) {
+    if (!hasVisibility || !items_.isStandard(location.module)) {
       function.visibleIn = program_.traits[id].visibleIn;
       if (hasVisibility) reportMemberVisibility(*member);
     }
-    applyAttributes(items_, *member, site.module, members.back());
+    applyAttributes(items_, *member, location.module, members.back());
     items_.members.addTraitMember(members.back());
   }
   program_.traits[id].members = program_.arena.copy(members);
   return id;
 }
 
-Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item, Site site) {
+Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item,
+                          Location location) {
   const Span header = Span{item.span.begin, item.span.begin}.to(node.type->span);
-  DeclaredImpl impl{program_.impls.add({.span = header, .module = site.module}), &node};
+  DeclaredImpl impl{program_.impls.add({.span = header, .module = location.module}), &node};
   HashMap<Symbol, Span> siblings;
   for (const syntax::Item* member : node.members) {
     const auto* function = member->as<syntax::FunctionItem>();
@@ -239,11 +247,11 @@ Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item
     Meaning meaning;
     if (function != nullptr && !function->brokenSignature) {
       if (!claimName(siblings, function->name)) continue;
-      meaning = impl.functions.emplace_back(addFunction(*function, *member, site.module));
+      meaning = impl.functions.emplace_back(addFunction(*function, *member, location.module));
       program_.functions[impl.functions.back()].impl = impl.id;
     } else if (constant != nullptr) {
       if (!claimName(siblings, constant->name)) continue;
-      meaning = impl.constants.emplace_back(addConstant(*constant, *member, site.module));
+      meaning = impl.constants.emplace_back(addConstant(*constant, *member, location.module));
       program_.constants[impl.constants.back()].impl = impl.id;
     } else {
       noteLostMember(*member);
@@ -251,9 +259,9 @@ Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item
       continue;
     }
     const bool hasVisibility = member->visibility != syntax::Visibility::Private;
-    if (node.trait != nullptr && hasVisibility && !items_.isStandard(site.module))
+    if (node.trait != nullptr && hasVisibility && !items_.isStandard(location.module))
       reportMemberVisibility(*member);
-    applyAttributes(items_, *member, site.module, meaning);
+    applyAttributes(items_, *member, location.module, meaning);
   }
   declared_.impls.push_back(std::move(impl));
   return Unresolved{};
@@ -273,19 +281,20 @@ void Declarer::reportMemberVisibility(const syntax::Item& member) {
       .note("they are as visible as the trait");
 }
 
-Meaning Declarer::declare(const syntax::ModuleItem& node, const syntax::Item& item, Site site) {
-  const ir::ModuleId module = addModule(node.name.symbol, site.module);
-  define(declaration(item, node.name, site.module), Namespace::Types, module);
+Meaning Declarer::declare(const syntax::ModuleItem& node, const syntax::Item& item,
+                          Location location) {
+  const ir::ModuleId module = addModule(node.name.symbol, location.module);
+  define(declaration(item, node.name, location.module), Namespace::Types, module);
   const std::string_view name = items_.text(node.name.symbol);
-  const std::string folder = fmt::format("{}{}/", site.folder, name);
+  const std::string folder = fmt::format("{}{}/", location.folder, name);
   if (node.isInline) {
     declareItems(node.items, {module, folder});
     return module;
   }
 
-  const std::string path = fmt::format("{}{}.spr", site.folder, name);
+  const std::string path = fmt::format("{}{}.spr", location.folder, name);
   FileContents contents =
-      program_.modules[site.module].isBlock
+      program_.modules[location.module].isBlock
           ? FileContents{.failure = "a module inside a function cannot have a file"}
           : readFile_(path);
   if (contents.text) {
@@ -298,10 +307,11 @@ Meaning Declarer::declare(const syntax::ModuleItem& node, const syntax::Item& it
   return module;
 }
 
-Meaning Declarer::declare(const syntax::UseItem& node, const syntax::Item& item, Site site) {
-  addImports(
-      node.tree, {},
-      {.module = site.module, .visibleIn = items_.names.visibleIn(item.visibility, site.module)});
+Meaning Declarer::declare(const syntax::UseItem& node, const syntax::Item& item,
+                          Location location) {
+  addImports(node.tree, {},
+             {.module = location.module,
+              .visibleIn = items_.names.visibleIn(item.visibility, location.module)});
   return Unresolved{};
 }
 
@@ -337,16 +347,17 @@ void Declarer::addImports(const syntax::UseTree& tree, std::vector<syntax::PathS
   items_.names.addImport(import);
 }
 
-Meaning Declarer::declare(const syntax::ExternItem& node, const syntax::Item& /*item*/, Site site) {
+Meaning Declarer::declare(const syntax::ExternItem& node, const syntax::Item& /*item*/,
+                          Location location) {
   for (const syntax::Item* member : node.members) {
-    const Meaning meaning =
-        std::visit([&](const auto& each) { return declare(each, *member, site); }, member->node);
+    const Meaning meaning = std::visit(
+        [&](const auto& each) { return declare(each, *member, location); }, member->node);
     if (const auto* id = std::get_if<ir::FunctionId>(&meaning)) {
       ir::Function& function = program_.functions[*id];
       function.kind = ir::FunctionKind::Written;
       function.linkName = function.name;
     }
-    applyAttributes(items_, *member, site.module, meaning);
+    applyAttributes(items_, *member, location.module, meaning);
   }
   return Unresolved{};
 }

@@ -28,7 +28,7 @@ class Declarer {
 
  private:
   // Where an item stands. The file of `mod name;` is looked for in `folder`.
-  struct Site {
+  struct Location {
     ir::ModuleId module;
     std::string_view folder;
   };
@@ -38,21 +38,21 @@ class Declarer {
                               ir::ModuleId module) const;
   void define(const ir::Declaration& declaration, Namespace space, const Meaning& meaning);
 
-  void declareFile(FileId file, Site site);
-  void declareItems(syntax::ItemList items, Site site);
+  void declareFile(FileId file, Location location);
+  void declareItems(syntax::ItemList items, Location location);
   void declareBlocksIn(syntax::Node node, ir::ModuleId module, Symbol owner);
 
-  Meaning declare(const syntax::ErrorItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::FunctionItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::StructItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::EnumItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::AliasItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::ConstItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::TraitItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::ImplItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::ModuleItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::UseItem& node, const syntax::Item& item, Site site);
-  Meaning declare(const syntax::ExternItem& node, const syntax::Item& item, Site site);
+  Meaning declare(const syntax::ErrorItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::FunctionItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::StructItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::EnumItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::AliasItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::ConstItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::TraitItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::ImplItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::ModuleItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::UseItem& node, const syntax::Item& item, Location location);
+  Meaning declare(const syntax::ExternItem& node, const syntax::Item& item, Location location);
 
   ir::FunctionId addFunction(const syntax::FunctionItem& node, const syntax::Item& item,
                              ir::ModuleId module);

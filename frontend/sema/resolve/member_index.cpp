@@ -40,14 +40,14 @@ std::uint32_t MemberIndex::addField(VariantId owner, Symbol name, std::uint32_t 
 
 void MemberIndex::addInherent(Symbol name, InherentMember member) {
   auto& members = inherent_[Key(outermost(program_.impls[member.impl].self), name)];
-  if (members.size() == 1) addNamesake(name, members.front().impl, 0);
-  if (!members.empty()) addNamesake(name, member.impl, members.size());
+  if (members.size() == 1) addToImplIndex(name, members.front().impl, 0);
+  if (!members.empty()) addToImplIndex(name, member.impl, members.size());
   members.push_back(member);
 }
 
-void MemberIndex::addNamesake(Symbol name, ir::ImplId impl, std::uint32_t position) {
-  namesakes_.add(name.index, program_.impls[impl].self, impl);
-  namesakePositions_.emplace(std::pair(impl, name), position);
+void MemberIndex::addToImplIndex(Symbol name, ir::ImplId impl, std::uint32_t position) {
+  implIndex_.add(name.index, program_.impls[impl].self, impl);
+  positionsInList_.emplace(std::pair(impl, name), position);
 }
 
 void MemberIndex::addTraitMember(ir::FunctionId member) {
@@ -80,10 +80,10 @@ SmallVector<InherentMember, 4> MemberIndex::likelyInherent(
   const std::span<const InherentMember> all = inherent(type, name);
   if (all.size() <= 1) return SmallVector<InherentMember, 4>(all);
   SmallVector<std::uint32_t> positions;
-  for (const ir::ImplId impl : namesakes_.mayMatch(name.index, type, isNumber)) {
+  for (const ir::ImplId impl : implIndex_.mayMatch(name.index, type, isNumber)) {
     // An impl over a class of numbers may match too, but it is in another list.
     if (outermost(program_.impls[impl].self) == outermost(type))
-      positions.add(namesakePositions_.at({impl, name}));
+      positions.add(positionsInList_.at({impl, name}));
   }
   std::ranges::sort(positions);
   SmallVector<InherentMember, 4> members;

@@ -53,15 +53,15 @@ class MemberIndex {
   using Key = std::pair<std::uint64_t, Symbol>;
 
   std::uint64_t outermost(ir::TypeId type) const;
-  void addNamesake(Symbol name, ir::ImplId impl, std::uint32_t position);
+  void addToImplIndex(Symbol name, ir::ImplId impl, std::uint32_t position);
 
   const ir::Program& program_;
   HashMap<Key, std::uint32_t> variants_;
   HashMap<Key, std::uint32_t> fields_;
   HashMap<Key, std::vector<InherentMember>> inherent_;
   // Only for the lists in `inherent_` that have several members. A group is a member's name.
-  ImplIndex namesakes_{program_.types};
-  HashMap<std::pair<ir::ImplId, Symbol>, std::uint32_t> namesakePositions_;
+  ImplIndex implIndex_{program_.types};
+  HashMap<std::pair<ir::ImplId, Symbol>, std::uint32_t> positionsInList_;
   HashMap<Symbol, std::vector<ir::FunctionId>> traitMembers_;
   HashSet<std::pair<std::uint64_t, ir::TraitId>> implementers_;
   HashMap<std::pair<Key, ir::ModuleId>, std::vector<ir::FunctionId>> implemented_;

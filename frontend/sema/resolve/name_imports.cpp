@@ -159,12 +159,12 @@ void NameTable::reportClashes(ImportId id) {
       return each.targets[space].value_or(Meaning()) != Meaning();
     };
     if (!isTaken(import)) continue;
-    Span rival = entry.definitions[space] ? entry.definitions[space]->span : Span();
-    for (ImportId other = import.sameName; other && !rival; other = imports_[other].sameName) {
-      if (isTaken(imports_[other])) rival = imports_[other].name.span;
+    Span conflict = entry.definitions[space] ? entry.definitions[space]->span : Span();
+    for (ImportId other = import.sameName; other && !conflict; other = imports_[other].sameName) {
+      if (isTaken(imports_[other])) conflict = imports_[other].name.span;
     }
-    if (!rival) continue;
-    reportDuplicate(import.name.symbol, rival, import.name.span);
+    if (!conflict) continue;
+    reportDuplicate(import.name.symbol, conflict, import.name.span);
     return;
   }
 }

@@ -37,7 +37,7 @@ class TypeResolver {
   std::optional<Meaning> resolveWhole(const syntax::Path& path);
 
   Items& items_;
-  ir::TypeTable& types_;
+  const ir::TypeTable& types_;
   const Scope& scope_;
   Inferrer infer_;
 };

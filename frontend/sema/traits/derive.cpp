@@ -17,7 +17,7 @@ ir::Expr* deriveOperator(DerivedWriter& writer) {
 }
 
 // Null for a member that keeps its default.
-DerivedMember writerOfMember(ir::Program& program, Symbol name) {
+DerivedMember writerOfMember(const ir::Program& program, Symbol name) {
   using ir::BinaryOp;
   using ir::KnownFunction;
   constexpr std::pair<KnownFunction, DerivedMember> kKnown[] = {
@@ -78,7 +78,7 @@ ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Fun
 
 }  // namespace
 
-bool isDerivable(ir::Program& program, ir::TraitId trait) {
+bool isDerivable(const ir::Program& program, ir::TraitId trait) {
   using enum ir::KnownTrait;
   return std::ranges::any_of(std::array{Show, Eq, Ord, Hash, Json},
                              [&](ir::KnownTrait name) { return program.known(name) == trait; });
