@@ -50,7 +50,8 @@ Typing BodyChecker::checkFunction(const ir::Function& function,
 Typing BodyChecker::checkConstant(const ir::Constant& constant) && {
   resultType_ = ir::kError;
   check(*body_.value, constant.type);
-  if (items_.diagnostics.errorCount() == errorsBefore_) checkConstantForm(*body_.value);
+  if (items_.diagnostics.errorCount() == errorsBefore_ + changeErrors_.size())
+    checkConstantForm(*body_.value);
   finish();
   return std::move(typing_);
 }

@@ -51,10 +51,17 @@ class ChangeAdviser {
       return advice;
     }
     Suggestion onOriginal{howToReachOriginal(change.variable, binder)};
-    if (const auto edits = lendSource(change.variable, binder))
+    if (const auto edits = lendSource(change.variable, binder)) {
       onOriginal.edits = joined(*edits, atArgument);
+    } else if (original) {
+      onOriginal.text +=
+          fmt::format("; `{}` must then be no mere copy itself, and not be used while it is lent",
+                      items_.text(typing_.variables[original].name.symbol));
+    }
     const Suggestion onCopy{"to change only the copy, " + plainFix};
     advice.ifLost = {onOriginal};
+    if (onOriginal.edits.empty())
+      advice.ifLost.push_back({"`mut` alone would allow the change, but nothing would read it"});
     // In Rust, a pattern on a `&mut` reference binds references, so the original is likely meant.
     if (original && typing_.variables[original].isLent && binder.kind == Binder::Kind::Pattern &&
         stepBase(binder.source->withoutParens()) == nullptr) {

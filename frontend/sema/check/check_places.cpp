@@ -59,7 +59,9 @@ Diagnostic* BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uin
     const ir::Function& function = program_.functions[*method];
     std::vector<Edit> edits;
     if (function.parameters.size() == 1 && !takesMutSelf(function) &&
-        items_.names.isVisible(function.visibleIn, scope_.module)) {
+        items_.names.isVisible(function.visibleIn, scope_.module) &&
+        items_.diagnostics.isWorthAdvice() &&
+        !mayBeChanged(syntax::nodesAround(body_.value, span), ir::kUnit)) {
       edits.push_back(Edit::after(span, "()"));
     }
     error.suggest(fmt::format("`{}` is a method: call it", name), std::move(edits));

@@ -207,6 +207,9 @@ void Mismatch::adviseOnNumbers(const syntax::Expr* value) {
                                  digits.find_first_not_of("0123456789_") == std::string_view::npos;
   if (startsWithLiteral && wantsFloat && !computes) {
     error_->suggest("a float literal has a point", {Edit::after(first->span, ".0")});
+  } else if (unifier_.isUnknown(expected_, Unknown::Integer)) {
+    error_->help(
+        "a literal without a point is an integer: to compute with floats, write `2.0` for `2`");
   } else if (startsWithLiteral && wantsFloat) {
     error_->help("compute it with floats, whose literals have a point: `{}.0`", digits);
   } else if (startsWithLiteral && callsMethod) {

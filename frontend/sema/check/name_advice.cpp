@@ -57,14 +57,20 @@ bool BodyChecker::adviseOnMemberOfSelf(Diagnostic& error, syntax::Name name, Nod
     return true;
   };
   const ir::Type self = types_[scope_.self];
+  if (self.kind == ir::TypeKind::Parameter) return false;
+  const auto isVisible = [&](const auto& member) {
+    return items_.names.isVisible(member.visibleIn, scope_.module);
+  };
   if (call == nullptr && self.kind == ir::TypeKind::Data && !program_.data[self.data()].isEnum) {
-    if (const auto index = items_.members.field({self.data(), 0}, name.symbol))
+    const auto index = items_.members.field({self.data(), 0}, name.symbol);
+    if (index && isVisible(variantOf({self.data(), 0}).fields[*index]))
       return throughSelf("field", mayBeChanged(nodes, program_.fieldTypes(scope_.self)[*index]));
   }
   const auto members = items_.members.inherent(scope_.self, name.symbol);
   if (members.empty()) return false;
   if (const auto* id = std::get_if<ir::FunctionId>(&members.front().definition)) {
     const ir::Function& function = program_.functions[*id];
+    if (!isVisible(function)) return false;
     if (call != nullptr && function.hasReceiver &&
         call->arguments.size() + 1 == function.parameters.size()) {
       return throughSelf("method", takesMutSelf(function));

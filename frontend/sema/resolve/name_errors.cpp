@@ -77,6 +77,8 @@ void NameTable::reportUnknownInside(const Meaning& container, syntax::Name owner
     };
     return isIn(Namespace::Types) || isIn(Namespace::Values);
   });
+  // The rest of the module may use the name as the import spells it.
+  if (!space && !error.suggestions.empty()) error.suggestions.back().edits.clear();
 }
 
 void NameTable::reportWrongNamespace(Namespace wanted, syntax::Name name, const Meaning& found) {
