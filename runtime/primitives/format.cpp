@@ -1,6 +1,7 @@
 #include "runtime/primitives/format.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -60,18 +61,32 @@ char* layOutDigits(char* out, std::string_view digits, int exponent) {
   return out;
 }
 
+// How many decimals the exact value has, which is how many binary places it has. Not above 0 for a
+// whole number.
+int countExactDecimals(double value) {
+  constexpr int kFractionBits = 52;
+  constexpr int kBias = 1023;
+  const auto bits = std::bit_cast<std::uint64_t>(std::abs(value));
+  const int exponent = static_cast<int>(bits >> kFractionBits) - kBias;
+  return kFractionBits - std::countr_zero(bits | std::uint64_t{1} << kFractionBits) - exponent;
+}
+
 template <class Float>
 void appendShortest(Text*& out, Float value) {
   if (appendIfNotFinite(out, value)) return;
   char scientific[32];  // d.ddde+dd, or de+dd
-  const char* end = std::to_chars(scientific, std::end(scientific), std::abs(value),
-                                  std::chars_format::scientific)
-                        .ptr;
-  const char* mark = end[-4] == 'e' ? end - 4 : end - 5;
+  char* end = std::to_chars(scientific, std::end(scientific), std::abs(value),
+                            std::chars_format::scientific)
+                  .ptr;
+  char* mark = end[-4] == 'e' ? end - 4 : end - 5;
   int exponent = 0;
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
   char* digits = scientific;
   if (scientific[1] == '.') *++digits = scientific[0];
+  // Halfway between two shortest texts, `to_chars` takes the even one and Rust the greater. Such a
+  // value ends in 25 or 75, and only for the first do they differ.
+  const int decimals = mark - digits - 1 - exponent;
+  if (mark[-1] == '2' && countExactDecimals(value) == decimals + 1) mark[-1] = '3';
 
   char text[32] = "-";
   append(out, {text, layOutDigits(text + (std::signbit(value) ? 1 : 0), {digits, mark}, exponent)});
