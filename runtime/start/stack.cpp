@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <sanitizer/common_interface_defs.h>
+#include <sanitizer/lsan_interface.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -202,3 +203,11 @@ void runOnLargeStack(StackFunction function, void* context) {
 }
 
 }  // namespace sprout::runtime
+
+#if __has_feature(address_sanitizer)
+// The leak sanitizer looks only at the current stack, so an `exit` from one of ours would seem to
+// leak all that the others point to.
+int __lsan_is_turned_off() {
+  return sprout::runtime::currentStack != &sprout::runtime::threadStack;
+}
+#endif
