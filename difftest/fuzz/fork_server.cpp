@@ -23,6 +23,7 @@
 #include "frontend/base/diagnostics/render/render.h"
 #include "host/process/fork.h"
 #include "interp/interpreter.h"
+#include "runtime/abi/abi.h"
 #include "runtime/start/start.h"
 
 namespace sprout::difftest {
@@ -200,8 +201,8 @@ void prepareToServe() {
   const rlimit output{kMostOutput, kMostOutput};
   setrlimit(RLIMIT_FSIZE, &output);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-  setenv("SPROUT_LEAK_CHECK", "1", 1);
-  setenv("SPROUT_CHECKED_HEAP", "1", 1);
+  setenv(kLeakCheckVariable, "1", 1);
+  setenv(kCheckedHeapVariable, "1", 1);
   setenv("SPROUT_VERIFY", "final", 1);
   runtime::survivePanics();
   // Memory that went back to the system would have to be faulted in again.

@@ -7,6 +7,7 @@
 #include "driver/repl/transactions.h"
 #include "driver/system/failure.h"
 #include "host/files/streams.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::driver {
 namespace {
@@ -21,7 +22,7 @@ void surviveInterrupts() {
 }  // namespace
 
 int replVerb(const Invocation& invocation) {
-  unsetenv("SPROUT_LEAK_CHECK");  // Variables are meant to outlive their entry.
+  unsetenv(kLeakCheckVariable);  // Variables are meant to outlive their entry.
   Compilation compilation(invocation, Compilation::Warnings::Hide);
   if (!compilation.checkLibrary()) return kBadInput;
   Session session(compilation);

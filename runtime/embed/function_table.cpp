@@ -135,6 +135,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(has_input),
     SPROUT_ROW(input_line),
     SPROUT_ROW(input_rest),
+    SPROUT_ROW(input_text),
     SPROUT_ROW(read_file),
     SPROUT_ROW(write_file),
     SPROUT_ROW(describe_error),

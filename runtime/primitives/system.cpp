@@ -137,6 +137,8 @@ Text* sprout_input_rest() {
   return bytes;
 }
 
+Text* sprout_input_text(Site site) { return checkedInput(sprout_input_rest(), site); }
+
 Text* sprout_read_file(const Text* path, std::int64_t* error) {
   Text* bytes = emptyArray();
   *error = withOpenFile(path, O_RDONLY, [&](int file) { return appendRestOf(file, bytes); });

@@ -24,6 +24,8 @@ bool sprout_has_input();
 // Without its line end. Panics unless it is UTF-8.
 Text* sprout_input_line(Site site);
 Text* sprout_input_rest();
+// The same, but panics unless it is UTF-8.
+Text* sprout_input_text(Site site);
 
 // A failure sets `error` to the number whose text `sprout_describe_error` gives; success, to 0.
 Text* sprout_read_file(const Text* path, std::int64_t* error);
