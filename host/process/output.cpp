@@ -11,7 +11,7 @@
 namespace sprout::host {
 namespace {
 
-constexpr std::size_t kChunkBytes = 1 << 16;
+constexpr std::size_t kCopyBytes = 1 << 16;
 
 [[noreturn]] void failToKeepOutput() {
   fail("cannot keep a long output in {}: {}", temporaryRoot(), std::strerror(errno));
@@ -61,13 +61,13 @@ std::string Output::last(std::size_t count) const {
 }
 
 void Output::forEachChunk(const std::function<void(std::string_view)>& consume) const {
-  for (std::uint64_t at = 0; at < size_; at += kChunkBytes) consume(read(at, kChunkBytes));
+  for (std::uint64_t at = 0; at < size_; at += kCopyBytes) consume(read(at, kCopyBytes));
 }
 
 bool Output::operator==(const Output& other) const {
   if (size_ != other.size_ || start_ != other.start_) return false;
-  for (std::uint64_t at = start_.size(); at < size_; at += kChunkBytes) {
-    if (read(at, kChunkBytes) != other.read(at, kChunkBytes)) return false;
+  for (std::uint64_t at = start_.size(); at < size_; at += kCopyBytes) {
+    if (read(at, kCopyBytes) != other.read(at, kCopyBytes)) return false;
   }
   return true;
 }
@@ -76,15 +76,15 @@ std::optional<Divergence> findDivergence(const Output& left, const Output& right
   if (left == right) return std::nullopt;
   Divergence found;
   while (true) {
-    const std::string ours = left.read(found.offset, kChunkBytes);
-    const std::string theirs = right.read(found.offset, kChunkBytes);
+    const std::string ours = left.read(found.offset, kCopyBytes);
+    const std::string theirs = right.read(found.offset, kCopyBytes);
     const std::string_view shared(ours.begin(), std::ranges::mismatch(ours, theirs).in1);
     found.line += std::ranges::count(shared, '\n');
     if (const std::size_t end = shared.rfind('\n'); end != std::string_view::npos) {
       found.lineOffset = found.offset + end + 1;
     }
     found.offset += shared.size();
-    if (shared.size() < kChunkBytes) return found;
+    if (shared.size() < kCopyBytes) return found;
   }
 }
 

@@ -9,13 +9,13 @@ namespace sprout::difftest::generate {
 namespace {
 
 // Every shape holds values of the type `Held`.
-enum class Shape : std::uint8_t { One, Pair, Maybe, Many, Parcel, Chain };
+enum class Holder : std::uint8_t { One, Pair, Maybe, Many, Parcel, Chain };
 constexpr int kShapeCount = 6;
 constexpr int kDeepestOwningBlock = 2;
 
 struct Owner {
   Code name;
-  Shape shape;
+  Holder shape;
   bool holdsValue = true;
 };
 
@@ -24,23 +24,23 @@ class OwningFunction {
   explicit OwningFunction(Generator& g) : g_(g) {}
 
   Code definition(const Code& name) {
-    const Code parameter = own(Shape::One);
+    const Code parameter = own(Holder::One);
     return cat({"fn ", name, "(mut ", parameter, ": Held, n: i64) {\n",
                 lines(g_.random.between(4, 8)), "}"});
   }
 
  private:
-  Shape anyShape() {
-    return static_cast<Shape>(g_.random.percent(30) ? 0 : g_.random.below(kShapeCount));
+  Holder anyShape() {
+    return static_cast<Holder>(g_.random.percent(30) ? 0 : g_.random.below(kShapeCount));
   }
 
-  Code own(Shape shape) {
+  Code own(Holder shape) {
     owners_.push_back({"h" + std::to_string(++names_), shape});
     return owners_.back().name;
   }
 
   // One that holds a value, from `first` on; null if there is none.
-  Owner* holder(std::optional<Shape> shape, std::size_t first = 0) {
+  Owner* holder(std::optional<Holder> shape, std::size_t first = 0) {
     std::vector<Owner*> found;
     for (std::size_t i = first; i < owners_.size(); ++i) {
       if (owners_[i].holdsValue && shape.value_or(owners_[i].shape) == owners_[i].shape)
@@ -55,24 +55,24 @@ class OwningFunction {
     return firstInLoop_ == 0 ? "return" : g_.random.oneOf({"return", "break", "continue"});
   }
 
-  Code constructed(Shape shape, int depth) {
-    const auto one = [&] { return value(Shape::One, depth - 1); };
+  Code constructed(Holder shape, int depth) {
+    const auto one = [&] { return value(Holder::One, depth - 1); };
     switch (shape) {
-      case Shape::One: return cat({"held(", std::to_string(++names_), ")"});
-      case Shape::Pair: return cat({"(", one(), ", ", one(), ")"});
-      case Shape::Maybe:
+      case Holder::One: return cat({"held(", std::to_string(++names_), ")"});
+      case Holder::Pair: return cat({"(", one(), ", ", one(), ")"});
+      case Holder::Maybe:
         return g_.random.percent(20) ? "Option::<Held>::None" : cat({"Some(", one(), ")"});
-      case Shape::Many: return cat({"[", one(), g_.random.percent(50) ? ", " + one() : "", "]"});
-      case Shape::Parcel:
+      case Holder::Many: return cat({"[", one(), g_.random.percent(50) ? ", " + one() : "", "]"});
+      case Holder::Parcel:
         return cat({"Parcel { last: ", one(), ", label: fresh(\"a\"), first: ", one(), " }"});
-      case Shape::Chain:
+      case Holder::Chain:
         return depth < 0 ? "Chain::End"
                          : cat({"Chain::Link(", one(), ", ", value(shape, depth - 1), ")"});
     }
     return {};
   }
 
-  Code value(Shape shape, int depth) {
+  Code value(Holder shape, int depth) {
     const int kind = g_.random.between(0, depth > 0 ? 9 : 5);
     // What a loop moves would be missing in its next round.
     if (Owner* owner = holder(shape, firstInLoop_); owner != nullptr && kind < 4) {
@@ -89,7 +89,7 @@ class OwningFunction {
   }
 
   Code let() {
-    const Shape shape = anyShape();
+    const Holder shape = anyShape();
     const Code made = value(shape, 2);
     return cat({"let mut ", own(shape), " = ", made, ";\n"});
   }
@@ -107,22 +107,22 @@ class OwningFunction {
     Owner* owner = holder({});
     if (owner == nullptr) return let();
     const Code name = owner->name;
-    const Shape shape = owner->shape;
+    const Holder shape = owner->shape;
     const Scoped lent(owner->holdsValue, false);
-    const Code one = value(Shape::One, 1);
+    const Code one = value(Holder::One, 1);
     switch (shape) {
-      case Shape::One: return cat({"replace(&mut ", name, ", ", one, ");\n"});
-      case Shape::Pair:
+      case Holder::One: return cat({"replace(&mut ", name, ", ", one, ");\n"});
+      case Holder::Pair:
         return cat({name, ".1 = ", one, ";\nswap(&mut ", name, ".0, &mut ", name, ".1);\n"});
-      case Shape::Maybe:
+      case Holder::Maybe:
         return cat({"if let Some(inner) = &mut ", name, " { inner = ", one, "; }\n"});
-      case Shape::Many:
+      case Holder::Many:
         return cat(
             {name, ".push(", one, ");\n", name,
              g_.random.oneOf({".remove(0)", ".pop()", ".reverse()", ".clear()", ".truncate(1)"}),
              ";\n"});
-      case Shape::Parcel: return cat({name, ".first = ", one, ";\n"});
-      case Shape::Chain: return cat({name, " = Chain::Link(", one, ", ", name, ");\n"});
+      case Holder::Parcel: return cat({name, ".first = ", one, ";\n"});
+      case Holder::Chain: return cat({name, " = Chain::Link(", one, ", ", name, ");\n"});
     }
     return {};
   }
@@ -145,22 +145,22 @@ class OwningFunction {
     return code;
   }
 
-  Code part(Shape shape) { return g_.random.percent(35) ? "_" : "mut " + own(shape); }
+  Code part(Holder shape) { return g_.random.percent(35) ? "_" : "mut " + own(shape); }
 
-  Code opened(Shape shape) {
-    const auto one = [&] { return part(Shape::One); };
+  Code opened(Holder shape) {
+    const auto one = [&] { return part(Holder::One); };
     switch (shape) {
-      case Shape::Pair: return cat({"(", one(), ", ", one(), ")"});
-      case Shape::Maybe: return cat({"Some(", one(), ")"});
-      case Shape::Parcel:
+      case Holder::Pair: return cat({"(", one(), ", ", one(), ")"});
+      case Holder::Maybe: return cat({"Some(", one(), ")"});
+      case Holder::Parcel:
         return cat({"Parcel { ", g_.random.oneOf({"first: ", "last: "}), one(), ", .. }"});
-      case Shape::Chain: return cat({"Chain::Link(", one(), ", ", part(shape), ")"});
+      case Holder::Chain: return cat({"Chain::Link(", one(), ", ", part(shape), ")"});
       default: return "mut " + own(shape);
     }
   }
 
   Code match() {
-    const Shape shape = anyShape();
+    const Holder shape = anyShape();
     const Code subject = asHead(value(shape, 1));
     const std::size_t count = owners_.size();
     const auto arm = [&] {
@@ -173,12 +173,12 @@ class OwningFunction {
 
   Code loop() {
     const bool consumesArray = g_.random.percent(50);
-    const Code source = consumesArray ? asHead(value(Shape::Many, 1)) : "0..2";
+    const Code source = consumesArray ? asHead(value(Holder::Many, 1)) : "0..2";
     const std::size_t count = owners_.size();
     const Scoped inLoop(firstInLoop_, count);
     const auto round = [&] {
-      return cat({"for ", consumesArray ? part(Shape::One) : "n", " in ", source, " ", scope(count),
-                  "\n"});
+      return cat({"for ", consumesArray ? part(Holder::One) : "n", " in ", source, " ",
+                  scope(count), "\n"});
     };
     return branches(round, [] { return Code(); });
   }
