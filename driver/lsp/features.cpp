@@ -1,7 +1,9 @@
 #include "driver/lsp/features.h"
 
 #include <algorithm>
+#include <set>
 
+#include "driver/lsp/translator.h"
 #include "driver/lsp/uri.h"
 #include "frontend/syntax/format/formatter.h"
 
@@ -11,143 +13,158 @@ namespace {
 // More would only slow the editor down.
 constexpr std::size_t kMostDiagnosticsInFile = 1000;
 
-// A program, with the means to speak of its places.
-class Places {
+// A JSON array without repeats, for answers to which several programs contribute.
+class UniqueList {
  public:
-  Places(const Workspace& workspace, Program& program)
-      : program_(program), sources_(program.analysis.program().sources), workspace_(workspace) {}
-
-  // A library is in no file that an editor could open.
-  bool canShow(Span span) const { return program_.analysis.fileOf(span) != nullptr; }
-  std::string uriOf(FileId file) const { return workspace_.uriOf(sources_.file(file).path); }
-  std::string uriOf(Span span) const { return uriOf(sources_.fileAt(span.begin)); }
-  Json location(Span span) const {
-    return {{"uri", uriOf(span)}, {"range", toRange(span, sources_)}};
+  void add(const Json& item) {
+    if (seen_.insert(item).second) items_.push_back(item);
   }
-
-  Json workspaceEdit(const std::vector<Edit>& edits) const {
-    Json changes = Json::object();
-    for (const Edit& edit : edits) changes[uriOf(edit.span)].push_back(toTextEdit(edit, sources_));
-    return {{"changes", changes}};
-  }
-
-  Json diagnostic(const Diagnostic& diagnostic) const {
-    Json result = toDiagnostic(diagnostic, sources_);
-    for (const auto& [span, text] : diagnostic.labels) {
-      if (span == diagnostic.span || !canShow(span)) continue;
-      result["relatedInformation"].push_back({{"location", location(span)}, {"message", text}});
-    }
-    return result;
-  }
-
- protected:
-  Program& program_;
-  const SourceMap& sources_;
+  const Json& items() const { return items_; }
 
  private:
-  const Workspace& workspace_;
+  Json items_ = Json::array();
+  std::set<Json> seen_;
 };
 
+std::map<std::string, Json> itemsByUri(const std::map<std::string, UniqueList>& lists) {
+  std::map<std::string, Json> items;
+  for (const auto& [uri, list] : lists) items.emplace(uri, list.items());
+  return items;
+}
+
 // A question about one file.
-class Request : Places {
+class Request {
  public:
-  Request(Workspace& workspace, const std::string& path, const Json& params)
-      : Places(workspace, workspace.programOf(path)),
+  Request(Workspace& workspace, const ClientCapabilities& client, const Json& params)
+      : workspace_(workspace),
+        client_(client),
+        params_(params),
+        path_(pathOfUri(params.at("textDocument").at("uri"))),
+        program_(*workspace.programsWith(path_).front()),
         analysis_(program_.analysis),
-        file_(*analysis_.findFile(path)),
-        source_(sources_.file(file_.id)),
-        params_(params) {}
+        file_(*analysis_.findFile(path_)),
+        source_(analysis_.sources().file(file_.id)),
+        translator_(workspace, client, analysis_) {}
 
   Json hover() {
-    const query::Mention* mention = mentionAtCursor();
+    const query::Mention* mention = program_.mentions().at(cursor());
     if (mention == nullptr) return nullptr;
-    std::string text = fmt::format("```sprout\n{}\n```", signatureOf(analysis_, mention->entity));
+    std::string text = signatureOf(analysis_, mention->entity);
+    if (client_.prefersMarkdown) text = fmt::format("```sprout\n{}\n```", text);
     if (const std::string doc = documentationOf(analysis_, mention->entity); !doc.empty())
       text += "\n\n" + doc;
-    return {{"contents", {{"kind", "markdown"}, {"value", text}}},
-            {"range", toRange(mention->span, sources_)}};
+    const char* kind = client_.prefersMarkdown ? "markdown" : "plaintext";
+    return {{"contents", {{"kind", kind}, {"value", text}}},
+            {"range", translator_.range(mention->span)}};
   }
 
   Json definition() {
-    const query::Mention* mention = mentionAtCursor();
-    return mention != nullptr && canShow(mention->definition) ? location(mention->definition)
-                                                              : Json();
+    const query::Mention* mention = program_.mentions().at(cursor());
+    if (mention == nullptr || !translator_.canShow(mention->definition)) return nullptr;
+    return translator_.location(mention->definition);
   }
 
   Json references() {
-    const query::Mention* chosen = mentionAtCursor();
+    const query::Mention* chosen = program_.mentions().at(cursor());
     if (chosen == nullptr) return nullptr;
     const bool withDefinition = params_.value("/context/includeDeclaration"_json_pointer, true);
-    Json locations = Json::array();
-    for (const query::Mention* mention : program_.mentions().of(chosen->definition)) {
-      if (withDefinition || mention->span != mention->definition)
-        locations.push_back(location(mention->span));
+    UniqueList locations;
+    for (const auto& [program, linked] : workspace_.linkedMentions({&program_, chosen})) {
+      Translator translator(workspace_, client_, program->analysis);
+      for (const query::Mention* mention : program->mentions().of(linked->definition)) {
+        if (withDefinition || mention->span != mention->definition)
+          locations.add(translator.location(mention->span));
+      }
     }
-    return locations;
+    return locations.items();
   }
 
   Json rename() {
-    const auto result = query::rename(analysis_, program_.mentions(),
-                                      offsetOf(params_.at("position")), params_.at("newName"));
-    if (const auto* refusal = std::get_if<query::Refusal>(&result)) {
-      throw RequestError{RequestError::RequestFailed, refusal->reason};
+    const query::Mention* chosen = program_.mentions().at(cursor());
+    if (chosen == nullptr)
+      throw RequestError{RequestError::RequestFailed, "there is no name here to rename"};
+    std::map<std::string, UniqueList> changes;
+    for (const auto& [program, mention] : workspace_.linkedMentions({&program_, chosen})) {
+      const auto result =
+          query::rename(program->analysis, program->mentions(), *mention, params_.at("newName"));
+      if (const auto* refusal = std::get_if<query::Refusal>(&result)) {
+        const std::string where =
+            program == &program_ ? "" : fmt::format("in {}, ", program->analysis.project().root);
+        throw RequestError{RequestError::RequestFailed, where + refusal->reason};
+      }
+      Translator translator(workspace_, client_, program->analysis);
+      for (const Edit& edit : std::get<0>(result))
+        changes[translator.uriOf(edit.span)].add(translator.textEdit(edit));
     }
-    return workspaceEdit(std::get<0>(result));
+    return {{"changes", itemsByUri(changes)}};
   }
 
   Json completion() {
     Json items = Json::array();
-    const std::size_t cursor = byteOffset(source_.text, params_.at("position"));
     for (const query::Completion& each :
-         query::complete(analysis_.project(), source_.path, cursor)) {
-      items.push_back(toCompletionItem(each));
+         query::complete(analysis_.project(), path_, cursor() - source_.start)) {
+      items.push_back(translator_.completionItem(each));
     }
     return items;
   }
 
   Json documentSymbol() {
-    return toDocumentSymbols(query::outline(file_.items, sources_), sources_);
+    return translator_.symbols(query::outline(file_.items, analysis_.sources()));
   }
 
   Json formatting() {
     Diagnostics syntaxErrors;
     const std::optional<std::string> formatted =
-        syntax::formatFile(sources_, file_.id, syntaxErrors);
+        syntax::formatFile(analysis_.sources(), file_.id, syntaxErrors);
     if (!formatted || *formatted == source_.text) return Json::array();
     const Span whole{source_.start, static_cast<SourceOffset>(source_.start + source_.text.size())};
-    return Json::array({toTextEdit({whole, *formatted}, sources_)});
+    return Json::array({translator_.textEdit({whole, *formatted})});
   }
 
   // The edits that diagnostics suggest.
   Json codeAction() {
-    const Span asked{offsetOf(params_.at("range").at("start")),
-                     offsetOf(params_.at("range").at("end"))};
-    Json actions = Json::array();
-    for (const Diagnostic* each : analysis_.diagnostics()) {
-      if (each->span.end < asked.begin || each->span.begin > asked.end) continue;
-      for (const auto& [text, edits] : each->suggestions) {
-        if (edits.empty() || !canShow(edits.front().span)) continue;
-        actions.push_back({{"title", text},
-                           {"kind", "quickfix"},
-                           {"diagnostics", Json::array({diagnostic(*each)})},
-                           {"edit", workspaceEdit(edits)}});
-      }
+    const Json only = params_.value("/context/only"_json_pointer, Json());
+    const bool wantsFixes =
+        only.empty() || std::ranges::any_of(only, [](const Json& kind) {
+          return kind == "quickfix" || kind.get_ref<const std::string&>().empty();
+        });
+    UniqueList actions;
+    if (client_.codeActions && wantsFixes) {
+      for (const Program* program : workspace_.programsWith(path_))
+        addQuickFixes(program->analysis, actions);
     }
-    return actions;
+    return actions.items();
   }
 
  private:
-  SourceOffset offsetOf(const Json& position) const {
-    return source_.start + byteOffset(source_.text, position);
-  }
-  const query::Mention* mentionAtCursor() {
-    return program_.mentions().at(offsetOf(params_.at("position")));
+  SourceOffset cursor() { return translator_.offsetOf(file_.id, params_.at("position")); }
+
+  void addQuickFixes(const query::Analysis& analysis, UniqueList& actions) const {
+    Translator translator(workspace_, client_, analysis);
+    const FileId file = analysis.findFile(path_)->id;
+    const Span asked{translator.offsetOf(file, params_.at("range").at("start")),
+                     translator.offsetOf(file, params_.at("range").at("end"))};
+    for (const Diagnostic* each : analysis.diagnostics()) {
+      if (each->span.end < asked.begin || each->span.begin > asked.end) continue;
+      for (const auto& [text, edits] : each->suggestions) {
+        if (edits.empty() || !translator.canShow(edits.front().span)) continue;
+        actions.add({{"title", text},
+                     {"kind", "quickfix"},
+                     {"diagnostics", Json::array({translator.diagnostic(*each)})},
+                     {"edit", {{"changes", translator.changes(edits)}}}});
+      }
+    }
   }
 
+  Workspace& workspace_;
+  const ClientCapabilities& client_;
+  const Json& params_;
+  std::string path_;
+  Program& program_;
   query::Analysis& analysis_;
   const query::Analysis::File& file_;
   const SourceFile& source_;
-  const Json& params_;
+  Translator translator_;
 };
 
 struct Feature {
@@ -169,36 +186,38 @@ constexpr Feature kFeatures[] = {
 
 }  // namespace
 
-Json capabilities() {
+Json serverCapabilities(const ClientCapabilities& client) {
   constexpr int kIncrementalChanges = 2;
   Json all = {
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalChanges}, {"save", true}}}};
   for (const Feature& feature : kFeatures) all[feature.capability] = true;
   all["completionProvider"] = {{"triggerCharacters", Json::array({".", ":"})}};
+  all["codeActionProvider"] = client.codeActions;
   return all;
 }
 
-std::optional<Json> answer(Workspace& workspace, const std::string& method, const Json& params) {
+std::optional<Json> answer(Workspace& workspace, const ClientCapabilities& client,
+                           const std::string& method, const Json& params) {
   const Feature* feature = std::ranges::find(kFeatures, method, &Feature::method);
   if (feature == std::end(kFeatures)) return std::nullopt;
-  Request request(workspace, pathOfUri(params.at("textDocument").at("uri")), params);
+  Request request(workspace, client, params);
   return std::optional<Json>(std::in_place, (request.*feature->answer)());
 }
 
-std::map<std::string, Json> currentDiagnostics(Workspace& workspace) {
-  std::map<std::string, Json> byUri;
-  for (Program* program : workspace.programs()) {
-    const Places places(workspace, *program);
+std::map<std::string, Json> currentDiagnostics(Workspace& workspace,
+                                               const ClientCapabilities& client) {
+  std::map<std::string, UniqueList> byUri;
+  for (const Program* program : workspace.openPrograms()) {
+    Translator translator(workspace, client, program->analysis);
     const auto files = program->analysis.files();
-    for (const query::Analysis::File& file : files) byUri[places.uriOf(file.id)] = Json::array();
+    for (const query::Analysis::File& file : files) byUri.try_emplace(translator.uriOf(file.id));
     for (const Diagnostic* each : program->analysis.diagnostics()) {
-      Diagnostic shown = *each;
-      if (!places.canShow(shown.span)) shown.span = {};
-      Json& list = byUri[shown.span ? places.uriOf(shown.span) : places.uriOf(files.front().id)];
-      if (list.size() < kMostDiagnosticsInFile) list.push_back(places.diagnostic(shown));
+      UniqueList& list = byUri[translator.canShow(each->span) ? translator.uriOf(each->span)
+                                                              : translator.uriOf(files.front().id)];
+      if (list.items().size() < kMostDiagnosticsInFile) list.add(translator.diagnostic(*each));
     }
   }
-  return byUri;
+  return itemsByUri(byUri);
 }
 
 }  // namespace sprout::driver::lsp

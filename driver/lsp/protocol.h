@@ -1,15 +1,8 @@
 #pragma once
 
-// Between the frontend's values and the protocol's, whose positions count UTF-16 units from 0.
-
 #include <string>
-#include <string_view>
 
 #include <nlohmann/json.hpp>
-
-#include "driver/lsp/query/completion.h"
-#include "driver/lsp/query/mentions.h"
-#include "driver/lsp/query/outline.h"
 
 namespace sprout::driver::lsp {
 
@@ -31,14 +24,18 @@ struct RequestError {
   std::string message;
 };
 
-// A position past the end of its line or of the text means that end.
-std::size_t byteOffset(std::string_view text, const Json& position);
+// The later additions to the protocol that an editor has said it understands. It gets no others.
+struct ClientCapabilities {
+  ClientCapabilities() = default;
+  // Takes the parameters of `initialize`.
+  explicit ClientCapabilities(const Json& params);
 
-Json toRange(Span span, const SourceMap& sources);
-Json toTextEdit(const Edit& edit, const SourceMap& sources);
-Json toCompletionItem(const query::Completion& completion);
-Json toDocumentSymbols(const std::vector<query::OutlineEntry>& entries, const SourceMap& sources);
-// Without its labels in other places, which need URIs.
-Json toDiagnostic(const Diagnostic& diagnostic, const SourceMap& sources);
+  bool prefersMarkdown = false;
+  bool codeActions = false;
+  bool nestedSymbols = false;
+  bool relatedInformation = false;
+  bool laterSymbolKinds = false;
+  bool laterCompletionKinds = false;
+};
 
 }  // namespace sprout::driver::lsp

@@ -10,6 +10,8 @@
 #include "driver/lsp/uri.h"
 #include "driver/system/crash.h"
 #include "frontend/sema/library/library_file.h"
+#include "driver/lsp/line_index.h"
+#include "host/files/streams.h"
 
 namespace sprout::driver::lsp {
 namespace {
@@ -46,6 +48,10 @@ class Server {
     send({{"id", id}, {"error", {{"code", error.code}, {"message", error.message}}}});
   }
 
+  static void showError(std::string_view message) {
+    send({{"method", "window/showMessage"}, {"params", {{"type", 1}, {"message", message}}}});
+  }
+
   static void reject(const Json& message) {
     if (message.is_discarded()) return sendError(nullptr, {RequestError::ParseError, "not JSON"});
     if (message.contains("result") || message.contains("error")) return;
@@ -53,7 +59,7 @@ class Server {
               {RequestError::InvalidRequest, "a request needs a method"});
   }
 
-  // Whatever goes wrong, the editor's session goes on.
+  // Whatever goes wrong, the session goes on for as long as the editor can be reached.
   void handle(const Json& message) {
     static const Json kNoParams = Json::object();
     const std::string& method = message["method"];
@@ -67,12 +73,16 @@ class Server {
         publishDiagnostics();
         send({{"id", message["id"]}, {"result", respond(method, params)}});
       } else if (stage_ == Stage::Running) {
-        takeNote(method, params);
+        handleNotification(method, params);
       }
     } catch (const RequestError& error) {
       fail(error);
     } catch (const Json::exception& error) {
       fail({RequestError::InvalidParams, error.what()});
+    } catch (const host::StdoutError&) {
+      throw;
+    } catch (const host::Error& error) {
+      fail({RequestError::RequestFailed, error.what()});
     } catch (const BadLibrary& error) {
       fail({RequestError::RequestFailed, error.what()});
     } catch (const std::exception& error) {
@@ -86,7 +96,8 @@ class Server {
       if (method != "initialize")
         throw RequestError{RequestError::NotInitialized, "send `initialize` first"};
       stage_ = Stage::Running;
-      return {{"capabilities", capabilities()}, {"serverInfo", {{"name", "sprout"}}}};
+      client_ = ClientCapabilities(params);
+      return {{"capabilities", serverCapabilities(client_)}, {"serverInfo", {{"name", "sprout"}}}};
     }
     if (stage_ == Stage::ShutDown || method == "initialize") {
       throw RequestError{RequestError::InvalidRequest,
@@ -96,11 +107,11 @@ class Server {
       stage_ = Stage::ShutDown;
       return nullptr;
     }
-    if (std::optional<Json> result = answer(workspace_, method, params)) return std::move(*result);
+    if (std::optional<Json> result = answer(workspace_, client_, method, params)) return std::move(*result);
     throw RequestError{RequestError::MethodNotFound, fmt::format("unknown method `{}`", method)};
   }
 
-  void takeNote(const std::string& method, const Json& params) {
+  void handleNotification(const std::string& method, const Json& params) {
     if (method == "textDocument/didOpen") {
       workspace_.open(params.at("textDocument").at("uri"), params.at("textDocument").at("text"));
     } else if (method == "textDocument/didChange") {
@@ -119,11 +130,15 @@ class Server {
     std::string* text = workspace_.edit(path);
     if (text == nullptr) return;
     for (const Json& each : changes) {
-      const bool isPartial = each.contains("range") && !each["range"].is_null();
-      const std::size_t begin = isPartial ? byteOffset(*text, each["range"].at("start")) : 0;
-      const std::size_t end = isPartial ? byteOffset(*text, each["range"].at("end")) : text->size();
-      text->replace(begin, std::max(begin, end) - begin,
-                    each.at("text").get_ref<const std::string&>());
+      const std::string& newText = each.at("text").get_ref<const std::string&>();
+      if (!each.contains("range") || each["range"].is_null()) {
+        *text = newText;
+        continue;
+      }
+      const LineIndex lines(*text);
+      const std::size_t begin = lines.offsetOf(each["range"].at("start"));
+      const std::size_t end = lines.offsetOf(each["range"].at("end"));
+      text->replace(begin, std::max(begin, end) - begin, newText);
     }
   }
 
@@ -131,16 +146,17 @@ class Server {
     if (!std::exchange(isStale_, false)) return;
     std::map<std::string, Json> byUri;
     try {
-      byUri = currentDiagnostics(workspace_);
+      byUri = currentDiagnostics(workspace_, client_);
+    } catch (const host::Error& error) {
+      return showError(error.what());
     } catch (const BadLibrary& error) {
-      return send(
-          {{"method", "window/showMessage"}, {"params", {{"type", 1}, {"message", error.what()}}}});
+      return showError(error.what());
     } catch (const std::exception& error) {
       return reportOwnFault(error.what());
     }
-    for (const std::string& uri : std::exchange(marked_, {})) byUri.try_emplace(uri, Json::array());
+    for (const std::string& uri : std::exchange(withDiagnostics_, {})) byUri.try_emplace(uri, Json::array());
     for (const auto& [uri, diagnostics] : byUri) {
-      if (!diagnostics.empty()) marked_.insert(uri);
+      if (!diagnostics.empty()) withDiagnostics_.insert(uri);
       send({{"method", "textDocument/publishDiagnostics"},
             {"params", {{"uri", uri}, {"diagnostics", diagnostics}}}});
     }
@@ -148,9 +164,10 @@ class Server {
 
   Transport transport_;
   Workspace workspace_;
+  ClientCapabilities client_;
   Stage stage_ = Stage::Starting;
   bool isStale_ = false;
-  std::set<std::string> marked_;  // The files in which the editor shows diagnostics.
+  std::set<std::string> withDiagnostics_;  // The URIs in which the editor shows some.
 };
 
 }  // namespace

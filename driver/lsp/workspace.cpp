@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "driver/lsp/uri.h"
 #include "driver/system/sources.h"
+#include "frontend/syntax/lex/lexer.h"
 
 namespace sprout::driver::lsp {
 namespace {
@@ -14,20 +16,16 @@ namespace fs = std::filesystem;
 // How many folders above a module its root file is looked for.
 constexpr int kDeepestModule = 6;
 
-// `main.spr` first.
-std::vector<std::string> sourcesIn(const fs::path& folder) {
-  std::vector<std::string> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code brokenLink;
-    if (entry->path().extension() == ".spr" && entry->is_regular_file(brokenLink))
-      paths.push_back(entry->path());
-  }
-  std::ranges::sort(paths, {}, [](const std::string& path) {
-    return std::pair(!path.ends_with("/main.spr"), path);
-  });
-  return paths;
+bool declaresModule(const std::string& text, const std::string& name) {
+  if (text.find(name) == std::string::npos) return false;
+  SourceMap sources;
+  Diagnostics ignored;
+  const syntax::LexedFile lexed = syntax::lex(sources.file(sources.add("", text)), ignored);
+  const auto declares = [&](const syntax::Token& first, const syntax::Token& second) {
+    return first.kind == syntax::TokenKind::Mod &&
+           query::bareName(sources.text(second.span)) == name;
+  };
+  return std::ranges::adjacent_find(lexed.tokens, declares) != lexed.tokens.end();
 }
 
 }  // namespace
@@ -77,37 +75,96 @@ Program& Workspace::programAt(const std::string& root) {
   return *programs_[root];
 }
 
-// The root of `a/b/c.spr` may be beside it and say `mod c`, or in `a` and say `mod b`, and so on.
-std::string Workspace::findRoot(const std::string& path) {
+// Those on the disk, and those that are open but not yet saved. `main.spr` comes first.
+std::vector<std::string> Workspace::sourcesIn(const std::string& folder) const {
+  std::set<std::string> found;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code brokenLink;
+    if (entry->path().extension() == ".spr" && entry->is_regular_file(brokenLink))
+      found.insert(entry->path());
+  }
+  for (const auto& [path, document] : documents_) {
+    if (fs::path(path).parent_path() == folder) found.insert(path);
+  }
+  std::vector<std::string> paths(found.begin(), found.end());
+  std::ranges::stable_partition(paths,
+                                [](const std::string& path) { return path.ends_with("/main.spr"); });
+  return paths;
+}
+
+// A root of `a/b/c.spr` may be beside it and say `mod c`, or in `a` and say `mod b`, and so on.
+std::vector<std::string> Workspace::findRoots(const std::string& path) {
+  const auto includes = [&](const std::string& root, const std::string& file) {
+    return programAt(root).analysis.findFile(file) != nullptr;
+  };
+  std::vector<std::string> candidates;
   fs::path module = fs::path(path).replace_extension();
   for (int depth = 0; depth < kDeepestModule && module.is_absolute() && module.has_filename();
        ++depth) {
-    const std::string declaration = "mod " + module.filename().native();
+    const std::string name = module.filename();
     module = module.parent_path();
-    for (const std::string& candidate : sourcesIn(module)) {
-      const bool mayDeclare =
-          read(candidate).text.value_or("").find(declaration) != std::string::npos;
-      if (mayDeclare && candidate != path && programAt(candidate).analysis.findFile(path))
-        return candidate;
+    for (const std::string& file : sourcesIn(module)) {
+      if (file != path && declaresModule(read(file).text.value_or(""), name) && includes(file, path))
+        candidates.push_back(file);
     }
   }
-  return path;
+  // A module of one candidate is no root, even if it would bring the file in as one.
+  std::vector<std::string> roots;
+  std::ranges::copy_if(candidates, std::back_inserter(roots), [&](const std::string& file) {
+    return std::ranges::none_of(candidates, [&](const std::string& other) {
+      return includes(other, file) && !includes(file, other);
+    });
+  });
+  std::ranges::stable_partition(roots, [&](const std::string& root) { return isOpen(root); });
+  return roots;
 }
 
-Program& Workspace::programOf(const std::string& path) {
-  if (!roots_.contains(path)) roots_.emplace(path, findRoot(path));
-  Program& program = programAt(roots_[path]);
-  // Its `mod` item may be half typed just now.
-  return program.analysis.findFile(path) != nullptr ? program : programAt(path);
+std::vector<Program*> Workspace::programsWith(const std::string& path) {
+  if (!roots_.contains(path)) roots_.emplace(path, findRoots(path));
+  std::vector<Program*> programs;
+  for (const std::string& root : roots_[path]) {
+    // Its `mod` item may be half typed just now.
+    if (programAt(root).analysis.findFile(path) != nullptr) programs.push_back(&programAt(root));
+  }
+  if (programs.empty()) programs.push_back(&programAt(path));
+  return programs;
 }
 
-std::vector<Program*> Workspace::programs() {
+std::vector<Program*> Workspace::openPrograms() {
   std::vector<Program*> all;
   for (const auto& [path, document] : documents_) {
-    Program* program = &programOf(path);
-    if (std::ranges::find(all, program) == all.end()) all.push_back(program);
+    for (Program* program : programsWith(path)) {
+      if (std::ranges::find(all, program) == all.end()) all.push_back(program);
+    }
   }
   return all;
+}
+
+std::vector<ProgramMention> Workspace::linkedMentions(ProgramMention start) {
+  const auto nameOf = [](ProgramMention each) {
+    return query::bareName(each.program->analysis.sources().text(each.mention->span));
+  };
+  std::vector<ProgramMention> linked{start};
+  std::set seen{std::pair(start.program, start.mention->definition.begin)};
+  for (std::size_t next = 0; next < linked.size(); ++next) {
+    Program* program = linked[next].program;
+    const SourceMap& sources = program->analysis.sources();
+    for (const query::Mention* mention : program->mentions().of(linked[next].mention->definition)) {
+      // A shorthand is two mentions in one place, and an alias keeps its name.
+      if (mention->shorthand != 0 || nameOf({program, mention}) != nameOf(start)) continue;
+      const SourceFile& file = sources.file(sources.fileAt(mention->span.begin));
+      for (Program* other : programsWith(file.path)) {
+        const FileId copy = other->analysis.findFile(file.path)->id;
+        const query::Mention* same = other->mentions().at(
+            other->analysis.sources().file(copy).start + (mention->span.begin - file.start));
+        if (same != nullptr && seen.emplace(other, same->definition.begin).second)
+          linked.push_back({other, same});
+      }
+    }
+  }
+  return linked;
 }
 
 std::string Workspace::uriOf(const std::string& path) const {

@@ -2,6 +2,9 @@
 
 // The files that the editor has open, and the programs that they belong to. An open file's text
 // comes from the editor, and any other's from the disk.
+//
+// A program is a root file and the modules that it brings in. Several roots may share a module, so
+// a file may belong to several programs, and mean something else in each.
 
 #include <map>
 #include <memory>
@@ -26,6 +29,11 @@ class Program {
   std::optional<query::Mentions> mentions_;
 };
 
+struct ProgramMention {
+  Program* program;
+  const query::Mention* mention;
+};
+
 class Workspace {
  public:
   // Its root and its way of reading files are left for the workspace to fill in.
@@ -40,10 +48,16 @@ class Workspace {
   // A file on the disk may have changed, and with it the root of any file.
   void forgetDisk();
 
-  // The program whose root file is this one or, through `mod`, brings it in.
-  Program& programOf(const std::string& path);
+  // The programs that bring this file in through `mod`, or else the one whose root it is. Those
+  // with an open root come first.
+  std::vector<Program*> programsWith(const std::string& path);
   // Those of all open files, each once.
-  std::vector<Program*> programs();
+  std::vector<Program*> openPrograms();
+  // A name in a shared module has a meaning in each program, and they can only change together.
+  // Returns one mention of each meaning that is tied to `start` in this way, `start` first.
+  std::vector<ProgramMention> linkedMentions(ProgramMention start);
+
+  bool isOpen(const std::string& path) const { return documents_.contains(path); }
   // As the editor spells it, if the file is open.
   std::string uriOf(const std::string& path) const;
 
@@ -56,11 +70,12 @@ class Workspace {
   FileContents read(const std::string& path) const;
   void forgetProgramsWith(const std::string& path);
   Program& programAt(const std::string& root);
-  std::string findRoot(const std::string& path);
+  std::vector<std::string> findRoots(const std::string& path);
+  std::vector<std::string> sourcesIn(const std::string& folder) const;
 
   query::Project settings_;
   std::map<std::string, Document> documents_;
-  std::map<std::string, std::string> roots_;
+  std::map<std::string, std::vector<std::string>> roots_;
   std::map<std::string, std::unique_ptr<Program>> programs_;  // By root.
 };
 

@@ -45,7 +45,17 @@ impl Area for Shape {
 
 class LanguageServer : public difftest::Sandbox {
  protected:
-  LanguageServer() { request("initialize", Json::object()); }
+  LanguageServer() {
+    initialize(R"({"hover": {"contentFormat": ["markdown"]},
+                   "codeAction": {"codeActionLiteralSupport": {}},
+                   "documentSymbol": {"hierarchicalDocumentSymbolSupport": true}})"_json);
+  }
+
+  // Starts the session afresh.
+  void initialize(const Json& capabilities) {
+    input_.clear();
+    request("initialize", {{"capabilities", {{"textDocument", capabilities}}}});
+  }
 
   std::string uri(const std::string& name) const { return "file://" + path(name); }
   void sendBytes(const std::string& body) {
@@ -181,6 +191,70 @@ TEST_F(LanguageServer, FindsTheRootOfAModuleAndPrefersUnsavedText) {
   EXPECT_THAT(marks(), ElementsAre("main.spr:2:37"));
   notify("textDocument/didClose", {{"textDocument", {{"uri", uri("my%20app/geo/shape.spr")}}}});
   EXPECT_THAT(marks(), IsEmpty());
+}
+
+TEST_F(LanguageServer, CountsLinesAndMarksAsTheEditorDoes) {
+  write("part.spr", "\xEF\xBB\xBF" "fn f() { nope }");
+  open("a.spr", "\xEF\xBB\xBFmod part; fn f() { one }\n/*\r*/ fn g() { two }");
+  EXPECT_THAT(marks(), ElementsAre("a.spr:0:20", "a.spr:2:12", "part.spr:0:9"));
+  const Json range = {{"start", {{"line", 2}, {"character", 12}}},
+                      {"end", {{"line", 2}, {"character", 15}}}};
+  notify("textDocument/didChange", {{"textDocument", {{"uri", uri("a.spr")}}},
+                                    {"contentChanges", {{{"range", range}, {"text", ""}}}}});
+  EXPECT_THAT(marks(), ElementsAre("a.spr:0:20", "part.spr:0:9"));
+}
+
+TEST_F(LanguageServer, FindsARootHoweverItAndTheUriAreSpelt) {
+  write("main.spr", "mod /* a keyword */\n r#type;\npub fn g() {}");
+  for (const std::string scheme : {"file:", "FILE://localhost"}) {
+    initialize({});
+    notify("textDocument/didOpen", {{"textDocument",
+                                     {{"uri", scheme + path("./type.spr")},
+                                      {"text", "pub fn f() { crate::g(); nope }"}}}});
+    EXPECT_THAT(marks(), ElementsAre("type.spr:0:25")) << scheme;
+  }
+}
+
+TEST_F(LanguageServer, ShowsTheErrorsOfEveryRootThatSharesAModuleOnce) {
+  write("a.spr", "mod util;\npub fn g() {}");
+  write("b.spr", "mod util;");
+  open("util.spr", "pub fn f() { crate::g(); }\npub fn h() { nope }");
+  EXPECT_THAT(marks(), testing::UnorderedElementsAre("util.spr:0:20", "util.spr:1:13"));
+}
+
+TEST_F(LanguageServer, RenamesInEveryRootThatSharesAModule) {
+  const std::string root = "mod util;\npub fn g() { util::f(); }";
+  write("b.spr", root);
+  write("util.spr", "pub fn f() { crate::g(); }");
+  open("a.spr", root);
+  for (const int column : {7, 19}) {
+    ask("rename", "a.spr", {{"line", 1}, {"character", column}}, {{"newName", "fresh"}});
+    const Json changes = replies().back()["result"]["changes"];
+    for (const char* file : {"a.spr", "b.spr", "util.spr"})
+      EXPECT_EQ(changes.value(uri(file), Json()).size(), 1) << file << column;
+  }
+  ask("references", "a.spr", {{"line", 1}, {"character", 19}});
+  EXPECT_EQ(replies().back()["result"].size(), 3);
+  write("b.spr", root + "\nfn fresh() {}");
+  ask("rename", "a.spr", {{"line", 1}, {"character", 7}}, {{"newName", "fresh"}});
+  EXPECT_THAT(replies().back().dump(), HasSubstr("b.spr, that would be an error"));
+}
+
+TEST_F(LanguageServer, SendsABareClientOnlyTheOldestForms) {
+  initialize({});
+  EXPECT_EQ(aboutShapes("hover", "point.x")["contents"],
+            Json({{"kind", "plaintext"}, {"value", "mut point: Point"}}));
+  const Json symbols = aboutShapes("documentSymbol", "");
+  EXPECT_EQ(symbols[1]["kind"], 5);
+  EXPECT_EQ(symbols[2]["containerName"], "Point");
+  for (const Json& item : aboutShapes("completion", "point.x")) EXPECT_LE(item["kind"], 18);
+
+  open("a.spr", "fn f(n: &i64) {}\nfn f() {}");
+  const Json cursor = {{"line", 0}, {"character", 8}};
+  ask("codeAction", "a.spr", cursor, {{"range", {{"start", cursor}, {"end", cursor}}}});
+  const Json messages = replies();
+  EXPECT_EQ(messages.back()["result"], Json::array());
+  EXPECT_THAT(messages.dump(), Not(HasSubstr("relatedInformation")));
 }
 
 TEST_F(LanguageServer, ShowsTypesAndDocComments) {

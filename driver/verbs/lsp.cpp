@@ -5,9 +5,9 @@
 namespace sprout::driver {
 
 int lspVerb(const Invocation& invocation) {
-  query::Project settings{basicOptions(invocation),
+  lsp::query::Project settings{basicOptions(invocation),
                           [&](Compiler& compiler) { addImports(compiler, invocation); }};
-  // Opening a file in an editor must not load a shared library.
+  // The editor does not know which libraries the program will be given.
   settings.options.hasSymbol = [](const std::string& /*symbol*/) { return true; };
   return lsp::serve(std::move(settings));
 }

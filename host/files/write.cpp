@@ -108,10 +108,11 @@ class Draft {
 
   FileDescriptor& file() { return file_; }
 
-  // Gives the draft these permissions and the target's owner. Only root may give a file away.
+  // Gives the draft these permissions and the target's owner. Only root may give a file away,
+  // so the group comes first.
   bool imitateTarget(mode_t permissions) const {
-    const bool hasOwner =
-        fchown(file_.number(), target_.status->st_uid, target_.status->st_gid) == 0;
+    const bool hasOwner = fchown(file_.number(), -1, target_.status->st_gid) == 0 &&
+                          fchown(file_.number(), target_.status->st_uid, -1) == 0;
     return fchmod(file_.number(), permissions) == 0 && hasOwner;
   }
 

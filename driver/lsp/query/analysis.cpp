@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 ir::Generics genericsOf(const syntax::Generics& written, Arena& arena) {
@@ -54,15 +54,15 @@ CompilerOptions Analysis::observedOptions() {
   return options;
 }
 
-const Analysis::File* Analysis::findFile(std::string_view path) {
+const Analysis::File* Analysis::findFile(std::string_view path) const {
   const auto found = std::ranges::find_if(
-      files_, [&](const File& file) { return program().sources.file(file.id).path == path; });
+      files_, [&](const File& file) { return sources_.file(file.id).path == path; });
   return found != files_.end() ? &*found : nullptr;
 }
 
-const Analysis::File* Analysis::fileOf(Span span) {
+const Analysis::File* Analysis::fileOf(Span span) const {
   if (!span) return nullptr;
-  const auto found = std::ranges::find(files_, program().sources.fileAt(span.begin), &File::id);
+  const auto found = std::ranges::find(files_, sources_.fileAt(span.begin), &File::id);
   return found != files_.end() ? &*found : nullptr;
 }
 
@@ -92,7 +92,7 @@ void Analysis::assignModules(syntax::ItemList items, ir::ModuleId module) {
     syntax::ItemList contents = inner->items;
     if (!inner->isInline && fileModules_.size() < files_.size()) {
       const File& next = files_[fileModules_.size()];
-      const std::string path = '/' + program().sources.file(next.id).path;
+      const std::string path = '/' + sources_.file(next.id).path;
       if (!path.ends_with(fmt::format("/{}.spr", items_->text(inner->name.symbol)))) continue;
       fileModules_.push_back(id);
       contents = next.items;
@@ -116,12 +116,12 @@ sema::Scope Analysis::scopeOf(FileId file) {
 
 void Analysis::walk(const Visitor& visit) {
   for (const File& file : files_) {
-    const Place top{scopeOf(file.id)};
+    const NodeContext top{scopeOf(file.id)};
     for (const syntax::Item* item : file.items) walk(item, top, visit);
   }
 }
 
-void Analysis::walk(syntax::Node node, Place place, const Visitor& visit) {
+void Analysis::walk(syntax::Node node, NodeContext place, const Visitor& visit) {
   const auto* item = std::get_if<const syntax::Item*>(&node);
   if (item != nullptr) {
     // An item that the compiler dropped, as a duplicate say, has no names to look up.
@@ -201,4 +201,4 @@ syntax::Name nameOf(const syntax::Item& item) {
       item.node);
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

@@ -1,8 +1,7 @@
 #pragma once
 
 // One run of the compiler over a program, kept so that an editor can ask questions about it. The
-// program may have any errors: even a body that the compiler passes over is typed as far as it
-// goes.
+// program may have any errors: even a body that the compiler skips is typed as far as possible.
 
 #include <functional>
 #include <optional>
@@ -14,7 +13,7 @@
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/resolve/observer.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 
 struct Project {
   CompilerOptions options;                    // Its `readFile` supplies the root file too.
@@ -26,7 +25,7 @@ struct Project {
 };
 
 // What is known where a node stands. For an item, the scope is the one inside it.
-struct Place {
+struct NodeContext {
   sema::Scope scope;
   const sema::Typing* typing = nullptr;  // Inside a body.
 };
@@ -38,6 +37,7 @@ class Analysis : sema::Observer {
   const Project& project() const { return project_; }
   sema::Items& items() { return *items_; }
   ir::Program& program() { return compiler_.program(); }
+  const SourceMap& sources() const { return sources_; }
   sema::Unifier& unifier() { return workspace_.unifier; }
   // What `sprout check` would say, except that `main` may be missing.
   std::span<const Diagnostic* const> diagnostics() const { return diagnostics_; }
@@ -49,13 +49,13 @@ class Analysis : sema::Observer {
   };
   // The program's own, the root first.
   std::span<const File> files() const { return files_; }
-  const File* findFile(std::string_view path);
+  const File* findFile(std::string_view path) const;
   // Null if the span is nowhere, or in a library.
-  const File* fileOf(Span span);
+  const File* fileOf(Span span) const;
 
   // Calls `visit` on each node of the program, before its children; false skips those. The unifier
   // belongs to the body that was entered last.
-  using Visitor = std::function<bool(syntax::Node, const Place&)>;
+  using Visitor = std::function<bool(syntax::Node, const NodeContext&)>;
   void walk(const Visitor& visit);
   // What an item declares, given the scope inside it.
   std::optional<sema::Meaning> meaningOf(const syntax::Item& item, const sema::Scope& inside);
@@ -71,7 +71,7 @@ class Analysis : sema::Observer {
   void indexDefinitions();
   void assignModules(syntax::ItemList items, ir::ModuleId module);
   ir::ModuleId moduleNamed(syntax::Name name, ir::ModuleId parent);
-  void walk(syntax::Node node, Place place, const Visitor& visit);
+  void walk(syntax::Node node, NodeContext place, const Visitor& visit);
   std::optional<sema::Typing> typeBody(const syntax::Item& item);
   std::optional<sema::Scope> scopeInside(const syntax::Item& item, const sema::Scope& outer);
 
@@ -79,6 +79,7 @@ class Analysis : sema::Observer {
   sema::Items* items_ = nullptr;
   std::vector<File> files_;
   Compiler compiler_;
+  const SourceMap& sources_ = compiler_.program().sources;
   sema::BodyChecker::Workspace workspace_;
   std::vector<const Diagnostic*> diagnostics_;
   bool hasErrors_;
@@ -96,4 +97,4 @@ syntax::Name nameOf(const syntax::Item& item);
 // Whether a cursor at `offset` touches the span.
 inline bool touches(Span span, SourceOffset offset) { return span.contains({offset, offset}); }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

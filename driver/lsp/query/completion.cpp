@@ -10,7 +10,7 @@
 #include "frontend/syntax/lex/lexer.h"
 #include "frontend/syntax/lex/scanning.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 using sema::Namespace;
@@ -68,7 +68,7 @@ class Completer {
 
   // False if the cursor is in text that was lost to a syntax error.
   bool locate() {
-    analysis_.walk([&](syntax::Node node, const Place& place) {
+    analysis_.walk([&](syntax::Node node, const NodeContext& place) {
       noteBindings(node, place);
       if (!touches(syntax::spanOf(node), cursor_)) return false;
       scope_ = place.scope;
@@ -115,7 +115,7 @@ class Completer {
 
   // The walk offers just the children of the nodes around the cursor, in order. The patterns and
   // `let`s among those that end before the cursor are what is in scope.
-  void noteBindings(syntax::Node node, const Place& place) {
+  void noteBindings(syntax::Node node, const NodeContext& place) {
     const Span span = syntax::spanOf(node);
     if (std::holds_alternative<const syntax::Item*>(node) && touches(span, cursor_))
       locals_.clear();
@@ -318,4 +318,4 @@ std::vector<Completion> complete(const Project& project, const std::string& path
   return {};
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

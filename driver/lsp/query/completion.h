@@ -5,7 +5,7 @@
 
 #include "driver/lsp/query/entity.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 
 struct Completion {
   std::string name;
@@ -18,4 +18,4 @@ struct Completion {
 std::vector<Completion> complete(const Project& project, const std::string& path,
                                  std::size_t cursor);
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

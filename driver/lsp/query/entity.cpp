@@ -5,7 +5,7 @@
 #include "frontend/base/support/overloaded.h"
 #include "frontend/syntax/parse/parser.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 // A longer struct or enum is presented without its contents.
@@ -47,7 +47,7 @@ Span moduleDefinition(sema::Items& items, const ir::Module& module) {
 // A `.sprlib` has the positions of its source, but not the text.
 bool hasText(Analysis& analysis, Span span) {
   if (!span) return false;
-  const SourceMap& sources = analysis.program().sources;
+  const SourceMap& sources = analysis.sources();
   return analysis.fileOf(span) != nullptr ||
          sources.file(sources.fileAt(span.begin)).path.starts_with("std/");
 }
@@ -64,7 +64,7 @@ std::string signatureFromTypes(const ir::Program& program, const ir::Function& f
 
 // From the name up to the body or the `;`, on one line.
 std::string functionSignature(Analysis& analysis, ir::FunctionId id) {
-  const SourceMap& sources = analysis.program().sources;
+  const SourceMap& sources = analysis.sources();
   const ir::Function& function = analysis.program().functions[id];
   if (!hasText(analysis, function.span)) return signatureFromTypes(analysis.program(), function);
   const SourceOffset begin = function.span.begin;
@@ -237,7 +237,7 @@ std::string signatureOf(Analysis& analysis, const Entity& entity) {
 std::string documentationOf(Analysis& analysis, const Entity& entity) {
   const Span name = definitionOf(analysis, entity);
   if (!hasText(analysis, name)) return "";
-  const SourceMap& sources = analysis.program().sources;
+  const SourceMap& sources = analysis.sources();
   const FileId file = sources.fileAt(name.begin);
   const Analysis::File* own = analysis.fileOf(name);
   // Nobody keeps the items of the standard library, and they are quick to parse again.
@@ -260,4 +260,4 @@ std::string documentationOf(Analysis& analysis, const Entity& entity) {
   return text;
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

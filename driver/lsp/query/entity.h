@@ -8,7 +8,7 @@
 
 #include "driver/lsp/query/analysis.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 
 struct FieldId {
   sema::VariantId owner;
@@ -49,4 +49,4 @@ std::string signatureOf(Analysis& analysis, const Entity& entity);
 // The text of its `///` lines.
 std::string documentationOf(Analysis& analysis, const Entity& entity);
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

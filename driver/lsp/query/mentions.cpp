@@ -4,14 +4,14 @@
 
 #include "frontend/base/support/overloaded.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 using sema::Namespace;
 
 class MentionCollector {
  public:
-  MentionCollector(Analysis& analysis, const Place& place, std::vector<Mention>& mentions)
+  MentionCollector(Analysis& analysis, const NodeContext& place, std::vector<Mention>& mentions)
       : analysis_(analysis), items_(analysis.items()), place_(place), mentions_(mentions) {}
 
   void operator()(const syntax::Type* type) {
@@ -168,14 +168,14 @@ class MentionCollector {
 
   Analysis& analysis_;
   sema::Items& items_;
-  const Place& place_;
+  const NodeContext& place_;
   std::vector<Mention>& mentions_;
 };
 
 }  // namespace
 
 Mentions::Mentions(Analysis& analysis) {
-  analysis.walk([&](syntax::Node node, const Place& place) {
+  analysis.walk([&](syntax::Node node, const NodeContext& place) {
     std::visit(MentionCollector(analysis, place, mentions_), node);
     return true;
   });
@@ -202,4 +202,4 @@ std::vector<const Mention*> Mentions::of(Span definition) const {
   return found;
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

@@ -1,7 +1,7 @@
 #pragma once
 
-// Every name in a program with what it stands for: the ground for hovering, going to a definition,
-// finding references and renaming.
+// Every name in a program with what it stands for: the index behind hover, go to definition,
+// references and rename.
 
 #include <string>
 #include <variant>
@@ -9,7 +9,7 @@
 
 #include "driver/lsp/query/entity.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 
 struct Mention {
   Span span;
@@ -34,12 +34,17 @@ class Mentions {
   std::vector<Mention> mentions_;
 };
 
+// A name without its `r#`.
+inline std::string_view bareName(std::string_view written) {
+  return written.substr(written.starts_with("r#") ? 2 : 0);
+}
+
 struct Refusal {
   std::string reason;
 };
 
 // Refuses if, in the edited program, any name would stand for something else or be an error.
-std::variant<std::vector<Edit>, Refusal> rename(Analysis& analysis, const Mentions& mentions,
-                                                SourceOffset offset, const std::string& newName);
+std::variant<std::vector<Edit>, Refusal> rename(const Analysis& analysis, const Mentions& mentions,
+                                                const Mention& chosen, const std::string& newName);
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

@@ -4,7 +4,7 @@
 
 #include "frontend/base/support/overloaded.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 using Entries = std::vector<OutlineEntry>;
@@ -36,6 +36,7 @@ Entries outline(syntax::ItemList items, const SourceMap& sources) {
   for (const syntax::Item* item : items) {
     const auto add = [&](EntityKind kind, Entries children = {}) {
       const Span name = nameOf(*item).span;
+      if (name.begin == name.end) return;  // It has not been typed yet.
       entries.push_back(
           {std::string(sources.text(name)), kind, item->span, name, std::move(children)});
     };
@@ -65,4 +66,4 @@ Entries outline(syntax::ItemList items, const SourceMap& sources) {
   return entries;
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

@@ -5,7 +5,7 @@
 
 #include "driver/lsp/query/entity.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 
 struct OutlineEntry {
   std::string name;
@@ -18,4 +18,4 @@ struct OutlineEntry {
 // The items with their members, fields and variants, in the order written.
 std::vector<OutlineEntry> outline(syntax::ItemList items, const SourceMap& sources);
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query

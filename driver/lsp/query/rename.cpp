@@ -3,7 +3,7 @@
 #include "driver/lsp/query/mentions.h"
 #include "frontend/syntax/lex/lexer.h"
 
-namespace sprout::query {
+namespace sprout::driver::lsp::query {
 namespace {
 
 bool isOneName(const std::string& text) {
@@ -12,10 +12,6 @@ bool isOneName(const std::string& text) {
   const syntax::Token& first = lexed.tokens.front();
   return !errors.hasErrors() && first.kind == syntax::TokenKind::Identifier &&
          first.span.end - first.span.begin == text.size();
-}
-
-std::string_view bareName(std::string_view written) {
-  return written.substr(written.starts_with("r#") ? 2 : 0);
 }
 
 // For each mention, the first one of the same entity. Renaming must leave this as it is.
@@ -38,8 +34,8 @@ Edit editFor(const Mention& mention, const std::string& newName, const SourceMap
                              sources.text({whole.begin, mention.span.begin}), newName)};
 }
 
-Project editedProject(Analysis& analysis, const std::vector<Edit>& edits) {
-  const SourceMap& sources = analysis.program().sources;
+Project editedProject(const Analysis& analysis, const std::vector<Edit>& edits) {
+  const SourceMap& sources = analysis.sources();
   Project project = analysis.project();
   for (auto edit = edits.begin(); edit != edits.end();) {
     const FileId id = sources.fileAt(edit->span.begin);
@@ -57,24 +53,23 @@ Project editedProject(Analysis& analysis, const std::vector<Edit>& edits) {
 
 }  // namespace
 
-std::variant<std::vector<Edit>, Refusal> rename(Analysis& analysis, const Mentions& mentions,
-                                                SourceOffset offset, const std::string& newName) {
-  const SourceMap& sources = analysis.program().sources;
-  const Mention* chosen = mentions.at(offset);
-  if (chosen == nullptr || !isOneName(std::string(sources.text(chosen->span)))) {
+std::variant<std::vector<Edit>, Refusal> rename(const Analysis& analysis, const Mentions& mentions,
+                                                const Mention& chosen, const std::string& newName) {
+  const SourceMap& sources = analysis.sources();
+  if (!isOneName(std::string(sources.text(chosen.span)))) {
     return Refusal{"there is no name here to rename"};
   }
   if (!isOneName(newName)) return Refusal{fmt::format("`{}` is not a name", newName)};
   if (analysis.hasErrors()) return Refusal{"an error could hide some uses: fix the errors first"};
 
   // Where a `use` gives the entity another name, or it is `Self`, that name stays.
-  const std::string_view oldName = bareName(sources.text(chosen->span));
+  const std::string_view oldName = bareName(sources.text(chosen.span));
   std::vector<Edit> edits;
-  for (const Mention* mention : mentions.of(chosen->definition)) {
+  for (const Mention* mention : mentions.of(chosen.definition)) {
     if (bareName(sources.text(mention->span)) == oldName)
       edits.push_back(editFor(*mention, newName, sources));
   }
-  if (analysis.fileOf(chosen->definition) == nullptr)
+  if (analysis.fileOf(chosen.definition) == nullptr)
     return Refusal{fmt::format("`{}` is not defined in this program", oldName)};
 
   Analysis after(editedProject(analysis, edits));
@@ -88,4 +83,4 @@ std::variant<std::vector<Edit>, Refusal> rename(Analysis& analysis, const Mentio
   return edits;
 }
 
-}  // namespace sprout::query
+}  // namespace sprout::driver::lsp::query
