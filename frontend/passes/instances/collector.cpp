@@ -1,6 +1,7 @@
 #include "frontend/passes/instances/collector.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "frontend/base/support/prefetch.h"
 #include "frontend/ir/walk.h"
@@ -81,7 +82,7 @@ class InstanceCollector {
   bool findTypes() {
     for (const InstanceId id : table.instances.ids()) {
       const Instance instance = table.instances[id];
-      for (const Use<TypeId>& use : functions_[instance.function].needs->types) {
+      for (const Use<TypeId>& use : functions_.at(instance.function.index).needs->types) {
         const TypeId type = program_.types.substitute(use.used, instance.arguments);
         if (!addType(type, siteIn(id, use.span))) return false;
       }
@@ -125,7 +126,7 @@ class InstanceCollector {
   bool explore(InstanceId id) {
     const Instance instance = table.instances[id];
     const Function& function = program_.functions[instance.function];
-    FunctionState& state = functions_.grownTo(instance.function);
+    FunctionState& state = functions_[instance.function.index];
     chain_.push_back(instance);
     const bool counts = !function.panicsAtCaller && function.kind != FunctionKind::Closure;
     if (++state.depth > depthLimit_ && counts) return reportDepth(sites_[id]);
@@ -226,7 +227,8 @@ class InstanceCollector {
   std::uint32_t depthLimit_;
   Diagnostics& diagnostics_;
   NeedFinder finder_;
-  DefinitionTable<FunctionId, FunctionState> functions_;
+  // Not a table of all functions: each entry of a REPL reaches few of them.
+  std::unordered_map<std::uint32_t, FunctionState> functions_;
   IdVector<InstanceId, Span> sites_;
   std::vector<Instance> chain_;
   std::vector<Span> typeSites_;
