@@ -1,7 +1,11 @@
 #include "driver/repl/session.h"
 
+#include <unistd.h>
+
 #include "host/error.h"
 #include "host/files/streams.h"
+#include "runtime/process/output.h"
+#include "driver/system/failure.h"
 
 namespace sprout::driver {
 namespace {
@@ -23,6 +27,8 @@ Session::Session(Compilation& compilation)
       program_(compilation.compiler().program()),
       variables_(program_, compilation.compiler().layouts()) {
   currentSession = this;
+  // The status of a fatal error would only undo the entry, but this one ends the session.
+  runtime::setLostOutputStatus(kBadInput);
   compilation.defineFunction(snippet::kLoadVariables, reinterpret_cast<void*>(loadVariables));
   compilation.defineFunction(snippet::kKeepVariables, reinterpret_cast<void*>(keepVariables));
   compilation.useAllLibraries();
@@ -44,7 +50,7 @@ bool Session::evaluate(const std::string& entry, unsigned number) {
   if (!start) return false;
   if (after_.hasNewImpls) interpreter_->forgetTrees();
   hasReachedEnd_ = false;
-  interpreter_->run(*start, {});
+  if (const int status = interpreter_->run(*start, {}); status != kSuccess) _exit(status);
   if (!hasReachedEnd_) host::fail("there is no function to `return` from here");
   return true;
 }

@@ -4,11 +4,13 @@
 #include <cctype>
 #include <set>
 
+#include "frontend/base/diagnostics/spelling.h"
+
 namespace sprout::driver {
 namespace {
 
-// Every entry is given the latest few, so that a misspelt name can get advice.
-constexpr std::size_t kAlwaysInScope = 16;
+// How many of the latest variables a word is compared with, in case it is a misspelling.
+constexpr std::size_t kMostCompared = 100;
 
 bool isInName(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_' || byte >= 0x80; }
 
@@ -21,17 +23,20 @@ std::vector<snippet::Variable> Variables::all() const {
 }
 
 std::vector<snippet::Variable> Variables::neededBy(std::string_view entry) const {
-  std::set<SourceOffset> needed;
-  for (auto latest = byPosition_.rbegin();
-       latest != byPosition_.rend() && needed.size() < kAlwaysInScope; ++latest) {
-    needed.insert(latest->first);
+  std::vector<std::string_view> latest;
+  for (auto each = byPosition_.rbegin(); each != byPosition_.rend() && latest.size() < kMostCompared;
+       ++each) {
+    latest.push_back(program_.symbols.text(each->second.variable.name));
   }
+  std::set<SourceOffset> needed;
   // Any word counts, because a format string may name a variable too.
   for (const char* next = entry.begin(); next != entry.end();) {
     const char* word = std::find_if(next, entry.end(), isInName);
     next = std::find_if_not(word, entry.end(), isInName);
-    const auto found = positions_.find(std::string_view(word, next));
-    if (found != positions_.end()) needed.insert(found->second);
+    const std::string_view name(word, next);
+    // The checker can advise a variable only if it is in scope.
+    const auto meant = positions_.contains(name) ? name : closestName(name, latest);
+    if (meant) needed.insert(positions_.at(*meant));
   }
   std::vector<snippet::Variable> variables;
   variables.reserve(needed.size());

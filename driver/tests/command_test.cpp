@@ -137,14 +137,14 @@ TEST_F(Command, FailsIfStdoutIsFullOrClosed) {
   write("help", ":help\n");
   for (const std::string command :
        {"--help", "--version", "build --emit ast a.spr", "build -O0 a.spr -o /dev/stdout",
-        "test -O0 a.spr", "fmt --check a.spr", "lsp <request", "repl <help"}) {
+        "test -O0 a.spr", "fmt --check a.spr", "lsp <request", "repl <value", "repl <help"}) {
     for (const auto& [stream, cause] : {std::pair{">/dev/full", "No space"}, {">&-", "Bad file"}}) {
       EXPECT_THAT(fails(1, fmt::format("sprout {} {}", command, stream)),
                   AllOf(HasSubstr(cause), Not(HasSubstr("internal"))));
     }
   }
   // Descriptor 3 is a pipe with no reader.
-  fails(128 + SIGPIPE, "mkfifo pipe; exec 4<>pipe 3>pipe 4<&-; sprout repl <help >&3");
+  fails(128 + SIGPIPE, "mkfifo pipe; exec 4<>pipe 3>pipe 4<&-; sprout repl <value >&3");
 }
 
 TEST_F(Command, ReportsAnOutputThatCannotBeWritten) {
