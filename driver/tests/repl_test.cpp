@@ -86,6 +86,23 @@ TEST_F(Repl, LaterDefinitionsHideEarlierOnesAndLaterImplsApply) {
             "[Point { x: 0 }]: [Point]\n[dot]: [Point]\n(0, true): (i64, bool)\n3: i32\n");
 }
 
+TEST_F(Repl, KeepsEveryKindOfItemInScope) {
+  EXPECT_EQ(transcript(R"(
+    const ONE: i64 = 1;
+    trait Size { fn size(self) -> i64 { ONE } }
+    struct Unit;
+    impl Size for Unit {}
+    enum Side { Left } type Alias = Side;
+    use Side::*
+    mod inner { pub fn two() -> i64 { 2 } }
+    fn sum() -> i64 { Unit.size() + inner::two() + max() } fn max() -> i64 { 3 }
+    fn max() -> i64 { 30 }
+    const Left: i64 = 4;
+    let side: Alias = Side::Left
+    (sum(), max(), Left, side, Unit.size(), match 1 { ONE => 'y', _ => 'n' }))"),
+            "(6, 30, 4, Left, 1, 'y'): (i64, i64, i64, Side, i64, char)\n");
+}
+
 TEST_F(Repl, KeepsVariablesThatEntriesDoNotMention) {
   std::string entries = "let mut first = [\"a\"]; let second = 2u8; let old = 1;\n";
   for (int count = 0; count < 40; ++count) entries += fmt::format("let v{0} = [{0}]\n", count);

@@ -1,6 +1,7 @@
 #include "driver/lsp/query/analysis.h"
 
 #include <algorithm>
+#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -140,7 +141,7 @@ void Analysis::walk(syntax::Node node, NodeContext place, const Visitor& visit) 
 
 std::optional<sema::Scope> Analysis::scopeInside(const syntax::Item& item,
                                                  const sema::Scope& outer) {
-  const syntax::Name name = nameOf(item);
+  const syntax::Name name = declaredName(item);
   if (item.as<syntax::FunctionItem>()) {
     const ir::FunctionId id = idAt(functions_, name.span);
     return id ? std::optional(items_->scopeOf(program().functions[id])) : std::nullopt;
@@ -168,7 +169,7 @@ std::optional<sema::Scope> Analysis::scopeInside(const syntax::Item& item,
 
 std::optional<sema::Meaning> Analysis::meaningOf(const syntax::Item& item,
                                                  const sema::Scope& inside) {
-  const syntax::Name name = nameOf(item);
+  const syntax::Name name = declaredName(item);
   if (item.as<syntax::FunctionItem>()) return idAt(functions_, name.span);
   if (item.as<syntax::ConstItem>()) return idAt(constants_, name.span);
   if (item.as<syntax::ModuleItem>()) return inside.module;
@@ -190,15 +191,6 @@ std::optional<sema::Typing> Analysis::typeBody(const syntax::Item& item) {
   const ir::Constant& constant = program().constants[idAt(constants_, written->name.span)];
   return sema::BodyChecker(*items_, workspace_, items_->scopeOf(constant), *written->body)
       .checkConstant(constant);
-}
-
-syntax::Name nameOf(const syntax::Item& item) {
-  return std::visit(
-      [](const auto& node) {
-        if constexpr (requires { node.name; }) return node.name;
-        return syntax::Name();
-      },
-      item.node);
 }
 
 }  // namespace sprout::driver::lsp::query

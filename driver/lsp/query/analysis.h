@@ -91,9 +91,6 @@ class Analysis : sema::Observer {
   HashMap<SourceOffset, ir::ImplId> impls_;
 };
 
-// The name that an item declares; unset for an `impl`, a `use` or an `extern` block.
-syntax::Name nameOf(const syntax::Item& item);
-
 // Whether a cursor at `offset` touches the span.
 inline bool touches(Span span, SourceOffset offset) { return span.contains({offset, offset}); }
 

@@ -4,6 +4,7 @@
 
 #include "frontend/base/support/overloaded.h"
 #include "frontend/syntax/parse/parser.h"
+#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -126,7 +127,7 @@ Span docIn(const syntax::Fields& fields, Span name) {
 Span docIn(syntax::Node node, Span name) {
   if (!syntax::spanOf(node).contains(name)) return {};
   if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
-    if (nameOf(**item).span == name) return (*item)->doc;
+    if (declaredName(**item).span == name) return (*item)->doc;
     if (const auto* record = (*item)->as<syntax::StructItem>()) return docIn(record->fields, name);
     if (const auto* choice = (*item)->as<syntax::EnumItem>()) {
       for (const syntax::Variant& variant : choice->variants) {

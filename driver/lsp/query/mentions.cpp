@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/base/support/overloaded.h"
+#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -56,7 +57,7 @@ class MentionCollector {
   void operator()(const syntax::Stmt* /*statement*/) {}
 
   void operator()(const syntax::Item* item) {
-    const syntax::Name name = nameOf(*item);
+    const syntax::Name name = declaredName(*item);
     const std::optional<sema::Meaning> own = analysis_.meaningOf(*item, place_.scope);
     if (own) add(name, *own);
     const auto* data = own ? std::get_if<ir::DataId>(&*own) : nullptr;

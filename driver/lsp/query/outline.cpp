@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/base/support/overloaded.h"
+#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -35,7 +36,7 @@ Entries outline(syntax::ItemList items, const SourceMap& sources) {
   Entries entries;
   for (const syntax::Item* item : items) {
     const auto add = [&](EntityKind kind, Entries children = {}) {
-      const Span name = nameOf(*item).span;
+      const Span name = declaredName(*item).span;
       if (name.begin == name.end) return;  // It has not been typed yet.
       entries.push_back(
           {std::string(sources.text(name)), kind, item->span, name, std::move(children)});

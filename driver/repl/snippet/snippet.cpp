@@ -11,6 +11,7 @@
 #include "frontend/sema/lower/entry.h"
 #include "frontend/sema/resolve/declarer.h"
 #include "frontend/sema/resolve/signatures.h"
+#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::snippet {
 namespace {
@@ -40,7 +41,7 @@ class SnippetCompiler {
     const ir::FunctionId entry = makeLoadingEntry(function);
     addEpilogue(function);
     scope_.hasNewImpls = !declared.impls.empty();
-    if (block().hasItems) scope_.module = items.blockModules.at(&block());
+    if (block().hasItems) keepItems(items.blockModules.at(&block()));
     return entry;
   }
 
@@ -87,6 +88,33 @@ class SnippetCompiler {
                                                  .body = body_});
     phases_.declarer.declareBlockItems(*body_, function);
     return id;
+  }
+
+  // Later snippets nest in this one's block, so that its items hide the earlier ones. But every
+  // lookup walks that chain of blocks, so items that hide nothing join the present block instead.
+  void keepItems(ir::ModuleId module) {
+    sema::NameTable& names = phases_.items.names;
+    std::vector<std::tuple<sema::Namespace, Symbol, sema::Binding>> definitions;
+    bool canJoin = program_.modules[scope_.module].isBlock;
+    for (const syntax::Stmt& statement : block().statements) {
+      const auto* item = statement.as<syntax::ItemStmt>();
+      if (item == nullptr || item->item->as<syntax::ImplItem>() != nullptr) continue;
+      const syntax::Name name = declaredName(*item->item);
+      // Imports and a trait's methods are seen only from inside their block.
+      if (!name || item->item->as<syntax::TraitItem>() != nullptr) canJoin = false;
+      for (const sema::Namespace space : {sema::Namespace::Types, sema::Namespace::Values}) {
+        const auto binding = names.findDefinition(module, space, name.symbol);
+        if (!binding) continue;
+        if (names.findInModule(scope_.module, space, name)) canJoin = false;
+        definitions.emplace_back(space, name.symbol, *binding);
+      }
+    }
+    if (!canJoin) {
+      scope_.module = module;
+      return;
+    }
+    for (const auto& [space, name, binding] : definitions)
+      names.define(scope_.module, space, name, binding);
   }
 
   ir::Expr* callSession(ir::Builder& build, std::string_view name, ir::LocalId tuple) {
