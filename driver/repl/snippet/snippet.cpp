@@ -63,8 +63,10 @@ class SnippetCompiler {
         changed.statements.empty() ? nullptr : changed.statements.back().as<syntax::ExprStmt>();
     if (last == nullptr) return;
     const std::span<syntax::Stmt> statements = program_.arena.copy(changed.statements);
-    statements.back().node = syntax::LetStmt{
-        .pattern = namePattern({valueName_, last->expr->span}, false), .value = last->expr};
+    // The name takes no room, so that advice finds the expression and not the name at its place.
+    const Span start{last->expr->span.begin, last->expr->span.begin};
+    statements.back().node =
+        syntax::LetStmt{.pattern = namePattern({valueName_, start}, false), .value = last->expr};
     changed.statements = statements;
     body_->value = program_.arena.make(syntax::Expr{body_->span, body_->value->id, changed});
   }
