@@ -65,7 +65,7 @@ f(); g()
 )");
   EXPECT_THAT(difftest::linesOf(shown),
               testing::ElementsAre("panic: index 9 out of bounds for length 2 at <2>:1:36",
-                                   StartsWith("<3>:1:19: error"), "fatal: stack overflow in `repl::deep`",
+                                   StartsWith("<3>:1:19: error"), "fatal: stack overflow in `deep`",
                                    HasSubstr("`return`"), HasSubstr("`f`"), HasSubstr("`g`"),
                                    "([1], 1): ([i64], i64)", HasSubstr("unclosed")));
 }
