@@ -3,8 +3,7 @@
 
 # One on each line. A verb of difftest may have two words.
 _sprout_verbs() {
-  "$1" --help | sed -nE -e 's/^  difftest ([a-z]+( [a-z]+)?)( .*)?$/\1/p' \
-    -e '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?)  .*/\1/p'
+  "$1" --help | sed -nE '/^Commands:/,/^$/s/^  ([a-z]+( [a-z]+)?)  .*/\1/p'
 }
 
 _sprout_complete() {

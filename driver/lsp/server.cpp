@@ -6,11 +6,11 @@
 #include <set>
 
 #include "driver/lsp/features.h"
+#include "driver/lsp/line_index.h"
 #include "driver/lsp/transport.h"
 #include "driver/lsp/uri.h"
 #include "driver/system/crash.h"
 #include "frontend/sema/library/library_file.h"
-#include "driver/lsp/line_index.h"
 #include "host/files/streams.h"
 
 namespace sprout::driver::lsp {
@@ -107,7 +107,8 @@ class Server {
       stage_ = Stage::ShutDown;
       return nullptr;
     }
-    if (std::optional<Json> result = answer(workspace_, client_, method, params)) return std::move(*result);
+    if (std::optional<Json> result = answer(workspace_, client_, method, params))
+      return std::move(*result);
     throw RequestError{RequestError::MethodNotFound, fmt::format("unknown method `{}`", method)};
   }
 
@@ -154,7 +155,8 @@ class Server {
     } catch (const std::exception& error) {
       return reportOwnFault(error.what());
     }
-    for (const std::string& uri : std::exchange(withDiagnostics_, {})) byUri.try_emplace(uri, Json::array());
+    for (const std::string& uri : std::exchange(withDiagnostics_, {}))
+      byUri.try_emplace(uri, Json::array());
     for (const auto& [uri, diagnostics] : byUri) {
       if (!diagnostics.empty()) withDiagnostics_.insert(uri);
       send({{"method", "textDocument/publishDiagnostics"},

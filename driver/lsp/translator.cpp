@@ -94,13 +94,12 @@ Json Translator::diagnostic(const Diagnostic& diagnostic) {
   for (const Suggestion& suggestion : diagnostic.suggestions)
     message += "\nhelp: " + suggestion.text;
   const Json top = {{"line", 0}, {"character", 0}};
-  Json result = {
-      {"range",
-       canShow(diagnostic.span) ? range(diagnostic.span) : Json{{"start", top}, {"end", top}}},
-      {"severity", severityOf(diagnostic.kind) == Severity::Error ? 1 : 2},
-      {"code", nameOf(diagnostic.kind)},
-      {"source", "sprout"},
-      {"message", message}};
+  Json result = {{"range", canShow(diagnostic.span) ? range(diagnostic.span)
+                                                    : Json{{"start", top}, {"end", top}}},
+                 {"severity", severityOf(diagnostic.kind) == Severity::Error ? 1 : 2},
+                 {"code", nameOf(diagnostic.kind)},
+                 {"source", "sprout"},
+                 {"message", message}};
   if (!related.empty()) result["relatedInformation"] = std::move(related);
   return result;
 }

@@ -89,8 +89,8 @@ std::vector<std::string> Workspace::sourcesIn(const std::string& folder) const {
     if (fs::path(path).parent_path() == folder) found.insert(path);
   }
   std::vector<std::string> paths(found.begin(), found.end());
-  std::ranges::stable_partition(paths,
-                                [](const std::string& path) { return path.ends_with("/main.spr"); });
+  std::ranges::stable_partition(
+      paths, [](const std::string& path) { return path.ends_with("/main.spr"); });
   return paths;
 }
 
@@ -106,7 +106,8 @@ std::vector<std::string> Workspace::findRoots(const std::string& path) {
     const std::string name = module.filename();
     module = module.parent_path();
     for (const std::string& file : sourcesIn(module)) {
-      if (file != path && declaresModule(read(file).text.value_or(""), name) && includes(file, path))
+      if (file != path && declaresModule(read(file).text.value_or(""), name) &&
+          includes(file, path))
         candidates.push_back(file);
     }
   }

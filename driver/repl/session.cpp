@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
+#include "driver/system/failure.h"
 #include "host/error.h"
 #include "host/files/streams.h"
 #include "runtime/process/output.h"
-#include "driver/system/failure.h"
 
 namespace sprout::driver {
 namespace {

@@ -24,8 +24,8 @@ std::vector<snippet::Variable> Variables::all() const {
 
 std::vector<snippet::Variable> Variables::neededBy(std::string_view entry) const {
   std::vector<std::string_view> latest;
-  for (auto each = byPosition_.rbegin(); each != byPosition_.rend() && latest.size() < kMostCompared;
-       ++each) {
+  for (auto each = byPosition_.rbegin();
+       each != byPosition_.rend() && latest.size() < kMostCompared; ++each) {
     latest.push_back(program_.symbols.text(each->second.variable.name));
   }
   std::set<SourceOffset> needed;

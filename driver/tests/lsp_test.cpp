@@ -194,7 +194,9 @@ TEST_F(LanguageServer, FindsTheRootOfAModuleAndPrefersUnsavedText) {
 }
 
 TEST_F(LanguageServer, CountsLinesAndMarksAsTheEditorDoes) {
-  write("part.spr", "\xEF\xBB\xBF" "fn f() { nope }");
+  write("part.spr",
+        "\xEF\xBB\xBF"
+        "fn f() { nope }");
   open("a.spr", "\xEF\xBB\xBFmod part; fn f() { one }\n/*\r*/ fn g() { two }");
   EXPECT_THAT(marks(), ElementsAre("a.spr:0:20", "a.spr:2:12", "part.spr:0:9"));
   const Json range = {{"start", {{"line", 2}, {"character", 12}}},
@@ -208,9 +210,9 @@ TEST_F(LanguageServer, FindsARootHoweverItAndTheUriAreSpelt) {
   write("main.spr", "mod /* a keyword */\n r#type;\npub fn g() {}");
   for (const std::string scheme : {"file:", "FILE://localhost"}) {
     initialize({});
-    notify("textDocument/didOpen", {{"textDocument",
-                                     {{"uri", scheme + path("./type.spr")},
-                                      {"text", "pub fn f() { crate::g(); nope }"}}}});
+    notify("textDocument/didOpen",
+           {{"textDocument",
+             {{"uri", scheme + path("./type.spr")}, {"text", "pub fn f() { crate::g(); nope }"}}}});
     EXPECT_THAT(marks(), ElementsAre("type.spr:0:25")) << scheme;
   }
 }

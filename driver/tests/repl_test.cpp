@@ -137,8 +137,9 @@ TEST_F(Repl, StaysSmallInALongSession) {
 }
 
 TEST_F(Repl, StartsChildrenWithNoSignalIgnored) {
-  write("entries", "extern \"C\" { fn system(command: String) -> i32; }\n"
-                   "system(\"grep SigIgn /proc/self/status\");");
+  write("entries",
+        "extern \"C\" { fn system(command: String) -> i32; }\n"
+        "system(\"grep SigIgn /proc/self/status\");");
   const std::string mask = shell("sprout repl <entries | cut -f2").out;
   EXPECT_EQ(std::stoull(mask, nullptr, 16) & 0x7fffffff, 0);
 }

@@ -1,6 +1,7 @@
 #include "driver/lsp/query/analysis.h"
 
 #include <algorithm>
+
 #include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {

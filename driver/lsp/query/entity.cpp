@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "driver/compile/declared_name.h"
 #include "frontend/base/support/overloaded.h"
 #include "frontend/syntax/parse/parser.h"
-#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::lsp::query {
 namespace {

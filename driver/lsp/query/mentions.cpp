@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "frontend/base/support/overloaded.h"
 #include "driver/compile/declared_name.h"
+#include "frontend/base/support/overloaded.h"
 
 namespace sprout::driver::lsp::query {
 namespace {

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "driver/compile/declared_name.h"
 #include "driver/repl/snippet/statements.h"
 #include "frontend/ir/builder.h"
 #include "frontend/sema/foreign/c_functions.h"
@@ -11,7 +12,6 @@
 #include "frontend/sema/lower/entry.h"
 #include "frontend/sema/resolve/declarer.h"
 #include "frontend/sema/resolve/signatures.h"
-#include "driver/compile/declared_name.h"
 
 namespace sprout::driver::snippet {
 namespace {
