@@ -174,6 +174,7 @@ TEST(Advice, IsInWordsAloneWhereAnEditWouldBeWrong) {
       {"fn f(m: Map<i64, i64>) { for n in m.values() { n += 1; } }", "`map[key]`"},
       {"fn f(e: &mut E) { if let E::Neg(a) = e { fold(a); print!(\"{e}\"); } }",
        "if let … = &mut e"},
+      {"fn f(&mut n: i64) -> i64 { n }", "before a parameter's type"},
       {"fn f() { bump(1); }", "needs a place"},
       {"impl P { fn f() -> i64 { count } }", "which this function does not take"},
       {"impl P { fn f(self) { println!(\"{count}\"); } }", "as an argument"},

@@ -16,7 +16,7 @@ Edits joined(Edits first, const Edits& second) {
 
 // The construct that declares a variable.
 struct Binder {
-  enum class Kind : std::uint8_t { Parameter, ClosureParameter, Let, Pattern } kind;
+  enum class Kind : std::uint8_t { Parameter, ClosureParameter, Let, Pattern, Repl } kind;
   std::vector<const syntax::Pattern*> patterns;
   const syntax::Expr* source = nullptr;  // What is bound, if `&mut` could stand before it.
   std::string_view keywords;             // What stands before the source, for the message.
@@ -42,6 +42,13 @@ class ChangeAdviser {
             : fmt::format("write `&mut` before it, and declare `{}` as `mut`", name);
     PendingAdvice advice{change.error, variable.name.span};
     advice.ifRead = {{plainFix, joined(makeMutable(change.variable, binder), atArgument)}};
+
+    if (binder.kind == Binder::Kind::Repl) {
+      if (!variable.isMutable)
+        advice.ifRead = {{plainFix + fmt::format(", as in `let mut {0} = {0};`", name)}};
+      change.error->suggestions = advice.ifLost = advice.ifRead;
+      return advice;
+    }
 
     const VariableId original = sourceOf(binder);
     const bool isCopy = !variable.isLent && (original || binder.kind != Binder::Kind::Let);
@@ -74,9 +81,17 @@ class ChangeAdviser {
  private:
   Binder binderOf(VariableId id) const {
     const Span name = typing_.variables[id].name.span;
-    if (!body_.value.span.contains(name))
-      return ofParameters(Binder::Kind::Parameter, body_.function->parameters);
+    if (!body_.value.span.contains(name)) {
+      // The REPL passes the variables of earlier entries as parameters without a written type.
+      const auto parameters = body_.function->parameters;
+      if (!parameters.empty() && parameters.front().type == nullptr) return {Binder::Kind::Repl};
+      return ofParameters(Binder::Kind::Parameter, parameters);
+    }
     std::vector<syntax::Node> nodes = syntax::nodesAround(&body_.value, name);
+    // The nodes that the REPL puts around an entry have spans that can lead the search astray.
+    const auto* found = std::get_if<const syntax::Pattern*>(&nodes.back());
+    const auto* declared = found != nullptr ? typing_[**found].as<VariableId>() : nullptr;
+    if (declared == nullptr || *declared != id) return {Binder::Kind::Repl};
     while (std::holds_alternative<const syntax::Pattern*>(nodes.back())) nodes.pop_back();
     const syntax::Expr* owner = syntax::exprIn(nodes.back());
     if (owner == nullptr) {
@@ -188,6 +203,8 @@ class ChangeAdviser {
     if (typing_.variables[original].isLent) return edits;
 
     const Binder outer = binderOf(original);
+    if (outer.kind == Binder::Kind::Repl)
+      return typing_.variables[original].isMutable ? std::optional(edits) : std::nullopt;
     const Span lastUse = variables_.placeOf(variables_.state(original).lastUse).span;
     const bool isUsedLater =
         std::ranges::all_of(binder.whileLent, [&](Span span) { return span.end <= lastUse.begin; });

@@ -68,6 +68,11 @@ class MetadataReader {
     if constexpr (requires { definition.parameterCount; }) return definition.parameterCount;
     return 0;
   }
+  // The impls have been read by now.
+  std::size_t parameterCount(const ir::Constant& constant) const {
+    const bool isGeneric = constant.impl && program_.types[constant.type].hasParameter;
+    return isGeneric ? program_.impls[constant.impl].generics.size() : 0;
+  }
 
   void readBodies(const Json& list) {
     const auto bodies = program_.arena.list<schema::StoredBody>(list.size());

@@ -60,8 +60,13 @@ const Pattern* Parser::parseSinglePattern() {
     case Tok::Amp:
     case Tok::AmpAmp:
       advance();
-      eat(Tok::Mut);
-      reportNeedless(RustHabit::ReferencePattern, first);
+      // Whoever writes `&mut x` may mean to change the original, which plain `x` would not do.
+      if (eat(Tok::Mut)) {
+        reportHabit(RustHabit::ReferencePattern, spanFrom(first))
+            .help("`&mut` goes before a parameter's type, or before the place that is matched");
+      } else {
+        reportNeedless(RustHabit::ReferencePattern, first);
+      }
       return parseSinglePattern();
     default: break;
   }
