@@ -1,5 +1,7 @@
 // `sprout lsp`, fed whole sessions on stdin and driven by Neovim.
 
+#include <map>
+
 #include <nlohmann/json.hpp>
 
 #include "difftest/tests/sandbox.h"

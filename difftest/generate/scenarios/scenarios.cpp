@@ -1,5 +1,7 @@
 #include "difftest/generate/scenarios/scenarios.h"
 
+#include <span>
+
 #include "difftest/generate/properties/properties.h"
 
 namespace sprout::difftest::generate {

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <compare>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <utility>
 #include <vector>

@@ -2,6 +2,7 @@
 
 // The leaves and paths that every family of nodes shares.
 
+#include <charconv>
 #include <cstdint>
 #include <span>
 #include <string_view>
