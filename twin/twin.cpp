@@ -16,6 +16,7 @@ constexpr std::string_view kHeader = R"(// The Rust twin of a Sprout program. Co
 //     rustc --edition 2021 -C overflow-checks=on
 #![allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals)]
 #![allow(bindings_with_variant_name, text_direction_codepoint_in_literal, long_running_const_eval)]
+#![allow(dependency_on_unit_never_type_fallback)]
 #![recursion_limit = "1024"]
 
 fn main() {

@@ -263,7 +263,7 @@ impl<T: Value> Walk for Deque<T> {
 }
 
 impl<T: Show> Show for Deque<T> {
-    fn show_(self) -> &'static str {
+    fn show_(self) -> rt::prelude::String {
         self.0.show_()
     }
 }

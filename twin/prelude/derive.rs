@@ -109,7 +109,7 @@ macro_rules! derive_one {
             }
             fn from_json_(
                 __value: rt::library::json::Value,
-            ) -> ::std::result::Result<Self, &'static str> {
+            ) -> ::std::result::Result<Self, rt::prelude::String> {
                 $(if let ::std::option::Option::Some(mut __payload) =
                     rt::Payload::split($enum, $name, rt::Shape::$shape, __value)
                 {

@@ -67,7 +67,7 @@ forward_radix!(LowerHex UpperHex Binary);
 #[macro_export]
 macro_rules! show_by_writing {
     () => {
-        fn show_(self) -> &'static str {
+        fn show_(self) -> rt::prelude::String {
             rt::text(format!("{:?}", rt::Shown(self)))
         }
     };
