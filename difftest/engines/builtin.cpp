@@ -27,6 +27,22 @@ Engine libraryEngine(const std::string& sprout) {
   return engine;
 }
 
+// The twin may be at fault if rustc refuses it. Only an incomplete `match` is sure to be ours.
+Engine rustEngine(const std::string& sprout, const std::string& name, const std::string& level) {
+  return {
+      .name = name,
+      .build = {"rustc", "--edition", "2021", "--crate-name", "twin", "--error-format", "short",
+                "-Coverflow-checks=on", "-Copt-level=" + level, "{binary}.rs", "-o", "{binary}"},
+      .run = {"{binary}"},
+      .isSprout = true,
+      .mayBeSlow = true,
+      .prepare = {{sprout, "build", "--emit", "rust", "{flags}", "{source}", "-o", "{binary}.rs"}},
+      .rules = {.crash = {Regex("^thread 'rustc'.* panicked at (.*)")},
+                .unsupported = {Regex("this program has no Rust twin: (.*)"),
+                                Regex(R"(\.rs:\d+:\d+: (error(?!\[E0004\]).*))"),
+                                Regex("^unsupported: (.*)")}}};
+}
+
 }  // namespace
 
 std::vector<Engine> sproutEngines(const std::string& sprout) {
@@ -39,6 +55,8 @@ std::vector<Engine> sproutEngines(const std::string& sprout) {
       nativeEngine(sprout, "O3", {"-O3"}),
       nativeEngine(sprout, "shared", {"--generics", "shared"}),
       libraryEngine(sprout),
+      rustEngine(sprout, "rust", "0"),
+      rustEngine(sprout, "rust-O3", "3"),
   };
 }
 

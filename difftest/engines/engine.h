@@ -32,6 +32,7 @@ struct Engine {
   Words run;
   bool isSprout = false;          // It is the `sprout` command, with its options and diagnostics.
   bool splitsOffLibrary = false;  // See library_split.h.
+  bool mayBeSlow = false;         // Its time-out is no failure, and counts as `unsupported`.
   std::vector<Words> prepare;     // Commands before `build`. They may make `{binary}.SUFFIX`.
   Words limit;  // Added to `build`, these stop the optimiser after `{limit}` steps.
   EngineRules rules;

@@ -48,7 +48,9 @@ Output normalized(const Output& output, const std::vector<Replacement>& replacem
 bool matchStderr(const EngineRules& rules, Outcome& outcome) {
   outcome.crashCapture = firstMatch(rules.crash, outcome.process.err);
   if (outcome.crashCapture) return true;
-  outcome.isUnsupported = firstMatch(rules.unsupported, outcome.process.err).has_value();
+  const std::optional<std::string> reason = firstMatch(rules.unsupported, outcome.process.err);
+  outcome.isUnsupported = reason.has_value();
+  outcome.unsupportedReason = reason.value_or("");
   return outcome.isUnsupported;
 }
 

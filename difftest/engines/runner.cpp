@@ -28,6 +28,11 @@ Words flagsFor(const Engine& engine, const Case& subject) {
   return flags;
 }
 
+const Words& firstCommand(const Engine& engine) {
+  if (!engine.prepare.empty()) return engine.prepare.front();
+  return engine.build.empty() ? engine.run : engine.build;
+}
+
 // The commands that build the case's libraries in `folder`. The case's flags come to name them.
 std::vector<Command> prepareLibraries(const Engine& engine, Case& subject,
                                       const std::string& folder) {
@@ -41,7 +46,7 @@ std::vector<Command> prepareLibraries(const Engine& engine, Case& subject,
   }
   for (const std::string& file : subject.libraries) {
     const std::string library = joinPath(folder, withoutExtension(fileNameOf(file)) + ".sprlib");
-    const std::string& sprout = (engine.build.empty() ? engine.run : engine.build).front();
+    const std::string& sprout = firstCommand(engine).front();
     steps.push_back({{sprout, "build", "--lib", asOperand(file), "-o", library}, subject.folder});
     extend(steps.back().arguments, flagsFor(engine, subject));
     extend(subject.flags, {"--extern", library});
@@ -120,6 +125,11 @@ Outcome CaseRunner::run(const Engine& engine) {
     process.seconds += outcome.process.seconds;
     process.processorSeconds += outcome.process.processorSeconds;
     outcome.process = std::move(process);
+    if (engine.mayBeSlow && outcome.process.ending == Ending::TimedOut) {
+      outcome.isUnsupported = true;
+      outcome.unsupportedReason = "it ran out of time";
+      return false;
+    }
     return !matchStderr(engine.rules, outcome) && outcome.process.succeeded();
   };
   outcome.stage = engine.run.empty() ? Stage::Check : Stage::Build;

@@ -37,6 +37,7 @@ struct Outcome {
   // What the engine's rules made of it.
   std::optional<std::string> crashCapture;
   bool isUnsupported = false;
+  std::string unsupportedReason;  // What the pattern captured, if anything.
   bool wasNormalized = false;
 };
 

@@ -122,8 +122,14 @@ void Console::print(std::string_view text) { replaceProgress(visible(text), fals
 void Console::printCase(const CaseReport& result) {
   if (!result.passed()) {
     replaceProgress(describeFailure(result, usesColour_), false);
-  } else if (!result.judgement.note.empty()) {
+    return;
+  }
+  if (!result.judgement.note.empty())
     print(fmt::format("note: {}: {}\n", result.name, result.judgement.note));
+  for (const EngineReport& engine : result.engines) {
+    if (engine.unsupportedReason.empty()) continue;
+    print(fmt::format("note: {}: unsupported on {}: {}\n", result.name, engine.name,
+                      engine.unsupportedReason));
   }
 }
 

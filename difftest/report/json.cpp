@@ -51,6 +51,7 @@ void fields(auto& field, RecordOf<EngineReport> auto& engine) {
   field("status", engine.status);
   field("seconds", engine.seconds);
   field("unsupported", engine.isUnsupported);
+  field("unsupported_reason", engine.unsupportedReason);
   field("stdout", engine.out);
   field("stderr", engine.err);
   field("command", engine.command);

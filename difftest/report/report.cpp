@@ -25,7 +25,8 @@ EngineReport reportOnEngine(const Outcome& outcome) {
   EngineReport engine{.name = outcome.engine,
                       .ending = describeOutcome(outcome),
                       .seconds = outcome.process.seconds,
-                      .isUnsupported = outcome.isUnsupported};
+                      .isUnsupported = outcome.isUnsupported,
+                      .unsupportedReason = outcome.unsupportedReason};
   if (outcome.process.ending == Ending::Exited) engine.status = outcome.process.code;
   return engine;
 }
@@ -64,7 +65,9 @@ Words CaseReport::notes() const {
   if (!comparedParts.empty()) notes.push_back("compared only in " + joined(comparedParts, ", "));
   if (wasNormalized) notes.emplace_back("`normalize` rewrote its output");
   for (const EngineReport& engine : engines) {
-    if (engine.isUnsupported) notes.push_back(engine.name + " was left out as unsupported");
+    if (!engine.isUnsupported) continue;
+    notes.push_back(engine.name + " was left out as unsupported");
+    if (!engine.unsupportedReason.empty()) notes.back() += ": " + engine.unsupportedReason;
   }
   return notes;
 }

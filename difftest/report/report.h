@@ -19,6 +19,7 @@ struct EngineReport {
   std::optional<int> status;  // If it exited.
   double seconds = 0;
   bool isUnsupported = false;
+  std::string unsupportedReason;
   // Only for a case that did not pass: the start of each stream, and the shell line that repeats
   // the run.
   std::string out;
