@@ -45,8 +45,8 @@ class CommitSearch {
   const Repository& clone() const { return checkout_.repository(); }
 
   Toolchain build(const ScratchCheckout& checkout, const std::string& commit,
-                  const std::string& remark) {
-    console_.print(fmt::format("building {} ({})\n", clone().headline(commit), remark));
+                  const std::string& progress) {
+    console_.print(fmt::format("building {} ({})\n", clone().headline(commit), progress));
     tried_.insert(commit);
     return {checkout.productPath(), checkout.build(commit)};
   }

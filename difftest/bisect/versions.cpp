@@ -29,8 +29,8 @@ bool bisectVersions(const BisectionPlan& plan, const Words& versions, Console& c
     if (!exists(version) && findProgram(version).empty()) refuse("{}: no such toolchain", version);
   }
   Bisection bisection(plan, console);
-  const auto announce = [&](std::size_t position, const std::string& remark) {
-    console.print(fmt::format("trying {} ({})\n", versions[position], remark));
+  const auto announce = [&](std::size_t position, const std::string& progress) {
+    console.print(fmt::format("trying {} ({})\n", versions[position], progress));
     return Toolchain{versions[position]};
   };
   if (!bisection.examineOldEnd(announce(0, "the old end")) ||

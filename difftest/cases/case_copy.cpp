@@ -54,7 +54,9 @@ class Mirror {
 
 namespace {
 
+// Beside a one-file case, what lies past these limits is linked and not copied.
 constexpr std::uintmax_t kLargestCopiedNeighbour = 1 << 20;
+constexpr std::size_t kMostNeighboursInSubfolders = 200;
 // A stray main file in a home folder must not make us copy all of that for each engine.
 constexpr std::size_t kMostCopiedFiles = 20'000;
 constexpr std::uintmax_t kMostCopiedBytes = 1 << 30;
@@ -66,27 +68,40 @@ class FolderCopier {
   void copyFolder(const fs::path& from, const fs::path& to) {
     fs::create_directory(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-      // $TMPDIR may lie within the case.
-      if (!isOurTemporaryFolder(entry.path())) copyEntry(entry, to / entry.path().filename());
+      if (isOurTemporaryFolder(entry.path())) continue;  // $TMPDIR may lie within the case.
+      try {
+        copyEntry(entry, to / entry.path().filename(), from != top_);
+      } catch (const fs::filesystem_error& error) {
+        // Other cases may be making and removing files in the same folder.
+        if (error.code() != std::errc::no_such_file_or_directory) throw;
+      }
     }
   }
 
  private:
-  void copyEntry(const fs::directory_entry& entry, const fs::path& to) {
-    const bool isReadable = access(entry.path().c_str(), R_OK) == 0;
+  void copyEntry(const fs::directory_entry& entry, const fs::path& to, bool isInSubfolder) {
     if (entry.is_symlink()) {
       fs::copy_symlink(entry, to);
-    } else if (isReadable && copiesAll_ && entry.is_directory() && to.filename() != ".git") {
+    } else if (!isWorthCopying(entry, isInSubfolder)) {
+      fs::create_symlink(entry, to);
+    } else if (entry.is_directory()) {
       copyFolder(entry, to);
-    } else if (isReadable && entry.is_regular_file() &&
-               (copiesAll_ || entry.file_size() <= kLargestCopiedNeighbour)) {
+    } else {
       count(entry.file_size());
       fs::copy_file(entry, to);
       // The clock of a file system is coarse. Rounding down makes sure that a write shows.
       fs::last_write_time(to, std::chrono::floor<std::chrono::seconds>(entry.last_write_time()));
-    } else {
-      fs::create_symlink(entry, to);
     }
+  }
+
+  bool isWorthCopying(const fs::directory_entry& entry, bool isInSubfolder) {
+    const bool isFolder = entry.is_directory();
+    if ((!isFolder && !entry.is_regular_file()) || entry.path().filename() == ".git" ||
+        access(entry.path().c_str(), R_OK) != 0)
+      return false;
+    if (copiesAll_) return true;
+    if ((isFolder || isInSubfolder) && ++inSubfolders_ > kMostNeighboursInSubfolders) return false;
+    return isFolder || entry.file_size() <= kLargestCopiedNeighbour;
   }
 
   void count(std::uintmax_t size) {
@@ -101,6 +116,7 @@ class FolderCopier {
   fs::path top_;
   bool copiesAll_;
   std::size_t files_ = 0;
+  std::size_t inSubfolders_ = 0;
   std::uintmax_t bytes_ = 0;
 };
 

@@ -30,13 +30,20 @@ bool FolderWatch::hasChangedFile(const Language& language) const {
       });
 }
 
+// Looking at every file of the folder is too slow to do for each case that passes.
+bool FolderWatch::isSuspect(Attempts attempts, const Language& language) const {
+  switch (attempts) {
+    case Attempts::Passed: return hasChanged(subject_.folder) && hasChangedFile(language);
+    case Attempts::FailedAlike: return hasChanged(subject_.folder) || hasChangedFile(language);
+    case Attempts::Differed: return true;
+  }
+  __builtin_unreachable();
+}
+
 Words FolderWatch::filesWritten(const EngineSet& engineSet,
-                                const std::vector<const Engine*>& engines, bool hasFailed) const {
-  if (subject_.ownsFolder) return {};
-  const bool hasNewEntry = hasChanged(subject_.folder);
-  const bool isSuspect = hasFailed ? hasNewEntry || hasChangedFile(engineSet.language)
-                                   : hasNewEntry && hasChangedFile(engineSet.language);
-  if (!isSuspect) return {};
+                                const std::vector<const Engine*>& engines,
+                                Attempts attempts) const {
+  if (subject_.ownsFolder || !isSuspect(attempts, engineSet.language)) return {};
   const CaseCopy copy(subject_);
   Case isolated = subject_;
   isolated.folder = copy.folder();

@@ -16,12 +16,15 @@ class FolderWatch {
   // Make it before the case runs.
   explicit FolderWatch(const Case& subject);
 
-  // The names of the files that the case writes. Looking at every file of the folder is too slow to
-  // do for each case, so unless it `hasFailed`, only the making of a file is noticed.
+  // How the case's attempts went. The worse they did, the harder it is worth looking.
+  enum class Attempts { Passed, FailedAlike, Differed };
+
+  // The names of the files that the case writes.
   Words filesWritten(const EngineSet& engineSet, const std::vector<const Engine*>& engines,
-                     bool hasFailed) const;
+                     Attempts attempts) const;
 
  private:
+  bool isSuspect(Attempts attempts, const Language& language) const;
   bool hasChanged(const std::string& path) const;
   bool hasChangedFile(const Language& language) const;
 

@@ -134,10 +134,12 @@ CaseResult runCase(const Case& subject, const EngineSet& engineSet, unsigned att
   const FolderWatch watch(subject);
   auto [result, otherAttempt] = runUntilUnsteady(subject, engineSet, attempts);
   Judgement& judgement = result.judgement;
+  using enum FolderWatch::Attempts;
+  const auto steadily = passes(judgement.verdict) ? Passed : FailedAlike;
   const Words written = judgement.verdict == Verdict::Timeout
                             ? Words()
                             : watch.filesWritten(engineSet, enginesFor(subject, engineSet),
-                                                 !passes(judgement.verdict));
+                                                 otherAttempt.empty() ? steadily : Differed);
   if (!written.empty()) {
     judgement.note = fmt::format(
         "the case writes {} into its folder, where other runs see it; make it a folder case, {}, "

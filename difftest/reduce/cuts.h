@@ -11,19 +11,19 @@
 namespace sprout::difftest {
 
 // expression_cuts.cpp
-// An expression or statement gives way to something inside it.
+// Replaces an expression or statement with something inside it.
 std::vector<Cut> hoistingCuts(Document& document);
-// A variable that is used once gives way to its value.
+// Replaces a variable that is used once with its value.
 std::vector<Cut> variableCuts(Document& document);
 // Annotations, guards, `else` branches, `mut`, parts of format strings; `[]` for `[0]`.
 std::vector<Cut> trimmingCuts(Document& document);
 
 // item_cuts.cpp
-// `mod name;` takes in its file, so that the result stands alone.
+// Puts the text of its file into `mod name;`, so that the result stands alone.
 std::vector<Cut> moduleFileCuts(Document& document, const FileReader& readModule);
-// An item whose name stands nowhere else is dropped.
+// Drops an item whose name appears nowhere else.
 std::vector<Cut> unusedItemCuts(Document& document);
-// A function that is called once gives way to its body.
+// Inlines a function that is called once.
 std::vector<Cut> inliningCuts(Document& document);
 // A parameter or a positional field is dropped, with its argument at every use.
 std::vector<Cut> parameterCuts(Document& document);

@@ -51,7 +51,7 @@ class Reducer {
       removePieces();
       for (const auto cuts : {hoistingCuts, inliningCuts, variableCuts, parameterCuts})
         tryEach(cuts);
-      // The small cuts wait until the large ones have dried up, as there are many of them.
+      // There are many small cuts, so they wait until the large ones gain little.
       if (size() < before - before / 10) continue;
       for (const auto cuts : {typeCuts, genericCuts, trimmingCuts}) tryEach(cuts);
     }

@@ -135,6 +135,9 @@ TEST_F(Verdicts, AOneFileCaseThatWritesIntoItsFolderIsToldSo) {
   const Judgement judgement = judged("[ ! -e marker ] || echo again; : > marker");
   EXPECT_EQ(nameOf(judgement.verdict), "mismatch");
   EXPECT_THAT(judgement.note, HasSubstr("writes marker into its folder"));
+  write("c/logs/count", "");
+  EXPECT_THAT(judged("[ -s logs/count ] && echo again; echo >> logs/count").note,
+              HasSubstr("writes logs/count"));
 }
 
 TEST_F(Verdicts, ADiffShowsEachChangeWithItsNeighbours) {
