@@ -108,7 +108,7 @@ TEST_F(Installed, WorksFromItsPrefixWithManualPagesAndCompletion) {
   EXPECT_EQ(completions("sprout re"), "repl");
   EXPECT_EQ(completions("sprout run --in"), "--interp");
   EXPECT_EQ(completions("sprout run re"), "");
-  EXPECT_EQ(completions("difftest bisect ''"), "passes commits");
+  EXPECT_EQ(completions("difftest bisect ''"), "passes commits versions");
   EXPECT_EQ(completions("difftest bisect commits --go"), "--good");
   EXPECT_EQ(completions("difftest --jo"), "--jobs");
 
