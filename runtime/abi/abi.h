@@ -88,6 +88,11 @@ constexpr bool isSmall(std::size_t size, std::size_t alignment) {
 inline constexpr std::int64_t kLeastSweptLength = 16384;
 inline constexpr std::int64_t kSweepInterval = 256;
 
+// Where `sprout_pad` puts a text within its width. Stored libraries hold these numbers.
+inline constexpr std::int64_t kAlignLeft = 0;
+inline constexpr std::int64_t kAlignCenter = 1;
+inline constexpr std::int64_t kAlignRight = 2;
+
 // The unusable memory below a stack. A larger frame must probe the stack.
 inline constexpr std::size_t kGuardSize = std::size_t{1} << 20;
 

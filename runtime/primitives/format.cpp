@@ -153,7 +153,9 @@ void sprout_pad_zeros(Text** out, std::int64_t start, std::int64_t width) {
 void sprout_pad(Text** out, std::int64_t start, std::int64_t width, std::uint32_t fill,
                 std::int64_t align) {
   const std::int64_t missing = missingWidth(*out, start, width);
-  const std::int64_t before = align == 0 ? 0 : align == 1 ? missing / 2 : missing;
+  const std::int64_t before = align == kAlignLeft     ? 0
+                              : align == kAlignCenter ? missing / 2
+                                                      : missing;
   char bytes[4];
   const std::string_view piece(bytes, utf8::unchecked::append(fill, bytes));
   insertCopies(*out, start, piece, before);

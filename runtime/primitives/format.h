@@ -25,7 +25,7 @@ void sprout_write_quoted(Text** out, const Text* text, std::uint32_t quote);
 void sprout_add_plus(Text** out, std::int64_t start);
 // Puts the zeros after the sign.
 void sprout_pad_zeros(Text** out, std::int64_t start, std::int64_t width);
-// `align` is 0 for left, 1 for centre and 2 for right.
+// `align` is kAlignLeft, kAlignCenter or kAlignRight.
 void sprout_pad(Text** out, std::int64_t start, std::int64_t width, std::uint32_t fill,
                 std::int64_t align);
 }

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "frontend/sema/lower/lowering.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::sema {
 
@@ -135,7 +136,9 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const ExprMak
     return;
   }
   const auto side = [&](syntax::FormatAlign align) {
-    return build_.integer(static_cast<int>(align) - static_cast<int>(syntax::FormatAlign::Left));
+    return build_.integer(align == syntax::FormatAlign::Left     ? runtime::kAlignLeft
+                          : align == syntax::FormatAlign::Center ? runtime::kAlignCenter
+                                                                 : runtime::kAlignRight);
   };
   ir::Expr* align =
       hole.align != syntax::FormatAlign::Default
