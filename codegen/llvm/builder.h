@@ -32,7 +32,7 @@ struct Merge {
   std::vector<Regs> values;
 };
 
-// The head of a loop, and the values that differ from round to round.
+// The head of a loop, and the values that differ from iteration to iteration.
 struct Cycle {
   BasicBlock head = nullptr;
   Regs values;

@@ -214,7 +214,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& cal
 // Compiles a self call in tail position, also inside a constructor, as a jump to the function's
 // start. Returns false if `expr` is no such call.
 bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
-  if (rounds_.head == nullptr) return false;
+  if (iterations_.head == nullptr) return false;
   const auto isTailCall = [&](const ir::Expr* part) { return function_.tailCalls.contains(part); };
   const auto* record = expr.as<ir::Construct>();
   if (record != nullptr ? std::ranges::none_of(record->fields, isTailCall) : !isTailCall(&expr)) {
@@ -241,7 +241,7 @@ bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
   }
   if (nextHole != nullptr) next.add(nextHole);
   releaseOnWayTo(exit_);
-  e_.repeat(rounds_, next);
+  e_.repeat(iterations_, next);
   return true;
 }
 

@@ -78,8 +78,8 @@ void FunctionLowering::bindParameters() {
       firstResult_ = newVariable(e_, function_.result());
       first.add(firstResult_.address);
     }
-    rounds_ = e_.beginCycle(first);
-    rest = rounds_.values;
+    iterations_ = e_.beginCycle(first);
+    rest = iterations_.values;
     if (function_.buildsResultInLoop) hole_ = rest.back();
   }
 

@@ -131,7 +131,7 @@ class FunctionLowering {
   Value lower(const ir::Expr& expr, const ir::Block& block);
 
   // loops.cpp
-  void emitRound(const ir::Expr& body);
+  void emitIteration(const ir::Expr& body);
   const LoopPlan* planOf(const ir::Expr& body) const;
   void emitFastVersion(const LoopPlan& plan, const std::function<void()>& emitLoop);
   void flow(const ir::Loop& loop, Destination& destination);
@@ -156,9 +156,9 @@ class FunctionLowering {
   HashSet<const ir::Expr*> unshared_;
   HashSet<const ir::Expr*> inRange_;
 
-  // For tail calls: the loop over all arguments, and where this round's result goes if the first
-  // round's is being built in `firstResult_`.
-  Cycle rounds_;
+  // For tail calls: the loop over all arguments, and where this iteration's result goes if the
+  // first iteration's is being built in `firstResult_`.
+  Cycle iterations_;
   Reg hole_ = nullptr;
   Value firstResult_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 // Writes the guard of a versioned loop. It works out the least and greatest value that each planned
-// operand takes in any round, and gives up, with no effect, at the first thing that is not in
+// operand takes in any iteration, and gives up, with no effect, at the first thing that is not in
 // order.
 
 #include "codegen/values/values.h"

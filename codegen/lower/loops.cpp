@@ -3,7 +3,7 @@
 
 namespace sprout::codegen {
 
-void FunctionLowering::emitRound(const ir::Expr& body) {
+void FunctionLowering::emitIteration(const ir::Expr& body) {
   spares_.inRegion(nullptr, [&] { drop(e_, emit(body)); });
 }
 
@@ -29,35 +29,35 @@ void FunctionLowering::flow(const ir::Loop& loop, Destination& /*destination*/) 
   if (const LoopPlan* plan = planOf(*loop.body)) {
     emitFastVersion(*plan, [&] {
       const Cycle fast = e_.beginCycle({});
-      emitRound(*loop.body);
+      emitIteration(*loop.body);
       e_.repeat(fast, {});
     });
   }
-  emitRound(*loop.body);
+  emitIteration(*loop.body);
   e_.repeat(checked, {});
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::CountedLoop& loop) {
   Reg start = emitWord(*loop.start);
   Reg end = emitWord(*loop.end);
-  const auto round = [&](Reg counter) {
+  const auto iteration = [&](Reg counter) {
     define(loop.counter, valueOf(ir::kI64, {counter}));
-    emitRound(*loop.body);
+    emitIteration(*loop.body);
   };
   BasicBlock done = e_.newBlock();
   e_.when(e_.compare(loop.inclusive ? LLVMIntSLE : LLVMIntSLT, start, end), Odds::Even, [&] {
     const LoopPlan* plan = planOf(*loop.body);
-    if (plan == nullptr) return e_.countFrom(start, end, loop.inclusive, round);
+    if (plan == nullptr) return e_.countFrom(start, end, loop.inclusive, iteration);
     Reg last = loop.inclusive ? end : e_.exact(LLVMSub, end, e_.i64(1));
     Reg staysInRange = LoopGuard(e_, *plan, locals_).staysInRange(loop.counter, {start, last});
     e_.countFrom(start, end, loop.inclusive, [&](Reg counter) {
       e_.when(staysInRange, Odds::Likely, [&] {
         emitFastVersion(*plan, [&] {
-          e_.countFrom(counter, end, loop.inclusive, round);
+          e_.countFrom(counter, end, loop.inclusive, iteration);
           e_.jump(done);
         });
       });
-      round(counter);
+      iteration(counter);
     });
   });
   e_.jump(done);

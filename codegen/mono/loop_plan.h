@@ -7,7 +7,7 @@
 
 namespace sprout::codegen {
 
-// What the guard of a versioned loop (passes/loop_plans.h) establishes for all rounds.
+// What the guard of a versioned loop (passes/loop_plans.h) establishes for all iterations.
 struct LoopPlan {
   // Places of arrays that stay the same array, to which the loop adds no reference.
   std::vector<const ir::Expr*> unshared;

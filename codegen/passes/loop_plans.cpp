@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMaxVersionedSize = 300;
 
-// How an i64 expression behaves from round to round, from best to worst.
+// How an i64 expression behaves from iteration to iteration, from best to worst.
 enum class Variation : std::uint8_t { Fixed, WithCounter, Unknown };
 
 bool isJump(const ir::Expr& expr) { return expr.is<ir::Break>() || expr.is<ir::Return>(); }
@@ -119,7 +119,7 @@ class LoopPlanner {
 
   std::optional<LoopPlan> run() {
     if (!effects_.isPlain()) return std::nullopt;
-    if (counter_) visitEveryRound(body_);
+    if (counter_) visitEveryIteration(body_);
     for (const ir::Expr* array : effects_.writtenArrays()) {
       if (isFixedPlace(*array) && !effects_.shares(*array)) plan_.unshared.push_back(array);
     }
@@ -129,17 +129,17 @@ class LoopPlanner {
   }
 
  private:
-  // A check that only some rounds reach would make the guard fail for nothing.
-  void visitEveryRound(const ir::Expr& expr) {
+  // A check that only some iterations reach would make the guard fail for nothing.
+  void visitEveryIteration(const ir::Expr& expr) {
     if (expr.is<ir::If>() || expr.is<ir::Match>()) {
-      visitEveryRound(expr.is<ir::If>() ? *expr.as<ir::If>()->condition
-                                        : *expr.as<ir::Match>()->subject);
+      visitEveryIteration(expr.is<ir::If>() ? *expr.as<ir::If>()->condition
+                                            : *expr.as<ir::Match>()->subject);
       ir::forEachChild(expr, [&](ir::Expr* child) {
         forEachNode(*child, [&](const ir::Expr& inner) { mayHaveLeft_ |= isJump(inner); });
       });
       return;
     }
-    ir::forEachChild(expr, [&](const ir::Expr* child) { visitEveryRound(*child); });
+    ir::forEachChild(expr, [&](const ir::Expr* child) { visitEveryIteration(*child); });
     mayHaveLeft_ |= isJump(expr) || expr.is<ir::Unreachable>();
     if (mayHaveLeft_) return;
     if (const auto* let = expr.as<ir::Let>()) noteLet(*let);

@@ -2,8 +2,8 @@
 
 // Hoists checks out of innermost loops by versioning them. A guard asks whether the arrays that the
 // loop writes are unshared, and whether arithmetic on the counter stays in range and in bounds for
-// all the remaining rounds. If so, a copy of the loop without those checks runs them. If not, one
-// round runs as written, which often unshares the array, and the guard is asked again.
+// all the remaining iterations. If so, a copy of the loop without those checks runs them. If not,
+// one iteration runs as written, which often unshares the array, and the guard is asked again.
 
 #include "codegen/mono/program.h"
 

@@ -57,7 +57,7 @@ class TailCallFinder {
     return expr.is<ir::Scalar>() || expr.is<ir::Text>();
   }
 
-  // The arguments must outlast this round, and leave nothing to clean up.
+  // The arguments must outlast this iteration, and leave nothing to clean up.
   bool canBeJump(const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     if (call == nullptr || mono_.callee(*call) != &function_) return false;

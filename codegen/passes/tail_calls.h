@@ -1,7 +1,7 @@
 #pragma once
 
 // A function that ends by calling itself becomes a loop. So does one that ends by putting such a
-// call's result in a new cell: the cell is built first, with a hole that the next round fills.
+// call's result in a new cell: the cell is built first, with a hole that the next iteration fills.
 
 #include "codegen/mono/program.h"
 

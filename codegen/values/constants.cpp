@@ -18,7 +18,7 @@ Image staticObject(std::uint64_t size) {
   return image;
 }
 
-// Whether the value is the address of an object, or a String round one.
+// Whether the value is the address of an object, or a String around one.
 bool isObjectLiteral(Unit& unit, const ir::Expr& expr) {
   if (const auto* construct = expr.as<ir::Construct>()) {
     return cellSizeOf(unit.shapes.of(expr.type), construct->variant).bytes != 0;

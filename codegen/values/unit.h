@@ -1,6 +1,7 @@
 #pragma once
 
-// Lowers a program to one LLVM module. A function, or a piece of glue for a type, is declared when
+// Lowers a program to one LLVM module. Besides the program's functions, the module holds *glue*:
+// small functions that the compiler writes to copy or drop a type. Either kind is declared when
 // something first calls it and written afterwards, so LLVM gets only what is reachable.
 
 #include <deque>

@@ -21,7 +21,9 @@ struct Local {
   Span span;
 };
 
-// The code of one function. Each local is set by one Let, pattern or loop, or on entry.
+// The code of one function: a tree of expressions, and a table of the variables that it uses.
+// Nodes name a local by its id, so there are no names to look up and no shadowing. Each local is
+// defined in exactly one place: on entry, or by a Let, a pattern or a loop.
 struct Body {
   IdVector<LocalId, Local> locals;
   std::vector<LocalId> parameters;

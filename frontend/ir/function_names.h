@@ -11,7 +11,7 @@ namespace sprout::ir {
 // Whether the program's author wrote it: it is neither standard, nor derived, nor the entry.
 bool isWrittenByUser(const Function& function);
 
-// Such as `area`, `shapes::area` or `Circle::area`. A closure has the name of the function round
+// Such as `area`, `shapes::area` or `Circle::area`. A closure has the name of the function around
 // it.
 std::string functionName(const Program& program, FunctionId function);
 

@@ -7,7 +7,7 @@
 namespace sprout::ir {
 namespace {
 
-// Only a type whose arguments grow round a cycle has this many parts, and that is an error.
+// Only a type whose arguments grow around a cycle has this many parts, and that is an error.
 constexpr std::size_t kMostParts = 100'000;
 
 Copying copyingOf(const Extension& extension) {

@@ -21,7 +21,7 @@ class MoveOnlyTypes {
  public:
   explicit MoveOnlyTypes(const Program& program) : program_(program) {}
 
-  // Tells of an extension type. Until one is move-only, nothing needs to be looked at.
+  // Registers an extension type. Until one is move-only, every answer is immediate.
   void admit(const Extension& extension);
   // The most restricted that any type without parameters can be.
   Copying strictest() const { return strictest_; }

@@ -324,9 +324,9 @@ class OwnershipMarker {
     live_.insertAll(after);
     if (isMarking_) {
       BitSet throughout = live_;
-      const Branch round = visitBranch(loop.body);
+      const Branch iteration = visitBranch(loop.body);
       live_ = std::move(throughout);
-      drops_.before(loop.body, endingAt(round.live));
+      drops_.before(loop.body, endingAt(iteration.live));
       live_.forEachNotIn(after,
                          [this](std::uint32_t bit) { ending_.push_back(bits_.holderOf(bit)); });
     }

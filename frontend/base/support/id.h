@@ -3,7 +3,6 @@
 #include <cassert>
 #include <compare>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <utility>
 #include <vector>

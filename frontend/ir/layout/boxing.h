@@ -5,8 +5,9 @@
 
 namespace sprout::ir {
 
-// Breaks every cycle among definitions with a box, at few of them. The choice for a group depends
-// only on that group and those that it names, so not on what was asked first.
+// A type that contains itself needs a heap cell somewhere in the cycle. This picks as few
+// definitions to box as it easily can. The choice for a group depends only on that group and those
+// that it names, so not on what was asked first.
 class Boxing {
  public:
   explicit Boxing(const Program& program) : program_(program), containment_(program) {}

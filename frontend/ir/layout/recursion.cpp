@@ -28,7 +28,7 @@ class ArgumentFlow {
     std::uint32_t to;
   };
 
-  // The last use that wraps a parameter in something and hands it round a cycle.
+  // The last use that wraps a parameter in something and hands it around a cycle.
   const Growth* findEndlessGrowth() const {
     std::vector<std::size_t> componentOf(graph_.size());
     const std::vector<Component> components = componentsOf(graph_);

@@ -8,7 +8,7 @@
 namespace sprout::ir {
 
 // Reports, once for each cycle, the recursive definitions that are errors: a struct that contains
-// itself through structs and tuples alone, and a type whose arguments grow round a cycle.
+// itself through structs and tuples alone, and a type whose arguments grow around a cycle.
 void checkRecursion(Program& program, std::span<const DataId> definitions,
                     Diagnostics& diagnostics);
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// Checks that a body obeys the rules which later code relies on, so that a faulty pass is caught
+// where it goes wrong and not in the engine. A body goes through three stages, with more rules at
+// each.
+
 #include <string_view>
 
 #include "frontend/ir/body.h"

@@ -1,7 +1,8 @@
 #pragma once
 
-// Which locals are mere copies of other locals or of their parts, and so need no count of their own
-// while their source stays as it is.
+// Finds the locals that are only copies of other locals or of their parts, as `name` is after
+// `let name = person.name`. While its source stays unchanged, such an alias can share the source's
+// reference, and needs no count of its own.
 
 #include <span>
 #include <vector>

@@ -8,8 +8,9 @@
 
 namespace sprout::ir {
 
-// What a piece of code does that the code around it could notice, for a pass that wants to reorder
-// it. Locals are those that it does not define itself, and a lent one counts as its lender.
+// The effects of a piece of code: the outer variables that it reads and writes, and whether it may
+// panic, jump or call. A pass may reorder two pieces only if neither can notice the other. A use of
+// a `&mut` binding counts as a use of the variable that it points into.
 class EffectSummary {
  public:
   EffectSummary(const TypeTable& types, Usage& usage) : types_(types), usage_(usage) {}

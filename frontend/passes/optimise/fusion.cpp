@@ -176,16 +176,16 @@ class Fuser {
     const LocalId element = builder_.temporary(value->type);
     for (Expr* use : chain.elements) use->node = Read{element};
 
-    std::vector<Expr*> round{builder_.let(element, value)};
+    std::vector<Expr*> iteration{builder_.let(element, value)};
     std::vector<Expr*> whole;
     if (usage()[consumer.counter].reads != chain.elements.size()) {
       whole.push_back(builder_.let(consumer.counter, builder_.integer(-1)));
-      round.push_back(builder_.make(
+      iteration.push_back(builder_.make(
           kUnit,
           Update{BinaryOp::WrappingAdd, builder_.read(consumer.counter), builder_.integer(1)}));
     }
-    round.push_back(consumer.body);
-    *chain.push = *builder_.block(round);
+    iteration.push_back(consumer.body);
+    *chain.push = *builder_.block(iteration);
 
     whole.push_back(detachProducer(*chain.producer));
     if (!waiting.empty()) makeOverflowsWait(waiting, whole);

@@ -3,9 +3,9 @@
 // Joins a loop that fills an array with the only loop that reads it, so that the array is never
 // made. Once their calls are inlined, chains of `map`, `filter`, `zip` and `fold` are such loops.
 //
-// The rounds of the two loops then alternate, so at most one may have effects. But where the second
-// can only overflow, that panic can wait: it wraps instead, and the first overflow is reported once
-// the first loop has had its chance to fail.
+// The iterations of the two loops then alternate, so at most one may have effects. But where the
+// second can only overflow, that panic can wait: it wraps instead, and the first overflow is
+// reported once the first loop has had its chance to fail.
 
 #include "frontend/ir/body.h"
 #include "frontend/ir/layout/layout.h"
@@ -13,7 +13,7 @@
 
 namespace sprout::ir {
 
-// Making an overflow wait costs machine code nothing, but a tree-walker more than fusion saves.
+// Deferring an overflow is free in machine code, but costs the interpreter more than fusion saves.
 enum class Overflows : std::uint8_t { PanicAtOnce, MayWait };
 
 // Takes and leaves a body as `simplify` does.

@@ -8,7 +8,8 @@
 
 namespace sprout::ir {
 
-// Takes bodies through all the shared passes as they are asked for. A callee is instantiated,
+// Runs the optimisations for the interpreter, which wants one function at a time, on its first
+// call. (The backend runs the same passes over the whole program.) A callee is instantiated,
 // inlined into and simplified once, and only if its caller needs to know something of it.
 class Optimiser {
  public:

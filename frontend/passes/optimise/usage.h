@@ -1,7 +1,9 @@
 #pragma once
 
-// How a body uses its locals. Time is a count along the order of evaluation, in which the branches
-// of a choice follow one another.
+// How a body uses its locals, for passes that must know whether a variable changes between two
+// points. One walk in the order of evaluation gives each read and write a number, its *time*. The
+// branches of an `if` or `match` are numbered one after the other, so an answer may be too
+// cautious.
 
 #include <array>
 #include <cstdint>

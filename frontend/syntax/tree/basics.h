@@ -2,7 +2,6 @@
 
 // The leaves and paths that every family of nodes shares.
 
-#include <charconv>
 #include <cstdint>
 #include <span>
 #include <string_view>
