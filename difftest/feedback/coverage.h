@@ -18,10 +18,9 @@ class Coverage {
   // In a fork: from now on it notes each block of the compiler, the interpreter and the runtime.
   void startTracing() const { blocks_.startTracing(); }
 
-  // Makes each pass note what it does to a function: for each kind of node, under each kind of
-  // parent and at each kind of type, whether it added some, removed some or left them; and whether
-  // it changed a function of about that size. This knows no pass by name, so a new one needs
-  // nothing.
+  // Makes each pass note what it does: whether it changes a function of about that size, and if so
+  // which nodes it adds, removes and leaves, by their kind, their parent's and their type's. This
+  // knows no pass by name, so a new one needs nothing.
   void watch(std::vector<codegen::Pass>& passes) const;
 
  private:

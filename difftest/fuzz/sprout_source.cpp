@@ -58,6 +58,7 @@ class SproutSource : public ProgramSource {
     seed_ = seed;
     seconds_ = kSecondsToRun;
     rewriteCheck_.reset();
+    takeNews();
     Random random(seed);
     const auto [strategy, yields] = kTurns[seed % std::size(kTurns)];
     if (coverage_ && yields && !kept_.empty()) return fromKeptInput(random);
@@ -128,6 +129,11 @@ class SproutSource : public ProgramSource {
     return source;
   }
 
+  // Whether the toolchain has done something new since the last call.
+  bool takeNews() {
+    return coverage_ && std::exchange(covered_, coverage_->count()) < coverage_->count();
+  }
+
   // Keeps the input if it passes and does something new.
   GeneratedProgram run(Input input, void (KeptInputs::*keep)(Input) = &KeptInputs::keep) {
     std::string source = sourceOf(input);
@@ -135,15 +141,14 @@ class SproutSource : public ProgramSource {
     if (input.content == Content::Properties) seconds_ = kSecondsForProperties;
     GeneratedProgram program =
         screener_.screenWhole(std::move(source), enginesFor(input), seconds_);
-    if (coverage_ && std::exchange(covered_, coverage_->count()) < coverage_->count() &&
-        passes(program.screening->verdict))
-      (kept_.*keep)(std::move(input));
+    if (takeNews() && passes(program.screening->verdict)) (kept_.*keep)(std::move(input));
     return program;
   }
 
   GeneratedProgram fromKeptInput(Random& random) {
     strategy_ = Strategy::Generate;
-    if (std::optional<Input> unseen = kept_.takeUnseen(); unseen && !reachesOutside(unseen->text))
+    if (std::optional<Input> unseen = kept_.takeUnseen();
+        unseen && (unseen->text.empty() || isWorthRunning(unseen->text)))
       return run(std::move(*unseen), &KeptInputs::adopt);
     Input input = kept_.pick(random);
     const bool editsText = settings_.dialect == Dialect::Standalone &&
@@ -168,8 +173,15 @@ class SproutSource : public ProgramSource {
         .process.succeeded();
   }
 
-  // One that the frontend accepts and that ends soon, or one that crashes it. Failing that, a new
-  // scenario.
+  // The frontend accepts it and it ends soon, or something crashes.
+  bool isWorthRunning(const std::string& source) {
+    if (reachesOutside(source)) return false;
+    const Verdict verdict =
+        screener_.screen(source, {ServerEngine::Interp}, kSecondsForEdited).verdict;
+    return verdict == Verdict::Pass || verdict == Verdict::Crash;
+  }
+
+  // If no edit is worth running, a new scenario.
   Input edited(const std::string& original, Random& random) {
     if (!isAccepted(original)) return {Content::OneScenario};
     const Outline outline(original);
@@ -182,13 +194,12 @@ class SproutSource : public ProgramSource {
       std::string source = random.percent(35)
                                ? withTokenEdits(original, random)
                                : withTypedEdits(outline, donor ? *donor : outline, random);
-      if (source == original || reachesOutside(source)) continue;
+      if (source == original) continue;
       // After an edit, the way to a boundary may be endless, so only one is tried.
       if (const int boundaries = boundaryCount(source); boundaries > 0)
         source = crossingBoundary(std::move(source), random.between(0, boundaries));
-      const Verdict verdict =
-          screener_.screen(source, {ServerEngine::Interp}, kSecondsForEdited).verdict;
-      if (verdict == Verdict::Pass || verdict == Verdict::Crash) return {.text = std::move(source)};
+      takeNews();
+      if (isWorthRunning(source)) return {.text = std::move(source)};
     }
     return {Content::OneScenario};
   }

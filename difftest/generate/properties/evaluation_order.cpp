@@ -35,6 +35,8 @@ constexpr const char* kFormsForAnyType[] = {
     "match ({0}, {1}) {{ (a, b) => [b, a, {2}] }}",
     "match {0} {{ _ if {{ {1}; black_box(false) }} => p, a => a }}",
     "{3} = {0}",
+    "{3} = {{ let first = {0}; {1}; first }}",
+    "{3} = [{0}, {1}][0]",
     "{3} = paired({0}, {1}).0",
     "{3} = paired({0}, {1}).1",
     "replace(&mut {3}, {0})",
@@ -82,16 +84,19 @@ Code readingOperand(Generator& g, Holder holder) {
        cat({"({ let mut last = q; for _ in 0..2 { last = ", place, "; } last })"})});
 }
 
-Code writingOperand(Generator& g, Holder holder) {
+Code interferingOperand(Generator& g, Holder holder) {
   const Code place = holder.place;
   if (holder.move != nullptr && g.random.percent(60)) return cat({"({ ", holder.move, "; q })"});
+  if (g.random.percent(35)) {
+    return cat({"(if black_box(true) { ",
+                g.random.oneOf({"return None", "break 'l1 None", "break 'l1 None", "None?"}),
+                " } else { q })"});
+  }
   return asReceiver(g.random.oneOf<Code>({
       cat({"{ ", place, " = q; r }"}),
       cat({"{ ", place, " = r; ", place, " }"}),
       cat({"{ x = ", holding(holder, "r"), "; q }"}),
       cat({"replace(&mut ", place, ", q)"}),
-      cat({"if black_box(true) { ", g.random.oneOf({"return None", "break 'l1 None", "None?"}),
-           " } else { q }"}),
   }));
 }
 
@@ -107,7 +112,7 @@ Code nestedAgainstStepwise(Generator& g, const OperandType& operandType) {
   Code steps;
   for (int i = 0; i < count; ++i) {
     const bool writes = i == writer || g.random.percent(15);
-    operands[i] = writes ? writingOperand(g, holder) : readingOperand(g, holder);
+    operands[i] = writes ? interferingOperand(g, holder) : readingOperand(g, holder);
     steps += fmt::format("let v{} = {}; ", i, operands[i]);
   }
   const auto filled = [&](std::string_view a, std::string_view b, std::string_view c) {

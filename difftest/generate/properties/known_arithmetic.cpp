@@ -138,7 +138,7 @@ class TermWriter {
   }
 
   Term literal(const Sample& value) {
-    const Code text = g_.random.percent(15) ? takenFromLargerValue(value) : typedScalar(value);
+    const Code text = g_.random.percent(25) ? takenFromLargerValue(value) : typedScalar(value);
     return {value, text, g_.random.percent(65) ? cat({"black_box(", text, ")"}) : text};
   }
 
