@@ -18,14 +18,9 @@ void checkGenerator(const EngineSet& engineSet, bool hasOptionsForOurs) {
   }
 }
 
-FuzzSettings settingsFor(const EngineChoice& choice, const Words& corpus, unsigned lines) {
+FuzzSettings settingsFor(const EngineChoice& choice, unsigned lines) {
   FuzzSettings settings{.lines = static_cast<int>(lines)};
   settings.screens = choice.sprout.empty() && choice.config.empty() && choice.engines.empty();
-  if (corpus.empty()) return settings;
-  settings.written = loadWrittenPrograms(corpus);
-  if (settings.written.editable.empty()) {
-    refuse("nothing to mutate: that takes a short, valid case of one file that reads no input");
-  }
   return settings;
 }
 
@@ -65,11 +60,18 @@ int fuzzVerb(Options& options) {
 
   if (interop) choice.defaultEngines += ",library";
   const EngineSet engineSet = loadEngines(choice);
-  reports.prepare(engineSet, findCases(corpus, engineSet.language));
+  Words roots;
+  Words pages;
+  for (const std::string& path : corpus) (path.ends_with(".md") ? pages : roots).push_back(path);
+  const Words cases = findCases(roots, engineSet.language);
+  reports.prepare(engineSet, cases, pages);
   if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
   checkGenerator(engineSet, lines || interop || !corpus.empty());
   if (interop && !corpus.empty()) refuse("--interop does not go with cases to mutate");
-  FuzzSettings settings = settingsFor(choice, corpus, lines.value_or(kDefaultProgramLines));
+  FuzzSettings settings = settingsFor(choice, lines.value_or(kDefaultProgramLines));
+  settings.written = loadWrittenPrograms(cases, pages);
+  if (!corpus.empty() && settings.written.editable.empty())
+    refuse("nothing to mutate: that takes a short, valid case of one file that reads no input");
   if (feedback && !settings.screens)
     refuse(
         "--feedback watches the engines inside difftest, so it does not go with --sprout, "

@@ -3,6 +3,7 @@
 #include "difftest/cli/verbs.h"
 #include "difftest/generate/generate.h"
 #include "difftest/support/error.h"
+#include "host/files/streams.h"
 
 namespace sprout::difftest {
 
@@ -18,8 +19,8 @@ int genVerb(Options& options) {
   if (!operands.empty()) refuse("`gen` takes no `{}`; see --help", operands.front());
   if (!seed) refuse("say which program to print, with --seed S");
   if (lines > kMaxProgramLines) refuse("--lines may be at most {}", kMaxProgramLines);
-  fmt::print("{}", generateProgram(*seed, static_cast<int>(lines),
-                                   interop ? Dialect::Interop : Dialect::Standalone));
+  host::writeStdout(generateProgram(*seed, static_cast<int>(lines),
+                                    interop ? Dialect::Interop : Dialect::Standalone));
   return kAllPassed;
 }
 

@@ -235,7 +235,8 @@ class SproutSource : public ProgramSource {
 
   // It is the original that shrinks, for as long as the rewrite changes what it does.
   void reduceRewrite(const FindingToReduce& finding) {
-    const std::string signature = rewriteCheck_->program.screening->signature;
+    const RewriteCheck whole = *rewriteCheck_;
+    const std::string& signature = whole.program.screening->signature;
     const auto stillFails = [&](const std::string& original) {
       std::optional<RewriteCheck> check = checkRewrite(screener_, original, *rewrite_, seed_);
       if (!check || check->program.screening->signature != signature) return false;
@@ -243,9 +244,9 @@ class SproutSource : public ProgramSource {
       return true;
     };
     reduceProgram(
-        rewriteCheck_->original,
+        whole.original,
         {.stillFails = stillFails, .seconds = finding.seconds, .properties = Properties::Editable});
-    finding.offer(rewriteCheck_->program.source);
+    if (!finding.offer(rewriteCheck_->program.source)) rewriteCheck_ = whole;
   }
 
   const FuzzSettings& settings_;

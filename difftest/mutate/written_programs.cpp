@@ -41,18 +41,10 @@ void addExamples(WrittenPrograms& programs, const std::string& page) {
 
 }  // namespace
 
-WrittenPrograms loadWrittenPrograms(const Words& paths) {
+WrittenPrograms loadWrittenPrograms(const Words& cases, const Words& pages) {
   WrittenPrograms programs;
-  Words roots;
-  for (const std::string& path : paths) {
-    if (path.ends_with(".md")) {
-      addExamples(programs, path);
-    } else {
-      roots.push_back(path);
-    }
-  }
-  for (const std::string& path : roots.empty() ? Words() : findCases(roots, {}))
-    addCase(programs, path);
+  for (const std::string& path : cases) addCase(programs, path);
+  for (const std::string& page : pages) addExamples(programs, page);
   return programs;
 }
 

@@ -11,7 +11,7 @@ struct WrittenPrograms {
   Words donors;    // Those and others, whose expressions and statements may be spliced in.
 };
 
-// From cases, folders of cases, and the `sprout` blocks of Markdown pages.
-WrittenPrograms loadWrittenPrograms(const Words& paths);
+// From cases, and from the `sprout` blocks of Markdown pages.
+WrittenPrograms loadWrittenPrograms(const Words& cases, const Words& pages);
 
 }  // namespace sprout::difftest

@@ -20,7 +20,8 @@ class Fuzzer : public Sandbox {
 };
 
 TEST_F(Fuzzer, FindsNothingInAShortCampaign) {
-  const Ran ran = shell("difftest fuzz -j 1 --count 300 --reduce-seconds 10 " + kCorpusFolder);
+  const Ran ran = shell("difftest fuzz -j 1 --count 300 --reduce-seconds 10 " + kCorpusFolder +
+                        " " SPROUT_SOURCE_DIR "/bench " SPROUT_SOURCE_DIR "/docs/*.md");
   EXPECT_EQ(ran.status, 0) << ran.out << ran.err << shell("cat findings/*.spr").out;
   EXPECT_THAT(ran.out, HasSubstr("300 passed, 0 failed"));
 }

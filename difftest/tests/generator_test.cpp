@@ -42,7 +42,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "6adbac72c8c1581a");
+  EXPECT_EQ(fingerprint(programs), "65a9d2b9aed57cbf");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {

@@ -104,8 +104,9 @@ TEST(Rewrites, EachChangesTheTextAndKeepsTheOutput) {
 }
 
 TEST(RandomEdits, OftenGiveNewValidPrograms) {
-  const WrittenPrograms written = loadWrittenPrograms(
-      {SPROUT_SOURCE_DIR "/corpus/hazards", SPROUT_SOURCE_DIR "/docs/language.md"});
+  const WrittenPrograms written =
+      loadWrittenPrograms(findCases({SPROUT_SOURCE_DIR "/corpus/hazards"}, {}),
+                          {SPROUT_SOURCE_DIR "/docs/language.md"});
   ASSERT_GE(written.editable.size(), 30U);
   Random random(1);
   std::size_t byTokens = 0;

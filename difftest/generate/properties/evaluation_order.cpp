@@ -34,6 +34,7 @@ constexpr const char* kFormsForAnyType[] = {
     "[{0}, {1}][{{ {2}; 0 }}]",
     "match ({0}, {1}) {{ (a, b) => [b, a, {2}] }}",
     "match {0} {{ _ if {{ {1}; black_box(false) }} => p, a => a }}",
+    "match {0} {{ a if a == {1} => p, a => a }}",
     "{3} = {0}",
     "{3} = {{ let first = {0}; {1}; first }}",
     "{3} = [{0}, {1}][0]",
@@ -64,7 +65,7 @@ struct Holder {
 
 // A place that is written takes its index late, which single steps would not do.
 Holder chooseHolder(Generator& g, bool isWritten) {
-  if (!isWritten && g.random.percent(20))
+  if (!isWritten && g.random.percent(35))
     return {"(i64, [{}])", "(0, [{}, q])", "x.1[x.0]", "x.0 = 1 - x.0"};
   if (g.random.percent(10)) return {"Map<i64, {}>", "Map::from([(7, {})])", "x[7]"};
   return g.random.oneOf<Holder>({{"{}", "{}", "x"},

@@ -113,6 +113,14 @@ Sample converted(const Sample& from, const Type& to) {
   return {to, std::clamp(static_cast<Integer>(real), minimumOf(to), maximumOf(to))};
 }
 
+Code takenFromLargerValue(Generator& g, const Sample& value) {
+  const Sample other = chooseSample(g, value.type, 1);
+  if (value.type->name == "u8" && g.random.percent(60)) return byteString({other, value}) + "[1]";
+  const char* form = g.random.oneOf(
+      {"[{1}, {0}][1]", "[{0}; 3][2]", "({0}, {1}).0", "[({1}, [{0}])][0].1[0]", "Reverse({0}).0"});
+  return fmt::format(fmt::runtime(form), typedScalar(value), typedScalar(other));
+}
+
 class TermWriter {
  public:
   explicit TermWriter(Generator& g) : g_(g) {}
@@ -128,17 +136,8 @@ class TermWriter {
   }
 
  private:
-  Code takenFromLargerValue(const Sample& value) {
-    const Sample other = chooseSample(g_, value.type, 1);
-    if (value.type->name == "u8" && g_.random.percent(60))
-      return byteString({other, value}) + "[1]";
-    const char* form = g_.random.oneOf({"[{1}, {0}][1]", "[{0}; 3][2]", "({0}, {1}).0",
-                                        "[({1}, [{0}])][0].1[0]", "Reverse({0}).0"});
-    return fmt::format(fmt::runtime(form), typedScalar(value), typedScalar(other));
-  }
-
   Term literal(const Sample& value) {
-    const Code text = g_.random.percent(25) ? takenFromLargerValue(value) : typedScalar(value);
+    const Code text = g_.random.percent(15) ? takenFromLargerValue(g_, value) : typedScalar(value);
     return {value, text, g_.random.percent(65) ? cat({"black_box(", text, ")"}) : text};
   }
 
@@ -232,8 +231,9 @@ Code castProperty(Generator& g) {
     std::vector<Code> casts;
     Sample answers{arrayType(widest)};
     for (const Sample& value : values) {
-      casts.push_back(
-          cat({asOperand(typedScalar(value)), " as ", target->name, " as ", widest->name}));
+      casts.push_back(cat(
+          {asOperand(g.random.percent(40) ? takenFromLargerValue(g, value) : typedScalar(value)),
+           " as ", target->name, " as ", widest->name}));
       answers.parts.push_back(converted(converted(value, target), widest));
     }
     return cat({"const ", name, ": ", answers.type->name, " = [", commaList(casts), "];\n",

@@ -33,11 +33,27 @@ Code writeCompound(const Sample& sample, std::string Variant::* name, const Samp
   return withFields(variant, variant.*name, parts);
 }
 
+std::string significantDigits(std::string text) {
+  text = text.substr(0, text.find('e'));
+  std::erase(text, '.');
+  text.erase(text.find_last_not_of('0') + 1);
+  return text.erase(0, text.find_first_not_of("-0"));
+}
+
+// Halfway between two shortest texts, fmt takes the even one and Sprout the one further from zero.
+std::string withTieRoundedUp(std::string shortest, double real) {
+  const std::string digits = significantDigits(shortest);
+  if (digits.ends_with('2') && significantDigits(fmt::format("{:.40e}", real)) == digits + "5")
+    shortest[shortest.rfind('2', shortest.find('e'))] = '3';
+  return shortest;
+}
+
 std::string shownReal(const Sample& sample) {
   if (std::isnan(sample.real)) return "NaN";
-  const std::string text = sample.type->name == "f32"
-                               ? fmt::format("{}", static_cast<float>(sample.real))
-                               : fmt::format("{}", sample.real);
+  const std::string text = withTieRoundedUp(sample.type->name == "f32"
+                                                ? fmt::format("{}", static_cast<float>(sample.real))
+                                                : fmt::format("{}", sample.real),
+                                            sample.real);
   if (const std::size_t at = text.find('e'); at != std::string::npos)
     return text.substr(0, at + 1) + std::to_string(std::stoi(text.substr(at + 1)));
   return std::isinf(sample.real) || text.find('.') != std::string::npos ? text : text + ".0";

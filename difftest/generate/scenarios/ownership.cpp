@@ -26,6 +26,7 @@ Type chooseFocusType(Generator& g) {
                                          "String",
                                          "[i64]",
                                          "([i64], i64)",
+                                         "Result<String, i64>",
                                          "(String, [u8], String)",
                                          "(u8, i64, i64, f64, i64, u8, i64, i64, i32)",
                                          "(i64, String, u8, u8, u8, u8, u8, u8, u8)"};

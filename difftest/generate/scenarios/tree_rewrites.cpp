@@ -10,11 +10,15 @@
 namespace sprout::difftest::generate {
 namespace {
 
+// One of each layout that can hold a reference.
+constexpr const char* kCountedTypes[] = {"String", "(u8, String, [i64])", "Option<Option<String>>",
+                                         "Result<String, i64>", "Result<[u8], String>"};
+
 class TreeRewrite {
  public:
   explicit TreeRewrite(Generator& g) : g_(g) {
     if (g.random.percent(40)) fields_.push_back(Field::Child);
-    if (g.random.percent(60)) fields_.push_back(Field::Payload);
+    if (g.random.percent(80)) fields_.push_back(Field::Payload);
     if (g.random.percent(60)) g.random.shuffle(fields_);
     isGeneric_ = std::ranges::count(fields_, Field::Payload) > 0 && g.random.percent(40);
   }
@@ -22,7 +26,8 @@ class TreeRewrite {
   Code write() {
     const Code parameters = isGeneric_ ? "<T>" : "";
     const Code self = type_ + parameters;
-    const Type held = g_.random.percent(40) ? kString : chooseSubjectType(g_, kKnown);
+    const Type held = g_.random.percent(70) ? parseType(g_.random.pick(kCountedTypes))
+                                            : chooseSubjectType(g_, kKnown);
     const Code payload = isGeneric_ ? "T" : held->name;
     const Code node = "Node" + fieldsOf([&](Field field) {
                         return field == Field::Key ? "i64" : field == Field::Child ? self : payload;
