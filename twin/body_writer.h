@@ -58,6 +58,8 @@ class BodyWriter {
   Code write(const syntax::CallExpr& node, const Expr& expr);
   Code write(const syntax::MethodCallExpr& node, const Expr& expr);
   Code write(const syntax::ClosureExpr& node, const Expr& expr);
+  bool hasShow(ir::TypeId type) const;
+  Code calleeName(const ir::Instance& callee, Span use) const;
   Code itemPath(const Expr& expr);
   Code callItem(const Expr& callee, Lines arguments);
   Code itemAsValue(const Expr& expr);

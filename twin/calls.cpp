@@ -5,6 +5,18 @@
 
 namespace sprout::twin {
 
+bool BodyWriter::hasShow(ir::TypeId type) const {
+  const ir::TraitId show = program_.known(ir::KnownTrait::Show);
+  return context_.items.solver.prove(type, show, scope_.generics) == sema::Proof::Holds;
+}
+
+// What `expect` says of an error depends on the type at the call, which no bound in Rust can ask.
+Code BodyWriter::calleeName(const ir::Instance& callee, Span use) const {
+  const bool showsError = callee.function == program_.known(ir::KnownFunction::ExpectResult) &&
+                          hasShow(callee.arguments[1]);
+  return showsError ? "expect_showing_error" : context_.functionName(callee.function, use);
+}
+
 // The path to a function or a constructor.
 Code BodyWriter::itemPath(const Expr& expr) {
   const syntax::Path& path = expr.as<syntax::PathExpr>()->path;
@@ -14,7 +26,7 @@ Code BodyWriter::itemPath(const Expr& expr) {
   const ir::Module& module = program_.modules[function.module];
   if (module.isStandard && context_.items.text(module.name) == "mem" && function.parameters.empty())
     context_.layoutQueries.push_back({function_, instance->arguments.front()});
-  const Code name = context_.functionName(instance->function, expr.span);
+  const Code name = calleeName(*instance, expr.span);
   // A free function may be imported under another name.
   return context_.path(path, function.impl || function.trait ? name : "");
 }
@@ -57,8 +69,8 @@ Code BodyWriter::write(const syntax::CallExpr& node, const Expr& expr) {
 }
 
 Code BodyWriter::write(const syntax::MethodCallExpr& node, const Expr& expr) {
-  const ir::FunctionId method = typing_[expr].as<ir::Instance>()->function;
-  const bool changesReceiver = program_.functions[method].parameters.front().isLent;
+  const ir::Instance& method = *typing_[expr].as<ir::Instance>();
+  const bool changesReceiver = program_.functions[method.function].parameters.front().isLent;
   const bool lendsReceiver =
       changesReceiver && typing_[sema::placeRoot(*node.receiver)].as<sema::VariableId>() != nullptr;
   const bool lends = lendsReceiver || std::ranges::any_of(node.arguments, [](auto* each) {
@@ -70,7 +82,7 @@ Code BodyWriter::write(const syntax::MethodCallExpr& node, const Expr& expr) {
   if (changesReceiver && !lendsReceiver) receiver = "rt::copy(" + receiver + ")";
   const Lines arguments =
       lends ? stageArguments(node.arguments, statements) : writeEach(node.arguments);
-  const Code name = located(node.method.span, context_.functionName(method, node.method.span));
+  const Code name = located(node.method.span, calleeName(method, node.method.span));
   return after(std::move(statements), receiver + "." + name +
                                           context_.typeArguments(node.typeArguments) + "(" +
                                           join(arguments) + ")");

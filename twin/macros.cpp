@@ -1,6 +1,8 @@
 // Format strings, printing, panics and assertions.
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "twin/body_writer.h"
 
 namespace sprout::twin {
@@ -64,10 +66,14 @@ Code BodyWriter::assertComparison(const syntax::MacroExpr& node, const Expr& exp
   Lines statements;
   const Code left = hold(*node.operands[0], statements);
   const Code right = hold(*node.operands[1], statements);
-  const Code message = Code("&format!(\"assertion failed: {:?} ") + (wantsEqual ? "!=" : "==") +
-                       " {:?}\", rt::Shown(" + left + "), rt::Shown(" + right + "))";
+  Code message = node.format != nullptr ? formatted(*node.format) : "\"assertion failed\"";
+  if (hasShow(typeOf(*node.operands[0]))) {
+    message = fmt::format(R"(format!("{{}}: {{:?}} {} {{:?}}", {}, rt::Shown({}), rt::Shown({})))",
+                          wantsEqual ? "!=" : "==", message, left, right);
+  }
   const Code test = (wantsEqual ? "rt::ne(" : "rt::eq(") + left + ", " + right + ")";
-  return after(std::move(statements), "(if " + test + " { " + failure(node, expr, message) + " })");
+  return after(std::move(statements),
+               "(if " + test + " { " + located(expr.span, "rt::fail(&" + message + ")") + " })");
 }
 
 Code BodyWriter::write(const syntax::MacroExpr& node, const Expr& expr) {

@@ -81,6 +81,16 @@ pub trait ResultMethods<T: Value, E: Value>: Is<Result<T, E>> {
     fn expect_(self, text: String) -> T {
         self.it().ok().expect_(text)
     }
+    #[track_caller]
+    fn expect_showing_error(self, text: String) -> T
+    where
+        E: Show,
+    {
+        match self.it() {
+            Ok(value) => value,
+            Err(error) => fail(&format!("{text}: {:?}", rt::Shown(error))),
+        }
+    }
     fn unwrap_or_(self, fallback: T) -> T {
         self.it().unwrap_or(fallback)
     }
