@@ -65,8 +65,7 @@ struct Holder {
 
 // A place that is written takes its index late, which single steps would not do.
 Holder chooseHolder(Generator& g, bool isWritten) {
-  if (!isWritten && g.random.percent(35))
-    return {"(i64, [{}])", "(0, [{}, q])", "x.1[x.0]", "x.0 = 1 - x.0"};
+  if (!isWritten && g.random.percent(35)) return {"[{}]", "[{}, q]", "x[at]", "at = 1 - at"};
   if (g.random.percent(10)) return {"Map<i64, {}>", "Map::from([(7, {})])", "x[7]"};
   return g.random.oneOf<Holder>({{"{}", "{}", "x"},
                                  {"{}", "{}", "x"},
@@ -120,15 +119,15 @@ Code nestedAgainstStepwise(Generator& g, const OperandType& operandType) {
     return cat({"Some(", fmt::format(fmt::runtime(form), a, b, c, holder.place), ")"});
   };
   const auto& [p, q, r] = operandType.values;
-  const Code head =
-      cat({" = |x: &mut ", fmt::format(fmt::runtime(holder.type), operandType.type), "| 'l1: "});
+  const Code head = cat({" = |x: &mut ", fmt::format(fmt::runtime(holder.type), operandType.type),
+                         "| 'l1: { ", holder.move != nullptr ? "let mut at = 0; " : ""});
   const Code start = holding(holder, "p");
-  return addProperty(g, "prop_sequence",
-                     cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\n", "let nested",
-                          head, "{ ", filled(operands[0], operands[1], operands[2]), " };\n",
-                          "let stepwise", head, "{ ", steps, filled("v0", "v1", "v2"), " };\n",
-                          "let (mut a, mut b) = ", tupleOf({start, start}), ";\n",
-                          require("nested(&mut a) == stepwise(&mut b) && a == b")}));
+  return addProperty(
+      g, "prop_sequence",
+      cat({"let (p, q, r) = black_box(", tupleOf({p, q, r}), ");\n", "let nested", head,
+           filled(operands[0], operands[1], operands[2]), " };\n", "let stepwise", head, steps,
+           filled("v0", "v1", "v2"), " };\n", "let (mut a, mut b) = ", tupleOf({start, start}),
+           ";\n", require("nested(&mut a) == stepwise(&mut b) && a == b")}));
 }
 
 }  // namespace
