@@ -50,7 +50,7 @@ class Context {
   Code label(syntax::Name label) const;
   Code functionName(ir::FunctionId id, Span use) const;
   // `last`, if not empty, replaces the name of the last segment.
-  Code path(const syntax::Path& path, const Code& last = "") const;
+  Code path(const syntax::Path& written, const Code& last = "") const;
   Code segments(std::span<const syntax::PathSegment> segments, const Code& last = "") const;
 
   // types.cpp

@@ -250,6 +250,7 @@ LinkPlan CLibraries::plan() {
 
 std::vector<std::string> CLibraries::filesRead() const {
   std::vector<std::string> paths;
+  paths.reserve(files_.size());
   for (const LibraryFile& file : files_) paths.push_back(file.path);
   return paths;
 }

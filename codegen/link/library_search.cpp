@@ -73,7 +73,7 @@ std::optional<std::string> findInFolders(std::span<const std::string> names,
   for (const Folders& folders : folderLists) {
     for (const std::string& folder : folders) {
       for (const std::string& name : names) {
-        const std::filesystem::path path = std::filesystem::path(folder) / name;
+        std::filesystem::path path = std::filesystem::path(folder) / name;
         if (std::error_code missing; std::filesystem::is_regular_file(path, missing)) return path;
       }
     }

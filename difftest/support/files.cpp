@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <tuple>
 
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ std::error_code removeEvenIfProtected(const fs::path& path) {
     return error;
   fs::permissions(path, fs::perms::owner_all, error);
   for (const fs::directory_entry& entry : fs::directory_iterator(path, error))
-    removeEvenIfProtected(entry);
+    std::ignore = removeEvenIfProtected(entry);
   fs::remove(path, error);
   return error;
 }
@@ -156,6 +157,6 @@ TemporaryFolder::TemporaryFolder()
     host::failWithErrno("cannot make a temporary folder in " + host::temporaryRoot());
 }
 
-TemporaryFolder::~TemporaryFolder() { removeEvenIfProtected(path_); }
+TemporaryFolder::~TemporaryFolder() { std::ignore = removeEvenIfProtected(path_); }
 
 }  // namespace sprout::difftest

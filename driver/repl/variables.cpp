@@ -18,6 +18,7 @@ bool isInName(unsigned char byte) { return std::isalnum(byte) != 0 || byte == '_
 
 std::vector<snippet::Variable> Variables::all() const {
   std::vector<snippet::Variable> variables;
+  variables.reserve(byPosition_.size());
   for (const auto& [position, stored] : byPosition_) variables.push_back(stored.variable);
   return variables;
 }

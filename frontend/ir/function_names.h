@@ -13,7 +13,7 @@ bool isWrittenByUser(const Function& function);
 
 // Such as `area`, `shapes::area` or `Circle::area`. A closure has the name of the function around
 // it.
-std::string functionName(const Program& program, FunctionId function);
+std::string functionName(const Program& program, FunctionId id);
 
 // The user's function whose name is the last before a position. Unset if there is none.
 FunctionId functionAt(const Program& program, SourceOffset offset);

@@ -34,8 +34,8 @@ Problems problemsOf(const Compiled& compiled, Diag also) {
 std::string applied(const Suggestion& suggestion, const SourceMap& sources) {
   const SourceFile& file = sources.file(sources.fileAt(suggestion.edits.front().span.begin));
   std::string text(file.text);
-  for (auto edit = suggestion.edits.rbegin(); edit != suggestion.edits.rend(); ++edit) {
-    text.replace(edit->span.begin - file.start, edit->span.end - edit->span.begin, edit->text);
+  for (const auto& edit : std::vector(suggestion.edits.rbegin(), suggestion.edits.rend())) {
+    text.replace(edit.span.begin - file.start, edit.span.end - edit.span.begin, edit.text);
   }
   return text;
 }
