@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "difftest/judge/signature.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -61,7 +62,10 @@ Bisection::Observation Bisection::observe(const Toolchain& toolchain) const {
   for (int runs = 1; runs < kFewestRuns || (runs < mostRuns && watch.seconds() < kSecondsForRuns);
        ++runs) {
     const std::string behaviour = behaviourOf(runOnce(subject_, engineSet));
-    if (behaviour == seen.behaviour) continue;
+    if (const auto common = commonSignature(seen.behaviour, behaviour)) {
+      seen.behaviour = *common;
+      continue;
+    }
     seen.flakiness = fmt::format("one run gives `{}`, another `{}`", inWords(seen.behaviour),
                                  inWords(behaviour));
     break;
@@ -158,7 +162,7 @@ Resembles Bisection::examine(const Toolchain& toolchain) {
     return timedOut ? skip(seen.behaviour) : Resembles::OldEnd;
   }
   const auto isLike = [&](const Observation& end) {
-    return seen.behaviour == end.behaviour ||
+    return fitsSignature(seen.behaviour, end.behaviour) ||
            (seen.behaviour.empty() && passes(end.judgement.verdict));
   };
   if (plan_.slower || (!isLike(old_) && !isLike(new_)))

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "difftest/bisect/ir_listing.h"
+#include "difftest/judge/signature.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -39,8 +40,8 @@ class PassSearch {
   bool stepsMatter() {
     for (const Outcome* anchor : {&unoptimised_, &optimised_}) {
       anchor_ = anchor;
-      unchanged_ = signatureAt(0);
-      if (signatureAt(kEveryStep) != unchanged_) return true;
+      unchanged_ = signatureOf(runUpTo(0));
+      if (isChanged(runUpTo(kEveryStep))) return true;
     }
     return false;
   }
@@ -59,11 +60,11 @@ class PassSearch {
       const unsigned middle = harmless + (harmful - harmless) / 2;
       console_.print(fmt::format("trying {} up to step {} ({} left)\n", engine_.name, middle,
                                  counted(harmful - harmless - 1, "step")));
-      (signatureAt(middle) == unchanged_ ? harmless : harmful) = middle;
+      (isChanged(runUpTo(middle)) ? harmful : harmless) = middle;
     }
     Outcome before = runUpTo(harmless);
     Outcome after = runUpTo(harmful);
-    if (signatureOf(before) != unchanged_ || signatureOf(after) == unchanged_) {
+    if (isChanged(before) || !isChanged(after)) {
       console_.print("the case is flaky: the same steps give different results\n");
       return false;
     }
@@ -78,7 +79,9 @@ class PassSearch {
  private:
   Outcome runUpTo(unsigned limit) { return runner_.run(limitedTo(engine_, limit)); }
 
-  std::string signatureAt(unsigned limit) { return signatureOf(runUpTo(limit)); }
+  bool isChanged(const Outcome& outcome) const {
+    return !commonSignature(signatureOf(outcome), unchanged_);
+  }
 
   std::string signatureOf(const Outcome& outcome) const {
     Case unaided = subject_;
@@ -145,8 +148,7 @@ bool bisectPasses(Case subject, const EngineSet& engineSet, Console& console) {
   if (engines.empty()) {
     refuse(
         "no engine has optimisation steps to search: choose one of Sprout's native engines, or "
-        "give "
-        R"(an engine a `limit` such as ["-mllvm", "-opt-bisect-limit={{limit}}"])");
+        R"(give an engine a `limit` such as ["-mllvm", "-opt-bisect-limit={{limit}}"])");
   }
 
   const Judgement judgement = runCase(subject, engineSet).judgement;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "difftest/campaign/features.h"
+#include "difftest/judge/signature.h"
 
 namespace sprout::difftest {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 // have taken this many times the limit for one.
 constexpr std::size_t kRepeatsBeforeStopping = 8;
 constexpr double kTimeLimitsForEachSignature = 5;
+// Repeats do not count until a config's reducer has taken this long, so a quick one sees every hit.
+constexpr double kSecondsOfCheapReducing = 30;
 constexpr unsigned kMostFindingsForEachSignature = 12;
 
 bool runsTooLong(const Outcome& outcome) {
@@ -141,8 +144,10 @@ bool SeedRunner::isWorthReducing(const std::string& key) const {
     spent += reduction.seconds;
     lastEnd = std::max(lastEnd, reduction.startedAt + reduction.seconds);
   }
+  const bool isCheap = !engineSet_.language.generate.empty() && spent < kSecondsOfCheapReducing;
+  const bool isPromising = isCheap || repeats < kRepeatsBeforeStopping;
   // A long campaign looks again whenever its age has doubled, as a rarer bug may have turned up.
-  return (repeats < kRepeatsBeforeStopping && spent < kTimeLimitsForEachSignature * limit) ||
+  return (isPromising && spent < kTimeLimitsForEachSignature * limit) ||
          clock_() > 2 * lastEnd + limit;
 }
 
@@ -151,9 +156,10 @@ bool SeedRunner::reduce(Hit& hit, const std::function<void()>& onProgress) {
   const auto offer = [&](const std::string& candidate) {
     const Case subject = caseFor(candidate);
     CaseResult result = runOnce(subject, engineSet_);
-    if (result.judgement.signature != original.result.judgement.signature ||
-        !isValid(subject, engineSet_))
+    const std::string& signature = original.result.judgement.signature;
+    if (!fitsSignature(result.judgement.signature, signature) || !isValid(subject, engineSet_))
       return false;
+    result.judgement.signature = signature;
     hit.source = candidate;
     hit.result = std::move(result);
     onProgress();

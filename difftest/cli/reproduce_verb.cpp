@@ -1,4 +1,5 @@
 #include "difftest/cli/verbs.h"
+#include "difftest/judge/signature.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/report/console.h"
 
@@ -30,9 +31,14 @@ int reproduceVerb(Options& options) {
 
   const Judgement judgement = runOnce(*subject, engineSet).judgement;
   if (passes(judgement.verdict)) return kSomeFailed;
-  const std::string found = visible(judgement.signature);
+  std::string found = visible(judgement.signature);
+  // What is printed will be given to --signature, so it must hold no detail that varies.
+  if (!signature && judgement.verdict != Verdict::Timeout) {
+    const std::string again = visible(runOnce(*subject, engineSet).judgement.signature);
+    found = commonSignature(found, again).value_or(found);
+  }
   Console().print(found + "\n");
-  const bool matches = signature.value_or(found) == found;
+  const bool matches = !signature || fitsSignature(found, *signature);
   return matches && (!folder || isValid(*subject, engineSet)) ? kAllPassed : kSomeFailed;
 }
 

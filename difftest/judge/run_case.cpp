@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "difftest/judge/folder_watch.h"
+#include "difftest/judge/signature.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -96,7 +97,10 @@ std::pair<CaseResult, std::string> runUntilUnsteady(const Case& subject, const E
   for (unsigned attempt = 2; attempt <= attempts; ++attempt) {
     CaseResult next = runOnce(subject, engineSet);
     const std::string& signature = next.judgement.signature;
-    if (signature == first.judgement.signature) continue;
+    if (const auto common = commonSignature(first.judgement.signature, signature)) {
+      first.judgement.signature = *common;
+      continue;
+    }
     if (!failed) return {std::move(next), fmt::format("it passed until attempt {}", attempt)};
     return {std::move(first), signature.empty()
                                   ? fmt::format("attempt {} passed", attempt)

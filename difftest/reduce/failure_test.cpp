@@ -1,5 +1,6 @@
 #include "difftest/reduce/failure_test.h"
 
+#include "difftest/judge/signature.h"
 #include "difftest/support/error.h"
 
 namespace sprout::difftest {
@@ -18,7 +19,8 @@ bool FailureCriterion::holdsFor(Case candidate, const EngineSet& engineSet) cons
                     {{"sh", "-c", *command + " \"$1\"", "sh", asOperand(candidate.sourcePath())}},
                     limits)
                     .succeeded()
-              : visible(runOnce(candidate, engineSet).judgement.signature) == visible(signature);
+              : fitsSignature(visible(runOnce(candidate, engineSet).judgement.signature),
+                              visible(signature));
   return fails && isValid(candidate, engineSet);
 }
 
@@ -75,8 +77,7 @@ void FailureTest::learnCommand(const Case& copy, const std::string& name) {
     if (!criterion_.holdsFor(folder_.withSource(empty).value(), unguarded)) continue;
     refuse(
         "`{}` exits 0 for an empty program, so it would accept any cut; it must test the "
-        "candidate, "
-        "whose path is added as its last argument",
+        "candidate, whose path is added as its last argument",
         command);
   }
 }
@@ -87,15 +88,17 @@ void FailureTest::learnSignature(const Case& copy, const std::string& name) {
     refuse("nothing to reduce: the engines agree on {}; to keep some other property, give --test",
            name);
   }
-  criterion_.signature = failure_->signature;
+  const auto steady =
+      commonSignature(failure_->signature, runOnce(copy, engineSet_).judgement.signature);
+  if (!steady)
+    refuse("nothing to reduce: {} is flaky, as it did not fail in the same way twice", name);
+  criterion_.signature = failure_->signature = *steady;
   const std::vector<Engine>& all = engineSet_.engines;
   for (std::size_t i = 1; i < all.size() && all.size() > 2 && !quickCheck_; ++i) {
     EngineSet pair = engineSet_;
     pair.engines = {all.front(), all[i]};
     if (runOnce(copy, pair).judgement.verdict == failure_->verdict) quickCheck_ = std::move(pair);
   }
-  if (!quickCheck_ && !criterion_.holdsFor(copy, engineSet_))
-    refuse("nothing to reduce: {} is flaky, as it did not fail in the same way twice", name);
 }
 
 bool FailureTest::stillFails(const std::string& source) const {

@@ -2,6 +2,7 @@
 // on them.
 
 #include "difftest/judge/gist.h"
+#include "difftest/judge/signature.h"
 #include "difftest/report/console.h"
 #include "difftest/tests/toy_language.h"
 
@@ -24,6 +25,46 @@ TEST_F(Verdicts, AFailureIsFlakyOnlyIfItsSignatureChanges) {
   const std::string rare = "echo >> ~/runs; [ $(wc -l < ~/runs) != 8 ] || echo odd";
   EXPECT_EQ(verdictOf(rare), "pass");
   EXPECT_THAT(judged(rare, "--repeat 4").reason, HasSubstr("it passed until attempt 3"));
+}
+
+TEST(Signature, LosesOnlyTheDetailThatVaries) {
+  EXPECT_EQ(commonSignature("wrong: status 3: no abc", "wrong: status 3: no xyz"),
+            "wrong: status 3");
+  EXPECT_EQ(commonSignature("wrong: status 3", "wrong: status 4:"), "wrong: status");
+  EXPECT_EQ(commonSignature("mismatch: rejected by b: error: x", "mismatch: rejected by b: y"),
+            "mismatch: rejected by b");
+  EXPECT_EQ(commonSignature("crash: O2: thread 17 of 20 died", "crash: O2: thread 8 of 9 died"),
+            "crash: O2: thread # of # died");
+  EXPECT_FALSE(commonSignature("crash: O2: fold", "crash: O2: inline"));
+  EXPECT_FALSE(commonSignature("crash: O2: thread 1", "crash: O3: thread 1"));
+  EXPECT_FALSE(commonSignature("mismatch: O2 in status, 1 against 0", "mismatch: O2 in stdout"));
+  EXPECT_FALSE(commonSignature("wrong: status 3:", ""));
+  EXPECT_TRUE(fitsSignature("wrong: status 3: no", "wrong: status"));
+  EXPECT_FALSE(fitsSignature("wrong: status 3: no", "wrong: status 4: no"));
+}
+
+TEST_F(Verdicts, AStatusThatVariesIsASteadyFailureInEveryCommand) {
+  const std::string garbage = "echo >> ~/runs; exit $(($(wc -l < ~/runs) % 50 + 3))";
+  configure(kReducer + std::string(R"(, "generate": ["cat", "{config}/c/one.t"])"));
+  EXPECT_EQ(signatureOf("echo filler\nif [ $E = b ]; then " + garbage + "; fi"),
+            "mismatch: b in status");
+  EXPECT_EQ(difftest("reproduce c/one.t").out, "mismatch: b in status\n");
+  EXPECT_EQ(difftest("reduce c/one.t -o small.t").status, 0);
+  EXPECT_THAT(read("small.t"), Not(HasSubstr("filler")));
+  EXPECT_EQ(difftest("fuzz --count 1 --out found").status, 1);
+  EXPECT_EQ(shell("cat found/mismatch-*.t").out, read("small.t"));
+
+  write("e.json", R"({"extension": ".t", "engines": {"a": {"run": ["sh", "{sprout}"]}}})");
+  write("v1", "true");
+  for (const char* version : {"v2", "v3"}) write(version, garbage);
+  EXPECT_THAT(difftest("bisect versions c/one.t v1 v2 v3").out, HasSubstr("broken by v2"));
+}
+
+TEST_F(Verdicts, ACampaignFindsARareBugBehindManyHitsOfACommonOne) {
+  configure(kReducer +
+            std::string(R"j(, "generate": ["sh", "-c", "echo echo '$E' $(({seed} / 11))"])j"));
+  difftest("fuzz --seed 0 --count 12 -j 1 --out found --json r.json");
+  EXPECT_EQ(loadReport(path("r.json")).cases.size(), 2U);
 }
 
 TEST_F(Verdicts, TheSignatureNamesTheUnexpectedOrElseTheMinority) {
