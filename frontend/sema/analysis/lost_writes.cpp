@@ -21,6 +21,21 @@ bool startsWith(Fields path, Fields prefix) {
   return prefix.size() <= path.size() && std::ranges::equal(path.first(prefix.size()), prefix);
 }
 
+// The `value` of `value?`, `value.unwrap()` or `value.expect(…)`; null for any other node.
+const Expr* unwrappedBy(const ir::Program& program, const Expr& expr) {
+  if (const auto* match = expr.as<ir::Match>()) {
+    const bool isTry = match->arms.size() == 2 && match->arms[0].body->is<ir::Read>() &&
+                       match->arms[1].body->is<ir::Return>();
+    return isTry ? match->subject : nullptr;
+  }
+  const auto* call = expr.as<ir::Call>();
+  if (call == nullptr || !callsPureLibrary(program, expr)) return nullptr;
+  const std::string_view name = program.symbols.text(program.functions[call->function].name);
+  const bool unwraps = name == "unwrap" || name == "expect" ||
+                       call->function == program.known(ir::KnownFunction::ExpectShowingError);
+  return unwraps ? call->arguments.front() : nullptr;
+}
+
 // The targets of a body, and what its `&mut` bindings point to.
 class Targets {
  public:
@@ -38,6 +53,11 @@ class Targets {
     while (lenderOf(id)) id = lenderOf(id);
     return targets_[id].local;
   }
+  // Whether the variable starts as a copy of another value, and no call takes a value from it.
+  bool isIdleCopy(ir::LocalId local) const {
+    return locals_[local].isCopy && !locals_[local].yieldsValues;
+  }
+  void noteValueTakenFrom(TargetId id) { locals_[variableOf(id)].yieldsValues = true; }
   // The closure that a variable holds, if that is always the same one.
   ir::FunctionId closureIn(const Expr& callee) const {
     const auto* read = callee.as<ir::Read>();
@@ -61,7 +81,22 @@ class Targets {
     std::vector<TargetId> targets;
     TargetId lender;
     ir::FunctionId closure;
+    bool isCopy = true;  // Which holds for parameters.
+    bool yieldsValues = false;
   };
+
+  // Whether the value is kept in some place, as `xs[i]` and `map.get(key).unwrap()` are.
+  bool hasOriginal(const Expr& value) const {
+    if (const Expr* inner = unwrappedBy(program_, value)) return hasOriginal(*inner);
+    if (const auto* block = value.as<ir::Block>())
+      return block->result != nullptr && hasOriginal(*block->result);
+    if (const auto* call = value.as<ir::Call>()) {
+      return callsPureLibrary(program_, value) && program_.is(value.type, ir::KnownData::Option) &&
+             !call->arguments.empty() && hasOriginal(*call->arguments.front());
+    }
+    const ir::LocalId local = ir::localOf(value);
+    return local && (body_.locals[local].name || locals_[local].isCopy || value.is<ir::Index>());
+  }
 
   bool isFollowed(ir::LocalId id) const {
     if (!in(id).empty()) return true;
@@ -84,7 +119,7 @@ class Targets {
   }
 
   void bind(ir::LocalId local, const Expr& value) {
-    if (const auto* closure = value.as<ir::Closure>()) locals_[local].closure = closure->function;
+    locals_[local].isCopy = hasOriginal(value);
     const auto* lend = value.as<ir::Lend>();
     if (lend == nullptr) return;
     locals_[local].lender = of(*lend->place);
@@ -93,9 +128,12 @@ class Targets {
 
   void collect(const Expr& expr) {
     if (const Expr* place = ir::changedPlace(expr)) of(*place);
-    if (const auto* let = expr.as<ir::Let>()) bind(let->local, *let->value);
-    if (const auto* match = expr.as<ir::Match>();
-        match != nullptr && match->subject->is<ir::Lend>()) {
+    if (const auto* let = expr.as<ir::Let>()) {
+      bind(let->local, *let->value);
+      if (const auto* closure = let->value->as<ir::Closure>())
+        locals_[let->local].closure = closure->function;
+    }
+    if (const auto* match = expr.as<ir::Match>()) {
       for (const ir::Arm& arm : match->arms)
         ir::forEachBinding(*arm.pattern, [&](ir::LocalId local) { bind(local, *match->subject); });
     }
@@ -124,12 +162,16 @@ class Liveness {
     do {
       live_ = {};
       lost_.clear();
+      lostIfCopy_.clear();
       hasLoopGrown_ = false;
       visit(*body_.root);
-    } while (hasLoopGrown_ && !lost_.empty());
-    std::ranges::stable_sort(
-        lost_, {}, [](LostWrite each) { return std::pair(each.variable, each.span.begin); });
-    const auto repeats = std::ranges::unique(lost_, {}, &LostWrite::variable);
+    } while (hasLoopGrown_ && !(lost_.empty() && lostIfCopy_.empty()));
+    for (const LostWrite write : lostIfCopy_) {
+      if (targets_.isIdleCopy(write.variable)) lost_.push_back(write);
+    }
+    const auto key = [](LostWrite each) { return std::pair(each.variable, each.span.begin); };
+    std::ranges::stable_sort(lost_, {}, key);
+    const auto repeats = std::ranges::unique(lost_, {}, key);
     lost_.erase(repeats.begin(), repeats.end());
     return std::move(lost_);
   }
@@ -137,6 +179,8 @@ class Liveness {
  private:
   void visit(const Expr& expr, bool isDiscarded = false) {
     isDiscarded = isDiscarded || expr.type == ir::kUnit;
+    if (const Expr* checked = isDiscarded ? unwrappedBy(program_, expr) : nullptr)
+      checkedForSuccess_.insert(checked);
     visitInline([&](const auto& node) { visit(node, expr, isDiscarded); }, expr.node);
   }
 
@@ -258,7 +302,11 @@ class Liveness {
   }
 
   void visitCall(const Expr& call, ir::ExprList arguments, bool isDiscarded) {
-    const ArgumentSet unread = isDiscarded ? unreadLoans(call, arguments) : 0;
+    // A standard function that changes its argument and gives a `bool` tells whether it did.
+    const bool tellsSuccess = checkedForSuccess_.contains(&call) ||
+                              (call.type == ir::kBool && callsPureLibrary(program_, call));
+    const ArgumentSet unread = isDiscarded ? unreadLoans(call, arguments, lost_) : 0;
+    if (!isDiscarded && tellsSuccess) unreadLoans(call, arguments, lostIfCopy_);
     const auto* direct = call.as<ir::Call>();
     // Finding a key leads to an index into the map, which is the real read or write.
     const bool findsKey =
@@ -271,6 +319,8 @@ class Liveness {
     for (std::size_t position = arguments.size(); position-- > 0;) {
       const Expr& argument = *arguments[position];
       if (const auto* lend = argument.as<ir::Lend>()) {
+        const TargetId target = targets_.of(*lend->place);
+        if (target && !isDiscarded && !tellsSuccess) targets_.noteValueTakenFrom(target);
         visitIndices(*lend->place);
       } else if (findsKey && position == 0 && ir::isPlace(argument)) {
         visitIndices(argument);
@@ -281,8 +331,9 @@ class Liveness {
     if (const auto* indirect = call.as<ir::ValueCall>()) visit(*indirect->callee);
   }
 
-  // The `&mut` arguments whose values have no effect, either in the call or after it.
-  ArgumentSet unreadLoans(const Expr& call, ir::ExprList arguments) {
+  // The `&mut` arguments whose values have no effect, either in the call or after it. If the call
+  // changes one, it is added to `lost`.
+  ArgumentSet unreadLoans(const Expr& call, ir::ExprList arguments, std::vector<LostWrite>& lost) {
     using enum CallEffects::Effect;
     ArgumentSet dead = 0;
     ArgumentSet alive = 0;
@@ -300,7 +351,7 @@ class Liveness {
       const ArgumentSet bit = argumentBit(position);
       if ((dead & bit) == 0 || !effects_.mayHave(Change, call, closure, bit)) continue;
       const TargetId target = targets_.of(*arguments[position]->as<ir::Lend>()->place);
-      lost_.push_back({targets_.variableOf(target), call.span});
+      lost.push_back({targets_.variableOf(target), call.span});
       break;
     }
     return effects_.mayHave(Assert, call, closure, dead) ? 0 : dead;
@@ -363,7 +414,9 @@ class Liveness {
   HashMap<const Expr*, BitSet> atLoopStart_;
   bool hasLoopGrown_ = false;
   ir::LocalId ignored_;  // Reads of this variable do not count for now.
+  HashSet<const Expr*> checkedForSuccess_;
   std::vector<LostWrite> lost_;
+  std::vector<LostWrite> lostIfCopy_;
 };
 
 }  // namespace

@@ -7,6 +7,9 @@
 // is written on its own, and takes all elements of an array as one. A write through a `&mut`
 // binding counts as a write to the place that was lent, and so does a call that only changes its
 // `&mut` argument. Where in doubt it takes a value as read, so there are no false alarms.
+//
+// A call whose result only tells of success, such as `account.withdraw(5)?;`, is often made for
+// that answer. It counts only if its variable is a copy that no other call takes a value from.
 
 #include <vector>
 
@@ -20,7 +23,7 @@ struct LostWrite {
   Span span;
 };
 
-// The first lost write to each variable.
+// In the order of their variables, and then of the source.
 std::vector<LostWrite> findLostWrites(const ir::Program& program, const ir::Function& function,
                                       const ir::Body& body, CallEffects& effects);
 
