@@ -113,12 +113,14 @@ void BodyChecker::rejectVariablesNamedAsVariants() {
     if (type.kind != ir::TypeKind::Data) continue;
     const auto index = items_.members.variant(type.data(), name.symbol);
     if (!index || !program_.data[type.data()].isEnum) continue;
+    // As in rustc: a bare name could not have been meant as a variant that has fields.
+    if (variantOf({type.data(), *index}).style != ir::FieldStyle::None) continue;
     const std::string_view owner = items_.text(program_.data[type.data()].name);
     report(Diag::VariableNamedAsVariant, name.span,
            "`{}` is a new variable here, which matches any `{}`, but a variant has the same name",
            items_.text(name.symbol), owner)
-        .help("to match the variant, write `{}::{}{}`; otherwise give the variable another name",
-              owner, items_.text(name.symbol), anyFields(variantOf({type.data(), *index})));
+        .help("to match the variant, write `{}::{}`; otherwise give the variable another name",
+              owner, items_.text(name.symbol));
   }
 }
 
