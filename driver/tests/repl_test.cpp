@@ -70,6 +70,12 @@ f(); g()
                                    "([1], 1): ([i64], i64)", HasSubstr("unclosed")));
 }
 
+TEST_F(Repl, AdviceKnowsThatLaterEntriesMayReadAVariable) {
+  const std::string shown = shell("echo 'let xs = [1]; xs.push(2);' | sprout repl 2>&1").out;
+  EXPECT_THAT(shown, HasSubstr("declare `xs` as `mut`"));
+  EXPECT_THAT(shown, testing::Not(HasSubstr("nothing reads")));
+}
+
 TEST_F(Repl, LaterDefinitionsHideEarlierOnesAndLaterImplsApply) {
   write("point.spr", "struct Point { x: i64 }\nfn origin() -> Point { Point { x: 0 } }\n");
   EXPECT_EQ(transcript(R"(

@@ -49,6 +49,12 @@ class ChangeAdviser {
       change.error->suggestions = advice.ifLost = advice.ifRead;
       return advice;
     }
+    // A REPL entry is all the name of its function, and later entries may read its variables.
+    if (binder.kind == Binder::Kind::Let && body_.function != nullptr &&
+        body_.function->name.span.contains(variable.name.span)) {
+      change.error->suggestions = advice.ifLost = advice.ifRead;
+      return advice;
+    }
 
     const VariableId original = sourceOf(binder);
     const bool isCopy = !variable.isLent && (original || binder.kind != Binder::Kind::Let);

@@ -93,6 +93,11 @@ const Expr* Parser::parseBinary(const Expr* left, Infix infix, Structs structs) 
   if (doubled && (at(Tok::Plus) || (at(Tok::Minus) && kindAhead(1) == Tok::Semicolon))) {
     return parseIncrement(left, mark, *infix.op);
   }
+  if (doubled && at(Tok::Star)) {
+    report(Diag::UnsupportedSyntax, mark.span.to(current().span), "there is no `**` operator")
+        .help("for a power, call `pow`, or `powf` on a float; to multiply, write one `*`");
+    advance();
+  }
   const auto tighter = static_cast<Precedence>(static_cast<int>(infix.precedence) + 1);
   const Expr* right = parseOperators(tighter, structs);
   if (infix.precedence == Precedence::Comparison &&
