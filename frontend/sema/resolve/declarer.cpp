@@ -356,6 +356,7 @@ Meaning Declarer::declare(const syntax::ExternItem& node, const syntax::Item& /*
       ir::Function& function = program_.functions[*id];
       function.kind = ir::FunctionKind::Written;
       function.linkName = function.name;
+      function.panicsAtCaller = true;
     }
     applyAttributes(items_, *member, location.module, meaning);
   }
