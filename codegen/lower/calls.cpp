@@ -15,6 +15,19 @@ Reg addressForCallee(Emitter& e, const Value& argument) {
   return inMemory(e, snapshot(e, argument)).address;
 }
 
+// Returns `calls + 1`. Now and then the runtime checks that the recursion is not endless.
+Reg countLoopedCall(Emitter& e, Reg calls, const std::string& function) {
+  constexpr std::uint64_t kInterval = 65536;
+  Reg next = e.exact(LLVMAdd, calls, e.i64(1));
+  if (function.empty()) return next;
+  Reg intoInterval = e.binary(LLVMURem, next, e.i64(kInterval));
+  e.when(e.compare(LLVMIntEQ, intoInterval, e.i64(0)), Odds::Unlikely, [&] {
+    Reg name = e.module().addGlobal("name", {function + '\0'}, 1, Access::ReadOnly);
+    e.callRuntime("check_looped_recursion", {name, e.binary(LLVMUDiv, calls, e.i64(kInterval))});
+  });
+  return next;
+}
+
 }  // namespace
 
 // The values are evaluated first, and then the Lends are reached.
@@ -239,7 +252,11 @@ bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
     initialise(e_, built, hole_);
     nextHole = fieldOf(e_, built, record->variant, open).address;
   }
-  if (nextHole != nullptr) next.add(nextHole);
+  if (nextHole != nullptr) {
+    Reg cells = iterations_.values[next.size()];
+    next.add(record != nullptr ? countLoopedCall(e_, cells, function_.sourceName) : cells);
+    next.add(nextHole);
+  }
   releaseOnWayTo(exit_);
   e_.repeat(iterations_, next);
   return true;

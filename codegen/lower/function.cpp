@@ -76,6 +76,7 @@ void FunctionLowering::bindParameters() {
     Regs first(rest);
     if (function_.buildsResultInLoop) {
       firstResult_ = newVariable(e_, function_.result());
+      first.add(e_.i64(0));  // Counts the cells that have been built.
       first.add(firstResult_.address);
     }
     iterations_ = e_.beginCycle(first);

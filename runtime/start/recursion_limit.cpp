@@ -9,6 +9,7 @@
 
 #include "runtime/memory/heap_control.h"
 #include "runtime/process/failure.h"
+#include "runtime/process/report.h"
 #include "runtime/start/stack.h"
 
 namespace sprout::runtime {
@@ -59,6 +60,15 @@ void checkDescent() {
 void limitMemoryOfRecursion() {
   descent = {};
   observeHeapGrowth(requestedStackSize() ? nullptr : checkDescent);
+}
+
+void sprout_check_looped_recursion(const char* function, std::int64_t earlierChecks) {
+  static std::int64_t residentAtFirst = 0;
+  if (requestedStackSize()) return;
+  const std::int64_t resident = residentMemory();
+  if (earlierChecks == 0) residentAtFirst = resident;
+  if (resident - residentAtFirst > kMaxGainOfDescent)
+    exitWith(kFatalStatus, {kStackOverflowReport, " in `", function, "`"});
 }
 
 }  // namespace sprout::runtime
