@@ -1,5 +1,6 @@
 #include "difftest/fuzz/reduction.h"
 
+#include "difftest/judge/signature.h"
 #include "difftest/reduce/failure_test.h"
 #include "difftest/reduce/reducer.h"
 #include "difftest/reduce/tidy.h"
@@ -60,12 +61,16 @@ bool reduceInServer(Screener& screener, Progress& progress, const ServerEngines&
       isSlow && progress.verdict() != Verdict::Timeout ? kSecondsToRun : kSecondsToTry;
   const Judgement failure = screener.screen(progress.best(), all, seconds);
   if (passes(failure.verdict)) return false;
+  // A second attempt shows which details of the signature are garbage.
+  const std::string signature =
+      commonSignature(failure.signature, screener.screen(progress.best(), all, seconds).signature)
+          .value_or(failure.signature);
   const ServerEngines witnesses =
       cheapestWitnesses(screener, progress.best(), failure.verdict, all, seconds);
   Stopwatch sinceSaved;
   const auto stillFails = [&](const std::string& source) {
     return screener.screen(source, witnesses, seconds).verdict == failure.verdict &&
-           screener.screen(source, all, seconds).signature == failure.signature;
+           fitsSignature(screener.screen(source, all, seconds).signature, signature);
   };
   const auto saveNowAndThen = [&](const std::string& source) {
     if (sinceSaved.seconds() < kSecondsBetweenSaves) return;

@@ -3,6 +3,7 @@
 #include "difftest/feedback/kept_inputs.h"
 #include "difftest/fuzz/reduction.h"
 #include "difftest/fuzz/rewrite_check.h"
+#include "difftest/judge/signature.h"
 #include "difftest/mutate/token_edits.h"
 #include "difftest/mutate/typed_edits.h"
 #include "difftest/reduce/reducer.h"
@@ -173,11 +174,11 @@ class SproutSource : public ProgramSource {
         .process.succeeded();
   }
 
-  // The frontend accepts it and it ends soon, or something crashes.
+  // The frontend accepts it and it ends soon on the slowest engine, or something crashes.
   bool isWorthRunning(const std::string& source) {
     if (reachesOutside(source)) return false;
     const Verdict verdict =
-        screener_.screen(source, {ServerEngine::Interp}, kSecondsForEdited).verdict;
+        screener_.screen(source, {ServerEngine::Plain}, kSecondsForEdited).verdict;
     return verdict == Verdict::Pass || verdict == Verdict::Crash;
   }
 
@@ -239,7 +240,7 @@ class SproutSource : public ProgramSource {
     const std::string& signature = whole.program.screening->signature;
     const auto stillFails = [&](const std::string& original) {
       std::optional<RewriteCheck> check = checkRewrite(screener_, original, *rewrite_, seed_);
-      if (!check || check->program.screening->signature != signature) return false;
+      if (!check || !fitsSignature(check->program.screening->signature, signature)) return false;
       rewriteCheck_ = std::move(check);
       return true;
     };
