@@ -5,6 +5,8 @@
 #include "frontend/base/support/internal_error.h"
 #include "frontend/ir/clone.h"
 #include "frontend/ir/printer.h"
+#include "frontend/passes/copies/copy_sites.h"
+#include "frontend/passes/copies/copy_warnings.h"
 #include "frontend/passes/instances/mangler.h"
 #include "frontend/passes/normal_body.h"
 #include "frontend/passes/ownership.h"
@@ -41,6 +43,20 @@ class Compiler::State : public ir::Program::Supplier {
   void compileBodies(const sema::Declared& declared) {
     for (const ir::ConstantId constant : declared.constants) bodies.constantValue(constant, {});
     for (const ir::FunctionId function : declared.functions) bodies.compileFunction(function);
+  }
+
+  void examineCopies() {
+    // Closures are not among the declared functions, and have the module of their parent.
+    std::vector<ir::FunctionId> own;
+    for (const ir::FunctionId id : program.functions.ids()) {
+      const ir::Function& function = program.functions[id];
+      if (program.hasBody(id) && !function.panicsAtCaller &&
+          program.modules[function.module].root == root)
+        own.push_back(id);
+    }
+    ir::warnOfRepeatedCopies(program, layouts, own, main, diagnostics);
+    if (!options.countsCopies) return;
+    for (const ir::FunctionId id : own) ir::markCopySites(program, program.requireBody(id).body);
   }
 
   void supplyBody(ir::FunctionId function) override {
@@ -149,7 +165,10 @@ bool Compiler::check(std::string path, std::string text) {
   state.endPhase("resolve");
   state.compileBodies(state.declared);
   // A body with an error is not looked at whole, and may be what uses an import.
-  if (!state.diagnostics.hasErrors()) state.items.names.warnOfUnusedImports();
+  if (!state.diagnostics.hasErrors()) {
+    state.items.names.warnOfUnusedImports();
+    state.examineCopies();
+  }
   state.endPhase("check");
   return !state.diagnostics.hasErrors();
 }

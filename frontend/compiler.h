@@ -38,6 +38,7 @@ struct CompilerOptions {
   std::uint32_t depthLimit = ir::kDefaultDepthLimit;
   bool makesLibrary = false;
   sema::Tracing tracing = sema::Tracing::Off;
+  bool countsCopies = false;
   sema::Observer* observer = nullptr;  // Optional.
   // Told of each phase as it ends. Optional.
   std::function<void(std::string_view phase)> onPhaseEnd;

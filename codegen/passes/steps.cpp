@@ -15,6 +15,7 @@
 #include "frontend/passes/optimise/borrowing.h"
 #include "frontend/passes/optimise/field_moves.h"
 #include "frontend/passes/optimise/fusion.h"
+#include "frontend/passes/optimise/map_lookups.h"
 #include "frontend/passes/optimise/partial_copies.h"
 #include "frontend/passes/ownership.h"
 
@@ -51,6 +52,10 @@ void fuseLoops(MonoProgram& mono, MonoFunction& function) {
   ir::fuseLoops(mono.program, mono.layouts, function.body, ir::Overflows::MayWait);
 }
 
+void reuseLookups(MonoProgram& mono, MonoFunction& function) {
+  ir::reuseMapLookups(mono.program, function.body);
+}
+
 void narrowCopies(MonoProgram& mono, MonoFunction& function) {
   ir::narrowCopies(mono.program, mono.layouts, function.body);
 }
@@ -77,13 +82,15 @@ auto unlessShared(void (*run)(MonoProgram&, MonoFunction&)) {
 
 std::vector<Pass> standardPasses(unsigned level) {
   const Pass ownership{"ownership", countReferences, Pass::Kind::Required};
-  // These two decide how a program's time grows, which must not depend on the level.
+  // These decide how a program's time grows, which must not depend on the level.
   if (level == 0) {
-    return {{"narrow-copies", narrowCopies, Pass::Kind::Required},
+    return {{"reuse-lookups", reuseLookups, Pass::Kind::Required},
+            {"narrow-copies", narrowCopies, Pass::Kind::Required},
             {"move-fields", moveFields, Pass::Kind::Required},
             ownership};
   }
   std::vector<Pass> passes = {
+      {.name = "reuse-lookups", .run = reuseLookups},
       {.name = "narrow-copies", .run = narrowCopies},
       {.name = "inline", .run = inlineCallees, .prepare = analyseCalls},
       {.name = "specialise-on-closures",

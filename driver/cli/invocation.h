@@ -53,6 +53,7 @@ struct Invocation {
 
   bool interpret = false;
   bool plain = false;
+  bool countsCopies = false;
   std::optional<std::string> output;
   std::optional<Stage> emit;
   bool checkOnly = false;

@@ -27,6 +27,8 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text) { it.interpret = true; }},
     {"--plain", "", RunOptions, "Run in the interpreter with all its shortcuts off",
      [](Invocation& it, Text) { it.interpret = it.plain = true; }},
+    {"--copies", "", RunOptions, "At exit, print the positions whose writes copied the most bytes",
+     [](Invocation& it, Text) { it.countsCopies = true; }},
 
     {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
      [](Invocation& it, Text value) { it.output = parseNonEmpty(value); }},

@@ -73,6 +73,7 @@ CompilerOptions Compilation::compilerOptions() {
   options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
   if (invocation_.emit == Stage::Rust) options.observer = &recording_;
   options.tracing = invocation_.tracing;
+  options.countsCopies = invocation_.countsCopies;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
   return options;
 }

@@ -334,5 +334,27 @@ TEST_F(Command, FindsTheLibraryAndTheExamplesFormatted) {
   EXPECT_EQ(succeeds("cd '" SPROUT_SOURCE_DIR "' && sprout fmt --check runtime/std examples"), "");
 }
 
+TEST_F(Command, CopiesAreChargedToTheStatementThatWrites) {
+  write("a.spr", R"(fn one() -> i64 {
+    return 1;
+}
+fn main() {
+    let mut xs = [0; 100];
+    let mut kept = [xs];
+    for _ in 0..3 {
+        xs.push(one());
+        kept.push(xs);
+    }
+    kept[3][0] = xs[0];
+    std::process::exit(kept.len() - xs[102] - 3);
+})");
+  for (const std::string engine : {"", "-O0", "--interp"}) {
+    EXPECT_EQ(succeeds("sprout run --copies " + engine + " a.spr 2>&1"),
+              "  bytes copied        copies  at\n"
+              "          2424             3  a.spr:8:12\n"
+              "           824             1  a.spr:11:5\n");
+  }
+}
+
 }  // namespace
 }  // namespace sprout::driver

@@ -14,6 +14,7 @@
 #include "runtime/primitives/sort.h"
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
+#include "runtime/process/copy_report.h"
 #include "runtime/process/output.h"
 
 namespace sprout::runtime {
@@ -144,6 +145,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(variable),
     SPROUT_ROW(seconds),
     SPROUT_ROW(swap_tracing),
+    SPROUT_ROW(swap_copy_site),
     SPROUT_ROW(append_text),
     SPROUT_ROW(append_char),
     SPROUT_ROW(slice_text),

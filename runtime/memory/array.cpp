@@ -5,6 +5,7 @@
 
 #include "runtime/memory/heap_control.h"
 #include "runtime/memory/system_memory.h"
+#include "runtime/process/copy_report.h"
 #include "runtime/process/short_bytes.h"
 
 namespace sprout::runtime {
@@ -70,6 +71,7 @@ void retainElements(const ElementType& type, char* first, std::int64_t count) {
 
 Array* copyOfShared(Array* array, const ElementType& type, std::int64_t capacity) {
   --array->count;
+  if (countCopy != nullptr) countCopy(array->length * type.size);
   return copyOfRange(array, type, 0, array->length, capacity);
 }
 

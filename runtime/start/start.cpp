@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "runtime/memory/heap_control.h"
+#include "runtime/process/copy_report.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
 #include "runtime/start/recursion_limit.h"
@@ -37,6 +38,11 @@ int statusAfterHeapChecks(int status) {
   return kLeakStatus;
 }
 
+int finishProgram(int status) {
+  if (reportCopies != nullptr) reportCopies();
+  return finishOutput(status);
+}
+
 void enterProgram(void* status) {
   *static_cast<std::uint8_t*>(status) = runningEngine->enter(runningEngine->context);
 }
@@ -50,13 +56,13 @@ void survivePanics() { survivesPanics = true; }
 void endPanickedProgram() {
   if (survivesPanics || heapMode() == HeapMode::Checked) abandonLiveObjects();
   if (survivesPanics) abandonProgramStack();
-  finishOutput(kPanicStatus);
+  finishProgram(kPanicStatus);
   std::fflush(nullptr);  // For the files that C code has written.
   _exit(kPanicStatus);
 }
 
 void exitProgram(int status) {
-  status = finishOutput(status);
+  status = finishProgram(status);
   if (survivesPanics) _exit(status);
   std::exit(status);
 }
@@ -71,7 +77,7 @@ int runProgram(const Engine& engine, std::span<const char* const> arguments) {
   std::uint8_t status = kPanicStatus;
   runOnProgramStack(enterProgram, &status);
   runningEngine = nullptr;
-  return statusAfterHeapChecks(finishOutput(status));
+  return statusAfterHeapChecks(finishProgram(status));
 }
 
 }  // namespace sprout::runtime

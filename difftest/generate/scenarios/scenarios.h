@@ -17,6 +17,7 @@ Code ownershipStress(Generator& g);
 Code treeRewrite(Generator& g);
 Code moveOnlyStatements(Generator& g);
 Code callShapes(Generator& g);
+Code mapEntries(Generator& g);
 Code largeCount(Generator& g);
 Code longLoop(Generator& g);
 Code operatorSweep(Generator& g);

@@ -4,6 +4,7 @@
 #include "frontend/passes/normal_body.h"
 #include "frontend/passes/optimise/field_moves.h"
 #include "frontend/passes/optimise/fusion.h"
+#include "frontend/passes/optimise/map_lookups.h"
 #include "frontend/passes/optimise/partial_copies.h"
 #include "frontend/passes/ownership.h"
 
@@ -50,6 +51,7 @@ Optimiser::Prepared& Optimiser::prepare(Instance instance) {
   entry = std::make_unique<Prepared>();
   Prepared& prepared = *entry;
   prepared.body = cloneBody(program_, normalBody(program_, instance.function), instance.arguments);
+  reuseMapLookups(program_, prepared.body);
   narrowCopies(program_, layouts_, prepared.body);
   inlineCalls(program_, layouts_, prepared.body,
               [this](const CallSite& site) { return choose(site); });
