@@ -60,7 +60,7 @@ llvm::DIType* DebugTypes::scalar(ir::TypeKind kind, const std::string& name) {
                                  encoding);
 }
 
-llvm::DIType* DebugTypes::openArray(llvm::DIType* element, std::uint64_t start) {
+llvm::DIType* DebugTypes::openArray(llvm::DIType* element) {
   const auto fromObject = [&](std::initializer_list<std::uint64_t> steps) {
     llvm::SmallVector<std::uint64_t> all = {DW_OP_push_object_address, DW_OP_deref};
     all.append(steps);
@@ -69,8 +69,10 @@ llvm::DIType* DebugTypes::openArray(llvm::DIType* element, std::uint64_t start) 
   llvm::Metadata* length =
       fromObject({DW_OP_plus_uconst, offsetof(runtime::Array, length), DW_OP_deref});
   llvm::DISubrange* bounds = builder.getOrCreateSubrange(length, nullptr, nullptr, nullptr);
+  llvm::DIExpression* first =
+      fromObject({DW_OP_plus_uconst, offsetof(runtime::Array, elements), DW_OP_deref});
   return builder.createArrayType(kWord * kBits, 0, element, builder.getOrCreateArray({bounds}),
-                                 fromObject({DW_OP_plus_uconst, start}), nullptr, fromObject({}));
+                                 first, nullptr, fromObject({}));
 }
 
 bool DebugTypes::isFixed(ir::TypeId type) {
@@ -80,32 +82,50 @@ bool DebugTypes::isFixed(ir::TypeId type) {
 
 llvm::DIType* DebugTypes::array(ir::TypeId type, const std::string& name) {
   const ir::TypeId element = program.types[type].element();
-  const ir::Layout& layout = layouts_.of(element);
-  const std::uint64_t start = runtime::elementsOffset(layout.alignment);
   if (!layouts_.of(type).mayNestDeeply && isFixed(element)) {
     varying_.insert(type);
-    return openArray(of(element), start);
+    return openArray(of(element));
   }
 
-  // gdb cannot print an array whose elements vary in form. So this is a reference to an enum with
-  // a variant for each short length, and one that shows the start of any longer array.
-  llvm::DICompositeType* object = structure(nullptr, name, start + kMostShown * layout.size);
+  // gdb cannot print an array whose elements vary in form. So this is a reference to an enum, whose
+  // variants tell whether the elements follow the header or must be reached through it.
+  const ir::Layout& layout = layouts_.of(element);
+  const std::uint64_t size = runtime::elementsOffset(layout.alignment) + kMostShown * layout.size;
+  llvm::DICompositeType* object = structure(nullptr, name, size);
   llvm::DIType* reference = types_[type] =
       builder.createReferenceType(DW_TAG_reference_type, object, kWord * kBits);
+  const Case cases[] = {{byLength(structure(object, "Whole", size), element, false), 0},
+                        {byLength(structure(object, "Part", size), element, true), std::nullopt}};
+  addVariants(object, {offsetof(runtime::Array, isDisplaced), sizeof(bool)}, cases);
+  return reference;
+}
+
+// Gives `header` a variant for each short length, and one that shows the start of a longer array.
+llvm::DIType* DebugTypes::byLength(llvm::DICompositeType* header, ir::TypeId element,
+                                   bool isDisplaced) {
+  const ir::Layout& layout = layouts_.of(element);
+  const std::uint64_t start = isDisplaced ? 0 : runtime::elementsOffset(layout.alignment);
   std::vector<Case> cases;
   for (std::uint64_t length = 0; length <= kMostShown + 1; ++length) {
     const std::uint64_t shown = std::min(length, kMostShown);
-    llvm::DICompositeType* items =
-        structure(object, length > shown ? "First" : "All", start + shown * layout.size);
+    const char* name = length > shown ? "First" : "All";
+    llvm::DICompositeType* items = structure(header, name, start + shown * layout.size);
     llvm::SmallVector<llvm::Metadata*> members;
     for (std::uint64_t index = 0; index < shown; ++index)
       members.push_back(
           member(items, fmt::format("_{}", index), of(element), start + index * layout.size));
     items->replaceElements(builder.getOrCreateArray(members));
+    if (isDisplaced) {
+      llvm::DIType* reference =
+          builder.createReferenceType(DW_TAG_reference_type, items, kWord * kBits);
+      items = structure(header, name, sizeof(runtime::Array));
+      items->replaceElements(builder.getOrCreateArray(
+          {member(items, "items", reference, offsetof(runtime::Array, elements))}));
+    }
     cases.push_back({items, length > shown ? std::nullopt : std::optional(length)});
   }
-  addVariants(object, {offsetof(runtime::Array, length), kWord}, cases);
-  return reference;
+  addVariants(header, {offsetof(runtime::Array, length), kWord}, cases);
+  return header;
 }
 
 llvm::DICompositeType* DebugTypes::structure(llvm::DIScope* scope, llvm::StringRef name,
@@ -191,8 +211,7 @@ llvm::DIType* DebugTypes::describe(ir::TypeId type, const ir::Layout& layout,
   if (layout.representation == Representation::Array) return array(type, name);
   if (program.is(type, ir::KnownData::String)) {
     varying_.insert(type);
-    return openArray(builder.createBasicType("char", kBits, DW_ATE_unsigned_char),
-                     sizeof(runtime::Array));
+    return openArray(builder.createBasicType("char", kBits, DW_ATE_unsigned_char));
   }
 
   // Entered before its parts are described, as they may hold it.

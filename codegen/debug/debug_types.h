@@ -24,9 +24,10 @@ class DebugTypes {
  private:
   llvm::DIType* describe(ir::TypeId type, const ir::Layout& layout, const std::string& name);
   llvm::DIType* scalar(ir::TypeKind kind, const std::string& name);
-  llvm::DIType* openArray(llvm::DIType* element, std::uint64_t start);
+  llvm::DIType* openArray(llvm::DIType* element);
   bool isFixed(ir::TypeId type);
   llvm::DIType* array(ir::TypeId type, const std::string& name);
+  llvm::DIType* byLength(llvm::DICompositeType* header, ir::TypeId element, bool isDisplaced);
   llvm::DICompositeType* structure(llvm::DIScope* scope, llvm::StringRef name, std::uint64_t size);
   llvm::DIType* member(llvm::DIScope* owner, llvm::StringRef name, llvm::DIType* type,
                        std::uint64_t offset);

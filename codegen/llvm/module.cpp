@@ -89,15 +89,23 @@ Reg Module::addGlobal(const char* name, Image image, std::uint64_t alignment, Ac
     if (end == done) return;
     pieces.push_back(LLVMConstStringInContext2(context_, &image.bytes[done], end - done, 1));
   };
+  std::vector<std::pair<std::size_t, std::uint64_t>> ownPointers;
   for (const Image::Pointer& pointer : image.pointers) {
     addBytesUpTo(pointer.offset);
-    pieces.push_back(pointer.target);
+    if (pointer.target == nullptr) ownPointers.emplace_back(pieces.size(), pointer.ownOffset);
+    pieces.push_back(pointer.target != nullptr ? pointer.target
+                                               : LLVMConstNull(type(Kind::Pointer)));
     done = pointer.offset + bytesOf(Kind::Pointer);
   }
   addBytesUpTo(image.bytes.size());
 
   Reg contents = LLVMConstStructInContext(context_, pieces.data(), pieces.size(), 1);
   Reg global = LLVMAddGlobal(module_, LLVMTypeOf(contents), name);
+  for (const auto& [piece, offset] : ownPointers) {
+    Reg bytes = constant(Kind::I64, offset);
+    pieces[piece] = LLVMConstGEP2(type(Kind::I8), global, &bytes, 1);
+    contents = LLVMConstStructInContext(context_, pieces.data(), pieces.size(), 1);
+  }
   LLVMSetInitializer(global, contents);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   LLVMSetAlignment(global, alignment);

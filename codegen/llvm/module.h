@@ -53,7 +53,8 @@ struct AliasClass {
 struct Image {
   struct Pointer {
     std::uint64_t offset;
-    Reg target;
+    Reg target;  // If null, the pointer is to the byte of this image at `ownOffset`.
+    std::uint64_t ownOffset = 0;
   };
   std::string bytes;
   std::vector<Pointer> pointers;

@@ -97,9 +97,12 @@ void ArmBinder::aliasElements(const ir::ArrayPattern& pattern, const Value& valu
   const auto fromBack = [&](std::size_t i) {
     return e_.exact(LLVMSub, array.length(), e_.i64(count - i));
   };
+  // A guard reads lent bindings by their address, and the elements of a part may move meanwhile.
+  const bool mayMove =
+      !unshares && match_.match_.subject->is<ir::Lend>() && e_.unit.partTypes.contains(value.type);
   for (std::size_t i = 0; i < count; ++i) {
-    alias(*pattern.elements[i], array.element(i < pattern.frontCount ? e_.i64(i) : fromBack(i)),
-          unshares);
+    const Value element = array.element(i < pattern.frontCount ? e_.i64(i) : fromBack(i));
+    alias(*pattern.elements[i], mayMove ? snapshot(e_, element) : element, unshares);
   }
   const auto* rest = pattern.rest != nullptr ? pattern.rest->as<ir::BindingPattern>() : nullptr;
   if (rest == nullptr) return;

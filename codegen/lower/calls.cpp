@@ -2,9 +2,9 @@
 
 #include "codegen/lower/function.h"
 #include "codegen/lower/intrinsics.h"
+#include "codegen/values/arrays.h"
 #include "codegen/values/closures.h"
 #include "frontend/base/support/internal_error.h"
-#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 namespace {
@@ -37,7 +37,7 @@ std::vector<Value> FunctionLowering::emitOperands(ir::ExprList list, Borrows bor
   std::vector<Value> operands(list.size());
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (list[i]->is<ir::Lend>()) continue;
-    operands[i] = borrows(i) ? borrow(*list[i], temporaries) : emit(*list[i]);
+    operands[i] = borrows(i) ? borrowSteadily(*list[i], temporaries) : emit(*list[i]);
   }
   for (std::size_t i = 0; i < list.size(); ++i) {
     if (const auto* lend = list[i]->as<ir::Lend>()) operands[i] = reach(*lend->place);
@@ -127,7 +127,7 @@ Value FunctionLowering::callForeign(const ir::Expr& expr, const ir::Call& call,
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const ir::TypeKind kind = e_.type(call.arguments[i]->type).kind;
     if (kind == ir::TypeKind::Array) {
-      arguments[i] = e_.offset(e_.load(Kind::Pointer, arguments[i]), sizeof(runtime::Array));
+      arguments[i] = ArrayView(e_, valueAt(call.arguments[i]->type, arguments[i])).firstElement();
     } else if (e_.kindOf(arguments[i]) < Kind::I32) {
       arguments[i] = e_.resize(arguments[i], Kind::I32, ir::isSigned(kind));
     }
@@ -228,7 +228,14 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& cal
 // start. Returns false if `expr` is no such call.
 bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
   if (iterations_.head == nullptr) return false;
-  const auto isTailCall = [&](const ir::Expr* part) { return function_.tailCalls.contains(part); };
+  // The next iteration would overwrite the copy that `borrowSteadily` makes of such an argument.
+  const auto needsRoom = [&](const ir::Expr* argument) {
+    return e_.shape(argument->type).isInMemory && mayMove(*argument);
+  };
+  const auto isTailCall = [&](const ir::Expr* part) {
+    return function_.tailCalls.contains(part) &&
+           std::ranges::none_of(part->as<ir::Call>()->arguments, needsRoom);
+  };
   const auto* record = expr.as<ir::Construct>();
   if (record != nullptr ? std::ranges::none_of(record->fields, isTailCall) : !isTailCall(&expr)) {
     return false;

@@ -80,6 +80,8 @@ class FunctionLowering {
   // places.cpp
   bool isStaticObject(const ir::Expr& expr);
   Value borrow(const ir::Expr& expr, Temporaries& temporaries);
+  bool mayMove(const ir::Expr& place);
+  Value borrowSteadily(const ir::Expr& expr, Temporaries& temporaries);
   Value reach(const ir::Expr& place);
   Value reachLastStep(const ir::Expr& place);
   Value copyOut(const ir::Expr& path);

@@ -24,7 +24,7 @@ class IntrinsicLowering {
       case TakeLast: return takeLast();
       case AppendRange: array(0).appendRange(array(1), word(2), word(3)); break;
       case CopyRange: return array(0).copyRange(word(1), word(2));
-      case Shorten: shorten(); break;
+      case Shorten: array(0).shorten(word(1)); break;
       case SwapElements: swapElements(); break;
       case MoveElement: array(0).moveElement(word(1), word(2)); break;
       case Replace: return exchange(operands_[0], operands_[1]);
@@ -103,13 +103,6 @@ class IntrinsicLowering {
     items.unshare();
     items.setLength(last);
     return snapshot(e_, items.element(last));
-  }
-
-  void shorten() {
-    ArrayView items = array(0);
-    items.unshare();
-    items.dropElements(word(1), items.length());
-    items.setLength(word(1));
   }
 
   void swapElements() {

@@ -69,7 +69,10 @@ Value MatchLowering::view(const ir::Expr& subject) {
     return construct(e_, subject.type, 0, parts);
   }
   FunctionLowering::Temporaries none;
-  const Value value = function_.borrow(subject, none);
+  const bool hasGuard =
+      std::ranges::any_of(match_.arms, [](const ir::Arm& arm) { return arm.guard != nullptr; });
+  const Value value =
+      hasGuard ? function_.borrowSteadily(subject, none) : function_.borrow(subject, none);
   return e_.shape(value.type).parts.size() == 1 ? snapshot(e_, value) : value;
 }
 

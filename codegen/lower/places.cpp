@@ -32,6 +32,19 @@ Value FunctionLowering::borrow(const ir::Expr& expr, Temporaries& temporaries) {
   return temporaries.emplace_back(emit(expr));
 }
 
+// Whether the place may lie among the elements of a part: see runtime/memory/parts.h.
+bool FunctionLowering::mayMove(const ir::Expr& place) {
+  if (const auto* field = place.as<ir::Field>()) return mayMove(*field->base);
+  const auto* step = place.as<ir::Index>();
+  return step != nullptr && e_.unit.partTypes.contains(step->base->type);
+}
+
+// For a value that is still needed after other code has run.
+Value FunctionLowering::borrowSteadily(const ir::Expr& expr, Temporaries& temporaries) {
+  const Value value = borrow(expr, temporaries);
+  return mayMove(expr) ? snapshot(e_, value) : value;
+}
+
 Value FunctionLowering::reach(const ir::Expr& place) {
   if (e_.isDead()) return valueAt(place.type, e_.poison(Kind::Pointer));
   Value value = reachLastStep(place);

@@ -67,13 +67,9 @@ Reg WitnessTables::fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uin
   return e.element(start, offset, 1);
 }
 
-Reg WitnessTables::elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) {
+Reg WitnessTables::elementAddress(Emitter& e, ir::TypeId element, Reg first, Reg index) {
   if (!e.shape(element).isOpaque)
-    return e.unit.fixedLayouts.elementAddress(e, element, array, index);
-  Reg offset = ask(e, element, [&](ir::TypeId concrete) {
-    return e.i64(runtime::elementsOffset(e.layout(concrete).alignment));
-  });
-  Reg first = e.element(array, offset, 1);
+    return e.unit.fixedLayouts.elementAddress(e, element, first, index);
   return e.element(first, e.exact(LLVMMul, index, sizeOf(e, element)), 1);
 }
 

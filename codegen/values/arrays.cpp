@@ -11,11 +11,17 @@ namespace {
 // No array takes this many bytes, so adding to an index or doubling it never overflows.
 constexpr std::uint64_t kLengthLimit = std::uint64_t{1} << 57;
 
-void writeRetainElements(Emitter& e, ir::TypeId element) {
-  e.count(e.i64(0), e.parameter(2), [&](Reg index) {
-    retain(e, valueAt(element, e.element(e.parameter(1), index, e.layout(element).size)));
-  });
-  e.leave({});
+// One of the functions of a runtime::ElementType.
+Reg glueForEach(Emitter& e, std::string_view role, ir::TypeId element,
+                void (*visit)(Emitter&, const Value&)) {
+  const auto write = [element, visit](Emitter& inner) {
+    inner.count(inner.i64(0), inner.parameter(2), [&](Reg index) {
+      Reg address = inner.element(inner.parameter(1), index, inner.layout(element).size);
+      visit(inner, valueAt(element, address));
+    });
+    inner.leave({});
+  };
+  return e.unit.glue({role, element, {{Kind::Pointer, Kind::Pointer, Kind::I64}}}, write).function;
 }
 
 Reg describeKnownElements(Emitter& e, ir::TypeId array) {
@@ -27,10 +33,13 @@ Reg describeKnownElements(Emitter& e, ir::TypeId array) {
     image.write(offsetof(ElementType, size), sizeof(std::size_t), layout.size);
     image.write(offsetof(ElementType, alignment), sizeof(std::size_t), layout.alignment);
     if (!layout.isTrivial) {
-      const Callee retainer =
-          e.unit.glue({"retain_elements", element, {{Kind::Pointer, Kind::Pointer, Kind::I64}}},
-                      [element](Emitter& inner) { writeRetainElements(inner, element); });
-      image.pointers.push_back({offsetof(ElementType, retain), retainer.function});
+      image.pointers.push_back(
+          {offsetof(ElementType, retain), glueForEach(e, "retain_elements", element, retain)});
+    }
+    if (!layout.isTrivial && e.unit.partTypes.contains(array)) {
+      const auto release = [](Emitter& inner, const Value& value) { drop(inner, value); };
+      image.pointers.push_back(
+          {offsetof(ElementType, release), glueForEach(e, "release_elements", element, release)});
     }
     return e.module().addGlobal("elements", image, alignof(ElementType), Access::ReadOnly);
   });
@@ -43,9 +52,8 @@ Reg describeElements(Emitter& e, ir::TypeId array) {
 
 }  // namespace
 
-Reg FixedLayouts::elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) {
+Reg FixedLayouts::elementAddress(Emitter& e, ir::TypeId element, Reg first, Reg index) {
   const ir::Layout& layout = e.layout(element);
-  Reg first = e.offset(array, runtime::elementsOffset(layout.alignment));
   return layout.size == 0 ? first : e.element(first, index, layout.size);
 }
 
@@ -105,8 +113,17 @@ void ArrayView::setLength(Reg length) {
            e_.unit.shapes.headerAlias(type_));
 }
 
+Reg ArrayView::firstElement() const {
+  if (!e_.unit.partTypes.contains(type_)) {
+    return e_.offset(word_, runtime::elementsOffset(e_.layout(elementType_).alignment));
+  }
+  return e_.load(Kind::Pointer, e_.offset(word_, offsetof(runtime::Array, elements)),
+                 e_.unit.shapes.headerAlias(type_));
+}
+
 Value ArrayView::element(Reg index) const {
-  return valueAt(elementType_, e_.on(elementType_).elementAddress(e_, elementType_, word_, index));
+  return valueAt(elementType_,
+                 e_.on(elementType_).elementAddress(e_, elementType_, firstElement(), index));
 }
 
 void ArrayView::checkIndex(Reg index, Span span) const {
@@ -115,7 +132,7 @@ void ArrayView::checkIndex(Reg index, Span span) const {
 }
 
 Value ArrayView::copyRange(Reg start, Reg end) const {
-  Reg word = e_.callRuntime("array_copy_range", {word_, describeElements(e_, type_), start, end},
+  Reg word = e_.callRuntime("array_part", {word_, describeElements(e_, type_), start, end},
                             {Kind::Pointer})[0];
   return valueOf(type_, {word});
 }
@@ -147,6 +164,14 @@ void ArrayView::unshare() {
   if (isUnshared_) return;
   word_ = e_.unless(e_.invert(isUnique(e_, value())), word_,
                     [&] { return replace("array_unshare", {}, RuntimeRole::SlowPath); });
+}
+
+void ArrayView::shorten(Reg length) {
+  word_ = e_.unless(e_.invert(isUnique(e_, value())), word_, [&] {
+    return replace("array_unshare_start", {length}, RuntimeRole::SlowPath);
+  });
+  dropElements(length, this->length());
+  setLength(length);
 }
 
 void ArrayView::reserve(Reg more) {

@@ -21,6 +21,8 @@ class ArrayView {
 
   Value value() const { return valueOf(type_, {word_}); }
   Reg length() const;
+  // These hold until any array is written or released, or while this one is unshared.
+  Reg firstElement() const;
   Value element(Reg index) const;
   void checkIndex(Reg index, Span span) const;
   Value copyRange(Reg start, Reg end) const;
@@ -30,6 +32,7 @@ class ArrayView {
   // Unshares, and makes room for `more` elements.
   void reserve(Reg more);
   void setLength(Reg length);
+  void shorten(Reg length);
   void push(const Value& element);
   void appendRange(const ArrayView& source, Reg start, Reg end);
   void moveElement(Reg from, Reg to);

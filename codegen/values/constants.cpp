@@ -105,6 +105,7 @@ Reg Constants::newArray(const ir::Layout& element, std::uint64_t length,
   Image image = staticObject(first + (length * element.size));
   image.write(offsetof(runtime::Array, length), sizeof length, length);
   image.write(offsetof(runtime::Array, capacity), sizeof length, length);
+  image.pointers.push_back({offsetof(runtime::Array, elements), nullptr, first});
   writeElements(image, first);
   return unit_.module.addGlobal("array", std::move(image),
                                 std::max(element.alignment, alignof(runtime::Array)),

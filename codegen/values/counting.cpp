@@ -30,11 +30,20 @@ Reg addToCount(Emitter& e, Reg object, std::int64_t change) {
   return count;
 }
 
+// Gives up a reference that is not the last, or is to an array that shares its elements.
+void releaseOne(Emitter& e, const Value& counted) {
+  Reg object = wordOf(e, counted);
+  Reg count = addToCount(e, object, -1);
+  if (e.type(counted.type).kind != ir::TypeKind::Array || !e.unit.partTypes.contains(counted.type))
+    return;
+  e.when(e.compare(LLVMIntEQ, count, e.like(count, runtime::kLinked)), Odds::Unlikely,
+         [&] { e.callRuntime("array_unlink", {object}, {}, RuntimeRole::SlowPath); });
+}
+
 template <class OnLast>
 void release(Emitter& e, const Value& counted, OnLast onLast) {
   e.when(isObject(e, counted), Odds::Even, [&] {
-    e.either(isUnique(e, counted), Odds::Even, onLast,
-             [&] { releaseShared(e, wordOf(e, counted)); });
+    e.either(isUnique(e, counted), Odds::Even, onLast, [&] { releaseOne(e, counted); });
   });
 }
 

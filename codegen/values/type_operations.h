@@ -32,7 +32,7 @@ class TypeOperations {
   // `start` is the address of the value, or of its cell if it is boxed.
   virtual Reg fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
                            std::size_t index) = 0;
-  virtual Reg elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) = 0;
+  virtual Reg elementAddress(Emitter& e, ir::TypeId element, Reg first, Reg index) = 0;
 
   // These take an enum that has several variants. The value that is set must be new.
   virtual void setVariant(Emitter& e, Value& value, std::uint32_t variant) = 0;
@@ -54,7 +54,7 @@ class FixedLayouts : public TypeOperations {
   Reg newSlot(Emitter& e, ir::TypeId type) override;
   Reg fieldAddress(Emitter& e, ir::TypeId type, Reg start, std::uint32_t variant,
                    std::size_t index) override;
-  Reg elementAddress(Emitter& e, ir::TypeId element, Reg array, Reg index) override;
+  Reg elementAddress(Emitter& e, ir::TypeId element, Reg first, Reg index) override;
   void setVariant(Emitter& e, Value& value, std::uint32_t variant) override;
   void dispatchOnVariant(Emitter& e, const Value& value, std::span<const Case> cases,
                          BasicBlock otherwise) override;

@@ -55,6 +55,7 @@ Unit::Unit(MonoProgram& mono, Module& module, Convention& convention, BodyWriter
       convention(convention),
       shapes(mono.program, mono.layouts, module, optimises),
       constants(*this),
+      partTypes(mono),
       writeBody_(std::move(writeBody)),
       optimises_(optimises),
       mangler_(mono.program),

@@ -11,6 +11,7 @@
 #include "codegen/llvm/builder.h"
 #include "codegen/mono/program.h"
 #include "codegen/values/constants.h"
+#include "codegen/values/part_types.h"
 #include "codegen/values/shapes.h"
 #include "codegen/values/type_operations.h"
 #include "frontend/passes/instances/mangler.h"
@@ -68,6 +69,7 @@ class Unit {
   Convention& convention;
   Shapes shapes;
   Constants constants;
+  PartTypes partTypes;
   FixedLayouts fixedLayouts;
 
  private:

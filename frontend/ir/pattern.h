@@ -39,7 +39,7 @@ struct VariantPattern {
 };
 
 // The first `frontCount` elements count from the front and the others from the back. `rest` is null
-// for an exact length, else a wildcard, or a binding that gets a new array of what lies between.
+// for an exact length, else a wildcard, or a binding that gets the part that lies between.
 struct ArrayPattern {
   PatternList elements;
   std::uint32_t frontCount;

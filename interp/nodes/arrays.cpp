@@ -1,7 +1,10 @@
 // The intrinsics on arrays.
 
+#include <cstring>
+
 #include "frontend/base/support/internal_error.h"
 #include "interp/nodes/memory.h"
+#include "runtime/memory/parts.h"
 
 namespace sprout::interp {
 namespace {
@@ -21,7 +24,7 @@ struct ArrayNode : Node {
   }
   Array* borrowed(Frame frame) const { return toPointer<Array>(operands[0].read(frame)); }
   std::byte* at(const Array* items, std::int64_t index) const {
-    return toPointer(toWord(items + 1)) + index * stride;
+    return firstElement(toWord(items)) + index * stride;
   }
 };
 
@@ -39,8 +42,8 @@ SPROUT_INLINE Word repeat(const ArrayNode& node, Frame frame) {
 }
 
 SPROUT_INLINE Word copyRange(const ArrayNode& node, Frame frame) {
-  return toWord(runtime::sprout_array_copy_range(node.borrowed(frame), node.element,
-                                                 node.number(1, frame), node.number(2, frame)));
+  return toWord(runtime::sprout_array_part(node.borrowed(frame), node.element,
+                                           node.number(1, frame), node.number(2, frame)));
 }
 
 // Makes room for `more` elements in an unshared array.
@@ -76,8 +79,13 @@ SPROUT_INLINE void moveElement(const ArrayNode& node, Frame frame) {
 
 template <Shape kShape>
 SPROUT_INLINE void shorten(const ArrayNode& node, Frame frame) {
-  auto* array = toPointer<Array>(unshare(address<kShape>(node.array, frame), *node.witness));
+  std::byte* holder = address<kShape>(node.array, frame);
+  auto* array = toPointer<Array>(load(holder));
   const std::int64_t length = node.number(0, frame);
+  if (array->count != 1) [[unlikely]] {
+    array = runtime::sprout_array_unshare_start(array, node.element, length);
+    store(holder, toWord(array));
+  }
   releaseElements(node.at(array, length), array->length - length, *node.element);
   array->length = length;
 }
@@ -104,7 +112,7 @@ SPROUT_INLINE void pushWord(const ArrayNode& node, Frame frame) {
   const Word word = read<kValue>(node.value, frame);
   Array* array = withRoom(address<kShape>(node.array, frame), node, 1);
   const std::size_t size = kSize == kAnySize ? node.stride : kSize;
-  store(toPointer(toWord(array + 1)) + array->length++ * size, word, size);
+  store(firstElement(toWord(array)) + array->length++ * size, word, size);
 }
 
 template <Shape kShape, std::size_t kWords>
@@ -114,7 +122,7 @@ SPROUT_INLINE void swapTwo(const ArrayNode& node, Frame frame) {
   const Word second = node.operands[1].read(frame);
   checkIndex(load(holder), first, node.site, frame);
   checkIndex(load(holder), second, node.site, frame);
-  std::byte* elements = toPointer(unshare(holder, *node.witness)) + sizeof(Array);
+  std::byte* elements = firstElement(unshare(holder, *node.witness));
   const std::size_t size = kWords == kAnySize ? node.stride : kWords * kWordSize;
   std::byte* one = elements + first * size;
   std::byte* other = elements + second * size;
@@ -128,7 +136,35 @@ SPROUT_INLINE void swapTwo(const ArrayNode& node, Frame frame) {
   }
 }
 
+struct SteadyNode : Node {
+  Operand element;
+  Offset room;
+  std::uint32_t size;
+};
+
+[[gnu::noinline, clang::preserve_most]] Word copyInto(std::byte* room, const std::byte* value,
+                                                      std::size_t size) {
+  return toWord(std::memcpy(room, value, size));
+}
+
+template <Shape kShape>
+SPROUT_INLINE Word locateSteadily(const SteadyNode& node, Frame frame) {
+  const std::byte* element = address<kShape>(node.element, frame);
+  const Word array = load(holderOf<kShape>(node.element, frame));
+  if (toPointer<Array>(array)->role == runtime::ArrayRole::Part) [[unlikely]] {
+    return copyInto(frame + node.room, element, node.size);
+  }
+  return toWord(element);
+}
+
 }  // namespace
+
+Value NodeFactory::steadyAddressOf(const Value& element, const Value& room) {
+  const RunFunctions runs = Choice<Shape::Element, Shape::LentElement>::pick(
+      element.shape, []<Shape kShape>() { return kRunFunctions<locateSteadily<kShape>>; });
+  const auto size = static_cast<std::uint32_t>(element.size);
+  return expression(runs, SteadyNode{{}, element.operand, room.operand.slot, size});
+}
 
 Value NodeFactory::newArray(ir::Intrinsic intrinsic, const Witness& array,
                             std::span<const WordSource> operands, Site site) {

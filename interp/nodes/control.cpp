@@ -47,7 +47,7 @@ struct TextTestNode : Branch {
 
 SPROUT_INLINE bool isText(const TextTestNode& node, Frame frame) {
   const auto* array = toPointer<runtime::Array>(load(frame + node.array));
-  return node.text == std::string_view(reinterpret_cast<const char*>(array + 1), array->length);
+  return node.text == std::string_view(static_cast<const char*>(array->elements), array->length);
 }
 
 struct StepNode : Branch {

@@ -58,6 +58,13 @@ struct Place : Operand {
   explicit Place(const Value& value) : Operand(value.operand), array(value.unshares) {}
 };
 
+// Where the word of an element's array lies.
+template <Shape kShape>
+SPROUT_INLINE std::byte* holderOf(const Operand& element, Frame frame) {
+  std::byte* slot = frame + element.slot;
+  return kShape == Shape::Element ? slot : toPointer(load(slot)) + element.holder;
+}
+
 // Given a Place, this unshares an element's array.
 template <Shape kShape, class Location>
 SPROUT_INLINE std::byte* address(const Location& operand, Frame frame) {
@@ -67,7 +74,7 @@ SPROUT_INLINE std::byte* address(const Location& operand, Frame frame) {
   } else if constexpr (kShape == Shape::Pointee) {
     return toPointer(load(slot)) + operand.offset;
   } else {
-    std::byte* holder = kShape == Shape::Element ? slot : toPointer(load(slot)) + operand.holder;
+    std::byte* holder = holderOf<kShape>(operand, frame);
     Word array = load(holder);
     const Word index = load(frame + operand.index);
     checkIndex(array, index, operand.site, frame);
@@ -76,7 +83,7 @@ SPROUT_INLINE std::byte* address(const Location& operand, Frame frame) {
         array = copyShared(holder, *operand.array);
       }
     }
-    return toPointer(array) + index * operand.stride + operand.offset;
+    return firstElement(array) + index * operand.stride + operand.offset;
   }
 }
 

@@ -112,6 +112,8 @@ class NodeFactory {
   Node* unpack(Offset cell, const Contents& contents, Offset target);
 
   // arrays.cpp
+  // Of an element that is only read. That of a part may move, and so is copied to the slot `room`.
+  Value steadyAddressOf(const Value& element, const Value& room);
   // WithCapacity, CopyRange, and Repeat, which borrows its value by address.
   Value newArray(ir::Intrinsic intrinsic, const Witness& array,
                  std::span<const WordSource> operands, Site site);

@@ -42,7 +42,7 @@ Word invokeForeign(const ForeignNode& node, Frame frame) {
     const ForeignArgument& argument = node.arguments[index];
     Word& word = words[index] = argument.source.read(frame);
     addresses[index] = &word;
-    if (argument.isArray) word = load(toPointer<std::byte>(word)) + sizeof(runtime::Array);
+    if (argument.isArray) word = toWord(firstElement(load(toPointer<std::byte>(word))));
     if (argument.alignment == 0) continue;
     const auto room = reinterpret_cast<Word>(alloca(argument.size + argument.alignment));
     const Word copy = (room + argument.alignment - 1) & ~(argument.alignment - 1);

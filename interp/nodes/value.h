@@ -51,10 +51,7 @@ struct Value {
   }
   // `array` is a slot or a pointee, and `index` a slot.
   static Value element(const Value& array, const Value& index, std::size_t size, Site site) {
-    Operand operand{.slot = array.operand.slot,
-                    .offset = sizeof(runtime::Array),
-                    .holder = array.operand.offset,
-                    .site = site};
+    Operand operand{.slot = array.operand.slot, .holder = array.operand.offset, .site = site};
     operand.index = index.operand.slot;
     operand.stride = size;
     return {array.is(Shape::Slot) ? Shape::Element : Shape::LentElement, operand, size};

@@ -143,7 +143,8 @@ class NodeTest : public testing::Test {
   // An array whose element 1 is `word`, among bytes that are all ones.
   Word array(Word length, Word word, std::size_t size) {
     const Word header = addressOf(slot(1));
-    for (const Word field : {length, length, ~Word{0}, ~Word{0}}) slot(field);
+    for (const Word field : {length, length, header + sizeof(runtime::Array), ~Word{0}, ~Word{0}})
+      slot(field);
     store(toPointer(header) + sizeof(runtime::Array) + size, word, size);
     return header;
   }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "frontend/base/support/internal_error.h"
+#include "frontend/ir/places.h"
 #include "frontend/ir/walk.h"
 #include "interp/nodes/foreign_call.h"
 #include "interp/translate/tree_builder.h"
@@ -21,9 +22,14 @@ class TreeBuilder::ArgumentList {
       : builder_(builder), code_(builder.code_), mark_(builder.temporaries_.size()) {
     // What the callee borrows must lie below its frame.
     std::vector<Value> owners(arguments.size());
+    std::vector<Value> rooms(arguments.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-      if (passing[i] == 'r' && isTemporary(*arguments[i])) {
-        owners[i] = code_.allocate(builder.sizeOf(arguments[i]->type));
+      if (passing[i] != 'r') continue;
+      const std::size_t size = builder.sizeOf(arguments[i]->type);
+      if (isTemporary(*arguments[i])) {
+        owners[i] = code_.allocate(size);
+      } else if (isBorrowedByAddress(size) && ir::hasIndex(*arguments[i])) {
+        rooms[i] = code_.allocate(size);
       }
     }
     placeResult(builder.sizeOf(call.type), target);
@@ -39,8 +45,7 @@ class TreeBuilder::ArgumentList {
       if (arguments[i]->is<ir::Lend>()) continue;
       if (passing[i] == 'r') {
         const Value place = borrowed(*arguments[i], owners[i]);
-        pass(isBorrowedByAddress(place.size) ? builder.nodes_.addressOf(place) : place,
-             parameters[i]);
+        pass(isBorrowedByAddress(place.size) ? addressOf(place, rooms[i]) : place, parameters[i]);
       } else {
         pass(builder.operand(*arguments[i], Target::fresh(parameters[i])), parameters[i]);
       }
@@ -106,6 +111,11 @@ class TreeBuilder::ArgumentList {
     Value place = builder_.borrow(argument);
     place.changes = false;
     return place;
+  }
+
+  Value addressOf(const Value& place, const Value& room) {
+    NodeFactory& nodes = builder_.nodes_;
+    return place.isElement() ? nodes.steadyAddressOf(place, room) : nodes.addressOf(place);
   }
 
   void pass(const Value& value, const Value& parameter) {

@@ -172,6 +172,12 @@ Value Emitter::pin(const Value& place) {
   return Value::pointee(inWordSlot(nodes_.addressOf(place)).operand.slot, 0, place.size);
 }
 
+Value Emitter::pinToRead(const Value& place) {
+  if (!place.isElement()) return place;
+  const Value address = nodes_.steadyAddressOf(place, allocate(place.size));
+  return Value::pointee(inWordSlot(address).operand.slot, 0, place.size);
+}
+
 void Emitter::forEachPart(const Value& pinned, const Witness& witness, auto makeNode) {
   if (witness.isTrivial()) return;
   if (witness.kind != Witness::Kind::Record || witness.variants[0].parts.size() > kMaxInlineParts) {

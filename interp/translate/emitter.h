@@ -63,6 +63,8 @@ class Emitter {
   void discard(const Value& value);
   // The same place as a slot or a pointee, with any check made and any array unshared.
   Value pin(const Value& place);
+  // The same for a place that is only read, while other code may run.
+  Value pinToRead(const Value& place);
 
   void retain(const Value& pinned, const Witness& witness);
   void release(const Value& pinned, const Witness& witness);

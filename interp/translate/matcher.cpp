@@ -76,7 +76,7 @@ TreeBuilder::Matcher::View TreeBuilder::Matcher::view(const ir::Expr& subject,
   } else {
     const Value place = builder_.borrow(subject);
     const bool isCounted = builder_.witnessOf(subject.type).isCounted();
-    result.value = isCounted ? code_.inSlot(place) : code_.pin(place);
+    result.value = isCounted ? code_.inSlot(place) : code_.pinToRead(place);
     const ir::LocalId root = ir::localOf(subject);
     if (subject.is<ir::Read>() && seen.insert(root).second) result.local = root;
     result.staysUnchanged = root && builder_.staysUnchanged_[root];

@@ -127,11 +127,10 @@ Value TreeBuilder::Matcher::partOf(const Pattern& pattern, const Value& value,
 
   const auto& array = *pattern.as<ir::ArrayPattern>();
   const Value start = loaded(pattern, value);
-  if (position < array.frontCount) {
-    return builder_.cellOf(start).part(sizeof(runtime::Array) + position * size, size);
-  }
-  const Value index = minus(Value::length(start), array.elements.size() - position);
-  return code_.pin(Value::element(start, code_.inWordSlot(index), size, kNoSite));
+  const Value index = position < array.frontCount
+                          ? Value::constant(position)
+                          : minus(Value::length(start), array.elements.size() - position);
+  return code_.pinToRead(Value::element(start, code_.inWordSlot(index), size, kNoSite));
 }
 
 Value TreeBuilder::Matcher::minus(const Value& left, Word right) {

@@ -50,7 +50,9 @@ Value TreeBuilder::element(const Value& array, const Expr& expr, const Witness* 
   const std::size_t size = sizeOf(expr.type);
   Value result = Value::element(holder, index, size, siteOf(expr));
   result.unshares = unshares;
-  return part(isPlain() ? code_.pin(result) : result, 0, size);
+  if (isPlain() && size != 0)
+    return unshares != nullptr ? code_.pin(result) : code_.pinToRead(result);
+  return part(result, 0, size);
 }
 
 Value TreeBuilder::staticValue(const Expr& expr) {
@@ -189,7 +191,7 @@ Value TreeBuilder::build(const ir::Let& node, const Expr& /*expr*/, const Target
     const ir::LocalId source = ir::localOf(*node.value);
     staysUnchanged_[node.local] = !source || staysUnchanged_[source];
     if (staysUnchanged_[node.local] && isBorrowedByAddress(sizeOf(node.value->type))) {
-      bind(node.local, code_.pin(borrow(*node.value)));
+      bind(node.local, code_.pinToRead(borrow(*node.value)));
       return {};
     }
   }

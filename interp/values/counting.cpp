@@ -1,6 +1,7 @@
 #include "interp/values/counting.h"
 
 #include "runtime/memory/drop_list.h"
+#include "runtime/memory/parts.h"
 
 namespace sprout::interp {
 namespace {
@@ -33,11 +34,19 @@ void destroyListed(void* object, const void* context) {
   witness.destroy(static_cast<std::byte*>(object), witness, 0);
 }
 
+// Any other object with this count just has that many references.
+void unlinkIfArray(Word object, const Witness& witness) {
+  if (witness.element != nullptr) runtime::sprout_array_unlink(toPointer<runtime::Array>(object));
+}
+
 [[gnu::always_inline]] inline void releasePart(const std::byte* value, const Witness& witness,
                                                unsigned depth) {
   if (!witness.isCounted()) return releaseValue(value, witness, depth);
   const Word word = load(value);
-  if (!isObject(word) || --countOf(word) != 0) return;
+  if (!isObject(word) || (--countOf(word) & ~runtime::kLinked) != 0) return;
+  if (countOf(word) != 0) [[unlikely]] {
+    return unlinkIfArray(word, witness);
+  }
   if (depth < kMaxDestroyDepth) [[likely]] {
     return witness.destroy(toPointer(word), witness, depth + 1);
   }
@@ -53,6 +62,7 @@ void destroyListed(void* object, const void* context) {
 }  // namespace
 
 void destroy(Word object, const Witness& witness) {
+  if (countOf(object) != 0) return unlinkIfArray(object, witness);
   // Strings are the commonest, and this path has no registers to save.
   if (witness.element != nullptr && witness.element->isTrivial()) {
     auto* array = toPointer<runtime::Array>(object);
@@ -87,6 +97,10 @@ void releaseElements(const std::byte* first, std::int64_t count, const Witness& 
                      unsigned depth) {
   if (element.isTrivial()) return;
   for (std::int64_t i = 0; i < count; ++i) releasePart(first + i * element.size, element, depth);
+}
+
+void dropElements(const runtime::ElementType* type, void* first, std::int64_t count) {
+  releaseElements(static_cast<const std::byte*>(first), count, *static_cast<const Witness*>(type));
 }
 
 Word copyShared(std::byte* holder, const Witness& witness) {

@@ -16,10 +16,11 @@ inline Word retainWord(Word word) {
   return word;
 }
 
+// For an object whose count has dropped to 0 or to `kLinked`.
 [[clang::preserve_most]] void destroy(Word object, const Witness& witness);
 
 inline void releaseWord(Word word, const Witness& witness) {
-  if (isObject(word) && --countOf(word) == 0) destroy(word, witness);
+  if (isObject(word) && (--countOf(word) & ~runtime::kLinked) == 0) destroy(word, witness);
 }
 
 // These two take a record or an enum.
@@ -41,12 +42,17 @@ inline Word unshare(std::byte* holder, const Witness& witness) {
   return object;
 }
 
+inline std::byte* firstElement(Word array) {
+  return static_cast<std::byte*>(toPointer<runtime::Array>(array)->elements);
+}
+
 inline std::byte* elementAt(Word array, std::int64_t index, const Witness& element) {
-  return toPointer(array) + sizeof(runtime::Array) + index * element.size;
+  return firstElement(array) + index * element.size;
 }
 
 // The entries of witness tables.
 void retainElements(const runtime::ElementType* type, void* first, std::int64_t count);
+void dropElements(const runtime::ElementType* type, void* first, std::int64_t count);
 void destroyArray(std::byte* object, const Witness& witness, unsigned depth);
 void destroyBox(std::byte* object, const Witness& witness, unsigned depth);
 void destroyClosure(std::byte* object, const Witness& witness, unsigned depth);

@@ -33,6 +33,7 @@ const Witness& Witnesses::describe(ir::TypeId type, const ir::Layout& layout) {
   if (layout.isTrivial) return witness;
 
   witness.retain = retainElements;
+  witness.release = dropElements;
   witness.tag = layout.tag;
   witness.tagMask = byteMask(layout.tag.width);
   witness.firstTag = layout.firstValue;

@@ -49,14 +49,34 @@ struct Object {
 // are never freed and never look unshared.
 inline constexpr std::uint32_t kStaticCount = 1U << 30;
 
-// An array or a String is one word: the address of this header, which the elements follow.
+// Set in the count of an array that shares its elements with others: see memory/parts.h.
+inline constexpr std::uint32_t kLinked = 1U << 31;
+
+enum class ArrayRole : std::uint8_t {
+  Whole,   // Shares nothing.
+  Source,  // Holds the elements of some parts.
+  Part,
+  View,  // A part in a frame of native code. It has a static count, and its source does not list
+         // it.
+};
+
+struct Sharing;
+
+// An array or a String is one word: the address of this header. A new array's elements follow it.
 struct Array {
   std::uint32_t count;
-  std::uint32_t smallSize;  // The bytes allocated if it is a small object, else 0.
+  std::uint16_t smallSize;  // The bytes allocated if it is a small object, else 0.
+  ArrayRole role;
+  bool isDisplaced;  // Its elements no longer follow it directly, or never did.
   std::int64_t length;
-  std::int64_t capacity;
+  union {
+    std::int64_t capacity;  // Of a Whole, counted from its first element.
+    Sharing* sharing;       // Of a Source or a Part.
+    const Array* viewed;    // Of a View.
+  };
+  void* elements;
 };
-static_assert(sizeof(Array) == 24);
+static_assert(sizeof(Array) == 32);
 
 constexpr std::size_t elementsOffset(std::size_t alignment) {
   return (sizeof(Array) + alignment - 1) & ~(alignment - 1);
@@ -68,6 +88,8 @@ struct ElementType {
   std::size_t alignment;
   // Retains what `count` adjacent values refer to. Null if copying their bytes is enough.
   void (*retain)(const ElementType* type, void* first, std::int64_t count);
+  // Drops them. Null also if the program takes no part of an array of this type.
+  void (*release)(const ElementType* type, void* first, std::int64_t count);
 };
 
 // Small objects have a free list for each multiple of the step: see memory/heap.h.

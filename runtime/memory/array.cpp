@@ -1,26 +1,27 @@
 #include "runtime/memory/array.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
+#include "runtime/memory/elements.h"
 #include "runtime/memory/heap_control.h"
+#include "runtime/memory/parts.h"
 #include "runtime/memory/system_memory.h"
 #include "runtime/process/copy_report.h"
 #include "runtime/process/short_bytes.h"
 
 namespace sprout::runtime {
 
-Array sprout_empty_array = {.count = kStaticCount};
+Array sprout_empty_array = {.count = kStaticCount, .elements = &sprout_empty_array + 1};
 
 namespace {
 
 // More than any machine has, and far enough from overflow for the sums below.
 constexpr std::size_t kMaxArrayBytes = std::size_t{1} << 56;
 
-char* elementAt(const Array* array, const ElementType& type, std::int64_t position) {
-  return const_cast<char*>(reinterpret_cast<const char*>(array)) + elementsOffset(type.alignment) +
-         position * type.size;
-}
+// Shifting no more than this is quicker than finding out whether the other side is shorter.
+constexpr std::size_t kMaxShiftedBytes = 256;
 
 std::size_t bytesFor(const ElementType& type, std::int64_t capacity) {
   std::size_t bytes = 0;
@@ -41,9 +42,10 @@ Array* emptyArrayIn(void* storage, std::size_t bytes, const ElementType& type,
                     std::int64_t capacity) {
   auto* array = static_cast<Array*>(storage);
   *array = {.count = 1,
-            .smallSize = isSmall(bytes, type.alignment) ? static_cast<std::uint32_t>(bytes) : 0,
+            .smallSize = static_cast<std::uint16_t>(isSmall(bytes, type.alignment) ? bytes : 0),
             .length = 0,
-            .capacity = capacityIn(bytes, type, capacity)};
+            .capacity = capacityIn(bytes, type, capacity),
+            .elements = static_cast<char*>(storage) + elementsOffset(type.alignment)};
   return array;
 }
 
@@ -57,9 +59,9 @@ void retainElements(const ElementType& type, char* first, std::int64_t count) {
 }
 
 // A new array with room for `capacity` elements, which starts with copies of some of the source's.
-[[gnu::always_inline]] inline Array* copyOfRange(const Array* source, const ElementType& type,
-                                                 std::int64_t start, std::int64_t count,
-                                                 std::int64_t capacity) {
+[[gnu::always_inline]] inline Array* copyWithRoom(const Array* source, const ElementType& type,
+                                                  std::int64_t start, std::int64_t count,
+                                                  std::int64_t capacity) {
   const ElementType layout = type;  // Unlike the original, this need not be read after each store.
   Array* copy = newArray(layout, capacity);
   copy->length = count;
@@ -69,10 +71,23 @@ void retainElements(const ElementType& type, char* first, std::int64_t count) {
   return copy;
 }
 
-Array* copyOfShared(Array* array, const ElementType& type, std::int64_t capacity) {
-  --array->count;
-  if (countCopy != nullptr) countCopy(array->length * type.size);
-  return copyOfRange(array, type, 0, array->length, capacity);
+// Gives an array of its own with at least the first `length` elements, and leaves a copy room for
+// `capacity`.
+Array* unshared(Array* array, const ElementType& type, std::int64_t length, std::int64_t capacity) {
+  if (array->count == (kLinked | 1)) {
+    if (Array* own = takeOverStorage(array)) return own;
+  }
+  if (countCopy != nullptr) countCopy(length * type.size);
+  Array* copy = copyWithRoom(array, type, 0, length, capacity);
+  releaseShared(array);
+  return copy;
+}
+
+// Moves all elements by `steps`, within the storage.
+void slide(Array* array, const ElementType& type, std::int64_t steps) {
+  std::memmove(elementAt(array, type, steps), array->elements, array->length * type.size);
+  shiftStart(array, type, steps);
+  array->capacity -= steps;
 }
 
 Array* growUnshared(Array* array, const ElementType& type, std::int64_t capacity) {
@@ -82,6 +97,7 @@ Array* growUnshared(Array* array, const ElementType& type, std::int64_t capacity
     const std::size_t kept = elementsOffset(type.alignment) + used;
     array = static_cast<Array*>(growLarge(array, kept, bytes, type.alignment));
     array->capacity = capacityIn(bytes, type, capacity);
+    array->elements = reinterpret_cast<char*>(array) + elementsOffset(type.alignment);
     return array;
   }
   Array* grown = newArray(type, capacity);
@@ -91,22 +107,73 @@ Array* growUnshared(Array* array, const ElementType& type, std::int64_t capacity
   return grown;
 }
 
-// Short arrays skip the first doublings. Text takes up 32, 64, 128 and 256 bytes with its header.
+// Short arrays skip the first doublings. Text takes up 64, 128 and 256 bytes with its header.
 std::int64_t nextCapacity(const ElementType& type, std::int64_t capacity) {
-  if (type.size == 1) return 2 * capacity + (capacity == 0 ? 0 : sizeof(Array));
+  if (type.size == 1 && capacity == 0) return 0;
+  if (type.size == 1 && capacity + sizeof(Array) < kMaxSmallSize) {
+    return std::bit_ceil(capacity + sizeof(Array) + 1) - sizeof(Array);
+  }
   return std::max<std::int64_t>(2 * capacity, type.size <= 56 ? 4 : 1);
 }
 
 Array* makeRoom(Array* array, const ElementType& type, std::int64_t more) {
-  if (array->count == 1 && more <= array->capacity - array->length) return array;
+  const auto hasRoom = [&] { return more <= array->capacity - array->length; };
+  if (array->count == 1 && hasRoom()) return array;
   std::int64_t needed = 0;
   if (__builtin_add_overflow(array->length, std::max<std::int64_t>(more, 0), &needed)) {
     sprout_out_of_memory();
   }
-  if (array->count == 1) {
-    return growUnshared(array, type, std::max(needed, nextCapacity(type, array->capacity)));
+  if (array->count != 1) {
+    array = unshared(array, type, array->length,
+                     std::max(needed, more == 1 ? nextCapacity(type, 0) : 0));
+    if (hasRoom()) return array;
   }
-  return copyOfShared(array, type, std::max(needed, more == 1 ? nextCapacity(type, 0) : 0));
+  if (array->isDisplaced) {
+    // A slide must gain enough room to pay for itself.
+    const std::int64_t gained = roomInFront(array, type);
+    slide(array, type, -gained);
+    if (gained >= array->length / 2 && hasRoom()) return array;
+  }
+  return growUnshared(array, type, std::max(needed, nextCapacity(type, array->capacity)));
+}
+
+// Makes room before the first element, in amortised constant time.
+Array* makeRoomInFront(Array* array, const ElementType& type) {
+  if (array->isDisplaced) return array;
+  array = makeRoom(array, type, array->length / 2);
+  slide(array, type, (array->capacity - array->length + 1) / 2);
+  return array;
+}
+
+// Takes out the element at `from` and puts it at `to`. Those between shift by one.
+void rotateBetween(Array* array, const ElementType& type, std::int64_t from, std::int64_t to) {
+  const std::size_t size = type.size;
+  auto* held = static_cast<char*>(__builtin_alloca(size));
+  char* source = elementAt(array, type, from);
+  char* target = elementAt(array, type, to);
+  copyBytes(held, source, size);
+  if (from < to) {
+    std::memmove(source, source + size, target - source);
+  } else {
+    std::memmove(target + size, target, source - target);
+  }
+  copyBytes(target, held, size);
+}
+
+Array* moveFirstToEnd(Array* array, const ElementType& type) {
+  array = makeRoom(array, type, 1);
+  copyBytes(elementAt(array, type, array->length), elementAt(array, type, 0), type.size);
+  shiftStart(array, type, 1);
+  --array->capacity;
+  return array;
+}
+
+Array* moveLastToFront(Array* array, const ElementType& type) {
+  array = makeRoomInFront(array, type);
+  shiftStart(array, type, -1);
+  ++array->capacity;
+  copyBytes(elementAt(array, type, 0), elementAt(array, type, array->length), type.size);
+  return array;
 }
 
 // Words are stored one by one. Otherwise this doubles what has been written, up to a piece that
@@ -158,9 +225,9 @@ Array* sprout_array_repeat(const ElementType* type, const void* value, std::int6
   return array;
 }
 
-Array* sprout_array_copy_range(const Array* source, const ElementType* type, std::int64_t start,
-                               std::int64_t end) {
-  return copyOfRange(source, *type, start, end - start, end - start);
+Array* copyOfRange(const Array* source, const ElementType& type, std::int64_t start,
+                   std::int64_t end) {
+  return copyWithRoom(source, type, start, end - start, end - start);
 }
 
 Array* sprout_array_append_range(Array* array, const ElementType* type, const Array* source,
@@ -174,25 +241,31 @@ Array* sprout_array_append_range(Array* array, const ElementType* type, const Ar
   return array;
 }
 
+// `insert` and `remove` move an element from or to the end. Near the front, it goes the other way
+// round, and the array then starts one element earlier or later.
 Array* sprout_array_move_element(Array* array, const ElementType* type, std::int64_t from,
                                  std::int64_t to) {
   array = makeRoom(array, *type, 0);
-  const std::size_t size = type->size;
-  auto* held = static_cast<char*>(__builtin_alloca(size));
-  char* source = elementAt(array, *type, from);
-  char* target = elementAt(array, *type, to);
-  copyBytes(held, source, size);
-  if (from < to) {
-    std::memmove(source, source + size, target - source);
+  const auto [low, high] = std::minmax(from, to);
+  if (high != array->length - 1 || low >= high - low ||
+      (high - low) * type->size <= kMaxShiftedBytes) {
+    rotateBetween(array, *type, from, to);
+  } else if (from < to) {
+    rotateBetween(array, *type, from, 0);
+    array = moveFirstToEnd(array, *type);
   } else {
-    std::memmove(target + size, target, source - target);
+    array = moveLastToFront(array, *type);
+    rotateBetween(array, *type, 0, to);
   }
-  copyBytes(target, held, size);
   return array;
 }
 
 Array* sprout_array_unshare(Array* array, const ElementType* type) {
-  return array->count == 1 ? array : copyOfShared(array, *type, array->length);
+  return sprout_array_unshare_start(array, type, array->length);
+}
+
+Array* sprout_array_unshare_start(Array* array, const ElementType* type, std::int64_t length) {
+  return array->count == 1 ? array : unshared(array, *type, length, length);
 }
 
 Array* sprout_array_reserve(Array* array, const ElementType* type, std::int64_t more) {

@@ -136,7 +136,8 @@ void sprout_write_fixed(Text** out, double value, std::int64_t precision) {
 }
 
 void sprout_write_quoted(Text** out, const Text* text, std::uint32_t quote) {
-  appendQuoted(*out, view(text), quote, [out](char byte) { appendEscape(*out, byte); });
+  const std::string_view bytes = viewForAppending(*out, text);
+  appendQuoted(*out, bytes, quote, [out](char byte) { appendEscape(*out, byte); });
 }
 
 void sprout_add_plus(Text** out, std::int64_t start) {

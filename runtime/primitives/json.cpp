@@ -216,7 +216,8 @@ bool sprout_json_is_number(const Text* text) {
 }
 
 void sprout_json_write_string(Text** out, const Text* text) {
-  appendQuoted(*out, view(text), '"', [out](char byte) { appendJsonEscape(*out, byte); });
+  const std::string_view bytes = viewForAppending(*out, text);
+  appendQuoted(*out, bytes, '"', [out](char byte) { appendJsonEscape(*out, byte); });
 }
 
 Text* sprout_json_indent(const Text* compact) {

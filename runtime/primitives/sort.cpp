@@ -170,8 +170,8 @@ Array* sprout_sort_by_ranks(Array** array, std::int64_t size, std::int64_t align
   const ElementType type{static_cast<std::size_t>(size), static_cast<std::size_t>(alignment)};
   Array* sorted = sprout_array_new(&type, packed.size());
   sorted->length = packed.size();
-  const char* from = reinterpret_cast<char*>(*array) + elementsOffset(alignment);
-  char* to = reinterpret_cast<char*>(sorted) + elementsOffset(alignment);
+  const char* from = elementsOf<char>(*array);
+  char* to = elementsOf<char>(sorted);
   const std::uint64_t positionMask = (std::uint64_t{1} << positionBits) - 1;
   for (const std::uint64_t word : packed) {
     copyBytes(to, from + (word & positionMask) * size, size);

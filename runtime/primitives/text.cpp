@@ -140,7 +140,11 @@ bool isUtf8(std::string_view bytes) {
   return isAscii(std::span(bytes)) || utf8::is_valid(bytes.begin(), bytes.end());
 }
 
-void sprout_append_text(Text** text, const Text* more) { append(*text, view(more)); }
+void sprout_append_text(Text** text, const Text* more) {
+  const std::string_view bytes = viewForAppending(*text, more);
+  copyBytes(elementsOf<char>(*text) + (*text)->length, bytes.data(), bytes.size());
+  (*text)->length += bytes.size();
+}
 
 void sprout_append_char(Text** text, std::uint32_t character) { appendChar(*text, character); }
 
@@ -155,7 +159,7 @@ Text* sprout_slice_text(const Text* text, std::int64_t start, std::int64_t end, 
       panic(site, {"byte ", Decimal(at), " is not a character boundary"});
     }
   }
-  return makeText(between(view(text), start, end + extra));
+  return partOf(text, between(view(text), start, end + extra));
 }
 
 void sprout_panic_range(Site site, std::int64_t start, std::int64_t end, bool inclusive,
@@ -169,7 +173,8 @@ bool sprout_equal_texts(const Text* left, const Text* right) {
 }
 
 std::int64_t sprout_compare_texts(const Text* left, const Text* right) {
-  const int order = std::memcmp(left + 1, right + 1, std::min(left->length, right->length));
+  const int order =
+      std::memcmp(left->elements, right->elements, std::min(left->length, right->length));
   return order != 0 ? order : left->length - right->length;
 }
 
@@ -184,7 +189,8 @@ bool sprout_equal_elements(const Array* array, const Array* prefix, std::int64_t
 
 std::uint64_t sprout_hash_elements(const Array* array, std::int64_t size, std::uint64_t seed) {
   const std::size_t bytes = array->length * size;
-  return seed == 0 ? XXH3_64bits(array + 1, bytes) : hashWithSeed(array + 1, bytes, seed);
+  return seed == 0 ? XXH3_64bits(array->elements, bytes)
+                   : hashWithSeed(array->elements, bytes, seed);
 }
 
 bool sprout_is_utf8(const Text* bytes) { return isUtf8(view(bytes)); }
@@ -284,7 +290,7 @@ Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {
     if (!sprout_is_whitespace(utf8::unchecked::prior(last))) break;
     end = last;
   }
-  return end - start == text->length ? retained(text) : makeText({start, end});
+  return end - start == text->length ? retained(text) : partOf(text, {start, end});
 }
 
 Text* sprout_replace_text(const Text* text, const Text* from, const Text* to) {

@@ -9,6 +9,7 @@
 #include <utf8/unchecked.h>
 
 #include "runtime/memory/array.h"
+#include "runtime/memory/parts.h"
 #include "runtime/memory/system_memory.h"
 #include "runtime/process/short_bytes.h"
 
@@ -22,16 +23,16 @@ inline constexpr ElementType kPlain = {.size = sizeof(T), .alignment = alignof(T
 
 template <class T>
 T* elementsOf(Array* array) {
-  return reinterpret_cast<T*>(array + 1);
+  return static_cast<T*>(array->elements);
 }
 
 template <class T>
 std::span<const T> spanOf(const Array* array) {
-  return {reinterpret_cast<const T*>(array + 1), static_cast<std::size_t>(array->length)};
+  return {static_cast<const T*>(array->elements), static_cast<std::size_t>(array->length)};
 }
 
 inline std::string_view view(const Text* text) {
-  return {reinterpret_cast<const char*>(text + 1), static_cast<std::size_t>(text->length)};
+  return {static_cast<const char*>(text->elements), static_cast<std::size_t>(text->length)};
 }
 
 // Unlike `substr`, never throws, which would need the C++ library.
@@ -46,7 +47,7 @@ inline Array* emptyArray() {
 
 // For an array whose elements need no drop.
 inline void releasePlain(Array* array) {
-  if (--array->count == 0) freeArray(array);
+  array->count == 1 ? freeArray(array) : releaseShared(array);
 }
 
 // Unshares the array and returns where `more` elements can be written after its last.
@@ -71,6 +72,13 @@ void push(Array*& array, T value) {
   copyBytes(room, bytes.data(), bytes.size());
 }
 
+// The bytes of `text`, which stay where they are while `out` grows. They may be a part of `out`,
+// and would move at its first change.
+inline std::string_view viewForAppending(Text*& out, const Text* text) {
+  roomFor<char>(out, text->length);
+  return view(text);
+}
+
 inline void appendChar(Text*& text, std::uint32_t character) {
   char bytes[4];
   append(text, {bytes, utf8::unchecked::append(character, bytes)});
@@ -80,11 +88,19 @@ inline Text* makeText(std::string_view bytes) {
   const std::size_t size = alignUp(sizeof(Text) + bytes.size(), kSizeStep);
   auto* text = static_cast<Text*>(allocate(size));
   *text = {.count = 1,
-           .smallSize = isSmall(size, 1) ? static_cast<std::uint32_t>(size) : 0,
+           .smallSize = static_cast<std::uint16_t>(isSmall(size, 1) ? size : 0),
            .length = static_cast<std::int64_t>(bytes.size()),
-           .capacity = static_cast<std::int64_t>(size - sizeof(Text))};
+           .capacity = static_cast<std::int64_t>(size - sizeof(Text)),
+           .elements = text + 1};
   copyBytes(elementsOf<char>(text), bytes.data(), bytes.size());
   return text;
+}
+
+// `piece`, which lies in `text`, in constant time.
+inline Text* partOf(const Text* text, std::string_view piece) {
+  if (!isWorthSharing(piece.size())) return makeText(piece);
+  const std::int64_t start = piece.data() - view(text).data();
+  return sprout_array_part(text, &kPlain<char>, start, start + piece.size());
 }
 
 inline bool isContinuationByte(char byte) { return (byte & 0xC0) == 0x80; }

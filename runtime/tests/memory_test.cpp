@@ -82,7 +82,7 @@ TEST_F(Arrays, BehaveAsVectorsAndLeaveTheirCopiesAlone) {
   Numbers model;
   for (std::int64_t step = 0; step < 400; ++step) {
     const Numbers before = model;
-    const Owned copy = step % 3 == 0 ? array : Owned(sprout_array_copy_range(array, kWord, 0, 0));
+    const Owned copy = step % 3 == 0 ? array : Owned(copyOfRange(array, *kWord, 0, 0));
     push(*array.place(), step);
     model.push_back(step);
     const auto [low, high] = std::minmax({random() % model.size(), random() % model.size()});
