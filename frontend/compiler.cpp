@@ -40,11 +40,6 @@ class Compiler::State : public ir::Program::Supplier {
     return added;
   }
 
-  void compileBodies(const sema::Declared& declared) {
-    for (const ir::ConstantId constant : declared.constants) bodies.constantValue(constant, {});
-    for (const ir::FunctionId function : declared.functions) bodies.compileFunction(function);
-  }
-
   void examineCopies() {
     // Closures are not among the declared functions, and have the module of their parent.
     std::vector<ir::FunctionId> own;
@@ -163,7 +158,7 @@ bool Compiler::check(std::string path, std::string text) {
   sema::checkDefinitions(state.items, state.declared, sema::implsForExtensions(state.libraries));
   if (!state.options.makesLibrary) state.main = sema::findMain(state.items, state.root);
   state.endPhase("resolve");
-  state.compileBodies(state.declared);
+  state.bodies.compileAll(state.declared);
   // A body with an error is not looked at whole, and may be what uses an import.
   if (!state.diagnostics.hasErrors()) {
     state.items.names.warnOfUnusedImports();
@@ -197,7 +192,7 @@ std::optional<CheckedProgram> Compiler::prepareEntry(
 
 bool Compiler::checkStandardLibrary() {
   sema::checkDefinitions(state_->items, state_->library);
-  state_->compileBodies(state_->library);
+  state_->bodies.compileAll(state_->library);
   return !state_->diagnostics.hasErrors();
 }
 

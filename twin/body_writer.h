@@ -8,6 +8,8 @@
 //   operands and indices go into temporaries first.
 // - Arrays and boxes never change. The way to a place points each at a new copy.
 
+#include <functional>
+
 #include "twin/context.h"
 
 namespace sprout::twin {
@@ -82,7 +84,7 @@ class BodyWriter {
   Code temporary() { return "__" + std::to_string(++temporaries_); }
   Code hold(const Code& value, Lines& statements);
   Code hold(const Expr& value, Lines& statements);
-  static const Expr* lentPlace(const Expr& expr);
+  const Expr* lentPlace(const Expr& expr) const;
 
   // control.cpp
   Code write(const syntax::BlockExpr& node, const Expr& expr);
@@ -116,7 +118,12 @@ class BodyWriter {
   class PatternWriter;
   // Binds the variables of a pattern that is known to match to the parts of a `&mut`.
   void borrowParts(const Pattern& pattern, const Code& loan, Lines& out);
-  std::vector<sema::VariableId> variablesOf(const Pattern& pattern) const;
+  // An alternative's parts cannot be borrowed before it is known to be the one that matches. So
+  // this runs `visit` for each choice among the alternatives that bind, which are then written
+  // alone.
+  void forEachWay(const Pattern& pattern, const std::function<void()>& visit);
+  const Pattern* firstOpenChoice(const Pattern& pattern) const;
+  bool binds(const Pattern& pattern) const { return !sema::variablesOf(typing_, pattern).empty(); }
 
   // macros.cpp
   Code write(const syntax::MacroExpr& node, const Expr& expr);
@@ -135,6 +142,8 @@ class BodyWriter {
   ir::FunctionId function_;
   // The `&mut` bindings that are plain copies here: in a guard, or in a closure.
   std::vector<sema::VariableId> copies_;
+  HashMap<syntax::PatternId, const Pattern*> chosen_;  // By `forEachWay`.
+  std::uint32_t waysWritten_ = 0;
   std::uint32_t closureDepth_ = 0;
   std::uint32_t depth_ = 0;
   std::uint32_t temporaries_ = 0;

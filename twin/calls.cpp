@@ -54,7 +54,7 @@ Lines BodyWriter::stageArguments(syntax::ExprList arguments, Lines& statements) 
 
 Code BodyWriter::write(const syntax::CallExpr& node, const Expr& expr) {
   const bool lends =
-      std::ranges::any_of(node.arguments, [](auto* each) { return lentPlace(*each); });
+      std::ranges::any_of(node.arguments, [&](auto* each) { return lentPlace(*each); });
   const sema::TypedNode& typed = typing_[*node.callee];
   const bool isItem =
       node.callee->as<syntax::PathExpr>() != nullptr &&
@@ -73,7 +73,7 @@ Code BodyWriter::write(const syntax::MethodCallExpr& node, const Expr& expr) {
   const bool changesReceiver = program_.functions[method.function].parameters.front().isLent;
   const bool lendsReceiver =
       changesReceiver && typing_[sema::placeRoot(*node.receiver)].as<sema::VariableId>() != nullptr;
-  const bool lends = lendsReceiver || std::ranges::any_of(node.arguments, [](auto* each) {
+  const bool lends = lendsReceiver || std::ranges::any_of(node.arguments, [&](auto* each) {
                        return lentPlace(*each);
                      });
   Lines statements;

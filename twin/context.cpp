@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "frontend/base/support/graph.h"
+#include "frontend/sema/analysis/variant_numbers.h"
 
 namespace sprout::twin {
 namespace {
@@ -141,6 +142,11 @@ Code Context::marker(const sema::VariantId* variant) const {
 
 bool Context::isBoxed(sema::VariantId variant, std::uint32_t field) const {
   return boxedFields_.contains(&program.data[variant.data].variants[variant.index].fields[field]);
+}
+
+std::int64_t Context::numberOf(sema::VariantId variant) const {
+  return *sema::variantNumber(program.data[variant.data], variant.index,
+                              sema::evaluatedConstants(program));
 }
 
 bool Context::isLazy(ir::ConstantId id) {

@@ -67,6 +67,7 @@ class Context {
   bool hasUnusedParameter(ir::DataId data) const { return withUnusedParameter_.contains(data); }
   // What follows the name of a unit variant with a marker, as a value or a pattern. Takes null.
   Code marker(const sema::VariantId* variant) const;
+  std::int64_t numberOf(sema::VariantId variant) const;
   // Whether Rust cannot compute the constant while compiling, so that it becomes a function.
   bool isLazy(ir::ConstantId id);
 

@@ -40,9 +40,11 @@ Code BodyWriter::write(const syntax::BlockExpr& node, const Expr& /*expr*/) {
 void BodyWriter::writeLet(const syntax::LetStmt& node, Lines& out) {
   Lines prologue;
   Code code = "let " + valuePattern(*node.pattern, prologue);
-  if (node.type != nullptr)
-    code += (lentPlace(*node.value) != nullptr ? ": &mut " : ": ") + context_.type(*node.type);
-  code += " = " + write(*node.value);
+  if (node.type != nullptr) {
+    const bool isLent = node.value != nullptr && lentPlace(*node.value) != nullptr;
+    code += (isLent ? ": &mut " : ": ") + context_.type(*node.type);
+  }
+  if (node.value != nullptr) code += " = " + write(*node.value);
   if (node.elseBlock != nullptr) code += " else " + write(*node.elseBlock);
   out.push_back(code + ";");
   out.insert(out.end(), prologue.begin(), prologue.end());
@@ -64,7 +66,7 @@ Code BodyWriter::armHead(const Subject& subject, const Pattern& pattern, const E
   if (!subject.loan.empty()) borrowParts(pattern, subject.loan, prologue);
   if (guard == nullptr) return head;
   const std::size_t outerCopies = copies_.size();
-  for (const sema::VariableId id : variablesOf(pattern)) copies_.push_back(id);
+  for (const sema::VariableId id : sema::variablesOf(typing_, pattern)) copies_.push_back(id);
   head += " if " + write(*guard);
   copies_.resize(outerCopies);
   return head;
@@ -95,10 +97,15 @@ Code BodyWriter::write(const syntax::MatchExpr& node, const Expr& /*expr*/) {
     matched.value = "rt::copy(" + matched.value + ")";
   Lines arms;
   for (const syntax::MatchArm& arm : node.arms) {
-    Lines prologue;
-    const Code head = armHead(matched, *arm.pattern, arm.guard, prologue);
-    arms.push_back(head + " => " +
-                   (prologue.empty() ? write(*arm.value) : block(*arm.value, prologue)) + ",");
+    const auto writeArm = [&] {
+      Lines prologue;
+      const Code head = armHead(matched, *arm.pattern, arm.guard, prologue);
+      arms.push_back(head + " => " +
+                     (prologue.empty() ? write(*arm.value) : block(*arm.value, prologue)) + ",");
+    };
+    // The arm must borrow from the alternative for which the guard has passed.
+    const bool splits = arm.guard != nullptr && !matched.loan.empty();
+    splits ? forEachWay(*arm.pattern, writeArm) : writeArm();
   }
   if (context_.hasEmptyEnum || arms.empty()) arms.emplace_back("_ => unreachable!(),");
   return after(matched.statements, "match " + matched.value + " " + braces(arms));
@@ -124,10 +131,10 @@ Code BodyWriter::write(const syntax::LoopExpr& node, const Expr& /*expr*/) {
 
 // The Rust iterator for what a `for` walks by value.
 Code BodyWriter::walk(const syntax::ForExpr& node, const Expr& expr) {
-  if (const auto* range = node.source->as<syntax::RangeExpr>())
+  const auto* next = typing_[expr].as<ir::Instance>();
+  if (const auto* range = node.source->as<syntax::RangeExpr>(); range != nullptr && next == nullptr)
     return scalarOperand(*range->low) + (range->inclusive ? "..=" : "..") +
            scalarOperand(*range->high);
-  const auto* next = typing_[expr].as<ir::Instance>();
   if (next == nullptr) return "rt::walk(" + write(*node.source) + ")";
   const Code method = located(node.source->span, context_.functionName(next->function, expr.span));
   return "rt::walk_by_next(" + write(*node.source) + ", |__source| __source." + method + "())";
@@ -136,12 +143,19 @@ Code BodyWriter::walk(const syntax::ForExpr& node, const Expr& expr) {
 Code BodyWriter::write(const syntax::ForExpr& node, const Expr& expr) {
   Lines prologue;
   Code head;
-  if (lentPlace(*node.source) != nullptr) {
+  const Expr* lent = lentPlace(*node.source);
+  if (lent == nullptr || typing_[expr].as<ir::Instance>() != nullptr) {
+    head = valuePattern(*node.pattern, prologue) + " in " + walk(node, expr);
+  } else if (program_.is(typeOf(*lent), ir::KnownData::Map)) {
+    const syntax::PatternList pair = sema::keyAndValue(*node.pattern);
+    const Code value = temporary();
+    head = tupleOf(Lines{valuePattern(*pair[0], prologue), value}) + " in (" + write(*node.source) +
+           ").lent_entries()";
+    borrowParts(*pair[1], value, prologue);
+  } else {
     const Code element = temporary();
     head = element + " in rt::elements(" + write(*node.source) + ")";
     borrowParts(*node.pattern, element, prologue);
-  } else {
-    head = valuePattern(*node.pattern, prologue) + " in " + walk(node, expr);
   }
   return labelled(node.label, "for " + head + " " + block(*node.body, prologue));
 }

@@ -62,7 +62,8 @@ Code describeVariant(const Context& context, sema::VariantId id) {
     fields.push_back(fmt::format("\"{0}\" __a{1} __b{1}",
                                  field.name ? context.items.text(field.name) : "", fields.size()));
   }
-  return fmt::format("{} \"{}\" {} ({}) ({}) [{}]", id.index, context.items.text(variant.name),
+  return fmt::format("{} \"{}\" {} ({}) ({}) [{}]", context.numberOf(id),
+                     context.items.text(variant.name),
                      kShapes[static_cast<std::size_t>(variant.style)], pattern('a'), pattern('b'),
                      join(fields, " "));
 }

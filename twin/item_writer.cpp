@@ -187,8 +187,13 @@ void ItemWriter::write(const syntax::EnumItem& node, const Item& item, Lines& ou
   Lines variants;
   for (const syntax::Variant& variant : node.variants) {
     const sema::VariantId id{context_.idOf(item), static_cast<std::uint32_t>(variants.size())};
-    variants.push_back(context_.name(variant.name) + fields(variant.fields, id) + ",");
+    // Rust counts on from the numbers that are written.
+    const Code number =
+        variant.number != nullptr ? fmt::format(" = {}", context_.numberOf(id)) : "";
+    variants.push_back(context_.name(variant.name) + fields(variant.fields, id) + number + ",");
   }
+  if (std::ranges::any_of(node.variants, &syntax::Variant::number))
+    out.emplace_back("#[repr(i64)]");
   writeData(item,
             "enum " + context_.name(node.name) + parameters(node.generics, ": 'static") + " " +
                 braces(variants),

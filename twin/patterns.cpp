@@ -1,6 +1,7 @@
 // Patterns. They stay as they are, with a `&` in front of what lies behind a pointer.
 #include "frontend/base/support/internal_error.h"
 #include "twin/body_writer.h"
+#include "twin/constant_patterns.h"
 
 namespace sprout::twin {
 
@@ -12,8 +13,11 @@ class BodyWriter::PatternWriter {
       : body_(body), context_(body.context_), lends_(lends), following_(following) {}
 
   Code write(const Pattern& pattern) {
-    if (lends_ && !sema::isRest(pattern) && body_.variablesOf(pattern).empty()) return "_";
+    if (lends_ && !sema::isRest(pattern) && !body_.binds(pattern)) return "_";
     const auto* constant = body_.typing_[pattern].as<ir::ConstantId>();
+    const ir::TypeId type = body_.typing_[pattern].type;
+    if (constant != nullptr && !ir::isScalar(context_.program.types.kind(type)))
+      return writeConstantPattern(context_, body_.scope_, *constant, type, pattern.span);
     if (constant != nullptr && context_.isLazy(*constant))
       context_.refuse(pattern.span, "Rust cannot compute the constant in a pattern");
     const Code code =
@@ -107,6 +111,8 @@ class BodyWriter::PatternWriter {
   }
 
   Code write(const syntax::OrPattern& node, const Pattern& pattern) {
+    if (const auto chosen = body_.chosen_.find(pattern.id); chosen != body_.chosen_.end())
+      return write(*chosen->second);
     const std::size_t before = combinations_;
     std::size_t own = 0;
     Lines alternatives;
@@ -148,21 +154,53 @@ Code BodyWriter::valuePattern(const Pattern& pattern, Lines& prologue) {
 }
 
 void BodyWriter::borrowParts(const Pattern& pattern, const Code& loan, Lines& out) {
-  if (variablesOf(pattern).empty()) return;
-  Lines following;
-  out.push_back(PatternWriter::binding(PatternWriter(*this, true, following).write(pattern), loan));
-  out.insert(out.end(), following.begin(), following.end());
+  if (!binds(pattern)) return;
+  if (firstOpenChoice(pattern) == nullptr) {
+    Lines following;
+    const Code parts = PatternWriter(*this, true, following).write(pattern);
+    out.push_back(PatternWriter::binding(parts, loan));
+    out.insert(out.end(), following.begin(), following.end());
+    return;
+  }
+  Lines names;
+  for (const sema::VariableId id : sema::variablesOf(typing_, pattern))
+    names.push_back(context_.name(typing_.variables[id].name));
+  Lines arms;
+  forEachWay(pattern, [&] {
+    Lines statements;
+    const Code head = valuePattern(pattern, statements);
+    borrowParts(pattern, loan, statements);
+    statements.push_back(tupleOf(names));
+    arms.push_back(head + " => " + braces(statements) + ",");
+  });
+  arms.emplace_back("_ => unreachable!(),");
+  out.push_back("let " + tupleOf(names) + " = match rt::copy(*" + loan + ") " + braces(arms) + ";");
 }
 
-std::vector<sema::VariableId> BodyWriter::variablesOf(const Pattern& pattern) const {
-  std::vector<sema::VariableId> found;
-  if (const auto* id = typing_[pattern].as<sema::VariableId>()) found.push_back(*id);
+const syntax::Pattern* BodyWriter::firstOpenChoice(const Pattern& pattern) const {
+  if (pattern.as<syntax::OrPattern>() != nullptr && binds(pattern)) {
+    const auto chosen = chosen_.find(pattern.id);
+    return chosen != chosen_.end() ? firstOpenChoice(*chosen->second) : &pattern;
+  }
+  const Pattern* found = nullptr;
   syntax::forEachChild(&pattern, [&](syntax::Node child) {
     const auto* part = std::get_if<const Pattern*>(&child);
-    if (part == nullptr) return;
-    for (const sema::VariableId id : variablesOf(**part)) found.push_back(id);
+    if (part != nullptr && found == nullptr) found = firstOpenChoice(**part);
   });
   return found;
+}
+
+void BodyWriter::forEachWay(const Pattern& pattern, const std::function<void()>& visit) {
+  constexpr std::uint32_t kMaxWays = 10'000;
+  const Pattern* choice = firstOpenChoice(pattern);
+  if (choice == nullptr) return visit();
+  for (const Pattern* alternative : choice->as<syntax::OrPattern>()->alternatives) {
+    if (++waysWritten_ > kMaxWays)
+      context_.refuse(pattern.span, "patterns under `&mut` have too many alternatives");
+    chosen_[choice->id] = alternative;
+    forEachWay(pattern, visit);
+  }
+  chosen_.erase(choice->id);
 }
 
 }  // namespace sprout::twin

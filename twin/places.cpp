@@ -5,7 +5,8 @@
 
 namespace sprout::twin {
 
-const syntax::Expr* BodyWriter::lentPlace(const Expr& expr) {
+const syntax::Expr* BodyWriter::lentPlace(const Expr& expr) const {
+  if (typing_.implicitLends.contains(expr.id)) return &expr;
   const auto* lend = expr.withoutParens().as<syntax::MutExpr>();
   return lend != nullptr ? lend->place : nullptr;
 }

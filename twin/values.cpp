@@ -106,6 +106,7 @@ Code BodyWriter::write(const syntax::StructExpr& node, const Expr& expr) {
 }
 
 Code BodyWriter::write(const syntax::RangeExpr& node, const Expr& /*expr*/) {
+  if (node.high == nullptr) return "rt::prelude::RangeFrom(" + write(*node.low) + ")";
   return "rt::range(" + write(*node.low) + ", " + write(*node.high) +
          (node.inclusive ? ", true)" : ", false)");
 }

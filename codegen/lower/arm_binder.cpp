@@ -31,7 +31,10 @@ ArmBinder::ArmBinder(MatchLowering& match, const ir::Arm& arm)
 
 void ArmBinder::prepareVariables(const ir::Pattern& pattern, bool isInChoice) {
   if (const auto* binding = pattern.as<ir::BindingPattern>()) {
-    if (isInChoice && inVariables_.insert(binding->local).second) {
+    if (isInChoice && function_.storageOf(binding->local) == ir::Storage::Lent) {
+      Reg& slot = addressSlots_[binding->local];
+      if (slot == nullptr) slot = e_.stackSlot(Kind::Pointer);
+    } else if (isInChoice && inVariables_.insert(binding->local).second) {
       function_.define(binding->local, newVariable(e_, pattern.type));
     }
   }
@@ -62,11 +65,19 @@ void ArmBinder::bind(ir::LocalId local, const Value& value) {
   if (function_.function_.prefetched.contains(local)) e_.prefetch(wordOf(e_, value));
   if (inVariables_.contains(local)) {
     store(e_, value, function_.locals_[local].address);
+  } else if (const auto slot = addressSlots_.find(local); slot != addressSlots_.end()) {
+    e_.store(inMemory(e_, value).address, slot->second);
+    function_.locals_[local] = {value.type};
   } else if (function_.storageOf(local) == ir::Storage::Lent) {
     function_.locals_[local] = inMemory(e_, value);
   } else {
     function_.define(local, snapshot(e_, value));
   }
+}
+
+void ArmBinder::loadAddresses() {
+  for (const auto& [local, slot] : addressSlots_)
+    function_.locals_[local].address = e_.load(Kind::Pointer, slot);
 }
 
 void ArmBinder::alias(const ir::Pattern& whole, const Value& value, bool unshares) {
@@ -132,6 +143,7 @@ void ArmBinder::retainBindings(const ir::Pattern& pattern) {
 void ArmBinder::testGuard(BasicBlock passed, BasicBlock failed) {
   clearSlices();
   alias(*arm_.pattern, match_.subject_, false);
+  loadAddresses();
   std::vector<Value>& held = function_.guardSlices_;
   for (const auto& [owner, variable] : slices_) held.push_back(variable);
   function_.emitCondition(*arm_.guard, passed, failed);
@@ -152,6 +164,7 @@ void ArmBinder::bindForBody() {
     alias(whole, match_.subject_, match_.match_.subject->is<ir::Lend>());
     takeOwnership(whole);
   });
+  loadAddresses();
   dropSlices();
   for (const Spare& slot : slots) {
     function_.spares_.add({slot.size, e_.load(Kind::Pointer, slot.cell)});

@@ -4,6 +4,8 @@
 // the parts of the subject. Where the subject dies in this arm, those parts then move out: an
 // unshared cell is emptied, and freed or kept as a spare. Elsewhere they are retained.
 
+#include <map>
+
 #include "codegen/lower/matching.h"
 
 namespace sprout::codegen {
@@ -25,6 +27,7 @@ class ArmBinder {
   void alias(const ir::Pattern& whole, const Value& value, bool unshares);
   void aliasElements(const ir::ArrayPattern& pattern, const Value& value, bool unshares);
   void bind(ir::LocalId local, const Value& value);
+  void loadAddresses();
   void retainBindings(const ir::Pattern& pattern);
   void clearSlices();
   void dropSlices();
@@ -46,6 +49,8 @@ class ArmBinder {
   Emitter& e_;
   const ir::Arm& arm_;
   HashSet<ir::LocalId> inVariables_;  // Those that several alternatives bind.
+  // Where such variables are `&mut` bindings, a stack slot for the address of each.
+  std::map<ir::LocalId, Reg> addressSlots_;
   // For each `rest @ ..`, the new array, which its variable aliases like any other part.
   std::vector<std::pair<const ir::Pattern*, Value>> slices_;
   std::vector<ir::LocalId> consumed_;  // For each view: the dying local that it is, if any.

@@ -149,7 +149,7 @@ std::vector<Cut> variableCuts(Document& document) {
   document.forEach<syntax::Stmt, syntax::LetStmt>(
       [&](const syntax::Stmt& statement, const syntax::LetStmt& let) {
         const auto* name = let.pattern->as<syntax::NamePattern>();
-        if (name == nullptr) return;
+        if (name == nullptr || let.value == nullptr) return;
         const std::vector<const Expr*> uses = document.usesOf(*name);
         const std::string value = fmt::format(
             fmt::runtime(bindsTightly(*let.value) ? "{}" : "({})"), document.text(let.value->span));

@@ -53,6 +53,10 @@ struct Variant {
   Span span;
   FieldStyle style = FieldStyle::None;
   std::span<const FieldDefinition> fields;
+  // The last number written at or before this variant, and how many variants before it that stands.
+  // If there is none, its number is its position.
+  ConstantId numberBase;
+  std::uint32_t numberOffset = 0;
 };
 
 // What is registered of an extension type.

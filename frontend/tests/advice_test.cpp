@@ -158,7 +158,7 @@ TEST(Advice, EditsDoWhatWasMeant) {
       {"fn f(n: i64) -> i64 { return&n; }", "return n;"},
       {"fn f(n: i64) -> i64 { n\u00A0+\u00A01 }", "n + 1"},
       {"fn f(n: i64) { match n { 1 or 2 => {} _ => {} } }", "1 | 2"},
-      {"fn f(r: &mut Range) { for n in r { print!(\"{n}\"); } }", "while let Some(n) = r.next() {"},
+      {"fn f(r: &mut Range) { for n in r { print!(\"{n}\"); } }", "for n in &mut r {"},
       {"fn f() { (0..3).enumerate(); }", "(0..3).to_array().enumerate()"}};
   for (const auto& [source, fixed] : kCases) {
     const std::string text = std::string(source).append(kDefinitions);

@@ -223,9 +223,8 @@ void TreeBuilder::Matcher::build(const Target& result) {
     const auto others =
         std::find_if(matchCase, cases_.end(), [&](const Case& other) { return other.arm != &arm; });
     code_.setTop(top);
-    hasOwnSlots_ = !isLent_ && bindsDuringTest(arm, *arm.pattern);
-    if (hasOwnSlots_)
-      forEachBinding(*arm.pattern, [&](ir::LocalId local) { builder_.declare(local); });
+    hasOwnSlots_ = isLent_ ? hasVaryingBindings(*arm.pattern) : bindsDuringTest(arm, *arm.pattern);
+    if (hasOwnSlots_) forEachBinding(*arm.pattern, [&](ir::LocalId local) { declare(local); });
 
     JoinPoint* body = code_.joinPoint();
     for (; matchCase != others; ++matchCase) {

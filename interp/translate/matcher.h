@@ -98,6 +98,9 @@ class TreeBuilder::Matcher {
   Value minus(const Value& left, Word right);
 
   // pattern_bindings.cpp
+  void declare(ir::LocalId local);
+  void lend(ir::LocalId local, const Value& place);
+  void lendChosen(const ir::OrPattern& pattern, const Value& value);
   void bindView(const Pattern& pattern, const View& subject, std::vector<ir::LocalId>& dying,
                 Access access);
   void bind(const Pattern& pattern, const Value& value, Access access, bool staysUnchanged);
@@ -127,6 +130,8 @@ class TreeBuilder::Matcher {
   bool hasOwnSlots_ = false;               // The arm's variables were given slots beforehand.
   std::vector<WordSource> copies_;         // Into the variables' slots, still to be made.
   std::vector<Rest> rests_;
+  // Of a lent subject: the slots that tell which alternatives have matched.
+  HashMap<const ir::OrPattern*, Value> chosen_;
 };
 
 bool bindsAny(const ir::Pattern& pattern);

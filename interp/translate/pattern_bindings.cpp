@@ -9,6 +9,35 @@
 
 namespace sprout::interp {
 
+// A `&mut` binding's own slot holds an address.
+void TreeBuilder::Matcher::declare(ir::LocalId local) {
+  if (!isLent_) {
+    builder_.declare(local);
+    return;
+  }
+  const std::size_t size = builder_.sizeOf(builder_.body_.locals[local].type);
+  builder_.bind(local, builder_.part(builder_.cellOf(code_.allocate(kWordSize)), 0, size));
+}
+
+void TreeBuilder::Matcher::lend(ir::LocalId local, const Value& place) {
+  if (!hasOwnSlots_) return builder_.bind(local, place);
+  if (const Value& own = builder_.locals_[local]; own.size != 0)
+    code_.store(nodes_.addressOf(place), Value::slot(own.operand.slot));
+}
+
+void TreeBuilder::Matcher::lendChosen(const ir::OrPattern& pattern, const Value& value) {
+  std::vector<JoinPoint*> starts(pattern.alternatives.size());
+  for (JoinPoint*& start : starts) start = code_.joinPoint();
+  JoinPoint* done = code_.joinPoint();
+  code_.dispatch(nodes_.switchOn(chosen_.at(&pattern), 0, starts.size()), starts, starts.back());
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    code_.place(starts[i]);
+    bind(*pattern.alternatives[i], value, Access::Lend, false);
+    code_.jump(done);
+  }
+  code_.place(done);
+}
+
 // Binds the parts of the subject that this access is for.
 void TreeBuilder::Matcher::bindView(const Pattern& pattern, const View& subject,
                                     std::vector<ir::LocalId>& dying, Access access) {
@@ -37,6 +66,8 @@ void TreeBuilder::Matcher::bind(const Pattern& pattern, const Value& value, Acce
   }
   if (access == Access::Move) return moveParts(pattern, value, staysUnchanged);
   if (!bindsAny(pattern)) return;
+  // Copies are bound during the test where there are alternatives, so only a loan meets any here.
+  if (const auto* choice = pattern.as<ir::OrPattern>()) return lendChosen(*choice, value);
 
   if (const Witness& witness = builder_.witnessOf(pattern.type);
       access == Access::Lend &&
@@ -119,7 +150,7 @@ bool TreeBuilder::Matcher::ownsParts(const Pattern& pattern) const {
 // When moving, `staysUnchanged` means that the value's slot is this match's own.
 void TreeBuilder::Matcher::bindLocal(ir::LocalId local, const Value& value, Access access,
                                      bool staysUnchanged) {
-  if (access == Access::Lend) return builder_.bind(local, value);
+  if (access == Access::Lend) return lend(local, value);
   const ir::TypeId type = builder_.body_.locals[local].type;
   const bool retains = access == Access::Copy && owns(local);
   const bool isFixed = !builder_.changed_[local];
@@ -142,7 +173,7 @@ void TreeBuilder::Matcher::bindLocal(ir::LocalId local, const Value& value, Acce
 
 // During a test: the variable aliases the value, and is counted once the arm is chosen.
 void TreeBuilder::Matcher::bindBytes(ir::LocalId local, const Value& value) {
-  if (isLent_) return builder_.bind(local, value);
+  if (isLent_) return lend(local, value);
   if (isRest(local)) return noteRange(local, code_.inSlot(value), 0, 0);
   code_.store(value, builder_.locals_[local]);
 }

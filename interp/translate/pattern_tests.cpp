@@ -46,7 +46,9 @@ void TreeBuilder::Matcher::testAlternatives(const ir::OrPattern& pattern, const 
                                             CaseTest& caseTest) {
   const bool resumes = caseTest.retry != nullptr;
   const std::size_t count = pattern.alternatives.size();
-  const Value chosen = resumes ? code_.copyToNewSlot(Value::constant(count)) : Value{};
+  const bool lends = isLent_ && bindsAny(*pattern.alternatives.front());
+  const Value chosen = resumes || lends ? code_.copyToNewSlot(Value::constant(count)) : Value{};
+  if (lends) chosen_[&pattern] = chosen;
   JoinPoint* matched = code_.joinPoint();
   std::vector<JoinPoint*> retries;
   for (const Pattern* alternative : pattern.alternatives) {

@@ -67,6 +67,9 @@ impl<K: Value, V: Value> Map<K, V> {
     pub fn clear_(&mut self) {
         self.0 = &[];
     }
+    pub fn lent_entries(&mut self) -> impl Iterator<Item = (K, &mut V)> {
+        rt::elements(&mut self.0).iter_mut().map(|entry| (entry.0, &mut entry.1))
+    }
 }
 
 impl<K: Hash, V: Value> Map<K, V> {

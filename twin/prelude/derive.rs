@@ -14,7 +14,7 @@ pub enum Shape {
 
 /// `derive!(TYPE, ENUM, [VARIANT…] TRAIT[GENERICS]…)` gives a type those traits.
 ///
-/// `ENUM` is the name of an enum, and otherwise empty. A variant is its position, name and shape,
+/// `ENUM` is the name of an enum, and otherwise empty. A variant is its number, name and shape,
 /// two patterns that bind its fields, and for each field its name and its two bindings.
 #[macro_export]
 macro_rules! derive {
@@ -26,7 +26,7 @@ macro_rules! derive {
 #[macro_export]
 macro_rules! derive_one {
     (Show [$($generics:tt)*] $type:ty, $enum:literal, [$(
-        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
@@ -41,7 +41,7 @@ macro_rules! derive_one {
         }
     };
     (Eq [$($generics:tt)*] $type:ty, $enum:literal, [$(
-        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
@@ -55,13 +55,13 @@ macro_rules! derive_one {
         }
     };
     (Ord [$($generics:tt)*] $type:ty, $enum:literal, [$(
-        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
         impl<$($generics)*> rt::prelude::Ord for $type {
             fn cmp_(self, __other: Self) -> ::std::cmp::Ordering {
-                let __position = |__value: Self| -> u32 { match __value {$($left => $position,)*} };
+                let __number = |__value: Self| -> i64 { match __value {$($left => $number,)*} };
                 match (self, __other) {
                     $(($left, $right) => {
                         $(let __order = rt::prelude::Ord::cmp_($a, $b);
@@ -70,7 +70,7 @@ macro_rules! derive_one {
                         })*
                         ::std::cmp::Ordering::Equal
                     })*
-                    _ => __position(self).cmp(&__position(__other)),
+                    _ => __number(self).cmp(&__number(__other)),
                 }
             }
             fn is_identical(self, __other: Self) -> bool {
@@ -82,14 +82,14 @@ macro_rules! derive_one {
         }
     };
     (Hash [$($generics:tt)*] $type:ty, $enum:literal, [$(
-        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
         impl<$($generics)*> rt::prelude::Hash for $type {
             fn hash_(self) -> u64 {
                 match self {$($left => {
-                    let mut __state = rt::mix_hash(0, $position);
+                    let mut __state = rt::mix_hash(0, $number as i64 as u64);
                     $(__state = rt::mix_hash(__state, rt::prelude::Hash::hash_($a));)*
                     __state
                 })*}
@@ -97,7 +97,7 @@ macro_rules! derive_one {
         }
     };
     (Json [$($generics:tt)*] $type:ty, $enum:literal, [$(
-        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]

@@ -44,7 +44,7 @@ pub mod prelude {
     pub use rt::json::Json;
     pub use rt::number::Parse;
     pub use rt::operators::{Add, Div, Mul, Neg, Rem, Sub};
-    pub use rt::range::Range;
+    pub use rt::range::{Range, RangeFrom};
     pub use rt::show::Show;
     pub use rt::string::String;
     pub use std::cmp::Ordering;

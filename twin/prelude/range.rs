@@ -17,6 +17,17 @@ pub fn range(start: i64, end: i64, is_inclusive: bool) -> Range {
     Range { first: start.into(), step: 1, count: count.max(0) }
 }
 
+#[derive(Clone, Copy)]
+pub struct RangeFrom(pub i64);
+
+impl RangeFrom {
+    #[track_caller]
+    pub fn next_(&mut self) -> Option<i64> {
+        let following = or_overflow(self.0.checked_add(1));
+        Some(std::mem::replace(&mut self.0, following))
+    }
+}
+
 impl Walk for Range {
     type Item = i64;
     fn walk(self) -> impl Iterator<Item = i64> {

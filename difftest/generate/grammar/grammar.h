@@ -115,7 +115,7 @@ struct PatternStyle {
 // Declares the variables that it binds.
 Code pattern(Generator& g, const Type& type, PatternStyle style);
 Code variantPattern(Generator& g, const Variant& variant, PatternStyle style);
-Code sharedAlternatives(Generator& g, const Type& type);
+Code sharedAlternatives(Generator& g, const Type& type, Binding binding);
 
 // matches.cpp
 // Given the first variable of an arm's pattern, writes the arm.

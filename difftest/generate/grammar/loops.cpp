@@ -147,6 +147,21 @@ Code loopOverPlace(Generator& g) {
   return checked(g, place->checks, repetition.loop(head, scope));
 }
 
+// `for (key, value) in &mut map`.
+Code loopOverLentMap(Generator& g) {
+  const auto place = findPlace(g, Access::Write, [](const Type& type) { return is(type, "Map"); });
+  if (!place) return {};
+  const Scoped lent(g.scope[place->variable].hidden, 1);
+  const std::size_t scope = g.scope.size();
+  const Repetition repetition(g, kCostOfWalk);
+  const Types& parts = place->type->arguments;
+  const Code entry =
+      tupleOf({pattern(g, parts[0], {.mayFail = false, .depth = 1}),
+               pattern(g, parts[1], {.mayFail = false, .binding = Binding::Lends, .depth = 1})});
+  return checked(g, place->checks,
+                 repetition.loop(cat({"for ", entry, " in &mut ", place->code}), scope));
+}
+
 // `while let Cons(x, rest) = list { list = rest; }`, where the cursor may need no count of its own.
 Code cursorLoop(Generator& g) {
   const auto place = findPlace(g, Access::Read, [](const Type& type) {
@@ -176,9 +191,8 @@ constexpr Production<Code> kCountedLoops[] = {
 };
 
 constexpr Production<Code> kWalkingLoops[] = {
-    {Feature::Core, 4, walkingFor},
-    {Feature::Core, 4, indexingFor},
-    {Feature::Core, 3, loopOverPlace},
+    {Feature::Core, 4, walkingFor},           {Feature::Core, 4, indexingFor},
+    {Feature::Core, 3, loopOverPlace},        {Feature::Lending, 2, loopOverLentMap},
     {Feature::RecursiveTypes, 4, cursorLoop},
 };
 

@@ -66,8 +66,7 @@ Code matchArms(Generator& g, const Type& subject, Binding binding, const ArmWrit
   for (int count = listsVariants ? g.random.between(0, 1) : g.random.oneOf({1, 1, 1, 2, 3});
        count > 0; --count) {
     const int tests = g.scope.patternTests();
-    Code head =
-        binding == Binding::Copies && g.random.percent(30) ? sharedAlternatives(g, subject) : "";
+    Code head = g.random.percent(30) ? sharedAlternatives(g, subject, binding) : "";
     if (head.empty()) head = pattern(g, subject, {.binding = binding});
     const bool needsGuard = tests == g.scope.patternTests();
     addArm(needsGuard || g.random.percent(listsVariants ? 70 : 25) ? head + guard(g, scope) : head);

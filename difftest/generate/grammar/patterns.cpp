@@ -114,14 +114,14 @@ Code variantPattern(Generator& g, const Variant& variant, PatternStyle style) {
 }
 
 // `A(x, _) | B(_, x)`: alternatives that bind one name to different parts.
-Code sharedAlternatives(Generator& g, const Type& type) {
+Code sharedAlternatives(Generator& g, const Type& type, Binding binding) {
   Type partType = type;
   for (int steps = g.random.between(1, 2); steps > 0; --steps) {
     const std::vector<Variant> variants = variantsOf(partType);
     const Types& parts = variants.empty() ? partType->arguments : chooseVariant(g, variants).fields;
     if (!parts.empty()) partType = Type(g.random.pick(parts));
   }
-  const Variable part = g.scope.declare(partType);
+  const Variable part = g.scope.declare(partType, binding == Binding::Lends);
   std::vector<Code> alternatives;
   for (int tries = 0; tries < 8 && alternatives.size() < 2; ++tries) {
     const Code next = patternReaching(g, type, part, 2);

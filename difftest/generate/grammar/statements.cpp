@@ -121,6 +121,24 @@ Code ifStatement(Generator& g) {
   return code + "\n";
 }
 
+// `let x;`, and a branch or loop that gives it its value.
+Code letAssignedLater(Generator& g) {
+  const Type type = chooseType(g);
+  Variable& variable = g.scope.declare(type, g.random.percent(40));
+  const Scoped unassigned(variable.hidden, 1);
+  variable.isKept = true;
+  const auto assignment = [&] {
+    const auto depth = g.with(&Context::depth, 1);
+    return cat({variable.name, " = ", expression(g, expected(type)), ";\n"});
+  };
+  const std::size_t scope = g.scope.size();
+  Code lines =
+      cat({"let ", variable.isMutable ? "mut " : "", variable.name, ": ", type->name, ";\n"});
+  const Code exit = g.sometimes(Feature::Jumps, 40) ? jump(g) : "";
+  lines += cat({"if ", condition(g), " {\n", assignment(), blockLines(g, scope, 1), "} else {\n"});
+  return cat({lines, exit.empty() ? assignment() : exit + ";\n", "}\n"});
+}
+
 Code conditionalJump(Generator& g) {
   const Code exit = jump(g);
   return exit.empty() ? "" : cat({"if ", condition(g), " ", bracedValue(exit + ";"), "\n"});
@@ -167,6 +185,7 @@ constexpr Production<Code> kSimpleStatements[] = {
 constexpr Production<Code> kNestedStatements[] = {
     {Feature::Core, 5, ifStatement},
     {Feature::Core, 1, [](Generator& g) { return block(g, g.scope.size()) + "\n"; }},
+    {Feature::Core, 2, letAssignedLater},
     {Feature::Loops, 14, loopStatement},
     {Feature::Patterns, 3, matchStatement},
     {Feature::Patterns, 2, ifLetStatement},

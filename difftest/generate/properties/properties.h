@@ -32,5 +32,7 @@ Code arithmeticProperty(Generator& g);
 Code castProperty(Generator& g);
 Code matchProperty(Generator& g);
 Code nameProperty(Generator& g);
+Code variantNumberProperty(Generator& g);
+Code constantPatternProperty(Generator& g);
 
 }  // namespace sprout::difftest::generate

@@ -106,6 +106,42 @@ Code mutabilityCase(Random& random) {
        binding.close, "\n}\n"});
 }
 
+Code lateAssignmentCase(Random& random) {
+  struct Path {
+    const char* code;
+    bool assignsAlways;
+    bool mayAssign;
+  };
+  const Path path = random.oneOf<Path>({
+      {"", false, false},
+      {"x = 1;", true, true},
+      {"(x, _) = (1, 2);", true, true},
+      {"if c { x = 1; }", false, true},
+      {"if c { x = 1; } else { x = 2; }", true, true},
+      {"if c { x = 1; } else { return; }", true, true},
+      {"if c { x = 1; return; }", false, false},
+      {"match c { true => x = 1, false => panic!() }", true, true},
+      {"loop { if c { x = 1; break; } }", true, true},
+      {"while c { x = 1; break; }", false, true},
+      {"for _ in 0..2 { x = 1; return; }", false, false},
+      {"'l1: { if c { break 'l1; } x = 1; }", false, true},
+      {"let _ = c && { x = 1; c };", false, true},
+      {"if c && { x = 1; c } {} else { return; }", true, true},
+      {"if c || { x = 1; c } { return; }", true, true},
+      {"let true = c else { x = 1; return; };", false, false},
+  });
+  const bool isMutable = random.percent(30);
+  const auto [last, isAllowed] = random.oneOf<std::pair<const char*, bool>>({
+      {"let _copy = x;", path.assignsAlways},
+      {"let _ = || x;", path.assignsAlways},
+      {isMutable ? "x += 1;" : "let _ = x + 1;", path.assignsAlways},
+      {"x = 3;", !path.mayAssign || isMutable},
+      {"while c { x = 3; }", isMutable},
+  });
+  return cat({"fn case(c: bool) {\nlet ", isMutable ? "mut " : "", "x: i64;\n", path.code, "\n",
+              judged(isAllowed, last), "}\n"});
+}
+
 Code moveCase(Random& random) {
   const auto chooseMove = [&] {
     return random.oneOf({"take(x);", "let _kept = x;", "take((1, x));", "take([x]);",

@@ -116,7 +116,7 @@ Code ruleCase(Random& random) {
   return random.oneOf({typeAgreementCase, typeAgreementCase, typeAgreementCase, boundCase,
                        boundCase, operandCase, coverageCase, coverageCase, coverageCase,
                        overlapCase, overlapCase, mutabilityCase, moveCase, moveCase, visibilityCase,
-                       literalCase, countCase, jumpCase})(random);
+                       literalCase, countCase, jumpCase, lateAssignmentCase})(random);
 }
 
 }  // namespace sprout::difftest::generate

@@ -24,6 +24,7 @@ Code coverageCase(Random& random);
 // places.cpp
 Code overlapCase(Random& random);
 Code mutabilityCase(Random& random);
+Code lateAssignmentCase(Random& random);
 Code moveCase(Random& random);
 
 }  // namespace sprout::difftest::generate

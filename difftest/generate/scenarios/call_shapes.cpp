@@ -50,7 +50,8 @@ class CallShapes {
     for (std::size_t pair = 0; pair < shapes_.size(); ++pair) {
       for (const int side : {0, 1}) lines += declareArgument(pair, side);
     }
-    for (const bool swaps : {false, true}) lines += cat({"spent(", call(swaps, "n"), ");\n"});
+    for (const bool swaps : {false, true})
+      lines += cat({"spent(", call(swaps, "n", "&mut "), ");\n"});
     return braced(lines) + "\n";
   }
 
@@ -71,12 +72,12 @@ class CallShapes {
 
   bool isLent(std::size_t pair) const { return shapes_[pair].type[0] == '&'; }
 
-  Code call(bool swaps, const char* count) {
+  Code call(bool swaps, const char* count, const char* lend) {
     Code arguments;
     for (std::size_t pair = 0; pair < shapes_.size(); ++pair) {
       const int first = swaps && (isGeneric_ || g_.random.percent(75)) ? 1 : 0;
       for (const int side : {first, 1 - first})
-        arguments += cat({isLent(pair) ? "&mut " : "", parameter(pair, side), ", "});
+        arguments += cat({isLent(pair) ? lend : "", parameter(pair, side), ", "});
     }
     return cat({name_, "(", arguments, count, ")"});
   }
@@ -92,7 +93,9 @@ class CallShapes {
             {"println!(\"{n} {:?}\", ", filled(shapes_[pair].view, parameter(pair, side)), ");\n"});
       }
     }
-    const Code again = call(g_.random.percent(75), "n - 1");
+    // A `&mut` binding is lent again with or without `&mut`.
+    const char* lend = g_.random.oneOf({"&mut ", ""});
+    const Code again = call(g_.random.percent(75), "n - 1", lend);
     const Code body = g_.random.oneOf<Code>(
         {cat({shows, "if n == 0 { return 0; }\n", again, "\n"}),
          cat({shows, "if n > 0 { ", g_.random.oneOf({"", "n + "}), again, " } else { 0 }\n"}),

@@ -31,15 +31,24 @@ constexpr Production<Code> kScenarios[] = {
     {Feature::Core, 4, showProperty},
     {Feature::Core, 4, orderProperty},
     {Feature::Core, 1, formatProperty},
+    {Feature::Core, 1, variantNumberProperty},
+    {Feature::Core, 2, constantPatternProperty},
 };
 
 constexpr Production<Code> kProperties[] = {
-    {Feature::Core, 40, anyGeneralProperty}, {Feature::Core, 12, evaluationOrderProperty},
-    {Feature::Core, 5, loopSourceProperty},  {Feature::Core, 3, nameProperty},
-    {Feature::Core, 6, matchProperty},       {Feature::Core, 14, arithmeticProperty},
-    {Feature::Core, 3, castProperty},        {Feature::Core, 6, showProperty},
-    {Feature::Core, 6, orderProperty},       {Feature::Core, 7, formatProperty},
+    {Feature::Core, 40, anyGeneralProperty},
+    {Feature::Core, 12, evaluationOrderProperty},
+    {Feature::Core, 5, loopSourceProperty},
+    {Feature::Core, 3, nameProperty},
+    {Feature::Core, 6, matchProperty},
+    {Feature::Core, 14, arithmeticProperty},
+    {Feature::Core, 3, castProperty},
+    {Feature::Core, 6, showProperty},
+    {Feature::Core, 6, orderProperty},
+    {Feature::Core, 7, formatProperty},
     {Feature::Core, 3, jsonProperty},
+    {Feature::Core, 2, variantNumberProperty},
+    {Feature::Core, 2, constantPatternProperty},
 };
 
 Code several(Generator& g, std::span<const Production<Code>> productions, int size) {

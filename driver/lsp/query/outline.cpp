@@ -22,7 +22,7 @@ Entries outlineFields(const syntax::Fields& fields, const SourceMap& sources) {
 
 Entries outlineVariants(const syntax::EnumItem& item, const SourceMap& sources) {
   Entries entries;
-  for (const auto& [span, doc, name, fields] : item.variants) {
+  for (const auto& [span, doc, name, fields, number] : item.variants) {
     entries.push_back({std::string(sources.text(name.span)), EntityKind::Variant, span, name.span,
                        outlineFields(fields, sources)});
   }

@@ -7,6 +7,7 @@
 #include "driver/compile/declared_name.h"
 #include "driver/repl/snippet/statements.h"
 #include "frontend/ir/builder.h"
+#include "frontend/sema/analysis/late_assignment.h"
 #include "frontend/sema/foreign/c_functions.h"
 #include "frontend/sema/lower/body_compiler.h"
 #include "frontend/sema/lower/entry.h"
@@ -33,9 +34,9 @@ class SnippetCompiler {
     sema::Declared declared = std::exchange(phases_.declarer.declared(), {});
     sema::resolveSignatures(items, declared);
     sema::checkDefinitions(items, declared);
-    for (const ir::ConstantId id : declared.constants) phases_.bodies.constantValue(id, {});
-    for (const ir::FunctionId id : declared.functions) phases_.bodies.compileFunction(id);
+    phases_.bodies.compileAll(declared);
     phases_.bodies.compileFunction(function);
+    if (!items.diagnostics.hasErrors()) requireValues(program_.requireBody(function).body);
     if (items.diagnostics.hasErrors()) return {};
 
     const ir::FunctionId entry = makeLoadingEntry(function);
@@ -181,6 +182,19 @@ class SnippetCompiler {
     }
     std::ranges::reverse(kept);
     return kept;
+  }
+
+  // Later entries take every variable to have a value.
+  void requireValues(const ir::Body& body) {
+    const BitSet unassigned = sema::unassignedAtEnd(body);
+    for (const auto& [variable, local] : variablesAtEnd(body)) {
+      if (!unassigned.contains(local.index)) continue;
+      phases_.items.diagnostics
+          .report(Diag::UsedBeforeAssignment, variable.span,
+                  "`{}` must have its value by the end of the entry",
+                  program_.symbols.text(variable.name))
+          .help("assign to it on the same line");
+    }
   }
 
   // Prints `VALUE: TYPE`.

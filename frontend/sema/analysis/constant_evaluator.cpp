@@ -145,6 +145,13 @@ class ConstantEvaluator {
     return evaluate(bitsOf(condition) != 0 ? *node.then : *node.otherwise);
   }
 
+  // The only `match` in a constant is the one that gives a variant's number, with an arm for each.
+  Expr* compute(const Expr& /*expr*/, const ir::Match& node) {
+    const Expr* subject = inspect(*node.subject);
+    if (subject == nullptr) return nullptr;
+    return evaluate(*node.arms[subject->as<ir::Construct>()->variant].body);
+  }
+
   Expr* compute(const Expr& expr, const ir::Block& node) {
     for (const Expr* statement : node.statements) {
       if (evaluate(*statement) == nullptr) return nullptr;

@@ -189,7 +189,6 @@ class BodyChecker {
   TypeId infer(const syntax::MatchesExpr& node, ExprContext context);
   TypeId infer(const syntax::WhileExpr& node, ExprContext context);
   TypeId infer(const syntax::LoopExpr& node, ExprContext context);
-  TypeId infer(const syntax::ForExpr& node, ExprContext context);
   TypeId infer(const syntax::BreakExpr& node, ExprContext context);
   TypeId infer(const syntax::ContinueExpr& node, ExprContext context);
   TypeId infer(const syntax::ReturnExpr& node, ExprContext context);
@@ -198,10 +197,15 @@ class BodyChecker {
   bool checkBranch(const Expr& body, TypeId expected);
   bool checkArm(const Loan& subject, const Pattern* pattern, const Expr* guard, const Expr* body,
                 TypeId expected);
-  TypeId elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source);
-  void warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr);
   void checkJumpValue(const Expr* value, TypeId expected, Span jump);
   JumpTarget* findTarget(syntax::Name label, Span span, std::string_view keyword);
+
+  // check_for.cpp
+  TypeId infer(const syntax::ForExpr& node, ExprContext context);
+  TypeId elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source);
+  TypeId itemOfNext(TypeId iterator, const Expr& loop, Span span);
+  void checkLentEntry(const Pattern& pattern, TypeId entry);
+  void warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr);
 
   // check_blocks.cpp
   struct LetLoan {
@@ -222,7 +226,6 @@ class BodyChecker {
   struct PatternMode {
     VariableId first;  // Variables from this one on belong to the pattern.
     bool isLent = false;
-    bool inAlternative = false;
   };
   struct PatternContext {
     const Pattern& pattern;
@@ -261,6 +264,7 @@ class BodyChecker {
 
   // check_constants.cpp
   void checkConstantForm(const Expr& expr);
+  void checkConstantPattern(TypeId type, Span span);
 
   Items& items_;
   ir::Program& program_;

@@ -113,6 +113,11 @@ class ChangeAdviser {
       return {kPattern, {node->pattern}, node->condition, "while let … =", {node->body->span}};
     if (const auto* node = owner->as<syntax::ForExpr>()) {
       const ir::TypeId type = typing_[*node->source].type;
+      const syntax::PatternList pair = keyAndValue(*node->pattern);
+      if (items_.program.is(type, ir::KnownData::Map) && !pair.empty() &&
+          pair[1]->span.contains(name)) {
+        return {kPattern, {pair[1]}, node->source, "for … in", {node->body->span}};
+      }
       if (items_.program.types.kind(type) != ir::TypeKind::Array)
         return {kPattern, {node->pattern}};
       return {kPattern, {node->pattern}, node->source, "for … in", {node->body->span}};
@@ -151,23 +156,21 @@ class ChangeAdviser {
   struct Binding {
     VariableId variable;
     const syntax::Pattern* pattern;
-    bool canBeLent;  // Neither `|` nor `@` binds it.
+    bool canBeLent;  // No `@` binds it.
   };
 
   std::vector<Binding> bindingsOf(syntax::PatternList patterns) const {
     std::vector<Binding> bindings;
-    const auto visit = [&](const auto& self, const syntax::Pattern& pattern,
-                           bool inChoice) -> void {
+    const auto visit = [&](const auto& self, const syntax::Pattern& pattern) -> void {
       if (const auto* id = typing_[pattern].as<VariableId>()) {
         bindings.push_back(
-            {*id, &pattern, !inChoice && pattern.as<syntax::NamePattern>()->subpattern == nullptr});
+            {*id, &pattern, pattern.as<syntax::NamePattern>()->subpattern == nullptr});
       }
       syntax::forEachChild(&pattern, [&](syntax::Node child) {
-        if (const auto* part = std::get_if<const syntax::Pattern*>(&child))
-          self(self, **part, inChoice || pattern.as<syntax::OrPattern>() != nullptr);
+        if (const auto* part = std::get_if<const syntax::Pattern*>(&child)) self(self, **part);
       });
     };
-    for (const syntax::Pattern* pattern : patterns) visit(visit, *pattern, false);
+    for (const syntax::Pattern* pattern : patterns) visit(visit, *pattern);
     return bindings;
   }
 

@@ -83,6 +83,13 @@ TypeId BodyChecker::missingTail(const syntax::BlockExpr& node, ExprContext conte
 
 std::optional<BodyChecker::LetLoan> BodyChecker::checkLet(const syntax::LetStmt& node) {
   const TypeId declared = node.type != nullptr ? typeResolver().resolve(*node.type) : TypeId();
+  if (node.value == nullptr) {
+    const PatternMode mode = startPattern();
+    checkIrrefutable(*node.pattern, orFresh(declared), mode);
+    for (VariableId id = mode.first; id.index < typing_.variables.size(); ++id.index)
+      typing_.variables[id].isAssignedLater = true;
+    return std::nullopt;
+  }
   const auto* name = node.pattern->as<syntax::NamePattern>();
   const bool mayLend = name != nullptr && name->subpattern == nullptr && node.elseBlock == nullptr;
   const Loan value =

@@ -161,7 +161,13 @@ UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) 
   if (!isLend) {
     const UseId use = variables_.nextUse();
     const TypeId type = check(argument, parameter.type);
-    return parameter.isLent && type != ir::kError ? reportMissingLend(argument, use) : UseId();
+    if (!parameter.isLent || type == ir::kError) return {};
+    const auto* variable = typing_[argument.withoutParens()].as<VariableId>();
+    if (variable == nullptr || !typing_.variables[*variable].isLent)
+      return reportMissingLend(argument, use);
+    // A `&mut` binding is lent again as it stands.
+    typing_.implicitLends.insert(argument.id);
+    return checkChangeable(argument, "lend") ? use : UseId();
   }
   if (parameter.isLent || parameter.type == ir::kError)
     return checkLend(argument, parameter.type).use;
@@ -182,7 +188,7 @@ UseId BodyChecker::reportMissingLend(const Expr& argument, UseId use) {
     return {};
   }
   changeErrors_.push_back({&error, id, &argument});
-  typing_.missingLends.insert(argument.id);
+  typing_.implicitLends.insert(argument.id);
   return use;
 }
 

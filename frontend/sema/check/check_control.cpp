@@ -1,4 +1,4 @@
-// Branches, loops and jumps.
+// Branches, jumps, and the loops other than `for`.
 #include <utility>
 
 #include "frontend/sema/check/body_checker.h"
@@ -96,95 +96,6 @@ TypeId BodyChecker::infer(const syntax::LoopExpr& node, ExprContext context) {
   const JumpTarget target = targets_.back();
   targets_.pop_back();
   return target.isLeft ? target.type : ir::kNever;
-}
-
-TypeId BodyChecker::infer(const syntax::ForExpr& node, ExprContext context) {
-  const Loan source = checkSubject(*node.source);
-  const TypeId element = elementType(node, context.expr, source);
-  warnOfCopiedIterator(node, context.expr);
-  const std::size_t mark = variables_.scopeMark();
-  checkIrrefutable(*node.pattern, element, startPattern(source.isLent));
-  targets_.push_back(
-      {JumpTarget::Kind::Conditional, node.label.symbol, context.expr.id, ir::kUnit});
-  const UseId begin = variables_.nextUse();
-  checkBranch(*node.body, ir::kUnit);
-  if (source.use && element != ir::kError)
-    checkUnusedWhileLent(source.use, begin, variables_.nextUse());
-  targets_.pop_back();
-  variables_.leaveScope(mark);
-  return ir::kUnit;
-}
-
-// In Rust, a `for` over a `&mut` reference to an iterator advances the original.
-void BodyChecker::warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr) {
-  const Expr& source = node.source->withoutParens();
-  const VariableId id = placeVariable(source);
-  if (!id || !typing_.variables[id].isLent || !isInReach(id) || items_.isStandard(scope_.module) ||
-      items_.text(typing_.variables[id].name.symbol).starts_with('_')) {
-    return;
-  }
-  // A range in a field is usually a span of numbers, which is meant to stay as it is.
-  const bool isRange = stepBase(source) == nullptr &&
-                       program_.is(unifier_.outermost(typing_[source].type), KnownData::Range);
-  if (typing_[expr].as<ir::Instance>() == nullptr && !isRange) return;
-  const Span keyword{node.label ? node.label.span.end : expr.span.begin, node.pattern->span.begin};
-  report(Diag::UnseenChange, source.span,
-         "this `for` steps a copy of `{}`, which stays where it was",
-         program_.sources.text(source.span))
-      .suggest("to advance the original, call `next` on it",
-               {{keyword, node.label ? ": while let Some(" : "while let Some("},
-                {{node.pattern->span.end, node.source->span.begin}, ") = "},
-                Edit::after(node.source->span, ".next()")})
-      .help("to walk a copy on purpose, put it in a variable first");
-}
-
-TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source) {
-  const Span span = node.source->span;
-  const TypeId type = known(source.type, span);
-  const ir::Type shape = types_[type];
-  if (type == ir::kError) return ir::kError;
-  if (shape.kind == ir::TypeKind::Array) return shape.element();
-  if (source.isLent) {
-    Diagnostic& error =
-        report(Diag::NotWalkable, span, "`for … in &mut` walks only arrays, but this is {}",
-               unifier_.describe(type));
-    if (program_.is(type, KnownData::Map)) {
-      error.help("walk `map.keys()` and change `map[key]`");
-    } else if (!items_.members.inherent(type, program_.symbols.intern("next")).empty()) {
-      error.help("to advance an iterator, write `while let Some(item) = iterator.next()`");
-    }
-    return ir::kError;
-  }
-  if (program_.is(type, KnownData::Range)) return ir::kI64;
-  if (program_.is(type, KnownData::Map)) return types_.tuple(shape.arguments);
-  if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::Deque))
-    return shape.element();
-
-  const syntax::Name next{program_.symbols.intern("next"), span};
-  MemberLookup lookup(items_, unifier_, scope_, type, next, MemberLookup::Form::MethodCall);
-  const MemberLookup::Member member = lookup.find();
-  if (const auto* function = std::get_if<ir::FunctionId>(&member)) {
-    const ir::Instance instance = instantiate(*function, type, {.name = next}, span);
-    const Signature signature = signatureOf(instance);
-    const TypeId result = unifier_.outermost(signature.result);
-    if (signature.parameters.size() == 1 && signature.parameters[0].isLent &&
-        program_.is(result, KnownData::Option)) {
-      typing_.exprs[expr.id].resolution = instance;
-      checked_.push_back(&expr);
-      return types_[result].element();
-    }
-  }
-  if (lookup.wasAmbiguous() || items_.lostMembers.contains(next.symbol)) return ir::kError;
-  Diagnostic& error =
-      report(Diag::NotWalkable, span, "`for` cannot walk {}", unifier_.describe(type));
-  if (program_.is(type, KnownData::String)) {
-    error.help("walk its `chars()`, `bytes()` or `lines()`");
-  } else {
-    error.note(
-        "it walks arrays, ranges, maps, sets, deques, and values with a method `next(&mut self) -> "
-        "Option<T>`");
-  }
-  return ir::kError;
 }
 
 BodyChecker::JumpTarget* BodyChecker::findTarget(syntax::Name label, Span span,

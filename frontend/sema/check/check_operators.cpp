@@ -82,7 +82,11 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
         .help("take other values apart with `let` or `match`");
     return type = ir::kError;
   }
-  if (check(bare) != ir::kError) checkChangeable(bare, "assign to");
+  if (check(bare) == ir::kError) return type;
+  // Whether such a variable is assigned only once is checked after lowering.
+  const auto* id = typing_[bare].as<VariableId>();
+  if (id == nullptr || !typing_.variables[*id].isAssignedLater || !isInReach(*id))
+    checkChangeable(bare, "assign to");
   return type;
 }
 

@@ -128,9 +128,9 @@ void BodyChecker::bind(const syntax::NamePattern& node, const PatternContext& co
   const std::string_view name = items_.text(node.name.symbol);
   VariableId id = variables_.find(node.name.symbol);
   const bool isNew = !id || id < context.mode.first;
-  if (isNew && context.mode.isLent && (context.mode.inAlternative || node.subpattern != nullptr)) {
-    report(Diag::InvalidLentPattern, node.name.span, "under `&mut`, `{}` cannot be bound by {}",
-           name, node.subpattern != nullptr ? "`@`" : "a `|` pattern");
+  if (context.mode.isLent && node.subpattern != nullptr) {
+    report(Diag::InvalidLentPattern, node.name.span, "under `&mut`, `{}` cannot be bound by `@`",
+           name);
   }
   const bool isMutable = node.isMut || context.mode.isLent;
   if (isNew) {
@@ -154,8 +154,6 @@ void BodyChecker::bind(const syntax::NamePattern& node, const PatternContext& co
 }
 
 void BodyChecker::match(const syntax::OrPattern& node, const PatternContext& context) {
-  PatternMode mode = context.mode;
-  mode.inAlternative = true;
   const std::size_t start = boundByPattern_.size();
   std::vector<VariableId> inFirst;
   bool isEven = true;
@@ -163,7 +161,7 @@ void BodyChecker::match(const syntax::OrPattern& node, const PatternContext& con
     for (; boundByPattern_.size() > start; boundByPattern_.pop_back()) {
       variables_.state(boundByPattern_.back()).isBeingBound = false;
     }
-    checkPattern(*alternative, context.type, mode);
+    checkPattern(*alternative, context.type, context.mode);
     std::vector<VariableId> bound(boundByPattern_.begin() + start, boundByPattern_.end());
     std::ranges::sort(bound);
     if (alternative == node.alternatives.front()) inFirst = bound;
@@ -214,16 +212,7 @@ void BodyChecker::matchItem(const NamedValue& value, const PatternContext& conte
              program_.sources.text(span), anyFields(variant));
     }
   } else if (std::holds_alternative<ir::ConstantId>(value.resolution)) {
-    const TypeId type = unifier_.outermost(value.type);
-    const ir::TypeKind kind = types_.kind(type);
-    if ((ir::isScalar(kind) && !ir::isFloat(kind)) || types_[type].hasError ||
-        program_.is(type, ir::KnownData::String)) {
-      expectPatternType(type, context);
-    } else {
-      report(Diag::InvalidPattern, span, "a constant of type {} cannot be a pattern",
-             unifier_.describe(type))
-          .help("compare with it in a guard");
-    }
+    if (expectPatternType(value.type, context)) checkConstantPattern(value.type, span);
   } else if (std::holds_alternative<ir::Instance>(value.resolution)) {
     report(Diag::InvalidPattern, span, "a function cannot be a pattern");
   } else {

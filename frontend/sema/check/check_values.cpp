@@ -98,12 +98,13 @@ TypeId BodyChecker::infer(const syntax::RepeatExpr& node, ExprContext context) {
 TypeId BodyChecker::infer(const syntax::RangeExpr& node, ExprContext context) {
   const bool isWrong = node.low != nullptr && check(*node.low, ir::kI64) == ir::kError;
   if (node.high != nullptr) check(*node.high, isWrong ? ir::kError : ir::kI64);
-  if (node.low == nullptr || node.high == nullptr) {
+  if (node.low == nullptr) {
     report(Diag::OpenRange, context.expr.span,
-           "a range needs both its ends, except directly inside `[…]`")
-        .help("write both, as in `0..n`; a `for` over `start..i64::MAX` counts without end");
+           "a range needs its start, except directly inside `[…]`")
+        .help("write it, as in `0..n`");
   }
-  return knownType(ir::KnownData::Range);
+  const bool isEndless = node.low != nullptr && node.high == nullptr;
+  return knownType(isEndless ? ir::KnownData::RangeFrom : ir::KnownData::Range);
 }
 
 std::optional<BodyChecker::NamedFields> BodyChecker::startNamedFields(const syntax::Path& path,

@@ -50,6 +50,26 @@ bool isRest(const syntax::Pattern& pattern) {
   return inner != nullptr && inner->as<syntax::RestPattern>() != nullptr;
 }
 
+syntax::PatternList keyAndValue(const syntax::Pattern& pattern) {
+  const auto* tuple = pattern.as<syntax::TuplePattern>();
+  const bool isPair = tuple != nullptr && tuple->elements.size() == 2 &&
+                      !isRest(*tuple->elements[0]) && !isRest(*tuple->elements[1]);
+  return isPair ? tuple->elements : syntax::PatternList();
+}
+
+std::vector<VariableId> variablesOf(const Typing& typing, const syntax::Pattern& pattern) {
+  if (const auto* choice = pattern.as<syntax::OrPattern>())
+    return variablesOf(typing, *choice->alternatives.front());
+  std::vector<VariableId> found;
+  if (const auto* id = typing[pattern].as<VariableId>()) found.push_back(*id);
+  syntax::forEachChild(&pattern, [&](syntax::Node child) {
+    const auto* part = std::get_if<const syntax::Pattern*>(&child);
+    if (part == nullptr) return;
+    for (const VariableId id : variablesOf(typing, **part)) found.push_back(id);
+  });
+  return found;
+}
+
 bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,
                ir::Generics scope) {
   const ir::TypeKind kind = program.types.kind(type);

@@ -22,6 +22,7 @@ struct Variable {
   bool isLent = false;
   std::uint32_t closureDepth = 0;  // How many closures stand around its declaration.
   ir::ModuleId module;             // The innermost block with items around it; unset for `self`.
+  bool isAssignedLater = false;    // Its `let` has no value.
 };
 
 struct FieldPosition {
@@ -68,7 +69,10 @@ struct Typing {
   VariableId receiver;
   std::vector<CoverageCheck> coverageChecks;
   std::vector<PendingAdvice> pendingAdvice;
-  HashSet<syntax::ExprId> missingLends;  // Arguments to lower as if they had their `&mut`.
+  // Arguments that are lent although no `&mut` stands before them.
+  HashSet<syntax::ExprId> implicitLends;
+  // For a `for` whose source must be turned into an iterator first, the call of `into_iter`.
+  HashMap<syntax::ExprId, ir::Instance> intoIterators;
   // It can be lowered: neither it nor anything that it names has an error, apart from a missing
   // `mut` or `&mut`.
   bool isSound = true;
@@ -98,6 +102,12 @@ const syntax::Literal* numberLiteral(const syntax::Expr& expr);
 
 // `..` or `name @ ..`
 bool isRest(const syntax::Pattern& pattern);
+
+// The two parts of a pattern `(key, value)`; none for any other pattern.
+syntax::PatternList keyAndValue(const syntax::Pattern& pattern);
+
+// The variables that a pattern binds, each once.
+std::vector<VariableId> variablesOf(const Typing& typing, const syntax::Pattern& pattern);
 
 // Whether a type is in one of the classes of numbers, itself or by a bound in `scope`.
 bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,

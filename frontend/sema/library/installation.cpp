@@ -61,6 +61,9 @@ class Installer {
       const ir::Variant& variant = data.variants[index];
       if (data.isEnum) items_.members.addVariant({id, index}, variant.name);
       items_.names.addVariantName(id, variant.name);
+      require(!variant.numberBase ||
+              (variant.fields.empty() && program_.constants[variant.numberBase].type == ir::kI64 &&
+               program_.constants[variant.numberBase].value->is<ir::Scalar>()));
       for (std::uint32_t field = 0; field < variant.fields.size(); ++field) {
         require(static_cast<bool>(variant.fields[field].name) ==
                 (variant.style == ir::FieldStyle::Named));

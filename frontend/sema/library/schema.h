@@ -128,7 +128,10 @@ SPROUT_DESCRIBE(ir::TypeParameter) {
 SPROUT_DESCRIBE(ir::FieldDefinition) {
   field("name", optional(it.name)); field("span", it.span); field("type", it.type); field("visible_in", optional(it.visibleIn));
 }
-SPROUT_DESCRIBE(ir::Variant) { field("name", it.name); field("span", it.span); field("style", it.style); field("fields", it.fields); }
+SPROUT_DESCRIBE(ir::Variant) {
+  field("name", it.name); field("span", it.span); field("style", it.style); field("fields", it.fields);
+  field("number_base", optional(it.numberBase)); field("number_offset", optional(it.numberOffset));
+}
 SPROUT_DESCRIBE(ir::Data) {
   describe(static_cast<ir::Declaration&>(it), field);
   field("is_enum", it.isEnum); field("generics", it.generics); field("variants", it.variants);

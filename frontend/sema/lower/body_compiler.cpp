@@ -6,6 +6,7 @@
 #include "frontend/base/support/prefetch.h"
 #include "frontend/ir/walk.h"
 #include "frontend/sema/analysis/lost_writes.h"
+#include "frontend/sema/analysis/variant_numbers.h"
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/foreign/c_functions.h"
 #include "frontend/sema/lower/coverage.h"
@@ -33,6 +34,13 @@ BodyCompiler::BodyCompiler(Items& items, Tracing tracing)
       workspace_{Unifier(items.program)},
       lookup_([this](ir::ConstantId id, Span use) { return constantValue(id, use); }),
       callEffects_(items.program, [this](ir::FunctionId id) { return loweredBody(id); }) {}
+
+void BodyCompiler::compileAll(const Declared& declared) {
+  for (const ir::DataId id : declared.data)
+    checkVariantNumbers(items_.program, items_.program.data[id], lookup_, items_.diagnostics);
+  for (const ir::ConstantId id : declared.constants) constantValue(id, {});
+  for (const ir::FunctionId id : declared.functions) compileFunction(id);
+}
 
 void BodyCompiler::compileFunction(ir::FunctionId id) {
   compile(id);

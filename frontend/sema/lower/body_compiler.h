@@ -21,6 +21,8 @@ class BodyCompiler {
   BodyCompiler(const BodyCompiler&) = delete;
   BodyCompiler& operator=(const BodyCompiler&) = delete;
 
+  // Evaluates their constants and the numbers of their variants, and compiles their functions.
+  void compileAll(const Declared& declared);
   // The program gets the body, and those of its closures, unless there has been an error. Asking
   // again does nothing.
   void compileFunction(ir::FunctionId id);

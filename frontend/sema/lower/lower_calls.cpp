@@ -44,7 +44,7 @@ Lowering::Operands Lowering::lowerArguments(Argument first, syntax::ExprList res
   for (const Expr* argument : rest) {
     const auto* lend = argument->withoutParens().as<syntax::MutExpr>();
     arguments.add({lend != nullptr ? lend->place : argument,
-                   lend != nullptr || typing_.missingLends.contains(argument->id)});
+                   lend != nullptr || typing_.implicitLends.contains(argument->id)});
   }
   const auto isLentPlace = [&](Argument each) {
     return each.isLent && typing_[placeRoot(*each.expr)].as<VariableId>() != nullptr;

@@ -12,22 +12,28 @@ using ir::KnownData;
 using ir::KnownFunction;
 
 ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
+  const auto round = [&](Statements& bindings) {
+    return build_.block(bindings, withLabel(expr, &Labels::next, lower(*node.body)));
+  };
   const Step step = [&](ir::Expr* element) {
-    Statements statements;
-    bind(patterns_.lower(*node.pattern), element, statements);
-    return build_.block(statements, withLabel(expr, &Labels::next, lower(*node.body)));
+    Statements bindings;
+    bind(patterns_.lower(*node.pattern), element, bindings);
+    return round(bindings);
   };
   const Expr& source = node.source->withoutParens();
   build_.span = source.span;
   Statements statements;
   ir::Expr* loop = nullptr;
-  if (source.as<syntax::MutExpr>() != nullptr) {
+  const auto* lend = source.as<syntax::MutExpr>();
+  if (const auto* next = typing_[expr].as<ir::Instance>()) {
+    loop = walkWithNext(subject(source, statements), *next, step, statements);
+  } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::Map)) {
+    loop = walkLentMap(hold(subject(source, statements), statements), *node.pattern, round);
+  } else if (lend != nullptr) {
     const ir::LocalId array = hold(subject(source, statements), statements);
     loop = count(build_.length(build_.read(array)), [&](const ExprMaker& position) {
       return step(build_.lend(build_.index(build_.read(array), position(), false)));
     });
-  } else if (const auto* next = typing_[expr].as<ir::Instance>()) {
-    loop = walkWithNext(lower(source), *next, step, statements);
   } else if (!function_.movesByHand &&
              program_.moveOnly.isMoveOnly(typeOf(source), function_.generics) &&
              types_.kind(typeOf(source)) == ir::TypeKind::Array) {
@@ -177,6 +183,23 @@ ir::Expr* Lowering::walkCollection(const Expr& collection,
     return end == RangeEnd || end == DequeEnd
                ? round
                : build_.branch(ask(end == SetEnd ? SetHas : MapHas), round);
+  });
+}
+
+ir::Expr* Lowering::walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,
+                                const std::function<ir::Expr*(Statements& bindings)>& round) {
+  using enum KnownFunction;
+  const ir::TypeList arguments = types_[body_.locals[map].type].arguments;
+  const syntax::PatternList pair = keyAndValue(pattern);
+  return count(build_.call(MapEnd, arguments, {build_.read(map)}), [&](const ExprMaker& position) {
+    const auto ask = [&](KnownFunction function) {
+      return build_.call(function, arguments, {build_.read(map), position()});
+    };
+    Statements bindings;
+    bind(patterns_.lower(*pair[0]), ask(MapKeyAt), bindings);
+    bind(patterns_.lower(*pair[1]), build_.lend(mapValueAt(build_.read(map), position())),
+         bindings);
+    return build_.branch(ask(MapHas), round(bindings));
   });
 }
 

@@ -1,3 +1,4 @@
+#include "frontend/sema/analysis/variant_numbers.h"
 #include "frontend/sema/lower/lowering.h"
 
 namespace sprout::sema {
@@ -68,6 +69,13 @@ ir::Expr* Lowering::binary(syntax::BinaryOp op, ir::Expr* left, ir::Expr* right)
 
 ir::Expr* Lowering::lower(const syntax::CastExpr& node, const Expr& expr) {
   ir::Expr* operand = lower(*node.operand);
+  if (operand->type != typeOf(expr) && hasNumberedVariants(program_, operand->type)) {
+    operand = numberOfVariant(program_, build_, operand, context_.constantValue);
+    if (operand == nullptr) {
+      context_.lacksConstant = true;
+      operand = build_.integer(0);
+    }
+  }
   return operand->type == typeOf(expr) ? operand : build_.make(typeOf(expr), ir::Cast{operand});
 }
 

@@ -52,15 +52,19 @@ ir::Expr* Lowering::slice(const Expr& base, const syntax::RangeExpr& range) {
 // For a place to change, the key is looked for in a statement of `out`, before anything is
 // unshared.
 ir::Expr* Lowering::mapValue(const ExprMaker& map, ir::Expr* key, Statements* out) {
-  const auto field = [&](ir::Expr* owner, std::string_view name) {
-    return build_.field(owner, *items_.members.field({types_[owner->type].data(), 0},
-                                                     program_.symbols.intern(name)));
-  };
   ir::Expr* searched = map();
   ir::Expr* position =
       build_.call(ir::KnownFunction::MapFind, types_[searched->type].arguments, {searched, key});
   if (out != nullptr) position = build_.read(hold(position, *out));
-  return field(build_.index(field(map(), "entries"), position, false), "value");
+  return mapValueAt(map(), position);
+}
+
+ir::Expr* Lowering::mapValueAt(ir::Expr* map, ir::Expr* position) {
+  const auto field = [&](ir::Expr* owner, std::string_view name) {
+    return build_.field(owner, *items_.members.field({types_[owner->type].data(), 0},
+                                                     program_.symbols.intern(name)));
+  };
+  return field(build_.index(field(map, "entries"), position, false), "value");
 }
 
 bool Lowering::isMapStep(const Expr& step) {

@@ -64,7 +64,8 @@ ir::Expr* Lowering::lower(const syntax::RepeatExpr& node, const Expr& expr) {
                                                      types_.list(argumentsOf(expr)), operands});
 }
 
-ir::Expr* Lowering::lower(const syntax::RangeExpr& node, const Expr& /*expr*/) {
+ir::Expr* Lowering::lower(const syntax::RangeExpr& node, const Expr& expr) {
+  if (node.high == nullptr) return build_.construct(typeOf(expr), 0, {lower(*node.low)});
   return build_.call(ir::KnownFunction::NewRange, {},
                      {lower(*node.low), lower(*node.high), build_.boolean(node.inclusive)});
 }

@@ -4,6 +4,7 @@
 
 #include "frontend/base/support/internal_error.h"
 #include "frontend/base/support/visit.h"
+#include "frontend/sema/analysis/late_assignment.h"
 
 namespace sprout::sema {
 
@@ -53,7 +54,14 @@ void Lowering::finish(ir::Expr* root) {
     items_.diagnostics.report(Diag::EmptyRange, range,
                               "this range is empty, so it matches nothing");
   }
+  for (const Span constant : patterns_.oversizedConstants()) {
+    items_.diagnostics
+        .report(Diag::InvalidPattern, constant,
+                "this constant is over the limit of 65,536 parts for a pattern")
+        .help("compare with it in a guard");
+  }
   body_.root = root;
+  if (hasLateAssignments_) checkLateAssignments(program_, body_, assignedOnce_, items_.diagnostics);
   context_.bodies.emplace_back(id_, std::move(body_));
 }
 
@@ -121,6 +129,7 @@ ir::Expr* Lowering::lower(const syntax::BlockExpr& node, const Expr& expr) {
 }
 
 void Lowering::lowerLet(const syntax::LetStmt& node, Statements& out) {
+  if (node.value == nullptr) return declareWithoutValue(*node.pattern, out);
   ir::Expr* value = subject(*node.value, out);
   ir::Pattern* pattern = patterns_.lower(*node.pattern);
   if (node.elseBlock == nullptr) {
@@ -131,6 +140,15 @@ void Lowering::lowerLet(const syntax::LetStmt& node, Statements& out) {
   out.add(build_.match(value, {{.pattern = pattern, .body = build_.unit()},
                                {.pattern = build_.wildcard(value->type), .body = otherwise}}));
   out[out.size() - 1]->as<ir::Match>()->declares = true;
+}
+
+void Lowering::declareWithoutValue(const syntax::Pattern& pattern, Statements& out) {
+  for (const VariableId variable : variablesOf(typing_, pattern)) {
+    const ir::LocalId local = localOf(variable);
+    out.add(build_.let(local, build_.vacant(typing_.variables[variable].type)));
+    if (!typing_.variables[variable].isMutable) assignedOnce_.insert(local.index);
+  }
+  hasLateAssignments_ = true;
 }
 
 void Lowering::bind(ir::Pattern* pattern, ir::Expr* value, Statements& out) {

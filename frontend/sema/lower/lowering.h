@@ -9,6 +9,7 @@
 #include <functional>
 #include <vector>
 
+#include "frontend/base/support/bit_set.h"
 #include "frontend/base/support/small_vector.h"
 #include "frontend/ir/builder.h"
 #include "frontend/sema/check/typing.h"
@@ -53,6 +54,7 @@ class Lowering {
   ir::Expr* lower(const syntax::BlockExpr& node, const Expr& expr);
   bool isTraced(const Expr& expr) const;
   void lowerLet(const syntax::LetStmt& node, Statements& out);
+  void declareWithoutValue(const syntax::Pattern& pattern, Statements& out);
   void bind(ir::Pattern* pattern, ir::Expr* value, Statements& out);
   ir::LocalId localOf(VariableId variable);
   // Evaluates `value` now, into a temporary, which is lent if the value is a Lend.
@@ -110,6 +112,7 @@ class Lowering {
   ir::Expr* lower(const syntax::MutExpr& node, const Expr& expr);
   ir::Expr* slice(const Expr& base, const syntax::RangeExpr& range);
   ir::Expr* mapValue(const ExprMaker& map, ir::Expr* key, Statements* out);
+  ir::Expr* mapValueAt(ir::Expr* map, ir::Expr* position);
   bool isMapStep(const Expr& step);
   bool passesThroughMap(const Expr& place);
   void holdIndices(const Expr& place, Statements& out);
@@ -159,6 +162,8 @@ class Lowering {
                      Statements& out);
   ir::Expr* walkCollection(const Expr& collection, std::initializer_list<ir::KnownFunction> parts,
                            const Step& step, Statements& out);
+  ir::Expr* walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,
+                        const std::function<ir::Expr*(Statements& bindings)>& round);
   ir::Expr* walkWithNext(ir::Expr* source, ir::Instance next, const Step& step, Statements& out);
 
   // lower_macros.cpp
@@ -187,6 +192,8 @@ class Lowering {
   HashMap<VariableId, ir::LocalId> captureLocals_;
   HashMap<syntax::ExprId, Labels> labels_;
   HashMap<syntax::ExprId, ir::LocalId> heldIndices_;
+  bool hasLateAssignments_ = false;
+  BitSet assignedOnce_;  // The locals that are declared without a value and without `mut`.
 };
 
 }  // namespace sprout::sema

@@ -2,6 +2,7 @@
 
 #include "frontend/base/support/overloaded.h"
 #include "frontend/base/support/small_vector.h"
+#include "frontend/sema/lower/constant_patterns.h"
 
 namespace sprout::sema {
 
@@ -55,13 +56,11 @@ PatternLowering::Node PatternLowering::lowerNamed(const syntax::Pattern& pattern
   }
   if (const auto* variant = typed.as<VariantId>()) return ir::VariantPattern{variant->index};
   const ir::Expr* value = constantValue_(*typed.as<ir::ConstantId>(), pattern.span);
-  while (value != nullptr && value->is<ir::ConstantUse>()) {
-    value = program_.constants[value->as<ir::ConstantUse>()->constant].value;
-  }
   if (value == nullptr) return fault();
-  if (const auto* text = value->as<ir::Text>()) return ir::TextPattern{text->bytes};
-  const std::uint64_t bits = value->as<ir::Scalar>()->bits;
-  return ir::RangePattern{bits, bits};
+  if (const ir::Pattern* exact = patternForConstant(program_, *value, typed.type, pattern.span))
+    return exact->node;
+  oversizedConstants_.push_back(pattern.span);
+  return fault();
 }
 
 PatternLowering::Node PatternLowering::lowerLiteral(const syntax::LiteralPattern& node) {

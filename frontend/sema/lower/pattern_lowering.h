@@ -8,7 +8,7 @@
 namespace sprout::sema {
 
 // Turns well-typed patterns into IR patterns: `..` and left-out fields become wildcards, and
-// literals and constants become ranges or texts.
+// literals become ranges or texts, and constants are spelled out.
 class PatternLowering {
  public:
   using LocalOf = std::function<ir::LocalId(VariableId)>;
@@ -26,6 +26,8 @@ class PatternLowering {
   // The range patterns so far that nothing can match. They, and constants that have no value, are
   // lowered as wildcards.
   std::span<const Span> emptyRanges() const { return emptyRanges_; }
+  // So are the constants that have too many parts.
+  std::span<const Span> oversizedConstants() const { return oversizedConstants_; }
   std::size_t faultCount() const { return faultCount_; }
 
  private:
@@ -46,6 +48,7 @@ class PatternLowering {
   const ConstantLookup& constantValue_;
   LocalOf localOf_;
   std::vector<Span> emptyRanges_;
+  std::vector<Span> oversizedConstants_;
   std::size_t faultCount_ = 0;
 };
 

@@ -8,6 +8,7 @@
 
 #include "frontend/ir/queries.h"
 #include "frontend/ir/walk.h"
+#include "frontend/sema/analysis/late_assignment.h"
 #include "frontend/sema/moves/destroy.h"
 #include "frontend/sema/moves/move_checker.h"
 #include "frontend/sema/moves/unbound_parts.h"
@@ -72,10 +73,10 @@ class DestroyWriter {
     return local;
   }
 
-  // A variable that has just been set.
-  void own(LocalId local, Statements& out) {
+  // A variable that has just been declared.
+  void own(LocalId local, Statements& out, bool hasValue = true) {
     if (!isOwner(local)) return;
-    flags_[local] = hold(build_.boolean(true), out);
+    flags_[local] = hold(build_.boolean(hasValue), out);
     owners_.push_back({local, false});
   }
 
@@ -126,7 +127,7 @@ class DestroyWriter {
       let->value = rewrite(let->value);
       const bool isTemporary = !body_.locals[let->local].name && isOwner(let->local);
       out.push_back(isTemporary ? setTemporary(let->local, let->value) : statement);
-      if (!isTemporary) own(let->local, out);
+      if (!isTemporary) own(let->local, out, !isWithoutValue(*let));
     } else if (match != nullptr && match->declares) {
       out.push_back(rewrite(statement));
       ir::forEachBinding(*match->arms.front().pattern, [&](LocalId local) { own(local, out); });

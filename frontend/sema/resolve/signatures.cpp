@@ -5,6 +5,7 @@
 #include "frontend/base/support/small_vector.h"
 #include "frontend/ir/layout/recursion.h"
 #include "frontend/sema/resolve/habits.h"
+#include "frontend/sema/resolve/numbered_variants.h"
 #include "frontend/sema/resolve/type_resolver.h"
 #include "frontend/sema/traits/coherence.h"
 
@@ -158,6 +159,7 @@ void SignatureResolver::resolveData(ir::DataId id) {
     variants[index] =
         resolveVariant({id, index}, written[index].name, written[index].fields, scope);
   }
+  declareVariantNumbers(items_, data, written, variants);
   data.variants = variants;
 }
 

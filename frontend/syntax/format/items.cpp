@@ -91,7 +91,10 @@ Doc Styler::style(const StructItem& definition) {
 
 Doc Styler::style(const EnumItem& definition) {
   const auto variant = [&](std::size_t index) -> Doc {
-    return {token(), fields(definition.variants[index].fields, kVariantFieldsWidth)};
+    const Variant& written = definition.variants[index];
+    const Doc head{token(), fields(written.fields, kVariantFieldsWidth)};
+    if (written.number == nullptr) return head;
+    return {head, Doc::space(), token(), rightSide(written.number->as<ConstItem>()->body->value)};
   };
   return {word(), token(), typeParameters(definition.generics), Doc::space(),
           readList(variant, Blanks::Keep).layOut({.flatWidth = 0})};

@@ -29,6 +29,8 @@ Doc Styler::brokenBlock(const Expr* block) {
 Doc Styler::label(Name name) { return name ? Doc{token(), word()} : Doc(); }
 
 Doc Styler::style(const LetStmt& let) {
+  if (let.value == nullptr)
+    return {word(), pattern(let.pattern), wordIf(":"), node(let.type), token()};
   const Doc binding{word(),  pattern(let.pattern), wordIf(":"), node(let.type), Doc::space(),
                     token(), rightSide(let.value)};
   if (let.elseBlock == nullptr) return {binding, token()};

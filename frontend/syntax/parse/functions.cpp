@@ -130,6 +130,19 @@ ConstItem Parser::parseConst(Name& name) {
   return {name, type, arena().make(body_)};
 }
 
+const Item* Parser::parseVariantNumber(Name variant) {
+  const Span first = advance().span;
+  const std::size_t lossesBefore = losses();
+  body_ = {};
+  body_.value = parseExpr();
+  body_.span = body_.value->span;
+  body_.hasErrors = losses() != lossesBefore;
+  // The name takes no room, so that tools find the variant where its name is written.
+  const Name name{variant.symbol, {first.begin, first.begin}};
+  return arena().make(
+      Item{.span = spanFrom(first), .node = ConstItem{name, nullptr, arena().make(body_)}});
+}
+
 void Parser::parseDeferred(Body& body) {
   body_ = body;
   parseBodyBlock();

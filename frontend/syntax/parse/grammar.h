@@ -145,6 +145,7 @@ class Parser : Cursor {
   Parameter parseParameter();
   void parseParameterType(Parameter& parameter);
   ConstItem parseConst(Name& name);
+  const Item* parseVariantNumber(Name variant);
   void parseBodyBlock();
   std::span<const TypeParameter> parseTypeParameters();
   Generics parseUnboundedGenerics();

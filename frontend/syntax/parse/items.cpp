@@ -219,13 +219,8 @@ EnumItem Parser::parseEnum(Name& name) {
     rejectAttributes();
     const Name variant = expectName();
     const Fields fields = parseFields(FieldOwner::Variant);
-    if (at(Tok::Equal)) {
-      const Span first = advance().span;
-      parseExpr();
-      report(Diag::UnsupportedSyntax, spanFrom(first), "a variant cannot be given a number")
-          .note("`as` gives a variant's position; for other numbers, write a `match`");
-    }
-    return Variant{spanFrom(variant.span), doc, variant, fields};
+    const Item* number = at(Tok::Equal) ? parseVariantNumber(variant) : nullptr;
+    return Variant{spanFrom(variant.span), doc, variant, fields, number};
   });
   return {name, generics, variants, losses() != lossesBefore};
 }

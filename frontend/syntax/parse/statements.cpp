@@ -69,11 +69,7 @@ Stmt Parser::parseLet() {
         .suggest("add them", inParentheses(spanFrom(start.span)));
   }
   if (eat(Tok::Colon)) let.type = parseType();
-  if (at(Tok::Semicolon)) {
-    report(Diag::LetWithoutValue, spanFrom(first), "`let` needs a value")
-        .help("`if`, `match` and blocks are expressions: `let x = if ready {{ 1 }} else {{ 2 }};`");
-    abandon();
-  }
+  if (eat(Tok::Semicolon)) return {spanFrom(first), let};
   expect(Tok::Equal);
   let.value = parseExpr();
   if (at(Tok::Else)) checkLetElse(*let.value);

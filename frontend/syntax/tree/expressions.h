@@ -56,8 +56,8 @@ struct ErrorStmt {};
 // `let pattern: Type = value else { … };`
 struct LetStmt {
   const Pattern* pattern;
-  const Type* type;  // May be null.
-  const Expr* value;
+  const Type* type;       // May be null.
+  const Expr* value;      // Null if the variables are assigned later.
   const Expr* elseBlock;  // May be null.
 };
 struct ExprStmt {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Items. The parser reports and leaves out what Sprout does not have: bounds on the parameters of
-// a type, parameters of a trait, associated types, constants in a trait, discriminants.
+// a type, parameters of a trait, associated types, constants in a trait.
 
 #include "frontend/syntax/tree/basics.h"
 
@@ -74,6 +74,7 @@ struct Variant {
   Span doc;
   Name name;
   Fields fields;
+  const Item* number;  // `= value`, as a ConstItem of the variant's name and no type. May be null.
 };
 
 enum class UseKind : std::uint8_t { Single, Glob, Group };

@@ -119,7 +119,7 @@ class ChildWalker {
   void part(const WherePredicate& predicate) { walk(predicate.subject, predicate.bounds); }
   void part(const Body& body) { walk(body.value); }
   void part(const Field& field) { walk(field.type); }
-  void part(const Variant& variant) { walk(variant.fields.list); }
+  void part(const Variant& variant) { walk(variant.fields.list, variant.number); }
 
   const std::function<void(Node)>& visit_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "frontend/sema/analysis/variant_numbers.h"
 #include "frontend/sema/traits/derived/members.h"
 
 namespace sprout::sema {
@@ -44,9 +45,7 @@ class DerivedComparison {
 
   Expr* body() {
     if (!writer_.isEnum()) return compareParts(writer_.fieldsOf(0), writer_.fieldsOf(1));
-    if (hasNoFields(writer_)) {
-      return decide(variantPosition(writer_, 0), variantPosition(writer_, 1));
-    }
+    if (hasNoFields(writer_)) return decide(sortKey(0), sortKey(1));
     const ir::LocalId left = writer_.temporary(ir::kI64);
     const ir::LocalId right = writer_.temporary(ir::kI64);
     return writer_.block({writer_.let(left, variantPosition(writer_, 0)),
@@ -57,6 +56,13 @@ class DerivedComparison {
 
  private:
   static constexpr std::uint32_t kEqualVariant = 1;
+
+  Expr* sortKey(std::size_t parameter) {
+    if (op_ == BinaryOp::Equal || !hasNumberedVariants(writer_.program, writer_.self))
+      return variantPosition(writer_, parameter);
+    return numberOfVariant(writer_.program, writer_, writer_.parameter(parameter),
+                           evaluatedConstants(writer_.program));
+  }
 
   Expr* compareSameVariant() {
     Expr* subject = writer_.tuple({writer_.parameter(0), writer_.parameter(1)});
