@@ -64,15 +64,20 @@ class Compiler::State : public ir::Program::Supplier {
     requireSoundLibrary(errors);
   }
 
-  ir::ImplId implFor(ir::TraitId trait, ir::TypeId self) override {
-    const bool isTraced = trait == program.known(ir::KnownTrait::Traced);
-    if (!isTraced && trait != program.known(ir::KnownTrait::Destroy))
-      return items.solver.implFor(trait, self);
+  const ir::Expr* constantValue(ir::ConstantId constant) override {
+    return bodies.constantValue(constant, program.constants[constant].span);
+  }
+
+  ir::ImplChoice implFor(ir::TraitRef trait) override {
+    const bool isTraced = trait.trait == program.known(ir::KnownTrait::Traced);
+    if (!isTraced && trait.trait != program.known(ir::KnownTrait::Destroy))
+      return items.solver.implFor(trait);
+    const ir::TypeId self = trait.self();
     ir::ImplId& impl = (isTraced ? tracedImpls : destroyImpls).grownTo(self);
     if (!impl)
       impl = isTraced ? sema::makeTracedImpl(program, items.solver, self)
                       : sema::makeDestroyImpl(program, self);
-    return impl;
+    return {impl};
   }
 
   std::optional<CheckedProgram> prepare(ir::FunctionId entry) {

@@ -54,6 +54,7 @@ class BodyWriter {
   Code scalarOperand(const Expr& operand);
   Code fieldValue(sema::VariantId variant, std::uint32_t field, const Code& value) const;
   std::optional<Code> hashComparison(const syntax::BinaryExpr& node);
+  Code operatorFunction(syntax::BinaryOp op, const Expr& left, const Expr& right) const;
   static Code operatorFunction(syntax::BinaryOp op);
 
   // calls.cpp

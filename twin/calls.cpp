@@ -7,7 +7,7 @@ namespace sprout::twin {
 
 bool BodyWriter::hasShow(ir::TypeId type) const {
   const ir::TraitId show = program_.known(ir::KnownTrait::Show);
-  return context_.items.solver.prove(type, show, scope_.generics) == sema::Proof::Holds;
+  return context_.items.solver.prove(type, show) == sema::Proof::Holds;
 }
 
 // What `expect` says of an error depends on the type at the call, which no bound in Rust can ask.

@@ -43,11 +43,16 @@ void Context::findDefinitions() {
   for (const ir::Module& module : program.modules) {
     if (!module.parent && !module.isStandard) root = module.root;
   }
-  for (const ir::FunctionId id : items.functionSyntax.ids())
-    functions_.emplace(items.functionSyntax[id], id);
+  for (const ir::FunctionId id : items.functionSyntax.ids()) {
+    const syntax::FunctionItem* written = items.functionSyntax[id];
+    functions_.emplace(written, id);
+    if (written != nullptr && program.functions[id].isConstant)
+      constantFunctions_.emplace(written->result, written);
+  }
   for (const ir::ConstantId id : items.constantSyntax.ids())
     constants_.emplace(items.constantSyntax[id], id);
   for (const ir::DataId id : items.dataSyntax.ids()) data_.emplace(items.dataSyntax[id], id);
+  for (const ir::ImplId id : program.impls.ids()) impls_.emplace(program.impls[id].span.begin, id);
   for (const ir::Data& data : program.data) hasEmptyEnum = hasEmptyEnum || data.variants.empty();
   for (const ir::Function& function : program.functions) {
     if (!function.impl || function.kind != ir::FunctionKind::Written) continue;
@@ -150,6 +155,7 @@ std::int64_t Context::numberOf(sema::VariantId variant) const {
 }
 
 bool Context::isLazy(ir::ConstantId id) {
+  if (program.constants[id].origin.function) return true;
   if (!isOwn(program.constants[id].module)) return false;
   if (const auto known = lazyConstants_.find(id); known != lazyConstants_.end())
     return known->second;
@@ -166,6 +172,7 @@ bool Context::isConstantInRust(const syntax::Expr& expr, const sema::Typing& typ
   };
   const syntax::Expr& bare = expr.withoutParens();
   if (const auto* constant = typing[bare].as<ir::ConstantId>()) return !isLazy(*constant);
+  if (typing[bare].as<ir::Instance>() != nullptr) return false;
   if (const auto* unary = bare.as<syntax::UnaryExpr>())
     return sema::numberLiteral(*unary->operand) != nullptr || isScalarOperand(unary->operand);
   if (const auto* binary = bare.as<syntax::BinaryExpr>())

@@ -23,6 +23,8 @@ class Context {
   // A trait of one module may be called in another with no `use`, which Rust needs.
   bool sharesTraits = false;
 
+  sema::Scope scope;  // Of the item that is being written.
+
   // A type that `std::mem` is asked about, which may hold the function's type parameters.
   struct LayoutQuery {
     ir::FunctionId function;
@@ -36,7 +38,13 @@ class Context {
   const syntax::ItemList& nextFile() { return recording_.files[filesTaken_++]; }
   ir::FunctionId idOf(const syntax::FunctionItem& item) const { return functions_.at(&item); }
   ir::ConstantId idOf(const syntax::ConstItem& item) const { return constants_.at(&item); }
+  // The function that an associated constant is declared as. Null for an ordinary constant.
+  const syntax::FunctionItem* functionFor(const syntax::ConstItem& item) const {
+    const auto found = constantFunctions_.find(item.type);
+    return found != constantFunctions_.end() ? found->second : nullptr;
+  }
   ir::DataId idOf(const syntax::Item& item) const { return data_.at(&item); }
+  ir::ImplId implAt(const syntax::Item& item) const { return impls_.at(item.span.begin); }
   bool isOwn(ir::ModuleId module) const { return program.modules[module].root == root; }
   bool hasWrittenImpl(ir::DataId data, ir::TraitId trait) const {
     return writtenImpls_.contains({data, trait});
@@ -60,6 +68,13 @@ class Context {
   // ` -> R`, or nothing for null.
   Code resultType(const syntax::Type* written) const;
 
+  // bounds.cpp
+  // Each bound after a ` + `. `subject` is the type that has them, if it has a name.
+  Code bounds(std::span<const syntax::Bound> written, const Code& subject) const;
+  // Each type parameter with its bounds, which start with `leastBound`.
+  Lines parameters(const syntax::Generics& generics, std::string_view leastBound) const;
+  Lines predicates(std::span<const syntax::WherePredicate> written) const;
+
   // Whether a type holds itself through this field, so that Rust needs a pointer there.
   bool isBoxed(sema::VariantId variant, std::uint32_t field) const;
   // Rust wants every type parameter used. If one is not, a boxed field carries them all, and where
@@ -72,6 +87,7 @@ class Context {
   bool isLazy(ir::ConstantId id);
 
  private:
+  Code bound(const syntax::Path& trait, const Code& subject) const;
   void findDefinitions();
   void findContestedNames();
   void findBoxedFields();
@@ -82,7 +98,9 @@ class Context {
   std::size_t filesTaken_ = 0;
   HashMap<const syntax::FunctionItem*, ir::FunctionId> functions_;
   HashMap<const syntax::ConstItem*, ir::ConstantId> constants_;
+  HashMap<const syntax::Type*, const syntax::FunctionItem*> constantFunctions_;
   HashMap<const syntax::Item*, ir::DataId> data_;
+  HashMap<SourceOffset, ir::ImplId> impls_;
   HashSet<std::pair<ir::DataId, ir::TraitId>> writtenImpls_;
   HashSet<Symbol> contestedInTraits_;
   HashSet<Symbol> contestedInImpls_;
@@ -105,6 +123,7 @@ class TypeSpeller {
   bool hasLeftGaps() const { return hasLeftGaps_; }
 
  private:
+  std::optional<Code> projection(const ir::Type& type);
   std::optional<Code> dataName(const ir::Data& data) const;
   std::optional<Code> pathTo(ir::ModuleId module, Symbol name) const;
   bool isHiddenByBlock(Symbol name, ir::ModuleId home) const;

@@ -4,6 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "frontend/ir/layout/containment.h"
+#include "frontend/ir/predicates.h"
+#include "frontend/sema/resolve/generics.h"
+
 namespace sprout::twin {
 namespace {
 
@@ -13,31 +17,49 @@ using ir::KnownTrait;
 constexpr KnownTrait kDerivable[] = {KnownTrait::Show, KnownTrait::Json, KnownTrait::Hash,
                                      KnownTrait::Ord, KnownTrait::Eq};
 
-using Bounds = std::vector<std::vector<ir::TraitId>>;  // Of each type parameter.
+using Bounds = std::vector<std::vector<ir::TraitId>>;  // Of each subject.
 
-bool holdsWith(Context& context, const ir::Data& data, ir::TypeId self, ir::TraitId trait,
-               const Bounds& bounds) {
-  // The solver remembers its answers by the address of the scope, so each needs its own.
-  const std::span<ir::TypeParameter> scope = context.program.arena.copy(data.generics);
-  for (std::size_t index = 0; index < scope.size(); ++index)
-    scope[index].bounds = context.program.arena.copy(bounds[index]);
-  return context.items.solver.prove(self, trait, scope) == sema::Proof::Holds;
+// What a derived trait may need of a type's arguments: its parameters, then their associated types.
+std::vector<ir::TypeId> subjectsOf(const ir::Program& program, ir::DataId id) {
+  const ir::TypeList parameters = program.identityArguments(program.data[id].generics);
+  std::vector<ir::TypeId> subjects(parameters.begin(), parameters.end());
+  ir::forEachTypeIn(program, id, [&](ir::TypeId written) {
+    const ir::TypeId type = program.types.normalise(written);
+    if (program.types.kind(type) == ir::TypeKind::Projection) subjects.push_back(type);
+  });
+  return subjects;
+}
+
+bool holdsWith(Context& context, const ir::Data& data, ir::TypeId self, ir::TypeList subjects,
+               ir::TraitId trait, const Bounds& bounds) {
+  ir::Program& program = context.program;
+  const ir::Predicates written = program.predicatesOf(data.generics);
+  std::vector<ir::Predicate> predicates(written.begin(), written.end());
+  for (std::size_t index = 0; index < bounds.size(); ++index) {
+    for (const ir::TraitId bound : bounds[index])
+      predicates.push_back(predicateOn(program.types, subjects[index], bound));
+  }
+  const std::span<ir::TypeParameter> scope = program.arena.copy(data.generics);
+  sema::openEnvironment(program, scope, predicates);
+  const ir::TypeId bounded = program.types.withArguments(self, program.identityArguments(scope));
+  return context.items.solver.prove(bounded, trait) == sema::Proof::Holds;
 }
 
 // Sprout asks whether the fields have the trait, where Rust needs bounds on the parameters. This
 // finds the fewest that will do, if any will.
-std::optional<Bounds> leastBounds(Context& context, ir::DataId id, ir::TraitId trait) {
+std::optional<Bounds> leastBounds(Context& context, ir::DataId id, ir::TypeList subjects,
+                                  ir::TraitId trait) {
   const ir::Program& program = context.program;
   const ir::Data& data = program.data[id];
   const ir::TypeId self = program.types.data(id, program.identityArguments(data.generics));
   std::vector<ir::TraitId> all;
   for (const KnownTrait each : kDerivable) all.push_back(program.known(each));
-  Bounds bounds(data.generics.size(), all);
-  if (!holdsWith(context, data, self, trait, bounds)) return std::nullopt;
+  Bounds bounds(subjects.size(), all);
+  if (!holdsWith(context, data, self, subjects, trait, bounds)) return std::nullopt;
   for (std::vector<ir::TraitId>& kept : bounds) {
     for (const ir::TraitId bound : all) {
       std::erase(kept, bound);
-      if (!holdsWith(context, data, self, trait, bounds)) kept.push_back(bound);
+      if (!holdsWith(context, data, self, subjects, trait, bounds)) kept.push_back(bound);
     }
   }
   return bounds;
@@ -70,7 +92,7 @@ Code describeVariant(const Context& context, sema::VariantId id) {
 
 }  // namespace
 
-Code writeDerivedTraits(Context& context, ir::DataId id) {
+Code writeDerivedTraits(Context& context, ir::DataId id, const syntax::Generics& written) {
   const ir::Program& program = context.program;
   const ir::Data& data = program.data[id];
   const auto traitName = [&](ir::TraitId trait) {
@@ -83,19 +105,25 @@ Code writeDerivedTraits(Context& context, ir::DataId id) {
     lines.push_back("    " + describeVariant(context, {id, index}));
   lines.emplace_back("]");
 
+  const std::vector<ir::TypeId> subjects = subjectsOf(program, id);
+  TypeSpeller speller(context, context.scope, data.span);
   for (const KnownTrait each : kDerivable) {
     const ir::TraitId trait = program.known(each);
     if (context.hasWrittenImpl(id, trait)) continue;
-    const std::optional<Bounds> bounds = leastBounds(context, id, trait);
+    const std::optional<Bounds> bounds = leastBounds(context, id, subjects, trait);
     if (!bounds) continue;
-    Lines generics;
-    for (const ir::TypeParameter& parameter : data.generics) {
-      Code bounded = context.name(parameter.name) + ": rt::Value";
-      for (const ir::TraitId bound : (*bounds)[generics.size()])
+    Lines generics = context.parameters(written, ": rt::Value");
+    Lines predicates = context.predicates(written.predicates);
+    for (std::size_t index = 0; index < bounds->size(); ++index) {
+      if (index >= generics.size() && (*bounds)[index].empty()) continue;
+      Code& bounded = index < generics.size()
+                          ? generics[index]
+                          : predicates.emplace_back(speller.spell(subjects[index]) + ": rt::Value");
+      for (const ir::TraitId bound : (*bounds)[index])
         bounded += " + rt::prelude::" + traitName(bound);
-      generics.push_back(bounded);
     }
     lines.back() += " " + traitName(trait) + "[" + join(generics) + "]";
+    if (!predicates.empty()) lines.back() += ": [" + join(predicates) + "]";
   }
   return "rt::derive! " + braces(lines);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -79,7 +80,9 @@ void ItemWriter::shareTraits(syntax::ItemList items, Lines& out) const {
 }
 
 void ItemWriter::write(const Item& item, Lines& out) {
+  const sema::Scope outer = std::exchange(context_.scope, {module_});
   std::visit([&](const auto& node) { write(node, item, out); }, item.node);
+  context_.scope = outer;
 }
 
 void ItemWriter::write(const syntax::ErrorItem& /*node*/, const Item& /*item*/, Lines& /*out*/) {
@@ -90,27 +93,14 @@ void ItemWriter::write(const syntax::ExternItem& /*node*/, const Item& item, Lin
   context_.refuse(item.span, "a twin cannot call C");
 }
 
-Code ItemWriter::bounds(std::span<const syntax::Bound> bounds) const {
-  Code code;
-  for (const syntax::Bound& bound : bounds) {
-    if (!bound.relaxed) code += " + " + context_.path(bound.trait);
-  }
-  return code;
-}
-
 Code ItemWriter::parameters(const syntax::Generics& generics, std::string_view leastBound) const {
   if (generics.parameters.empty()) return "";
-  const auto parameter = [&](const syntax::TypeParameter& each) {
-    return context_.name(each.name).append(leastBound) + bounds(each.bounds);
-  };
-  return "<" + joinEach(generics.parameters, parameter) + ">";
+  return "<" + join(context_.parameters(generics, leastBound)) + ">";
 }
 
 Code ItemWriter::whereClause(const syntax::Generics& generics) const {
-  if (generics.predicates.empty()) return "";
-  return " where " + joinEach(generics.predicates, [&](const syntax::WherePredicate& predicate) {
-           return context_.type(*predicate.subject) + ": rt::Value" + bounds(predicate.bounds);
-         });
+  return generics.predicates.empty() ? ""
+                                     : " where " + join(context_.predicates(generics.predicates));
 }
 
 void ItemWriter::write(const syntax::FunctionItem& node, const Item& item, Lines& out) {
@@ -141,6 +131,8 @@ void ItemWriter::write(const syntax::FunctionItem& node, const Item& item, Lines
 }
 
 void ItemWriter::write(const syntax::ConstItem& node, const Item& item, Lines& out) {
+  if (const syntax::FunctionItem* function = context_.functionFor(node))
+    return write(*function, item, out);
   const ir::ConstantId id = context_.idOf(node);
   const sema::Scope scope = context_.items.scopeOf(context_.program.constants[id]);
   const Code value = BodyWriter(context_, *node.body, scope, {}).write(*node.body->value);
@@ -170,16 +162,18 @@ Code ItemWriter::fields(const syntax::Fields& fields, sema::VariantId variant) c
          (data.isEnum ? "" : ";");
 }
 
-void ItemWriter::writeData(const Item& item, const Code& definition, Lines& out) {
+void ItemWriter::writeData(const Item& item, const syntax::Generics& generics,
+                           const Code& definition, Lines& out) {
   out.emplace_back("#[derive(Clone, Copy)]");
   out.push_back(spelling(item.visibility) + definition);
-  out.push_back(writeDerivedTraits(context_, context_.idOf(item)));
+  out.push_back(writeDerivedTraits(context_, context_.idOf(item), generics));
 }
 
 void ItemWriter::write(const syntax::StructItem& node, const Item& item, Lines& out) {
-  writeData(item,
-            "struct " + context_.name(node.name) + parameters(node.generics, ": 'static") +
-                fields(node.fields, {context_.idOf(item), 0}),
+  Code body = fields(node.fields, {context_.idOf(item), 0});
+  body.insert(body.ends_with(';') ? body.size() - 1 : 0, whereClause(node.generics));
+  writeData(item, node.generics,
+            "struct " + context_.name(node.name) + parameters(node.generics, ": 'static") + body,
             out);
 }
 
@@ -194,9 +188,9 @@ void ItemWriter::write(const syntax::EnumItem& node, const Item& item, Lines& ou
   }
   if (std::ranges::any_of(node.variants, &syntax::Variant::number))
     out.emplace_back("#[repr(i64)]");
-  writeData(item,
-            "enum " + context_.name(node.name) + parameters(node.generics, ": 'static") + " " +
-                braces(variants),
+  writeData(item, node.generics,
+            "enum " + context_.name(node.name) + parameters(node.generics, ": 'static") +
+                whereClause(node.generics) + " " + braces(variants),
             out);
 }
 
@@ -205,22 +199,54 @@ void ItemWriter::write(const syntax::AliasItem& node, const Item& item, Lines& o
                 parameters(node.generics, "") + " = " + context_.type(*node.type) + ";");
 }
 
-Code ItemWriter::members(syntax::ItemList items) {
+Lines ItemWriter::members(syntax::ItemList items) {
   Lines lines;
   for (const Item* item : items) write(*item, lines);
-  return braces(lines);
+  return lines;
 }
 
 void ItemWriter::write(const syntax::TraitItem& node, const Item& item, Lines& out) {
-  out.push_back(spelling(item.visibility) + "trait " + context_.name(node.name) + ": rt::Value" +
-                bounds(node.supertraits) + " " + members(node.members));
+  Lines lines;
+  for (const Item* member : node.members) {
+    if (const auto* type = member->as<syntax::AliasItem>()) {
+      const Code name = context_.name(type->name);
+      lines.push_back("type " + name + ": rt::Value" +
+                      context_.bounds(type->bounds, "Self::" + name) + ";");
+    } else {
+      write(*member, lines);
+    }
+  }
+  out.push_back(spelling(item.visibility) + "trait " + context_.name(node.name) +
+                parameters(node.generics, ": rt::Value") + ": rt::Value" +
+                context_.bounds(node.supertraits, "Self") + whereClause(node.generics) + " " +
+                braces(lines));
 }
 
-void ItemWriter::write(const syntax::ImplItem& node, const Item& /*item*/, Lines& out) {
+void ItemWriter::addDefaultTypes(const syntax::ImplItem& node, const Item& item, Lines& out) const {
+  const ir::Program& program = context_.program;
+  const ir::Impl& impl = program.impls[context_.implAt(item)];
+  const sema::Scope scope{module_, impl.generics};
+  for (std::size_t index = 0; index < impl.associatedTypes.size(); ++index) {
+    const Symbol name =
+        program.associatedTypes[program.traits[impl.trait].associatedTypes[index]].name;
+    const auto givesIt = [&](const Item* member) {
+      const auto* type = member->as<syntax::AliasItem>();
+      return type != nullptr && type->name.symbol == name;
+    };
+    if (std::ranges::any_of(node.members, givesIt)) continue;
+    const ir::TypeId type = impl.associatedTypes[index];
+    const Code value =
+        type == impl.self ? "Self" : TypeSpeller(context_, scope, item.span).spell(type);
+    out.push_back("type " + context_.name(name) + " = " + value + ";");
+  }
+}
+
+void ItemWriter::write(const syntax::ImplItem& node, const Item& item, Lines& out) {
+  Lines lines = members(node.members);
+  addDefaultTypes(node, item, lines);
   out.push_back("impl" + parameters(node.generics, ": rt::Value") + " " +
                 (node.trait != nullptr ? context_.path(*node.trait) + " for " : "") +
-                context_.type(*node.type) + whereClause(node.generics) + " " +
-                members(node.members));
+                context_.type(*node.type) + whereClause(node.generics) + " " + braces(lines));
 }
 
 void ItemWriter::write(const syntax::ModuleItem& node, const Item& item, Lines& out) {

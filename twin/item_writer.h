@@ -28,10 +28,11 @@ class ItemWriter {
   void write(const syntax::UseItem& node, const Item& item, Lines& out);
   void write(const syntax::ExternItem& node, const Item& item, Lines& out);
 
-  void writeData(const Item& item, const Code& definition, Lines& out);
-  Code members(syntax::ItemList items);
+  void writeData(const Item& item, const syntax::Generics& generics, const Code& definition,
+                 Lines& out);
+  Lines members(syntax::ItemList items);
+  void addDefaultTypes(const syntax::ImplItem& node, const Item& item, Lines& out) const;
   Code fields(const syntax::Fields& fields, sema::VariantId variant) const;
-  Code bounds(std::span<const syntax::Bound> bounds) const;
   Code parameters(const syntax::Generics& generics, std::string_view leastBound) const;
   Code whereClause(const syntax::Generics& generics) const;
   Code useTree(const syntax::UseTree& tree) const;

@@ -110,7 +110,7 @@ Code BodyWriter::write(const syntax::AssignExpr& node, const Expr& expr) {
     if (isDirect) return write(*node.target) + " = " + write(*node.value);
     const Code value = hold(write(*node.value), statements);
     last = assign(*node.target, value, statements);
-  } else if (isScalar(*node.target)) {
+  } else if (isScalar(*node.target) && isScalar(*node.value)) {
     const Code operand = scalarOperand(*node.value);
     const Code value = isDirect ? operand : hold(operand, statements);
     last = located(expr.span, reach(*node.target, statements) + " " +
@@ -120,7 +120,8 @@ Code BodyWriter::write(const syntax::AssignExpr& node, const Expr& expr) {
     const Code lent = "&mut " + reach(*node.target, statements);
     const Code place = "*" + hold(lent, statements);
     last = place + " = " +
-           located(expr.span, operatorFunction(*node.op) + "(" + place + ", " + value + ")");
+           located(expr.span, operatorFunction(*node.op, *node.target, *node.value) + "(" + place +
+                                  ", " + value + ")");
   }
   return after(std::move(statements), last);
 }

@@ -34,6 +34,9 @@ Code Context::type(const syntax::Type& written) const {
   return std::visit(
       Overloaded{
           [](const syntax::ErrorType&) -> Code { internalError("a checked type has an error"); },
+          [&](const syntax::ImplTraitType& node) {
+            return "impl rt::Value" + bounds(node.bounds, "");
+          },
           [](const syntax::InferType&) -> Code { return "_"; },
           [](const syntax::NeverType&) -> Code { return "rt::Never"; },
           [&](const syntax::PathType& node) { return path(node.path); },
@@ -73,8 +76,13 @@ Code TypeSpeller::spell(ir::TypeId id) {
     case ir::TypeKind::Lent: return "&mut " + spell(type.element());
     case ir::TypeKind::Function: return "&'static " + spellCallable(id);
     case ir::TypeKind::Parameter:
-      if (isHiddenByBlock(type.name, {})) break;
+      if (isHiddenByBlock(type.name, {}) || context_.items.text(type.name).starts_with("impl "))
+        break;
       return context_.name(type.name);
+    case ir::TypeKind::Projection:
+      if (const std::optional<Code> code = projection(type)) return *code;
+      break;
+    case ir::TypeKind::Opaque: break;
     case ir::TypeKind::Data:
       if (const std::optional<Code> name = dataName(program_.data[type.data()]))
         return type.arguments.empty() ? *name : *name + "<" + join(arguments()) + ">";
@@ -83,6 +91,21 @@ Code TypeSpeller::spell(ir::TypeId id) {
   }
   hasLeftGaps_ = true;
   return "_";
+}
+
+std::optional<Code> TypeSpeller::projection(const ir::Type& type) {
+  const ir::AssociatedType& member = program_.associatedTypes[type.associated()];
+  const ir::Trait& trait = program_.traits[member.trait];
+  std::optional<Code> name = context_.isOwn(trait.module)
+                                 ? pathTo(trait.module, trait.name)
+                                 : "rt::prelude::" + context_.name(trait.name);
+  const Code self = spell(type.arguments.front());
+  if (!name || self == "_") return std::nullopt;
+  if (type.arguments.size() > 1) {
+    *name +=
+        "<" + joinEach(type.arguments.subspan(1), [&](auto each) { return spell(each); }) + ">";
+  }
+  return "<" + self + " as " + *name + ">::" + context_.name(member.name);
 }
 
 std::optional<Code> TypeSpeller::dataName(const ir::Data& data) const {

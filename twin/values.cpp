@@ -61,6 +61,9 @@ Code BodyWriter::write(const syntax::PathExpr& node, const Expr& expr) {
   if (const auto* id = typing_[expr].as<sema::VariableId>()) return variable(*id);
   if (const auto* id = typing_[expr].as<ir::ConstantId>())
     return context_.path(node.path) + (context_.isLazy(*id) ? "()" : "");
+  const auto* instance = typing_[expr].as<ir::Instance>();
+  if (instance != nullptr && program_.functions[instance->function].isConstant)
+    return itemPath(expr) + "()";
   const bool isFunction = program_.types.kind(typeOf(expr)) == ir::TypeKind::Function;
   if (isFunction) return itemAsValue(expr);
   const Code marker = context_.marker(typing_[expr].as<sema::VariantId>());
@@ -118,8 +121,7 @@ Code BodyWriter::scalarOperand(const Expr& operand) {
   const auto* callee = typing_[call != nullptr ? *call->callee : bare].as<ir::Instance>();
   const ir::TypeId declared =
       callee != nullptr ? program_.functions[callee->function].result : ir::kUnit;
-  const bool isOpen = declared == ir::kNever ||
-                      program_.types.kind(declared) == ir::TypeKind::Parameter ||
+  const bool isOpen = declared == ir::kNever || ir::isAbstract(program_.types.kind(declared)) ||
                       isOneOf<syntax::ReturnExpr, syntax::BreakExpr, syntax::ContinueExpr,
                               syntax::MacroExpr, syntax::LoopExpr, syntax::BlockExpr,
                               syntax::IfExpr, syntax::MatchExpr, syntax::TryExpr>(bare);
@@ -128,12 +130,18 @@ Code BodyWriter::scalarOperand(const Expr& operand) {
 }
 
 Code BodyWriter::write(const syntax::UnaryExpr& node, const Expr& expr) {
-  if (!isScalar(expr)) return located(expr.span, "rt::neg(" + write(*node.operand) + ")");
+  if (typeOf(*node.operand) && !isScalar(*node.operand))
+    return located(expr.span, "rt::neg(" + write(*node.operand) + ")");
   const Code sign(syntax::spelling(node.op));
   // The checker types a negated literal at its sign.
   if (const syntax::Literal* number = sema::numberLiteral(*node.operand))
     return sign + literal(*number, node.operand->withoutParens().span, typeOf(expr));
   return located(expr.span, sign + scalarOperand(*node.operand));
+}
+
+// Operands of one type may have nothing but each other to be inferred from.
+Code BodyWriter::operatorFunction(syntax::BinaryOp op, const Expr& left, const Expr& right) const {
+  return operatorFunction(op) + (typeOf(left) != typeOf(right) ? "_mixed" : "");
 }
 
 Code BodyWriter::operatorFunction(syntax::BinaryOp op) {
@@ -176,9 +184,9 @@ std::optional<Code> BodyWriter::hashComparison(const syntax::BinaryExpr& node) {
 // No brackets are added, so rustc works out the precedence for itself.
 Code BodyWriter::write(const syntax::BinaryExpr& node, const Expr& expr) {
   if (std::optional<Code> comparison = hashComparison(node)) return *comparison;
-  if (!isScalar(*node.left)) {
-    return located(expr.span, operatorFunction(node.op) + "(" + write(*node.left) + ", " +
-                                  write(*node.right) + ")");
+  if (!isScalar(*node.left) || !isScalar(*node.right)) {
+    return located(expr.span, operatorFunction(node.op, *node.left, *node.right) + "(" +
+                                  write(*node.left) + ", " + write(*node.right) + ")");
   }
   Code code = scalarOperand(*node.left) + " " + Code(syntax::spelling(node.op)) + " " +
               scalarOperand(*node.right);

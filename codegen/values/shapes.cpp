@@ -59,7 +59,7 @@ Shape Shapes::compute(ir::TypeId type) {
   if (form == Boxed || form == Niche) countBareVariants(shape);
   if (form == Record || form == Tagged || form == Niche) {
     gatherParts(shape);
-  } else if (program_.types.kind(type) == ir::TypeKind::Parameter) {
+  } else if (ir::isAbstract(program_.types.kind(type))) {
     shape.isOpaque = shape.isInMemory = true;
   } else if (shape.openType) {
     shape.parts = {{0, Kind::Pointer, aliases_.value}};

@@ -30,14 +30,46 @@ struct Declaration {
   ModuleId visibleIn;  // This module and those inside it may use the name; unset for `pub`.
 };
 
+// A trait with its type arguments, of which `Self` is the first. The list is interned.
+struct TraitRef {
+  TraitId trait;
+  TypeList arguments;
+
+  TypeId self() const { return arguments.front(); }
+  bool operator==(const TraitRef& other) const {
+    return trait == other.trait && arguments.data() == other.arguments.data();
+  }
+  std::size_t hash() const {
+    return mixHash(mixHash(1, trait.index), reinterpret_cast<std::uintptr_t>(arguments.data()));
+  }
+};
+
+// One statement about types: that the trait holds, or that one of its associated types is `value`.
+// `I: Iterator<Item = u8>` is two of these.
+struct Predicate : TraitRef {
+  AssociatedTypeId associated;
+  TypeId value;
+
+  bool operator==(const Predicate&) const = default;
+};
+using Predicates = std::span<const Predicate>;
+
 struct TypeParameter {
   Symbol name;
   Span span;
-  std::span<const TraitId> bounds;  // With their supertraits.
-  bool mayBeMoveOnly = false;       // `?Copy`
+  EnvironmentId environment;   // That of its whole list; unset if nothing there has a bound.
+  bool mayBeMoveOnly = false;  // `?Copy`
+  bool isImplicit = false;     // It stands for the `impl Trait` at `span`.
+  TypeId defaultType;          // Only a trait's may have one.
 };
-// All that are in scope, outermost first: a method has its impl's (or `Self`), then its own.
+// All that are in scope, outermost first: a method has its impl's or its trait's, then its own.
 using Generics = std::span<const TypeParameter>;
+
+// What a generic definition may assume of its type parameters, and so asks of its users.
+struct Environment {
+  std::span<TypeParameter> generics;
+  Predicates predicates;  // As written: neither normalised nor with those of supertraits.
+};
 
 struct FieldDefinition {
   Symbol name;  // Unset if positional.
@@ -94,11 +126,14 @@ enum class FunctionKind : std::uint8_t {
 struct Function : Declaration {
   FunctionKind kind = FunctionKind::Written;
   Intrinsic intrinsic{};
-  TraitId trait;      // Set for a member as its trait declares it. Type argument 0 is `Self`.
+  TraitId trait;      // Set for a member as its trait declares it.
   ImplId impl;        // Set for a member of an impl.
   FunctionId parent;  // Set for a closure.
   bool hasReceiver = false;
   bool isTest = false;
+  // An associated constant whose value may depend on type arguments. It is used by a Call, but its
+  // body is evaluated while compiling: see Program::constantOf.
+  bool isConstant = false;
   // Standard and derived functions take their caller's position as a hidden argument. They panic
   // there and hand it on to their callees, and their closures capture it.
   bool panicsAtCaller = false;
@@ -112,34 +147,10 @@ struct Function : Declaration {
   Generics generics;
   std::span<const Parameter> parameters;
   TypeId result;
+  TypeId declaredResult;  // If it has an `impl Trait`: the result as callers see it.
 
   // A C function of the program's, not of the runtime's: see foreign/c_functions.h.
   bool isForeign() const { return kind == FunctionKind::Runtime && linkName; }
-};
-
-struct Expr;
-
-struct Constant : Declaration {
-  ImplId impl;  // Set for `Type::NAME`.
-  TypeId type;  // If it mentions a parameter of the impl, no ConstantUse names this constant.
-  // Once evaluated: a tree of Scalar, Text, Construct, ArrayLiteral and ConstantUse nodes, and of
-  // Repeat intrinsics over those.
-  const Expr* value = nullptr;
-};
-
-struct Trait : Declaration {
-  std::span<const TraitId> supertraits;  // Direct and indirect.
-  std::span<const FunctionId> members;
-};
-
-struct Impl {
-  Span span;
-  ModuleId module;
-  TraitId trait;  // Unset if inherent.
-  Generics generics;
-  TypeId self;
-  // For a trait, parallel to its members, and unset where the default method serves.
-  std::span<const FunctionId> members;
 };
 
 // A function at type arguments. The list is interned (TypeTable::list).
@@ -153,6 +164,53 @@ struct Instance {
   std::size_t hash() const {
     return mixHash(mixHash(1, function.index), reinterpret_cast<std::uintptr_t>(arguments.data()));
   }
+};
+
+struct Expr;
+
+struct Constant : Declaration {
+  ImplId impl;  // Set for `Type::NAME`.
+  TypeId type;  // If it mentions a parameter of the impl, no ConstantUse names this constant.
+  // Once evaluated: a tree of Scalar, Text, Construct, ArrayLiteral and ConstantUse nodes, and of
+  // Repeat intrinsics over those.
+  const Expr* value = nullptr;
+  Instance origin;  // Set if it is an instance of a function that `isConstant`.
+};
+
+// A trait's `type Name;`. The `impl Trait` in a result is one too, and belongs to its function.
+struct AssociatedType : Declaration {
+  TraitId trait;
+  FunctionId function;
+  Predicates bounds;
+  TypeId value;  // The trait's default, or the type that the function hides. May be unset.
+};
+
+struct Trait : Declaration {
+  Generics generics;                     // `Self`, then those that are written.
+  Predicates superBounds;                // Its direct supertraits, with their arguments.
+  std::span<const TraitId> supertraits;  // Direct and indirect.
+  std::span<const FunctionId> members;
+  std::span<const AssociatedTypeId> associatedTypes;
+};
+
+struct Impl {
+  Span span;
+  ModuleId module;
+  TraitId trait;  // Unset if inherent.
+  Generics generics;
+  TypeId self;
+  TypeList arguments;  // Of the trait, with `self` first.
+  // For a trait, parallel to its members, and unset where the default method serves.
+  std::span<const FunctionId> members;
+  TypeList associatedTypes;  // Parallel to the trait's.
+
+  TraitRef traitRef() const { return {trait, arguments}; }
+};
+
+// An impl at the type arguments that make it fit. The list is interned.
+struct ImplChoice {
+  ImplId impl;
+  TypeList arguments;
 };
 
 }  // namespace sprout::ir

@@ -12,6 +12,8 @@ using FunctionId = Id<struct FunctionTag>;
 using ConstantId = Id<struct ConstantTag>;
 using TraitId = Id<struct TraitTag>;
 using ImplId = Id<struct ImplTag>;
+using AssociatedTypeId = Id<struct AssociatedTypeTag>;
+using EnvironmentId = Id<struct EnvironmentTag>;
 
 // These two count from 0 in each body.
 using LocalId = Id<struct LocalTag>;

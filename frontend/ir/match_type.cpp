@@ -17,9 +17,8 @@ class TypeMatcher {
     if (binds && wanted.kind == TypeKind::Parameter) return bind(arguments_[wanted.index], target);
     if (pattern == target && !(binds && wanted.hasParameter)) return TypeMatch::Yes;
     if (wanted.kind == TypeKind::Error || found.kind == TypeKind::Error) return TypeMatch::Yes;
-    if (wanted.kind == TypeKind::Variable || found.kind == TypeKind::Variable) {
-      return TypeMatch::Maybe;
-    }
+    if (binds && wanted.kind == TypeKind::Projection) return TypeMatch::Yes;
+    if (isUndetermined(wanted) || isUndetermined(found)) return TypeMatch::Maybe;
     if (wanted.kind != found.kind || wanted.index != found.index ||
         wanted.arguments.size() != found.arguments.size()) {
       return TypeMatch::No;
@@ -58,6 +57,10 @@ class TypeMatcher {
 TypeMatch matchType(const TypeTable& types, TypeId pattern, TypeId target,
                     std::span<TypeId> arguments) {
   return TypeMatcher(types, arguments).match(pattern, target, true);
+}
+
+TypeMatch compareTypes(const TypeTable& types, TypeId left, TypeId right) {
+  return left == right ? TypeMatch::Yes : TypeMatcher(types, {}).match(left, right, false);
 }
 
 }  // namespace sprout::ir

@@ -49,7 +49,11 @@ Copying MoveOnlyTypes::search(TypeId type, Generics scope, HashSet<TypeId>& seen
   const auto include = [&](TypeList parts) {
     for (const TypeId part : parts) result = std::max(result, search(part, scope, seen));
   };
-  if (shape.kind == TypeKind::Tuple || shape.kind == TypeKind::Array) include(shape.arguments);
+  // An associated type may be move-only only where one of its trait's arguments is.
+  if (shape.kind == TypeKind::Tuple || shape.kind == TypeKind::Array ||
+      shape.kind == TypeKind::Projection) {
+    include(shape.arguments);
+  }
   if (shape.kind != TypeKind::Data) return result;
   const Data& data = program_.data[shape.data()];
   if (data.extension != nullptr) return copyingOf(*data.extension);

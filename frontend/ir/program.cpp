@@ -4,7 +4,6 @@
 
 #include "frontend/base/support/internal_error.h"
 #include "frontend/base/support/small_vector.h"
-#include "frontend/ir/match_type.h"
 
 namespace sprout::ir {
 
@@ -23,29 +22,56 @@ TypeList Program::fieldTypes(TypeId type, std::uint32_t variant) const {
 TypeList Program::identityArguments(Generics generics) const {
   SmallVector<TypeId> arguments;
   for (const TypeParameter& parameter : generics) {
-    arguments.add(types.parameter(arguments.size(), parameter.name));
+    arguments.add(types.parameter(arguments.size(), parameter.name, parameter.environment));
   }
   return types.list(arguments);
 }
 
 Instance Program::bind(Instance callee) {
-  const TraitId trait = functions[callee.function].trait;
-  if (!trait) return callee;
-  const TypeId self = callee.arguments.front();
-  const Impl& impl = impls[supplier_.implFor(trait, self)];
-  const std::span<const FunctionId> members = traits[trait].members;
-  const FunctionId member =
-      impl.members[std::ranges::find(members, callee.function) - members.begin()];
+  if (!functions[callee.function].isConstant) return bindMember(callee);
+  return {readerOf(constantOf(callee))};
+}
+
+Instance Program::bindMember(Instance callee) {
+  const TraitId id = functions[callee.function].trait;
+  if (!id) return callee;
+  const Trait& trait = traits[id];
+  const std::size_t count = trait.generics.size();
+  const ImplChoice choice = supplier_.implFor({id, types.list(callee.arguments.first(count))});
+  const auto position = std::ranges::find(trait.members, callee.function) - trait.members.begin();
+  const FunctionId member = impls[choice.impl].members[position];
   if (!member) return callee;
 
-  SmallVector<TypeId> arguments;
-  for (std::size_t i = 0; i < impl.generics.size(); ++i) arguments.add({});
-  if (matchType(types, impl.self, self, arguments) != TypeMatch::Yes) {
-    internalError("the impl for `{}` does not fit `{}`", typeName(*this, impl.self),
-                  typeName(*this, self));
-  }
-  for (const TypeId own : callee.arguments.subspan(1)) arguments.add(own);
+  SmallVector<TypeId> arguments(choice.arguments);
+  for (const TypeId own : callee.arguments.subspan(count)) arguments.add(own);
   return {member, types.list(arguments)};
+}
+
+ConstantId Program::constantOf(Instance instance) {
+  instance = bindMember(instance);
+  ConstantId& id = constantInstances_[instance];
+  if (id) return id;
+  const Function& function = functions[instance.function];
+  Constant constant{static_cast<const Declaration&>(function)};
+  constant.type = types.substitute(function.result, instance.arguments);
+  constant.origin = instance;
+  return id = constants.add(constant);
+}
+
+// A function that gives the constant's value, so that engines need only know calls.
+FunctionId Program::readerOf(ConstantId constant) {
+  if (const auto found = constantReaders_.find(constant); found != constantReaders_.end())
+    return found->second;
+  Function reader{static_cast<const Declaration&>(constants[constant])};
+  reader.kind = FunctionKind::Derived;
+  reader.panicsAtCaller = true;
+  reader.result = constants[constant].type;
+  Expr root{.type = reader.result, .node = Unreachable{}};
+  if (const Expr* value = supplier_.constantValue(constant))
+    root.node = value->is<Scalar>() ? value->node : ConstantUse{constant};
+  const FunctionId id = functions.add(reader);
+  setBody(id, {.root = arena.make(root)});
+  return constantReaders_[constant] = id;
 }
 
 void Program::setBody(FunctionId function, Body body) {

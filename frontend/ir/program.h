@@ -34,8 +34,10 @@ class Program {
     virtual ~Supplier() = default;
     // Checks and lowers a standard function, or writes a derived one.
     virtual void supplyBody(FunctionId function) = 0;
-    // The written or derived impl that gives `trait` to a type without parameters.
-    virtual ImplId implFor(TraitId trait, TypeId self) = 0;
+    // The written or derived impl of a trait that holds for types without parameters.
+    virtual ImplChoice implFor(TraitRef trait) = 0;
+    // Evaluates the constant if need be. Null after an error.
+    virtual const Expr* constantValue(ConstantId constant) = 0;
   };
 
   explicit Program(Supplier& supplier) : supplier_(supplier) {}
@@ -50,6 +52,8 @@ class Program {
   DefinitionTable<ConstantId, Constant> constants;
   DefinitionTable<TraitId, Trait> traits;
   DefinitionTable<ImplId, Impl> impls;
+  DefinitionTable<AssociatedTypeId, AssociatedType> associatedTypes;
+  DefinitionTable<EnvironmentId, Environment> environments;
 
   MoveOnlyTypes moveOnly{*this};
 
@@ -70,9 +74,20 @@ class Program {
   TypeList fieldTypes(TypeId type, std::uint32_t variant = 0) const;
   // The Parameter types that stand for `generics` inside their own definition.
   TypeList identityArguments(Generics generics) const;
+  Predicates predicatesOf(Generics generics) const {
+    const bool hasAny = !generics.empty() && generics.front().environment;
+    return hasAny ? environments[generics.front().environment].predicates : Predicates();
+  }
+  // How many of a function's type parameters are those of its trait or impl.
+  std::size_t inheritedCount(const Function& function) const {
+    if (function.impl) return impls[function.impl].generics.size();
+    return function.trait ? traits[function.trait].generics.size() : 0;
+  }
 
   // The instance that a call runs: for a trait's member, the impl's function or the default method.
   Instance bind(Instance callee);
+  // The constant for an instance, without parameters, of a function that `isConstant`.
+  ConstantId constantOf(Instance instance);
 
   struct StoredBody {
     Body body;
@@ -89,7 +104,12 @@ class Program {
  private:
   static constexpr std::size_t indexOf(auto name) { return static_cast<std::size_t>(name); }
 
+  Instance bindMember(Instance callee);
+  FunctionId readerOf(ConstantId constant);
+
   Supplier& supplier_;
+  HashMap<Instance, ConstantId> constantInstances_;
+  HashMap<ConstantId, FunctionId> constantReaders_;
   DefinitionTable<FunctionId, std::optional<StoredBody>> bodies_;
   mutable TypeId string_;
   mutable HashMap<std::pair<TypeId, std::uint32_t>, TypeList> fieldTypes_;

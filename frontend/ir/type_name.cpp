@@ -35,10 +35,30 @@ class TypeNameWriter {
         if (!type.arguments.empty()) writeList("<", type.arguments, ">");
         return;
       case TypeKind::Parameter: text_ += type.name ? program_.symbols.text(type.name) : "_"; return;
+      case TypeKind::Projection: return writeProjection(type);
+      case TypeKind::Opaque: return writeName(program_.associatedTypes[type.associated()]);
       case TypeKind::Variable:
       case TypeKind::Error: text_ += '_'; return;
       default: text_ += type.kind == TypeKind::Never ? "!" : scalarName(type.kind);
     }
+  }
+
+  void writeName(const Declaration& named) { text_ += program_.symbols.text(named.name); }
+
+  void writeProjection(const Type& type) {
+    const AssociatedType& member = program_.associatedTypes[type.associated()];
+    const TypeId self = type.arguments.front();
+    if (type.arguments.size() == 1 && program_.types.kind(self) == TypeKind::Parameter &&
+        !program_.symbols.text(program_.types[self].name).starts_with("impl ")) {
+      write(self);
+    } else {
+      writeList("<", {&self, 1}, " as ");
+      writeName(program_.traits[member.trait]);
+      if (type.arguments.size() > 1) writeList("<", type.arguments.subspan(1), ">");
+      text_ += '>';
+    }
+    text_ += "::";
+    writeName(member);
   }
 
   void writeList(std::string_view open, TypeList types, std::string_view close) {

@@ -9,12 +9,14 @@ namespace sprout::ir {
 std::size_t TypeTable::ShapeHash::operator()(const Type& type) const {
   std::uint64_t hash = mixHash(static_cast<std::uint64_t>(type.kind) << 32, type.index);
   for (const TypeId argument : type.arguments) hash = mixHash(hash, argument.index);
-  return mixHash(hash, type.name.index);
+  if (type.kind != TypeKind::Parameter) return hash;
+  return mixHash(mixHash(hash, type.name.index), type.environment.index);
 }
 
 bool TypeTable::SameShape::operator()(TypeId id, const Type& type) const {
   const Type& stored = (*types)[id];
   return type.kind == stored.kind && type.index == stored.index && type.name == stored.name &&
+         (type.kind != TypeKind::Parameter || type.environment == stored.environment) &&
          std::ranges::equal(type.arguments, stored.arguments);
 }
 
@@ -29,10 +31,17 @@ TypeId TypeTable::intern(Type type) const {
   type.hasParameter = type.kind == TypeKind::Parameter;
   type.hasVariable = type.kind == TypeKind::Variable;
   type.hasError = type.kind == TypeKind::Error;
+  type.hasProjection = type.kind == TypeKind::Projection;
+  type.hasOpaque = type.kind == TypeKind::Opaque;
+  if (type.kind != TypeKind::Parameter) type.environment = {};
   for (const TypeId argument : type.arguments) {
-    type.hasParameter |= types_[argument].hasParameter;
-    type.hasVariable |= types_[argument].hasVariable;
-    type.hasError |= types_[argument].hasError;
+    const Type& part = types_[argument];
+    type.hasParameter |= part.hasParameter;
+    type.hasVariable |= part.hasVariable;
+    type.hasError |= part.hasError;
+    type.hasProjection |= part.hasProjection;
+    type.hasOpaque |= part.hasOpaque;
+    if (part.environment) type.environment = part.environment;
   }
   type.arguments = lists_.copy(type.arguments);
   const TypeId id = types_.add(type);
@@ -54,8 +63,9 @@ TypeId TypeTable::data(DataId definition, TypeList arguments) const {
   return intern({.kind = TypeKind::Data, .index = definition.index, .arguments = arguments});
 }
 
-TypeId TypeTable::parameter(std::uint32_t index, Symbol name) const {
-  return intern({.kind = TypeKind::Parameter, .index = index, .name = name});
+TypeId TypeTable::parameter(std::uint32_t index, Symbol name, EnvironmentId environment) const {
+  return intern(
+      {.kind = TypeKind::Parameter, .index = index, .name = name, .environment = environment});
 }
 
 TypeId TypeTable::variable(std::uint32_t index) const {

@@ -2,8 +2,12 @@
 
 // Types are interned, so equality is a comparison of ids and a type that doubles 64 times is 64
 // entries. Every walk over types must be memoised: as a tree, such a type never ends.
+//
+// A Parameter names the environment that holds its bounds, so a type means the same wherever it is
+// met. That lets `substitute` replace each associated type by what it stands for.
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -25,7 +29,12 @@ enum class TypeKind : std::uint8_t {
   Lent,       // `&mut T`, only ever as a parameter of a Function type.
   Data,       // A struct or enum (String is a struct around [u8]). Arguments: the type arguments.
   Parameter,  // The type parameter at `index` of the enclosing definition.
-  Variable,   // An unknown during inference; never reaches the IR.
+  // `<T as Trait<A>>::Name`. Arguments: those of the trait, `Self` first. In the IR it stays only
+  // where type parameters leave its value open.
+  Projection,
+  // A result of `impl Trait`, which lowering replaces. Arguments: those of its function.
+  Opaque,
+  Variable,  // An unknown during inference; never reaches the IR.
 };
 
 constexpr bool isSigned(TypeKind kind) { return kind <= TypeKind::I64; }
@@ -33,6 +42,11 @@ constexpr bool isInteger(TypeKind kind) { return kind <= TypeKind::U64; }
 constexpr bool isNumber(TypeKind kind) { return kind <= TypeKind::F64; }
 constexpr bool isFloat(TypeKind kind) { return isNumber(kind) && !isInteger(kind); }
 constexpr bool isScalar(TypeKind kind) { return kind <= TypeKind::Char; }
+
+// Whether only its bounds tell what a type can do.
+constexpr bool isAbstract(TypeKind kind) {
+  return kind == TypeKind::Parameter || kind == TypeKind::Projection || kind == TypeKind::Opaque;
+}
 
 // The size of a scalar type in bits.
 constexpr unsigned bitWidth(TypeKind kind) {
@@ -80,11 +94,15 @@ struct Type {
   bool hasParameter : 1 = false;
   bool hasVariable : 1 = false;
   bool hasError : 1 = false;
-  std::uint32_t index = 0;  // Data: the DataId. Parameter, Variable: its number.
-  Symbol name;              // Parameter only.
+  bool hasProjection : 1 = false;
+  bool hasOpaque : 1 = false;
+  std::uint32_t index = 0;    // The id of its definition. Parameter, Variable: its number.
+  Symbol name;                // Parameter only.
+  EnvironmentId environment;  // Of the Parameters in it; unset if they have no bounds.
   TypeList arguments;
 
   DataId data() const { return DataId(index); }
+  AssociatedTypeId associated() const { return AssociatedTypeId(index); }
   TypeId element() const { return arguments.front(); }
   TypeList parameters() const { return arguments.first(arguments.size() - 1); }
   TypeId result() const { return arguments.back(); }
@@ -110,7 +128,14 @@ class TypeTable {
   TypeId lent(TypeId target) const { return wrap(TypeKind::Lent, target); }
   TypeId function(TypeList parameters, TypeId result) const;
   TypeId data(DataId definition, TypeList arguments = {}) const;
-  TypeId parameter(std::uint32_t index, Symbol name) const;
+  TypeId parameter(std::uint32_t index, Symbol name, EnvironmentId environment = {}) const;
+  TypeId projection(AssociatedTypeId definition, TypeList arguments) const {
+    return intern(
+        {.kind = TypeKind::Projection, .index = definition.index, .arguments = arguments});
+  }
+  TypeId opaque(AssociatedTypeId definition, TypeList arguments) const {
+    return intern({.kind = TypeKind::Opaque, .index = definition.index, .arguments = arguments});
+  }
   TypeId variable(std::uint32_t index) const;
   // The same outermost type as `type`, around other arguments.
   TypeId withArguments(TypeId type, TypeList arguments) const;
@@ -120,11 +145,23 @@ class TypeTable {
     return types.empty() ? TypeList() : types_[tuple(types)].arguments;
   }
 
-  // Replaces every Parameter by its entry in `arguments`, all at once.
+  // Replaces every Parameter by its entry in `arguments`, all at once, and normalises the result.
   TypeId substitute(TypeId type, TypeList arguments) const {
-    return types_[type].hasParameter ? substituteParts(type, arguments, 0) : type;
+    return normalise(substituteAsWritten(type, arguments));
   }
   TypeList substitute(TypeList types, TypeList arguments) const;
+  // Without normalising, for use while impls are still being declared.
+  TypeId substituteAsWritten(TypeId type, TypeList arguments) const {
+    return types_[type].hasParameter ? substituteParts(type, arguments, 0) : type;
+  }
+
+  // Replaces every Projection whose value an impl or a bound gives. The trait solver does the work.
+  TypeId normalise(TypeId type) const {
+    return types_[type].hasProjection ? normaliser_(type) : type;
+  }
+  void setNormaliser(std::function<TypeId(TypeId)> normaliser) {
+    normaliser_ = std::move(normaliser);
+  }
 
  private:
   // The set of types holds only their ids, which keeps it small enough to stay in the cache.
@@ -151,6 +188,7 @@ class TypeTable {
   mutable tsl::robin_set<TypeId, ShapeHash, SameShape, std::allocator<TypeId>, true> interned_;
   mutable HashMap<std::pair<TypeId, const TypeId*>, TypeId> substitutions_;
   mutable std::vector<TypeId> variables_;
+  std::function<TypeId(TypeId)> normaliser_;
 };
 
 }  // namespace sprout::ir

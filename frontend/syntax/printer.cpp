@@ -84,6 +84,7 @@ class NodeDescriber {
   explicit NodeDescriber(const SymbolTable& symbols) : symbols_(symbols) {}
 
   Text operator()(ErrorType) const { return "ErrorType"; }
+  Text operator()(const ImplTraitType& n) const { return "ImplTrait" + bounds(n.bounds); }
   Text operator()(InferType) const { return "InferType"; }
   Text operator()(NeverType) const { return "NeverType"; }
   Text operator()(const PathType& n) const { return "PathType " + of(n.path); }
@@ -166,15 +167,20 @@ class NodeDescriber {
                        after(" where ", n.generics.predicates));
   }
   Text operator()(const StructItem& n) const {
-    return "StructItem " + of(n.name) + of(n.generics) + of(n.fields);
+    return "StructItem " + of(n.name) + of(n.generics) + after(" where ", n.generics.predicates) +
+           of(n.fields);
   }
   Text operator()(const EnumItem& n) const {
-    return "Enum " + of(n.name) + of(n.generics) + enclosed(" { ", n.variants, " }");
+    return "Enum " + of(n.name) + of(n.generics) + after(" where ", n.generics.predicates) +
+           enclosed(" { ", n.variants, " }");
   }
-  Text operator()(const AliasItem& n) const { return "Alias " + of(n.name) + of(n.generics); }
+  Text operator()(const AliasItem& n) const {
+    return "Alias " + of(n.name) + of(n.generics) + bounds(n.bounds);
+  }
   Text operator()(const ConstItem& n) const { return "Const " + of(n.name); }
   Text operator()(const TraitItem& n) const {
-    return "Trait " + of(n.name) + bounds(n.supertraits);
+    return "Trait " + of(n.name) + of(n.generics) + bounds(n.supertraits) +
+           after(" where ", n.generics.predicates);
   }
   Text operator()(const ImplItem& n) const {
     return fmt::format("Impl{} {}_{}", of(n.generics), n.trait ? of(*n.trait) + " for " : "",
@@ -219,7 +225,11 @@ class NodeDescriber {
 
   Text of(Name name) const { return Text(symbols_.text(name.symbol)); }
   Text of(const Type*) const { return "_"; }
-  Text of(const PathSegment& n) const { return of(n.name) + enclosed("<", n.arguments, ">"); }
+  Text of(const PathSegment& n) const {
+    if (n.bindings.empty()) return of(n.name) + enclosed("<", n.arguments, ">");
+    return of(n.name) + "<" + enclosed("", n.arguments, ", ") + list(n.bindings) + ">";
+  }
+  Text of(const TypeBinding& n) const { return of(n.name) + " = _"; }
   Text of(const Path& n) const {
     if (n.qualified == nullptr) return list(n.segments, "::");
     const Path* trait = n.qualified->trait;
@@ -230,7 +240,9 @@ class NodeDescriber {
     return of(n.name) + (n.value ? " = " + describeLiteral(*n.value) : "");
   }
   Text of(const Bound& n) const { return (n.relaxed ? "?" : "") + of(n.trait); }
-  Text of(const TypeParameter& n) const { return of(n.name) + bounds(n.bounds); }
+  Text of(const TypeParameter& n) const {
+    return of(n.name) + bounds(n.bounds) + (n.defaultType != nullptr ? " = _" : "");
+  }
   Text of(const WherePredicate& n) const { return "_" + bounds(n.bounds); }
   Text of(const Generics& n) const { return enclosed("<", n.parameters, ">"); }
   Text of(const Field& n) const {

@@ -12,25 +12,25 @@ pub enum Shape {
     Tuple,
 }
 
-/// `derive!(TYPE, ENUM, [VARIANT…] TRAIT[GENERICS]…)` gives a type those traits.
+/// `derive!(TYPE, ENUM, [VARIANT…] TRAIT[GENERICS]: [WHERE]…)` gives a type those traits.
 ///
 /// `ENUM` is the name of an enum, and otherwise empty. A variant is its number, name and shape,
 /// two patterns that bind its fields, and for each field its name and its two bindings.
 #[macro_export]
 macro_rules! derive {
-    ($type:ty, $enum:literal, $variants:tt $($trait:ident $generics:tt)*) => {
-        $(rt::derive_one!($trait $generics $type, $enum, $variants);)*
+    ($type:ty, $enum:literal, $variants:tt $($trait:ident $generics:tt $(: [$($where:tt)*])?)*) => {
+        $(rt::derive_one!($trait $generics [$($($where)*)?] $type, $enum, $variants);)*
     };
 }
 
 #[macro_export]
 macro_rules! derive_one {
-    (Show [$($generics:tt)*] $type:ty, $enum:literal, [$(
+    (Show [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
-        impl<$($generics)*> rt::prelude::Show for $type {
+        impl<$($generics)*> rt::prelude::Show for $type where $($where)* {
             rt::show_by_writing!();
             fn write(self, __f: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
                 match self {$(
@@ -40,12 +40,12 @@ macro_rules! derive_one {
             }
         }
     };
-    (Eq [$($generics:tt)*] $type:ty, $enum:literal, [$(
+    (Eq [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
-        impl<$($generics)*> rt::prelude::Eq for $type {
+        impl<$($generics)*> rt::prelude::Eq for $type where $($where)* {
             fn eq_(self, __other: Self) -> bool {
                 match (self, __other) {
                     $(($left, $right) => true $(&& rt::eq($a, $b))*,)*
@@ -54,12 +54,12 @@ macro_rules! derive_one {
             }
         }
     };
-    (Ord [$($generics:tt)*] $type:ty, $enum:literal, [$(
+    (Ord [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
-        impl<$($generics)*> rt::prelude::Ord for $type {
+        impl<$($generics)*> rt::prelude::Ord for $type where $($where)* {
             fn cmp_(self, __other: Self) -> ::std::cmp::Ordering {
                 let __number = |__value: Self| -> i64 { match __value {$($left => $number,)*} };
                 match (self, __other) {
@@ -81,12 +81,12 @@ macro_rules! derive_one {
             }
         }
     };
-    (Hash [$($generics:tt)*] $type:ty, $enum:literal, [$(
+    (Hash [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
-        impl<$($generics)*> rt::prelude::Hash for $type {
+        impl<$($generics)*> rt::prelude::Hash for $type where $($where)* {
             fn hash_(self) -> u64 {
                 match self {$($left => {
                     let mut __state = rt::mix_hash(0, $number as i64 as u64);
@@ -96,12 +96,12 @@ macro_rules! derive_one {
             }
         }
     };
-    (Json [$($generics:tt)*] $type:ty, $enum:literal, [$(
+    (Json [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
     )*]) => {
         #[allow(unused)]
-        impl<$($generics)*> rt::Json for $type {
+        impl<$($generics)*> rt::Json for $type where $($where)* {
             fn to_json_(self) -> rt::library::json::Value {
                 match self {$($left => rt::Payload::join(
                     $enum, $name, rt::Shape::$shape, &[$(($field, rt::Json::to_json_($a))),*]),

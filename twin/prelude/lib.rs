@@ -32,6 +32,7 @@ pub use derive::Shape;
 pub use json::{Json, Payload};
 pub use memory::{boxed, constant, copy, function, Boxed, Never, Value};
 pub use operators::{add, div, mul, neg, rem, sub};
+pub use operators::{add_mixed, div_mixed, mul_mixed, rem_mixed, sub_mixed};
 pub use process::{eprint, eprintln, fail, print, println, run, Layout, Site};
 pub use range::range;
 pub use show::{count, text, write_variant, Shown};
@@ -48,7 +49,7 @@ pub mod prelude {
     pub use rt::show::Show;
     pub use rt::string::String;
     pub use std::cmp::Ordering;
-    pub use std::marker::Copy;
+    pub use std::marker::{Copy, Sized};
     pub use std::mem::{replace, swap};
     pub use std::option::Option::{self, None, Some};
     pub use std::result::Result::{self, Err, Ok};

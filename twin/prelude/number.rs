@@ -9,7 +9,7 @@ pub trait Parse: Value {
     fn parse_(text: String) -> Result<Self, String>;
 }
 
-pub trait Number: Add + Mul {
+pub trait Number: Add<Output = Self> + Mul<Output = Self> {
     const ZERO: Self;
     const ONE: Self;
 }

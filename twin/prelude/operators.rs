@@ -5,13 +5,19 @@ use rt::prelude::String;
 use rt::string::StringMethods;
 
 macro_rules! operator {
-    ($trait:ident $member:ident $function:ident $symbol:tt) => {
-        pub trait $trait: Value {
-            fn $member(self, rhs: Self) -> Self;
+    ($trait:ident $member:ident $function:ident $mixed:ident $symbol:tt) => {
+        pub trait $trait<Rhs: Value = Self>: Value {
+            type Output: Value;
+            fn $member(self, rhs: Rhs) -> Self::Output;
         }
 
         #[track_caller]
-        pub fn $function<T: $trait>(a: T, b: T) -> T {
+        pub fn $function<T: $trait>(a: T, b: T) -> T::Output {
+            a.$member(b)
+        }
+
+        #[track_caller]
+        pub fn $mixed<T: $trait<U>, U: Value>(a: T, b: U) -> T::Output {
             a.$member(b)
         }
 
@@ -19,6 +25,7 @@ macro_rules! operator {
     };
     ($trait:ident $member:ident $symbol:tt for $($number:ty)*) => {$(
         impl $trait for $number {
+            type Output = Self;
             #[track_caller]
             fn $member(self, rhs: Self) -> Self {
                 self $symbol rhs
@@ -26,13 +33,14 @@ macro_rules! operator {
         }
     )*};
 }
-operator!(Add add_ add +);
-operator!(Sub sub_ sub -);
-operator!(Mul mul_ mul *);
-operator!(Div div_ div /);
-operator!(Rem rem_ rem %);
+operator!(Add add_ add add_mixed +);
+operator!(Sub sub_ sub sub_mixed -);
+operator!(Mul mul_ mul mul_mixed *);
+operator!(Div div_ div div_mixed /);
+operator!(Rem rem_ rem rem_mixed %);
 
 impl Add for String {
+    type Output = Self;
     fn add_(mut self, rhs: String) -> String {
         self.push_str_(rhs);
         self
@@ -40,17 +48,19 @@ impl Add for String {
 }
 
 pub trait Neg: Value {
-    fn neg_(self) -> Self;
+    type Output: Value;
+    fn neg_(self) -> Self::Output;
 }
 
 #[track_caller]
-pub fn neg<T: Neg>(value: T) -> T {
+pub fn neg<T: Neg>(value: T) -> T::Output {
     value.neg_()
 }
 
 macro_rules! negation {
     ($($number:ty)*) => {$(
         impl Neg for $number {
+            type Output = Self;
             #[track_caller]
             fn neg_(self) -> Self {
                 -self

@@ -12,6 +12,8 @@ constexpr Production<Code> kStressScenarios[] = {
     {Feature::Core, 9, treeRewrite},
     {Feature::Core, 10, operatorSweep},
     {Feature::Core, 6, callShapes},
+    {Feature::Core, 4, associatedTypes},
+    {Feature::Core, 2, traitArguments},
     {Feature::Core, 2, mapEntries},
     {Feature::Core, 3, largeCount},
     {Feature::Core, 3, longLoop},

@@ -15,6 +15,8 @@ Code stressScenario(Generator& g);
 
 Code ownershipStress(Generator& g);
 Code treeRewrite(Generator& g);
+Code associatedTypes(Generator& g);
+Code traitArguments(Generator& g);
 Code moveOnlyStatements(Generator& g);
 Code callShapes(Generator& g);
 Code mapEntries(Generator& g);

@@ -257,7 +257,7 @@ class Completer {
       }
     } else {
       sema::Unifier& unifier = analysis_.unifier();
-      unifier.startBody(scope_.generics);
+      unifier.startBody();
       addContentsOfType(sema::TypeResolver(items_, scope_, [&] {
                           return unifier.fresh();
                         }).apply(meaning, path.back(), true));

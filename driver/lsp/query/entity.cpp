@@ -4,6 +4,7 @@
 
 #include "driver/compile/declared_name.h"
 #include "frontend/base/support/overloaded.h"
+#include "frontend/ir/predicates.h"
 #include "frontend/syntax/parse/parser.h"
 
 namespace sprout::driver::lsp::query {
@@ -36,6 +37,16 @@ Span functionDefinition(const ir::Program& program, const ir::Function& function
     if (program.functions[id].name == function.name) return program.functions[id].span;
   }
   return function.span;
+}
+
+// With the colon, if there are any.
+std::string boundsOf(const ir::Program& program, const ir::TypeParameter& parameter) {
+  if (!parameter.environment) return "";
+  const ir::Generics generics = program.environments[parameter.environment].generics;
+  const auto position = std::ranges::find(generics, parameter.span, &ir::TypeParameter::span);
+  const std::string bounds = ir::boundsText(program, generics, position - generics.begin(),
+                                            program.identityArguments(generics));
+  return bounds.empty() ? bounds : ": " + bounds;
 }
 
 Span moduleDefinition(sema::Items& items, const ir::Module& module) {
@@ -225,12 +236,8 @@ std::string signatureOf(Analysis& analysis, const Entity& entity) {
                                  variable.isLent);
                   },
                   [&](const TypeVariable& variable) {
-                    std::string text = named("", variable.parameter.name);
-                    for (const ir::TraitId& bound : variable.parameter.bounds) {
-                      text += named(&bound == variable.parameter.bounds.data() ? ": " : " + ",
-                                    program.traits[bound].name);
-                    }
-                    return text;
+                    return named("", variable.parameter.name) +
+                           boundsOf(program, variable.parameter);
                   },
               });
 }

@@ -201,8 +201,8 @@ class SnippetCompiler {
   ir::Expr* printValue(ir::Builder& build, ir::LocalId value, ir::TypeId type) {
     const ir::LocalId text = build.temporary(program_.stringType());
     const auto out = [&] { return build.lend(build.read(text)); };
-    const bool canShow = phases_.items.solver.prove(type, program_.known(ir::KnownTrait::Show),
-                                                    {}) == sema::Proof::Holds;
+    const bool canShow = phases_.items.solver.prove(type, program_.known(ir::KnownTrait::Show)) ==
+                         sema::Proof::Holds;
     const std::string ending =
         fmt::format("{}: {}\n", canShow ? "" : "_", ir::typeName(program_, type));
     return build.block(

@@ -12,7 +12,7 @@ bool Boxing::isBoxed(DataId definition) {
 
 bool Boxing::mayNestDeeply(TypeId id) {
   const Type type = program_.types[id];
-  if (type.kind == TypeKind::Function) return true;
+  if (type.kind == TypeKind::Function || type.kind == TypeKind::Projection) return true;
   if (type.kind == TypeKind::Data) {
     decideUpTo(type.data());
     if (deepDefinitions_[type.data()]) return true;

@@ -97,6 +97,7 @@ class Layouts::Calculator {
       // A stand-in, for generic code that is compiled once. Of a type that holds it in place, the
       // layout then tells only what the fields are, and that it is not trivial.
       case TypeKind::Parameter:
+      case TypeKind::Projection:
       case TypeKind::Function: return wordLayout(Representation::Function);
       case TypeKind::Never:
       case TypeKind::Tuple: return record(type.arguments);

@@ -47,7 +47,7 @@ class StructureChecker {
 
   // A bounded type parameter may stand for a class of numbers.
   bool isOneOf(TypeId type, bool (*inClass)(TypeKind)) const {
-    return inClass(types_.kind(type)) || types_.kind(type) == TypeKind::Parameter;
+    return inClass(types_.kind(type)) || isAbstract(types_.kind(type));
   }
 
   void visit(const Expr* expr) {
@@ -125,7 +125,7 @@ class StructureChecker {
   void checkBits(TypeId type, std::uint64_t bits) const {
     need(isOneOf(type, isScalar), "a scalar has a scalar type");
     const TypeKind kind = types_.kind(type);
-    if (kind == TypeKind::Parameter) return;
+    if (isAbstract(kind)) return;
     const unsigned unused = kind == TypeKind::Bool ? 63 : 64 - bitWidth(kind);
     const std::uint64_t extended = isSigned(kind)
                                        ? static_cast<std::int64_t>(bits << unused) >> unused

@@ -9,6 +9,8 @@
 namespace sprout::ir {
 namespace {
 
+constexpr std::size_t kMaxTypeDepth = 1024;
+
 template <class Used>
 struct Use {
   Used used;
@@ -91,6 +93,10 @@ class InstanceCollector {
   }
 
   bool checkSizes(Layouts& layouts) {
+    for (const auto& [type, site] : withAssociatedFields_) {
+      if (const TypeId endless = findEndlessType(layouts, type))
+        return reportEndless(endless, site);
+    }
     for (std::size_t i = 0; i < table.types.size(); ++i) {
       if (isTooLarge(layouts, table.types[i])) {
         reportSize(table.types[i], typeSites_[i]);
@@ -146,6 +152,8 @@ class InstanceCollector {
 
   bool call(Instance callee, Span site) {
     if (table.callees.contains(callee)) return true;
+    // The solver has reported a type that grows without end.
+    if (program_.types[program_.types.tuple(callee.arguments)].hasError) return false;
     const Instance bound = program_.bind(callee);
     const Function& function = program_.functions[bound.function];
     if (function.isForeign()) table.foreignFunctions.push_back(bound.function);
@@ -159,6 +167,7 @@ class InstanceCollector {
   bool addType(TypeId id, Span site) {
     if (!table.typeSet.insert(id).second) return true;
     const Type type = program_.types[id];
+    if (type.hasError) return false;
     const auto addAll = [&](TypeList parts) {
       return std::ranges::all_of(parts, [&](TypeId part) {
         const Type shape = program_.types[part];
@@ -167,15 +176,44 @@ class InstanceCollector {
     };
     if (type.kind == TypeKind::Data) {
       if (++dataCount_ > kMaxInstances) return reportCount("types", site);
+      const bool mayGrow = hasAssociatedFields(program_.data[type.data()]);
+      if (mayGrow) withAssociatedFields_.push_back({id, site});
+      if (mayGrow && ++typeDepth_ > kMaxTypeDepth) return reportTypeDepth(type.data(), site);
       for (std::uint32_t i = 0; i < program_.data[type.data()].variants.size(); ++i) {
         if (!addAll(program_.fieldTypes(id, i))) return false;
       }
+      if (mayGrow) --typeDepth_;
     } else if (!addAll(type.arguments)) {
       return false;
     }
     table.types.push_back(id);
     typeSites_.push_back(site);
     return true;
+  }
+
+  // What such fields hold is hidden from the checks on definitions, in layout/recursion.h.
+  bool hasAssociatedFields(const Data& data) const {
+    return std::ranges::any_of(data.variants, [&](const Variant& variant) {
+      return std::ranges::any_of(variant.fields, [&](const FieldDefinition& field) {
+        return program_.types[field.type].hasProjection;
+      });
+    });
+  }
+
+  // A type at or inside `id` that holds itself in place. Unset if there is none.
+  TypeId findEndlessType(Layouts& layouts, TypeId id) {
+    const Type type = program_.types[id];
+    const bool isData = type.kind == TypeKind::Data;
+    if (isData ? layouts.isBoxed(type.data()) : type.kind != TypeKind::Tuple) return {};
+    if (const auto [entry, isNew] = isFinite_.try_emplace(id, false); !isNew)
+      return entry->second ? TypeId() : id;
+    for (std::uint32_t i = 0; i < (isData ? program_.data[type.data()].variants.size() : 1); ++i) {
+      for (const TypeId field : program_.fieldTypes(id, i)) {
+        if (const TypeId endless = findEndlessType(layouts, field)) return endless;
+      }
+    }
+    isFinite_[id] = true;
+    return {};
   }
 
   static bool isTooLarge(Layouts& layouts, TypeId type) {
@@ -206,6 +244,23 @@ class InstanceCollector {
     return false;
   }
 
+  bool reportTypeDepth(DataId definition, Span site) {
+    diagnostics_
+        .report(Diag::TraitDepthLimit, site,
+                "type depth limit exceeded: `{}` holds ever larger types",
+                program_.symbols.text(program_.data[definition].name))
+        .note("types with associated types as fields may nest {} deep", kMaxTypeDepth);
+    return false;
+  }
+
+  bool reportEndless(TypeId type, Span site) {
+    diagnostics_
+        .report(Diag::StructContainsItself, site, "`{}` contains itself through an associated type",
+                typeName(program_, type))
+        .help("let the associated type be an array, which holds its elements apart");
+    return false;
+  }
+
   bool reportCount(std::string_view what, Span site) {
     diagnostics_
         .report(Diag::InstanceCountLimit, site,
@@ -233,6 +288,9 @@ class InstanceCollector {
   std::vector<Instance> chain_;
   std::vector<Span> typeSites_;
   std::size_t dataCount_ = 0;
+  std::vector<Use<TypeId>> withAssociatedFields_;
+  std::size_t typeDepth_ = 0;
+  HashMap<TypeId, bool> isFinite_;  // False while the search is inside the type.
 };
 
 }  // namespace

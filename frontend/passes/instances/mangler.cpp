@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "frontend/ir/predicates.h"
+
 namespace sprout::ir {
 namespace {
 
@@ -86,6 +88,7 @@ class Mangler::Names {
       case TypeKind::Lent: return "&mut";
       case TypeKind::Data: return headOf(type.data());
       case TypeKind::Parameter: return "_";
+      case TypeKind::Projection: return pathOf(program_.associatedTypes[type.associated()]);
       default: return typeName(program_, id);
     }
   }
@@ -125,7 +128,10 @@ class Mangler::Names {
     if (!function.impl) return pathOf(function);
     const Impl& impl = program_.impls[function.impl];
     if (!impl.trait) return ownerOf(impl) + "::" + name;
-    const std::string_view trait = program_.symbols.text(program_.traits[impl.trait].name);
+    std::string trait(program_.symbols.text(program_.traits[impl.trait].name));
+    for (const TypeId argument : impl.arguments.subspan(1)) {
+      if (argument != impl.self) trait += "<" + spell(argument).start + ">";
+    }
     return fmt::format("{}::{}::{}", ownerOf(impl), trait, name);
   }
 
@@ -133,8 +139,8 @@ class Mangler::Names {
   std::string ownerOf(const Impl& impl) {
     const Type self = program_.types[impl.self];
     if (self.kind == TypeKind::Parameter) {
-      const std::span<const TraitId> bounds = impl.generics[self.index].bounds;
-      return bounds.empty() ? "_" : pathOf(program_.traits[bounds.front()]);
+      const TraitId bound = firstBound(program_, impl.self);
+      return bound ? pathOf(program_.traits[bound]) : "_";
     }
     const bool isWhollyGeneric = std::ranges::all_of(self.arguments, [this](TypeId argument) {
       return program_.types.kind(argument) == TypeKind::Parameter;

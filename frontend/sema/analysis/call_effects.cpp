@@ -216,7 +216,7 @@ void CallEffects::addImplementations(const ir::Call& call, Callee callee, Summar
   for (const ir::ImplId id : implsByTrait_[trait]) {
     const ir::Impl& impl = program_.impls[id];
     const ir::Type type = program_.types[impl.self];
-    if (self.kind != ir::TypeKind::Parameter &&
+    if (!ir::isAbstract(self.kind) && !ir::isAbstract(type.kind) &&
         (self.kind != type.kind || self.index != type.index))
       continue;
     callee.function = impl.members[position] ? impl.members[position] : call.function;

@@ -174,6 +174,7 @@ class ConstantEvaluator {
   }
 
   Expr* compute(const Expr& expr, const ir::Call& node) {
+    if (program_.functions[node.function].isConstant) return associatedConstant(expr, node);
     std::string left;
     if (isConcatenation(expr)) {
       return appendText(expr, left) ? valueAt(expr, ir::Text{program_.arena.text(left)}) : nullptr;
@@ -186,6 +187,15 @@ class ConstantEvaluator {
     }
     return scalar(expr,
                   ir::applyBinary(*op, ir::TypeKind::I64, std::int64_t{left.compare(right)}, 0));
+  }
+
+  // The value itself: a library cannot name the constant that is made for an instance.
+  Expr* associatedConstant(const Expr& expr, const ir::Call& use) {
+    const ir::Type arguments = program_.types[program_.types.tuple(use.typeArguments)];
+    if (arguments.hasError) return nullptr;
+    if (arguments.hasParameter) return refuse(expr);
+    const Expr* value = lookup_(program_.constantOf({use.function, use.typeArguments}), expr.span);
+    return value != nullptr ? valueAt(expr, value->node) : nullptr;
   }
 
   std::optional<ir::BinaryOp> comparisonOf(const ir::Call& call) {
@@ -204,7 +214,8 @@ class ConstantEvaluator {
   bool isConcatenation(const Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     return call != nullptr && program_.is(expr.type, ir::KnownData::String) &&
-           call->function == program_.traits[program_.known(ir::KnownTrait::Add)].members.front();
+           call->function == program_.traits[program_.known(ir::KnownTrait::Add)].members.front() &&
+           std::ranges::count(call->typeArguments, expr.type) == 2;
   }
 
   // A whole chain of `+` goes into one buffer.

@@ -22,8 +22,9 @@ BodyChecker::BodyChecker(Items& items, Workspace& workspace, const Scope& scope,
       typing_{.exprs = decltype(Typing::exprs)(body.exprCount),
               .patterns = decltype(Typing::patterns)(body.patternCount)},
       variables_(typing_, workspace.variables, body),
-      requirements_(items, unifier_, scope.generics) {
-  unifier_.startBody(scope.generics);
+      requirements_(items, unifier_),
+      obligations_(items, unifier_, requirements_, scope.generics) {
+  unifier_.startBody();
   checked_.reserve(body.exprCount);
 }
 
@@ -41,8 +42,10 @@ Typing BodyChecker::checkFunction(const ir::Function& function,
     checkParameter(written.parameters[index], parameters[index], mode);
   }
   function_ = &written;
-  resultType_ = function.result;
+  resultType_ = function.declaredResult ? openResult(function) : function.result;
   check(*body_.value, resultType_);
+  if (function.isConstant && items_.diagnostics.errorCount() == errorsBefore_)
+    checkConstantForm(*body_.value);
   finish();
   return std::move(typing_);
 }
@@ -60,7 +63,9 @@ TypeId BodyChecker::check(const Expr& expr, TypeId expected) {
   const bool divergedBefore = std::exchange(diverges_, false);
   const TypeId found =
       visitInline([&](const auto& node) { return infer(node, {expr, expected}); }, expr.node);
+  obligations_.solve();
   const TypeId type = typing_.exprs[expr.id].type = coerce(found, expected, expr.span);
+  obligations_.solve();
   if (types_[found].hasVariable) checked_.push_back(&expr);
   diverges_ = diverges_ || divergedBefore;
   return type;
@@ -73,6 +78,7 @@ TypeId BodyChecker::coerce(TypeId found, TypeId expected, Span span) {
     return divergingTypes_.emplace_back(orFresh(expected));
   }
   if (types_[found].hasError) typing_.isSound = false;
+  if (expected && types_[found].hasOpaque && fitsAsHidden(found, expected)) return expected;
   if (!expected || unifier_.unify(found, expected)) return found;
   Mismatch(items_, unifier_, typing_, found, expected)
       .report(span, {*body_.value, function_, resultType_});
@@ -81,6 +87,7 @@ TypeId BodyChecker::coerce(TypeId found, TypeId expected, Span span) {
 }
 
 TypeId BodyChecker::known(TypeId type, Span span) {
+  if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any)) obligations_.hurry(type);
   type = unifier_.outermost(type);
   if (!unifier_.isUnknown(type, Unknown::Any)) return type;
   report(Diag::TypeNeeded, span, "the type of this must be known here: add a type annotation");
@@ -89,7 +96,12 @@ TypeId BodyChecker::known(TypeId type, Span span) {
 }
 
 TypeResolver BodyChecker::typeResolver() {
-  return {items_, scope_, [this] { return unifier_.fresh(); }};
+  const auto use = [this](TypeId type, Span span) {
+    for (const ir::Predicate& bound : demandsOf(program_, type))
+      obligations_.require(bound, span, demanderOf(program_, type));
+    return obligations_.normalise(type, span);
+  };
+  return {items_, scope_, [this] { return unifier_.fresh(); }, use};
 }
 
 TypeId BodyChecker::knownType(ir::KnownData name, ir::TypeList arguments) {
@@ -97,10 +109,12 @@ TypeId BodyChecker::knownType(ir::KnownData name, ir::TypeList arguments) {
 }
 
 void BodyChecker::finish() {
+  obligations_.finish();
   unifier_.settleAllLiterals();
   for (const TypeId type : divergingTypes_) {
     if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any)) unifier_.unify(type, ir::kUnit);
   }
+  obligations_.solve();
   const auto hasFailed = [&] {
     return !typing_.isSound ||
            items_.diagnostics.errorCount() != errorsBefore_ + changeErrors_.size();
@@ -114,11 +128,13 @@ void BodyChecker::finish() {
     if (!node.type) return;
     node.type = unifier_.resolve(node.type);
     if (types_[node.type].hasError) typing_.isSound = false;
+    if (types_[node.type].hasOpaque) typing_.hasOpaqueTypes = true;
   };
   for (TypedNode& node : typing_.exprs) resolve(node);
   for (TypedNode& node : typing_.patterns) resolve(node);
   for (Variable& variable : typing_.variables) variable.type = unifier_.resolve(variable.type);
   requirements_.checkAll();
+  finishHiddenTypes();
   rejectVariablesNamedAsVariants();
   adviseOnChanges(items_, typing_, variables_, {*body_.value, function_}, changeErrors_);
 

@@ -13,6 +13,7 @@
 
 #include "frontend/sema/check/change_advice.h"
 #include "frontend/sema/check/member_lookup.h"
+#include "frontend/sema/check/obligations.h"
 #include "frontend/sema/check/requirements.h"
 #include "frontend/sema/check/typing.h"
 #include "frontend/sema/check/unifier.h"
@@ -99,14 +100,22 @@ class BodyChecker {
   NamedValue resolveItem(const syntax::Path& path, Namespace space);
   NamedValue resolveWhole(const Meaning& meaning, const syntax::Path& path, Namespace space);
   NamedValue resolveMember(TypeId type, const syntax::PathSegment& member, Span span);
-  NamedValue resolveTraitMember(ir::TraitId trait, TypeId self, const syntax::PathSegment& member,
-                                Span span);
+  NamedValue resolveTraitMember(ir::TraitRef trait, const syntax::PathSegment& member, Span span);
+  NamedValue resolveInType(TypeId type, PathSegments rest, const syntax::Path& path,
+                           Namespace space);
   NamedValue instantiate(ir::ConstantId id, TypeId self, const syntax::PathSegment& segment,
                          Span span);
   SmallVector<TypeId> argumentsOfImpl(ir::ImplId id, TypeId self);
   void requireBounds(ir::Generics generics, ir::TypeList arguments, Symbol user, Span span);
   ir::Instance instantiate(ir::FunctionId id, TypeId self, const syntax::PathSegment& segment,
                            Span span);
+  // `arguments` are those of the function's trait or impl.
+  ir::Instance instantiate(ir::FunctionId id, SmallVector<TypeId> arguments,
+                           const syntax::PathSegment& segment, Span span);
+  // A type from a signature or a definition, at type arguments.
+  TypeId typeAt(TypeId declared, ir::TypeList arguments, Span span) {
+    return obligations_.normalise(types_.substituteAsWritten(declared, arguments), span);
+  }
   bool checkFieldVisible(VariantId variant, std::uint32_t index, Span span);
   const ir::Variant& variantOf(VariantId id) const {
     return program_.data[id.data].variants[id.index];
@@ -130,7 +139,7 @@ class BodyChecker {
   };
   TypeId infer(const syntax::CallExpr& node, ExprContext context);
   TypeId infer(const syntax::MethodCallExpr& node, ExprContext context);
-  Signature signatureOf(ir::Instance instance);
+  Signature signatureOf(ir::Instance instance, Span span);
   Signature signatureOf(VariantId variant, TypeId owner, Span span);
   std::optional<Signature> calleeSignature(const Expr& callee);
   TypeId functionType(const Signature& signature);
@@ -145,7 +154,12 @@ class BodyChecker {
   TypeId infer(const syntax::BinaryExpr& node, ExprContext context);
   TypeId infer(const syntax::AssignExpr& node, ExprContext context);
   TypeId infer(const syntax::CastExpr& node, ExprContext context);
-  TypeId checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left, const Expr& right);
+  TypeId checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left, const Expr& right,
+                           bool assigns = false);
+  TypeId checkArithmetic(ir::KnownTrait trait, Span opSpan, std::string_view spelling, TypeId left,
+                         const Expr& right, bool assigns);
+  TypeId operatorResult(ir::TraitRef trait, Span span, std::string_view spelling, bool assigns);
+  bool isNumeric(TypeId type);
   TypeId checkAssignee(const Expr& target);
 
   // check_places.cpp
@@ -262,7 +276,17 @@ class BodyChecker {
   void warnOfPrivateTypes();
   void warnOfDiscarded(const Expr& statement);
 
+  // check_hidden_types.cpp
+  // The declared result, with a variable for the type behind each `impl Trait`.
+  TypeId openResult(const ir::Function& function);
+  bool isOwnOpaque(TypeId type);
+  // Lets the result of a recursive call stand for the hidden type.
+  bool fitsAsHidden(TypeId found, TypeId expected);
+  void finishHiddenTypes();
+
   // check_constants.cpp
+  // The constant that a pattern names through a trait or a generic impl.
+  NamedValue constantOf(ir::Instance instance, const PatternContext& context);
   void checkConstantForm(const Expr& expr);
   void checkConstantPattern(TypeId type, Span span);
 
@@ -279,6 +303,7 @@ class BodyChecker {
   Typing typing_;
   Variables variables_;
   Requirements requirements_;
+  Obligations obligations_;
 
   TypeId resultType_;  // Of the function or the innermost closure.
   std::uint32_t closureDepth_ = 0;

@@ -6,12 +6,12 @@ namespace sprout::sema {
 
 using ir::TypeId;
 
-BodyChecker::Signature BodyChecker::signatureOf(ir::Instance instance) {
+BodyChecker::Signature BodyChecker::signatureOf(ir::Instance instance, Span span) {
   const ir::Function& function = program_.functions[instance.function];
-  Signature signature{.result = types_.substitute(function.result, instance.arguments)};
+  const TypeId result = function.declaredResult ? function.declaredResult : function.result;
+  Signature signature{.result = typeAt(result, instance.arguments, span)};
   for (const ir::Parameter& parameter : function.parameters) {
-    signature.parameters.add(
-        {types_.substitute(parameter.type, instance.arguments), parameter.isLent});
+    signature.parameters.add({typeAt(parameter.type, instance.arguments, span), parameter.isLent});
   }
   if (!items_.isStandard(function.module)) signature.definition = function.span;
   return signature;
@@ -22,7 +22,7 @@ BodyChecker::Signature BodyChecker::signatureOf(VariantId variant, TypeId owner,
   bool isVisible = true;
   for (const ir::FieldDefinition& field : variantOf(variant).fields) {
     isVisible = isVisible && checkFieldVisible(variant, signature.parameters.size(), span);
-    signature.parameters.add({types_.substitute(field.type, types_[owner].arguments)});
+    signature.parameters.add({typeAt(field.type, types_[owner].arguments, span)});
   }
   if (!items_.isStandard(program_.data[variant.data].module))
     signature.definition = variantOf(variant).span;
@@ -40,8 +40,9 @@ std::optional<BodyChecker::Signature> BodyChecker::calleeSignature(const Expr& c
   TypeId type;
   if (const auto* path = callee.as<syntax::PathExpr>()) {
     const NamedValue value = resolveValue(*path, callee);
-    if (const auto* instance = std::get_if<ir::Instance>(&value.resolution))
-      return signatureOf(*instance);
+    const auto* instance = std::get_if<ir::Instance>(&value.resolution);
+    if (instance != nullptr && !program_.functions[instance->function].isConstant)
+      return signatureOf(*instance, callee.span);
     const auto* variant = std::get_if<VariantId>(&value.resolution);
     if (variant != nullptr && items_.incompleteData.contains(variant->data)) return std::nullopt;
     if (variant != nullptr && variantOf(*variant).style == ir::FieldStyle::Positional) {
@@ -95,7 +96,7 @@ TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, ExprContext contex
       instantiate(*function, receiver, {.name = node.method, .arguments = node.typeArguments},
                   node.method.span);
   typing_.exprs[context.expr.id].resolution = instance;
-  const Signature signature = signatureOf(instance);
+  const Signature signature = signatureOf(instance, node.method.span);
 
   UseId lentReceiver;
   if (signature.parameters[0].isLent) {
@@ -128,9 +129,13 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
     }
     return checkUnexpectedArguments(arguments);
   }
+  obligations_.solve();
   // If this fails, the caller reports it.
-  if (context.expected && unifier_.outermost(signature.result) != ir::kNever)
+  if (context.expected && unifier_.outermost(signature.result) != ir::kNever &&
+      !isOwnOpaque(signature.result)) {
     unifier_.unify(signature.result, context.expected);
+  }
+  obligations_.solve();
 
   SmallVector<UseId> loans;
   if (lentReceiver) loans.add(lentReceiver);

@@ -65,6 +65,26 @@ void BodyChecker::checkConstantPattern(TypeId type, Span span) {
   error.help("compare with it in a guard");
 }
 
+BodyChecker::NamedValue BodyChecker::constantOf(ir::Instance instance,
+                                                const PatternContext& context) {
+  const Span span = context.pattern.span;
+  unifier_.unify(signatureOf(instance, span).result, context.type);
+  obligations_.solve();
+  unifier_.settleLiterals(types_.tuple(instance.arguments));
+  instance.arguments = unifier_.resolve(instance.arguments);
+  const ir::Type arguments = types_[types_.tuple(instance.arguments)];
+  if (arguments.hasError) return {};
+  if (arguments.hasParameter || arguments.hasVariable || arguments.hasOpaque) {
+    report(Diag::InvalidPattern, span, "a pattern cannot be a constant of a type that is not known")
+        .help("compare with it in a guard");
+    return {};
+  }
+  const ir::TraitId trait = program_.functions[instance.function].trait;
+  if (trait && items_.solver.prove({{trait, instance.arguments}}) != Proof::Holds) return {};
+  const ir::ConstantId id = program_.constantOf(instance);
+  return {id, program_.constants[id].type};
+}
+
 void BodyChecker::checkConstantForm(const Expr& expr) {
   const TypedNode& typed = typing_[expr];
   bool isAllowed =

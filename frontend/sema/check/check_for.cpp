@@ -103,7 +103,8 @@ TypeId BodyChecker::itemOfNext(TypeId iterator, const Expr& loop, Span span) {
   const MemberLookup::Member member = lookup.find();
   if (const auto* function = std::get_if<ir::FunctionId>(&member)) {
     const ir::Instance instance = instantiate(*function, iterator, {.name = next}, span);
-    const Signature signature = signatureOf(instance);
+    const Signature signature = signatureOf(instance, span);
+    obligations_.solve();
     const TypeId result = unifier_.outermost(signature.result);
     if (signature.parameters.size() == 1 && signature.parameters[0].isLent &&
         program_.is(result, KnownData::Option)) {

@@ -1,3 +1,6 @@
+#include <array>
+
+#include "frontend/ir/predicates.h"
 #include "frontend/sema/check/body_checker.h"
 
 namespace sprout::sema {
@@ -16,6 +19,10 @@ TypeId BodyChecker::infer(const syntax::UnaryExpr& node, ExprContext context) {
     return literalType(*literal, true, context.expr.span, context.expected);
   }
   const TypeId type = check(*node.operand);
+  if (!isNumeric(type)) {
+    return operatorResult(predicateOn(types_, type, program_.known(KnownTrait::Neg)),
+                          context.expr.span, "-", false);
+  }
   requirements_.addTrait(type, context.expr.span, KnownTrait::Neg, "-");
   return type;
 }
@@ -31,8 +38,10 @@ TypeId BodyChecker::infer(const syntax::BinaryExpr& node, ExprContext /*context*
 }
 
 TypeId BodyChecker::checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left,
-                                      const Expr& right) {
+                                      const Expr& right, bool assigns) {
   const std::string_view spelling = syntax::spelling(op);
+  if (const auto trait = operatorTrait(op))
+    return checkArithmetic(*trait, opSpan, spelling, left, right, assigns);
   if (op == syntax::BinaryOp::ShiftLeft || op == syntax::BinaryOp::ShiftRight) {
     requirements_.add(left, opSpan, NeedsNumber{KnownTrait::Integer, false, spelling});
     requirements_.add(check(right), right.span, NeedsNumber{KnownTrait::Integer, false, spelling});
@@ -45,11 +54,47 @@ TypeId BodyChecker::checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId l
     requirements_.add(type, opSpan, NeedsNumber{KnownTrait::Integer, true, spelling});
   } else if (!ir::isNumber(types_.kind(type))) {
     const bool isEquality = op == syntax::BinaryOp::Equal || op == syntax::BinaryOp::NotEqual;
-    requirements_.addTrait(
-        type, opSpan, operatorTrait(op).value_or(isEquality ? KnownTrait::Eq : KnownTrait::Ord),
-        spelling);
+    requirements_.addTrait(type, opSpan, isEquality ? KnownTrait::Eq : KnownTrait::Ord, spelling);
   }
   return type;
+}
+
+bool BodyChecker::isNumeric(TypeId type) {
+  type = unifier_.outermost(type);
+  return unifier_.isLiteral(type) || isInClass(program_, type, KnownTrait::Number);
+}
+
+TypeId BodyChecker::checkArithmetic(KnownTrait name, Span opSpan, std::string_view spelling,
+                                    TypeId left, const Expr& right, bool assigns) {
+  const ir::TraitId trait = program_.known(name);
+  const auto between = [&](TypeId operand) {
+    return ir::TraitRef{trait, types_.list(std::array{unifier_.outermost(left), operand})};
+  };
+  const bool mayDiffer = obligations_.search().takesOtherOperand(trait, left);
+  TypeId operand = check(right, mayDiffer ? TypeId() : left);
+  if (mayDiffer) {
+    if (unifier_.isUnknown(unifier_.outermost(operand), Unknown::Any)) obligations_.hurry(operand);
+    const bool isUnknown = unifier_.isUnknown(unifier_.outermost(operand), Unknown::Any);
+    const bool takesLeft = isNumeric(left)
+                               ? isUnknown || isNumeric(operand)
+                               : isUnknown && !obligations_.search().find(between(left)).empty();
+    if (takesLeft) operand = coerce(operand, left, right.span);
+  }
+  if (operand == ir::kError) return ir::kError;
+  if (isNumeric(left) && isNumeric(operand)) return unifier_.outermost(left);
+  return operatorResult(between(operand), opSpan, spelling, assigns);
+}
+
+TypeId BodyChecker::operatorResult(ir::TraitRef trait, Span span, std::string_view spelling,
+                                   bool assigns) {
+  obligations_.require({trait}, span, spelling);
+  const ir::AssociatedTypeId output = program_.traits[trait.trait].associatedTypes.front();
+  // Operands of an unknown type may have only the result to learn it from.
+  if (!assigns && !unifier_.isUnknown(unifier_.outermost(trait.self()), Unknown::Any))
+    return obligations_.project(trait, output, span);
+  obligations_.require({trait, output, trait.self()}, span,
+                       assigns ? program_.arena.text(fmt::format("{}=", spelling)) : spelling);
+  return trait.self();
 }
 
 TypeId BodyChecker::infer(const syntax::AssignExpr& node, ExprContext context) {
@@ -61,7 +106,7 @@ TypeId BodyChecker::infer(const syntax::AssignExpr& node, ExprContext context) {
   }
   const TypeId target = check(*node.target);
   if (target != ir::kError) checkChangeable(*node.target, "assign to");
-  checkRightOperand(*node.op, node.opSpan, target, *node.value);
+  checkRightOperand(*node.op, node.opSpan, target, *node.value, true);
   return ir::kUnit;
 }
 

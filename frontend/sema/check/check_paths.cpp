@@ -1,4 +1,7 @@
 // What a path in an expression or pattern names, and at which type arguments.
+#include <algorithm>
+
+#include "frontend/ir/predicates.h"
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/resolve/habits.h"
 #include "frontend/syntax/parse/rust_rules.h"
@@ -15,8 +18,11 @@ TypeId BodyChecker::typeOfValue(const NamedValue& value, Span span) {
   if (const auto* variable = std::get_if<VariableId>(&value.resolution))
     return typing_.variables[*variable].type;
   if (std::holds_alternative<ir::ConstantId>(value.resolution)) return value.type;
-  if (const auto* instance = std::get_if<ir::Instance>(&value.resolution))
-    return functionType(signatureOf(*instance));
+  if (const auto* instance = std::get_if<ir::Instance>(&value.resolution)) {
+    const Signature signature = signatureOf(*instance, span);
+    const bool isConstant = program_.functions[instance->function].isConstant;
+    return isConstant ? signature.result : functionType(signature);
+  }
   const auto* id = std::get_if<VariantId>(&value.resolution);
   if (id == nullptr) return ir::kError;
   const ir::Variant& variant = variantOf(*id);
@@ -55,11 +61,14 @@ BodyChecker::NamedValue BodyChecker::resolveValue(const syntax::PathExpr& node, 
 BodyChecker::NamedValue BodyChecker::resolveItem(const syntax::Path& path, Namespace space) {
   PathSegments rest = path.segments;
   TypeId self;
-  ir::TraitId trait;
+  std::optional<ir::TraitRef> trait;
+  constexpr auto kInferred = TypeResolver::Omitted::Inferred;
   if (path.qualified != nullptr) {
     self = typeResolver().resolve(*path.qualified->type);
     if (path.qualified->trait != nullptr) {
-      trait = typeResolver().resolveTrait(*path.qualified->trait);
+      trait = typeResolver().resolveTrait(
+          *path.qualified->trait, self,
+          rest.size() == 1 ? kInferred : TypeResolver::Omitted::Default);
       if (!trait) return {};
     }
   } else {
@@ -73,22 +82,36 @@ BodyChecker::NamedValue BodyChecker::resolveItem(const syntax::Path& path, Names
     if (unknownName != nullptr) fitEditsToPosition(*unknownName);
     if (length == rest.size()) return resolveWhole(meaning, path, space);
     if (const auto* named = std::get_if<ir::TraitId>(&meaning)) {
-      trait = *named;
-      warnOfIgnoredArguments(items_.diagnostics, rest[length - 1], "a trait");
-      self = unifier_.fresh();
+      syntax::PathSegment segment = rest[length - 1];
+      if (program_.traits[*named].generics.size() == 1) {
+        warnOfIgnoredArguments(items_.diagnostics, segment, "a trait");
+        segment.arguments = {};
+      }
+      trait = typeResolver().applyTrait(*named, segment, unifier_.fresh(), kInferred);
     } else {
       self = typeResolver().apply(meaning, rest[length - 1], true);
     }
     rest = rest.subspan(length);
   }
-  if (rest.size() > 1) {
-    report(Diag::UnknownName, rest[0].name.span, "cannot find the type `{}`",
-           items_.text(rest[0].name.symbol))
-        .note("Sprout has no associated types");
-    return {};
+  if (!trait) return resolveInType(self, rest, path, space);
+  if (rest.size() == 1) return resolveTraitMember(*trait, rest[0], path.span);
+  return resolveInType(typeResolver().resolveAssociated(*trait, rest[0]), rest.subspan(1), path,
+                       space);
+}
+
+BodyChecker::NamedValue BodyChecker::resolveInType(TypeId type, PathSegments rest,
+                                                   const syntax::Path& path, Namespace space) {
+  for (const syntax::PathSegment& segment : rest.first(rest.size() - 1))
+    type = typeResolver().resolveAssociated(known(type, path.span), segment);
+  // In an impl, `Self::Output { … }` names a struct.
+  const ir::Type shape = types_[unifier_.outermost(type)];
+  const bool isVariant = shape.kind == ir::TypeKind::Data &&
+                         items_.members.variant(shape.data(), rest.back().name.symbol);
+  if (space == Namespace::Types && !isVariant && type == scope_.self && scope_.impl &&
+      !program_.impls[scope_.impl].associatedTypes.empty()) {
+    return resolveWhole(typeResolver().resolveAssociated(type, rest.back()), path, space);
   }
-  return trait ? resolveTraitMember(trait, self, rest[0], path.span)
-               : resolveMember(self, rest[0], path.span);
+  return resolveMember(type, rest.back(), path.span);
 }
 
 BodyChecker::NamedValue BodyChecker::resolveWhole(const Meaning& meaning, const syntax::Path& path,
@@ -96,7 +119,7 @@ BodyChecker::NamedValue BodyChecker::resolveWhole(const Meaning& meaning, const 
   const syntax::PathSegment& last = path.segments.back();
   if (meaning == Meaning()) return {};
   if (const auto* function = std::get_if<ir::FunctionId>(&meaning))
-    return {instantiate(*function, {}, last, path.span)};
+    return {instantiate(*function, TypeId(), last, path.span)};
   if (const auto* constant = std::get_if<ir::ConstantId>(&meaning)) {
     typeResolver().arguments(last, 0, true);
     return {*constant, program_.constants[*constant].type};
@@ -146,15 +169,17 @@ BodyChecker::NamedValue BodyChecker::resolveMember(TypeId type, const syntax::Pa
   return {};
 }
 
-BodyChecker::NamedValue BodyChecker::resolveTraitMember(ir::TraitId trait, TypeId self,
+BodyChecker::NamedValue BodyChecker::resolveTraitMember(ir::TraitRef named,
                                                         const syntax::PathSegment& member,
                                                         Span span) {
+  const ir::TraitId trait = named.trait;
   std::vector<std::string_view> names;
   for (const ir::FunctionId id : program_.traits[trait].members) {
     const ir::Function& function = program_.functions[id];
     if (function.visibleIn != program_.traits[trait].visibleIn && !items_.isStandard(scope_.module))
       continue;
-    if (function.name == member.name.symbol) return {instantiate(id, self, member, span)};
+    if (function.name == member.name.symbol)
+      return {instantiate(id, SmallVector<TypeId>(named.arguments), member, span)};
     names.push_back(items_.text(function.name));
   }
   if (items_.lostMembers.contains(member.name.symbol)) return {};
@@ -174,10 +199,17 @@ ir::Instance BodyChecker::instantiate(ir::FunctionId id, TypeId self,
   SmallVector<TypeId> arguments;
   if (function.trait) arguments.add(self);
   if (function.impl) arguments = argumentsOfImpl(function.impl, self);
-  for (const TypeId own :
-       typeResolver().arguments(segment, function.generics.size() - arguments.size(), true)) {
-    arguments.add(own);
-  }
+  while (arguments.size() < program_.inheritedCount(function)) arguments.add(unifier_.fresh());
+  return instantiate(id, std::move(arguments), segment, span);
+}
+
+ir::Instance BodyChecker::instantiate(ir::FunctionId id, SmallVector<TypeId> arguments,
+                                      const syntax::PathSegment& segment, Span span) {
+  const ir::Function& function = program_.functions[id];
+  const std::size_t count = std::ranges::count(function.generics.subspan(arguments.size()), false,
+                                               &ir::TypeParameter::isImplicit);
+  for (const TypeId own : typeResolver().arguments(segment, count, true)) arguments.add(own);
+  while (arguments.size() < function.generics.size()) arguments.add(unifier_.fresh());
   requireBounds(function.generics, arguments, function.name, span);
   return {id, types_.list(arguments)};
 }
@@ -189,7 +221,7 @@ BodyChecker::NamedValue BodyChecker::instantiate(ir::ConstantId id, TypeId self,
   if (!types_[constant.type].hasParameter) return {id, constant.type};
   const SmallVector<TypeId> arguments = argumentsOfImpl(constant.impl, self);
   requireBounds(program_.impls[constant.impl].generics, arguments, constant.name, span);
-  return {id, types_.substitute(constant.type, arguments)};
+  return {id, typeAt(constant.type, arguments, span)};
 }
 
 SmallVector<TypeId> BodyChecker::argumentsOfImpl(ir::ImplId id, TypeId self) {
@@ -203,11 +235,10 @@ SmallVector<TypeId> BodyChecker::argumentsOfImpl(ir::ImplId id, TypeId self) {
 
 void BodyChecker::requireBounds(ir::Generics generics, ir::TypeList arguments, Symbol user,
                                 Span span) {
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const auto bounds = generics[index].bounds;
-    if (!bounds.empty())
-      requirements_.add(arguments[index], span, NeedsTraits{bounds, items_.text(user)});
-    if (types_[arguments[index]].hasError) typing_.isSound = false;
+  for (const ir::Predicate& bound : program_.predicatesOf(generics))
+    obligations_.require(substituteAsWritten(types_, bound, arguments), span, items_.text(user));
+  for (const TypeId argument : arguments) {
+    if (types_[argument].hasError) typing_.isSound = false;
   }
 }
 

@@ -201,6 +201,9 @@ void BodyChecker::match(const syntax::PathPattern& node, const PatternContext& c
 }
 
 void BodyChecker::matchItem(const NamedValue& value, const PatternContext& context) {
+  const auto* instance = std::get_if<ir::Instance>(&value.resolution);
+  if (instance != nullptr && program_.functions[instance->function].isConstant)
+    return matchItem(constantOf(*instance, context), context);
   typing_.patterns[context.pattern.id].resolution = value.resolution;
   const Span span = context.pattern.span;
   if (const auto* id = std::get_if<VariantId>(&value.resolution)) {
@@ -271,7 +274,8 @@ void BodyChecker::matchPositional(syntax::PatternList elements, std::optional<ir
     if (isRest(*element)) {
       position += fields ? fields->size() - written : 0;
     } else {
-      checkPattern(*element, fields ? (*fields)[position++] : ir::kError, context.mode);
+      const TypeId field = fields ? (*fields)[position++] : ir::kError;
+      checkPattern(*element, obligations_.normalise(field, element->span), context.mode);
     }
   }
 }

@@ -38,7 +38,7 @@ TypeId BodyChecker::useField(const Expr& expr, TypeId owner, std::uint32_t index
   const ir::Type shape = types_[owner];
   if (shape.kind == ir::TypeKind::Tuple) return shape.arguments[index];
   checkFieldVisible({shape.data(), 0}, index, name);
-  return types_.substitute(variantOf({shape.data(), 0}).fields[index].type, shape.arguments);
+  return typeAt(variantOf({shape.data(), 0}).fields[index].type, shape.arguments, name);
 }
 
 Diagnostic* BodyChecker::reportUnknownField(TypeId owner, std::optional<std::uint32_t> variant,

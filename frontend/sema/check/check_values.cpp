@@ -143,8 +143,8 @@ TypeId BodyChecker::claimField(std::optional<NamedFields>& fields, syntax::Name 
     report(Diag::DuplicateName, name.span, "the field `{}` is named more than once", text);
   fields->isNamed[*index] = true;
   checkFieldVisible(fields->variant, *index, name.span);
-  return types_.substitute(variantOf(fields->variant).fields[*index].type,
-                           types_[fields->type].arguments);
+  return typeAt(variantOf(fields->variant).fields[*index].type, types_[fields->type].arguments,
+                name.span);
 }
 
 void BodyChecker::reportMissingFields(const NamedFields& fields, Span span,

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "frontend/ir/predicates.h"
+#include "frontend/sema/check/candidates.h"
 #include "frontend/sema/check/typing.h"
 #include "frontend/sema/resolve/habits.h"
+#include "frontend/sema/traits/unmet.h"
 
 namespace sprout::sema {
 namespace {
@@ -39,11 +42,24 @@ bool MemberLookup::isVisible(const Member& member) const {
   return items_.names.isVisible(declarationOf(member).visibleIn, scope_.module);
 }
 
-bool MemberLookup::has(ir::TypeId type, ir::TraitId trait) {
+bool MemberLookup::mayHold(const ir::Predicate& bound) {
+  const ir::TypeTable& types = program_.types;
   return unifier_.probe([&] {
-    if (assumesDefaults_) unifier_.settleLiterals(type);
-    return items_.solver.prove(unifier_.resolve(type), trait, scope_.generics) != Proof::Fails;
+    if (assumesDefaults_) unifier_.settleLiterals(bound.self());
+    const ir::Predicate goal = mapTypes(
+        types, bound, [&](ir::TypeId type) { return types.normalise(unifier_.resolve(type)); });
+    if (items_.solver.prove(goal) != Proof::Fails) return true;
+    // In `where i64: From<T>`, nothing but the unknown argument leads to the bound.
+    return !goal.associated && goal.arguments.size() > 1 &&
+           !CandidateSearch(items_, unifier_, scope_.generics).find(goal).empty();
   });
+}
+
+bool MemberLookup::has(ir::TypeId type, ir::TraitId trait) {
+  SmallVector<ir::TypeId> arguments;
+  arguments.add(type);
+  while (arguments.size() < program_.traits[trait].generics.size()) arguments.add(unifier_.fresh());
+  return mayHold({{trait, program_.types.list(arguments)}});
 }
 
 MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBounds) {
@@ -51,26 +67,23 @@ MemberLookup::Fit MemberLookup::fit(const InherentMember& member, bool weighBoun
   if (impl.self == self_ && impl.generics.empty()) return Fit::Yes;
   const bool isOverClass = program_.types.kind(impl.self) == ir::TypeKind::Parameter;
   return unifier_.probe([&] {
-    const ir::TypeList arguments = unifier_.freshList(impl.generics.size());
-    if (!unifier_.unify(program_.types.substitute(impl.self, arguments), self_)) return Fit::No;
-    if (!weighBounds && !isOverClass) return Fit::Yes;
     // A method's `where` may add to the bounds of its impl's parameters.
     const auto* function = std::get_if<ir::FunctionId>(&member.definition);
     const ir::Generics generics =
         function != nullptr ? program_.functions[*function].generics : impl.generics;
-    for (std::size_t index = 0; index < arguments.size(); ++index) {
-      for (const ir::TraitId bound : generics[index].bounds) {
-        if (!has(arguments[index], bound)) return isOverClass ? Fit::No : Fit::BoundsFail;
-      }
+    const ir::TypeList arguments = unifier_.freshList(generics.size());
+    if (!unifier_.unify(program_.types.substitute(impl.self, arguments), self_)) return Fit::No;
+    if (!weighBounds && !isOverClass) return Fit::Yes;
+    for (const ir::Predicate& bound : program_.predicatesOf(generics)) {
+      if (!mayHold(substituteAsWritten(program_.types, bound, arguments)))
+        return isOverClass ? Fit::No : Fit::BoundsFail;
     }
     return Fit::Yes;
   });
 }
 
 void MemberLookup::addInherent(ir::TypeId filedUnder, bool weighBounds, Candidates& found) {
-  const auto isLiteral = [&](ir::TypeId type) {
-    return unifier_.isUnknown(type, Unknown::Integer) || unifier_.isUnknown(type, Unknown::Float);
-  };
+  const auto isLiteral = [&](ir::TypeId type) { return unifier_.isLiteral(type); };
   for (const InherentMember& inherent :
        items_.members.likelyInherent(filedUnder, name_.symbol, isLiteral)) {
     const Fit verdict = fit(inherent, weighBounds);
@@ -94,18 +107,21 @@ SmallVector<ir::FunctionId> MemberLookup::likelyTraitMembers() const {
     if (!items_.isStandard(program_.functions[id].module)) break;
     members.add(id);
   }
-  if (const ir::Type self = program_.types[self_]; self.kind == ir::TypeKind::Parameter) {
-    for (const ir::TraitId bound : scope_.generics[self.index].bounds) {
-      if (items_.isStandard(program_.traits[bound].module)) continue;
-      for (const ir::FunctionId id : program_.traits[bound].members) {
-        if (program_.functions[id].name == name_.symbol) members.add(id);
-      }
+  const auto addOwn = [&](ir::FunctionId id) {
+    if (std::ranges::find(members, id) == members.end()) members.add(id);
+  };
+  if (members.size() == items_.members.traitMembers(name_.symbol).size()) return members;
+  const ir::EnvironmentId environment =
+      scope_.generics.empty() ? ir::EnvironmentId() : scope_.generics.front().environment;
+  for (const ir::TraitRef bound : items_.solver.boundsInForce(environment, self_)) {
+    for (const ir::FunctionId id : program_.traits[bound.trait].members) {
+      if (program_.functions[id].name == name_.symbol) addOwn(id);
     }
-    return members;
   }
   for (ir::ModuleId module = scope_.module;; module = program_.modules[module].parent) {
-    for (const ir::FunctionId id : items_.members.implementedMembers(self_, name_.symbol, module))
-      members.add(id);
+    // A blanket impl is filed under any type parameter.
+    for (const ir::TypeId type : {self_, program_.types.parameter(0, {})})
+      std::ranges::for_each(items_.members.implementedMembers(type, name_.symbol, module), addOwn);
     if (!module) return members;
   }
 }
@@ -233,8 +249,12 @@ void MemberLookup::reportMissing(const Call* call) {
     if (!isVisible(id)) continue;
     const std::string_view trait = items_.text(program_.traits[program_.functions[id].trait].name);
     error.message += fmt::format(", as it does not implement `{}`", trait);
-    if (self.kind == ir::TypeKind::Parameter)
-      error.help("{}", adviceToAddBound(items_.text(self.name), trait));
+    const ir::TraitId needed = program_.functions[id].trait;
+    if (ir::isAbstract(self.kind)) {
+      error.help("{}", adviceToAddBound(ir::typeName(program_, unifier_.resolve(self_)), trait));
+    } else if (program_.traits[needed].generics.size() == 1) {
+      noteWhyNot(error, needed);
+    }
     return;
   }
   if (data != nullptr && !data->isEnum && !items_.isStandard(data->module) &&
@@ -253,6 +273,14 @@ void MemberLookup::reportMissing(const Call* call) {
   if (error.suggestions.empty() && self.kind == ir::TypeKind::Parameter) {
     error.note("a type parameter has only the methods that its bounds give");
   }
+}
+
+// An impl may be there whose own bounds fail.
+void MemberLookup::noteWhyNot(Diagnostic& error, ir::TraitId trait) const {
+  unifier_.settleLiterals(self_);
+  const ir::Predicate goal = predicateOn(program_.types, unifier_.resolve(self_), trait);
+  const ir::Predicate lack = items_.solver.explain(goal);
+  if (lack != goal) error.note("that is because {}", describeLack(program_, lack));
 }
 
 MemberLookup::Member MemberLookup::memberOf(ir::TypeId type, Symbol name) const {

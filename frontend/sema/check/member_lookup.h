@@ -49,11 +49,13 @@ class MemberLookup {
   Candidates traitCandidates(std::span<const ir::FunctionId> members);
   Fit fit(const InherentMember& member, bool weighBounds);
   const ir::Declaration& declarationOf(const Member& member) const;
+  bool mayHold(const ir::Predicate& bound);
   bool has(ir::TypeId type, ir::TraitId trait);
   bool isCallable(const Member& member) const;
   bool isVisible(const Member& member) const;
   void reportAmbiguous(const Candidates& found);
   bool reportNearMiss();
+  void noteWhyNot(Diagnostic& error, ir::TraitId trait) const;
   Member memberOf(ir::TypeId type, Symbol name) const;
   bool acceptsArguments(const Member& member, const Call& call) const;
   bool changesReceiver(const Member& member) const;

@@ -164,11 +164,12 @@ void BodyChecker::reportUnknownTypes() {
           report(Diag::TypeNeeded, expr->span,
                  "cannot infer the type arguments of `{}`: add a type annotation", name);
       // Only the function's own type arguments can follow its name.
-      const std::size_t inherited = function.impl    ? program_.impls[function.impl].generics.size()
-                                    : function.trait ? 1
-                                                     : 0;
+      const std::size_t inherited = program_.inheritedCount(function);
       if (std::ranges::none_of(instance->arguments.first(inherited), isOpen)) {
         error.help("write them out: `{}::<…>`", name);
+      } else if (function.trait && !isOpen(instance->arguments.front())) {
+        error.help("name the trait in full, as in `{}::<…>::{}`",
+                   items_.text(program_.traits[function.trait].name), name);
       } else {
         error.help("name the type in full, as in `<Type>::{}`", name);
       }

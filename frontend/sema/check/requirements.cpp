@@ -4,80 +4,54 @@
 #include <bit>
 #include <cmath>
 
+#include "frontend/ir/predicates.h"
 #include "frontend/sema/check/typing.h"
+#include "frontend/sema/traits/unmet.h"
 
 namespace sprout::sema {
 
 using ir::KnownTrait;
 
 void Requirements::addTrait(ir::TypeId type, Span span, KnownTrait trait, std::string_view user) {
-  add(type, span, NeedsTraits{{&program_.known(trait), 1}, user});
+  add(type, span, NeedsBound{predicateOn(program_.types, type, program_.known(trait)), user});
 }
 
 void Requirements::checkAll() {
-  Span lastFailure;
   for (const Pending& pending : pending_) {
     const ir::TypeId type = unifier_.resolve(pending.type);
     if (program_.types[type].hasError || program_.types[type].hasVariable ||
-        pending.span == lastFailure)
+        failures_.contains({pending.span.begin, pending.span.end}))
       continue;
     const std::size_t errors = items_.diagnostics.errorCount();
     std::visit([&](const auto& need) { check(type, pending.span, need); }, pending.need);
-    if (items_.diagnostics.errorCount() != errors) lastFailure = pending.span;
+    if (items_.diagnostics.errorCount() != errors)
+      failures_.emplace(pending.span.begin, pending.span.end);
   }
 }
 
 bool Requirements::isIn(ir::TypeId type, KnownTrait numbers) {
-  return isInClass(program_, type, numbers, scope_);
+  return isInClass(program_, type, numbers);
 }
 
-// The operators of numbers are built in, also for the library's `T: Number`.
+// The library's `T: Number` has what both integers and floats have.
 bool Requirements::hasByClass(ir::TypeId type, ir::TraitId trait) {
-  if (!isIn(type, KnownTrait::Number)) return false;
-  if (trait == program_.known(KnownTrait::Neg))
-    return isIn(type, KnownTrait::Signed) || isIn(type, KnownTrait::Float);
-  constexpr KnownTrait kOperators[] = {KnownTrait::Eq,  KnownTrait::Ord, KnownTrait::Add,
-                                       KnownTrait::Sub, KnownTrait::Mul, KnownTrait::Div,
-                                       KnownTrait::Rem, KnownTrait::Show};
-  return std::ranges::any_of(kOperators,
-                             [&](KnownTrait each) { return program_.known(each) == trait; });
+  return (trait == program_.known(KnownTrait::Eq) || trait == program_.known(KnownTrait::Ord) ||
+          trait == program_.known(KnownTrait::Show)) &&
+         isIn(type, KnownTrait::Number);
 }
 
-void Requirements::check(ir::TypeId type, Span span, const NeedsTraits& need) {
-  for (const ir::TraitId trait : need.traits) {
-    if (hasByClass(type, trait) || items_.solver.prove(type, trait, scope_) != Proof::Fails)
-      continue;
-    reportLack(type, span, trait, need.user);
-    return;
-  }
+void Requirements::check(ir::TypeId /*header*/, Span span, const NeedsBound& need) {
+  const ir::Predicate bound{{need.trait.trait, unifier_.resolve(need.trait.arguments)}};
+  if (!hasByClass(bound.self(), bound.trait) && items_.solver.prove(bound) == Proof::Fails)
+    reportLack(bound, span, need.user);
 }
 
-void Requirements::reportLack(ir::TypeId type, Span span, ir::TraitId trait,
-                              std::string_view user) {
-  const auto nameOf = [&](ir::TraitId id) { return items_.text(program_.traits[id].name); };
-  if (trait == program_.known(KnownTrait::Number)) {
-    check(type, span, NeedsNumber{KnownTrait::Number, false, user});
-    return;
-  }
-  if (items_.mayHaveLostImpls) return;
-  Diagnostic& error = items_.diagnostics.report(Diag::MissingTrait, span,
-                                                "`{}` needs `{}`, which {} does not implement",
-                                                user, nameOf(trait), unifier_.describe(type));
-  const TraitSolver::Lack lack = items_.solver.explain(type, trait, scope_);
-  if (lack.type != type || lack.trait != trait) {
-    error.note("that is because {} does not implement `{}`", unifier_.describe(lack.type),
-               nameOf(lack.trait));
-  }
-  const ir::Type lacking = program_.types[lack.type];
-  const std::string name = ir::typeName(program_, lack.type);
-  if (lacking.kind == ir::TypeKind::Parameter) {
-    error.help("{}", adviceToAddBound(name, nameOf(lack.trait)));
-  } else if (lacking.kind == ir::TypeKind::Data && !program_.traits[lack.trait].members.empty() &&
-             !items_.isStandard(program_.data[lacking.data()].module)) {
-    error.help("implement `{}` for `{}` where one of the two is defined", nameOf(lack.trait),
-               items_.text(program_.data[lacking.data()].name));
-  } else if (ir::isInteger(lacking.kind) && lack.trait == program_.known(KnownTrait::Neg)) {
-    error.note("an unsigned number cannot be negated");
+void Requirements::reportLack(const ir::Predicate& bound, Span span, std::string_view user) {
+  if (!failures_.emplace(span.begin, span.end).second) return;
+  if (isNumberClass(program_, bound.trait) && !isIn(bound.self(), KnownTrait::Number)) {
+    check(bound.self(), span, NeedsNumber{KnownTrait::Number, false, user});
+  } else if (!items_.mayHaveLostImpls) {
+    reportUnmet(items_.diagnostics, program_, items_.solver, bound, span, user);
   }
 }
 
@@ -138,7 +112,7 @@ void Requirements::check(ir::TypeId type, Span span, const NeedsRoomFor& need) {
   const auto& integer = std::get<syntax::IntegerLiteral>(*need.literal);
   const std::uint64_t greatest = ir::greatestValue(kind);
   if (need.negated && !ir::isSigned(kind)) {
-    reportLack(type, span, program_.known(KnownTrait::Neg), "-");
+    reportLack(predicateOn(program_.types, type, program_.known(KnownTrait::Neg)), span, "-");
   } else if (integer.overflowed || integer.magnitude > greatest + (need.negated ? 1 : 0)) {
     items_.diagnostics
         .report(Diag::LiteralOutOfRange, span, "this literal does not fit in {}",

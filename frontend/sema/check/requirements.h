@@ -1,7 +1,7 @@
 #pragma once
 
-// What a body asks of its types beyond their being equal. None of it drives inference, so it is
-// noted on the way and checked at the end, when every type is known.
+// What a body asks of its types beyond their being equal. It is noted on the way and checked at the
+// end, when every type is known. What also guides inference is in obligations.h.
 
 #include <string_view>
 #include <variant>
@@ -13,8 +13,8 @@
 namespace sprout::sema {
 
 // `user` is what asks, as it is written: an operator, a format or a function.
-struct NeedsTraits {
-  std::span<const ir::TraitId> traits;
+struct NeedsBound {
+  ir::TraitRef trait;
   std::string_view user;
 };
 struct NeedsNumber {
@@ -36,14 +36,16 @@ struct NeedsResult {
 
 class Requirements {
  public:
-  using Need = std::variant<NeedsTraits, NeedsNumber, NeedsCastTo, NeedsRoomFor, NeedsResult>;
+  using Need = std::variant<NeedsBound, NeedsNumber, NeedsCastTo, NeedsRoomFor, NeedsResult>;
 
-  Requirements(Items& items, Unifier& unifier, ir::Generics scope)
-      : items_(items), program_(items.program), unifier_(unifier), scope_(scope) {}
+  Requirements(Items& items, Unifier& unifier)
+      : items_(items), program_(items.program), unifier_(unifier) {}
 
   void add(ir::TypeId type, Span span, Need need) { pending_.add({type, span, need}); }
   void addTrait(ir::TypeId type, Span span, ir::KnownTrait trait, std::string_view user);
   void checkAll();
+  // Reports at once that a bound fails.
+  void reportLack(const ir::Predicate& bound, Span span, std::string_view user);
 
  private:
   struct Pending {
@@ -52,19 +54,18 @@ class Requirements {
     Need need;
   };
 
-  void check(ir::TypeId type, Span span, const NeedsTraits& need);
+  void check(ir::TypeId type, Span span, const NeedsBound& need);
   void check(ir::TypeId type, Span span, const NeedsNumber& need);
   void check(ir::TypeId type, Span span, const NeedsCastTo& need);
   void check(ir::TypeId type, Span span, const NeedsRoomFor& need);
   void check(ir::TypeId type, Span span, const NeedsResult& need);
-  void reportLack(ir::TypeId type, Span span, ir::TraitId trait, std::string_view user);
   bool hasByClass(ir::TypeId type, ir::TraitId trait);
   bool isIn(ir::TypeId type, ir::KnownTrait numbers);
 
   Items& items_;
   const ir::Program& program_;
   Unifier& unifier_;
-  ir::Generics scope_;
+  HashSet<std::pair<SourceOffset, SourceOffset>> failures_;  // One error a place is enough.
   SmallVector<Pending, 16> pending_;
 };
 

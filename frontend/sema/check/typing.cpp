@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "frontend/ir/predicates.h"
+
 namespace sprout::sema {
 
 std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symbol name) {
@@ -15,11 +17,6 @@ std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symb
   std::uint32_t index = 0;
   const bool isNumber = std::from_chars(digits.begin(), digits.end(), index).ec == std::errc();
   return isNumber && index < variant.fields.size() ? std::optional(index) : std::nullopt;
-}
-
-std::string adviceToAddBound(std::string_view parameter, std::string_view trait) {
-  return parameter == "Self" ? fmt::format("make `{}` a supertrait of this trait", trait)
-                             : fmt::format("add the bound `{}: {}`", parameter, trait);
 }
 
 const syntax::Expr* stepBase(const syntax::Expr& expr) {
@@ -70,13 +67,9 @@ std::vector<VariableId> variablesOf(const Typing& typing, const syntax::Pattern&
   return found;
 }
 
-bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,
-               ir::Generics scope) {
+bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers) {
   const ir::TypeKind kind = program.types.kind(type);
-  if (kind == ir::TypeKind::Parameter) {
-    const auto bounds = scope[program.types[type].index].bounds;
-    return std::ranges::find(bounds, program.known(numbers)) != bounds.end();
-  }
+  if (ir::isAbstract(kind)) return ir::hasBound(program, type, program.known(numbers));
   switch (numbers) {
     case ir::KnownTrait::Integer: return ir::isInteger(kind);
     case ir::KnownTrait::Signed: return ir::isSigned(kind);

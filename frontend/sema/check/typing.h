@@ -73,6 +73,9 @@ struct Typing {
   HashSet<syntax::ExprId> implicitLends;
   // For a `for` whose source must be turned into an iterator first, the call of `into_iter`.
   HashMap<syntax::ExprId, ir::Instance> intoIterators;
+  // The type behind each `impl Trait` of the function's result.
+  std::vector<std::pair<ir::AssociatedTypeId, ir::TypeId>> hiddenTypes;
+  bool hasOpaqueTypes = false;
   // It can be lowered: neither it nor anything that it names has an error, apart from a missing
   // `mut` or `&mut`.
   bool isSound = true;
@@ -87,9 +90,6 @@ std::optional<std::uint32_t> findField(const Items& items, VariantId owner, Symb
 inline bool takesMutSelf(const ir::Function& function) {
   return function.hasReceiver && function.parameters.front().isLent;
 }
-
-// How to say that the type parameter must have the trait.
-std::string adviceToAddBound(std::string_view parameter, std::string_view trait);
 
 // What a `.field`, `.0` or `[index]` step goes into. Null for anything else, a slice too.
 const syntax::Expr* stepBase(const syntax::Expr& expr);
@@ -109,9 +109,8 @@ syntax::PatternList keyAndValue(const syntax::Pattern& pattern);
 // The variables that a pattern binds, each once.
 std::vector<VariableId> variablesOf(const Typing& typing, const syntax::Pattern& pattern);
 
-// Whether a type is in one of the classes of numbers, itself or by a bound in `scope`.
-bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers,
-               ir::Generics scope);
+// Whether a type is in one of the classes of numbers, itself or by a bound.
+bool isInClass(const ir::Program& program, ir::TypeId type, ir::KnownTrait numbers);
 
 // The trait behind an arithmetic operator.
 std::optional<ir::KnownTrait> operatorTrait(syntax::BinaryOp op);

@@ -7,8 +7,7 @@
 
 namespace sprout::sema {
 
-void Unifier::startBody(ir::Generics scope) {
-  scope_ = scope;
+void Unifier::startBody() {
   slots_.clear();
   trail_.clear();
   ++version_;
@@ -89,6 +88,19 @@ void Unifier::visitUnknowns(ir::TypeId type, const Visit& visit) {
   for (const ir::TypeId part : shape.arguments) visitUnknowns(part, visit);
 }
 
+SmallVector<ir::TypeId> Unifier::unknownsIn(ir::TypeId type) {
+  SmallVector<ir::TypeId> unknowns;
+  forEachUnknown(type, [&](ir::TypeId each) { unknowns.add(each); });
+  return unknowns;
+}
+
+void Unifier::forEachBoundSince(std::size_t& mark,
+                                const std::function<void(ir::TypeId)>& visit) const {
+  for (; mark < trail_.size(); ++mark) {
+    if (!trail_[mark].previous) visit(types_.variable(trail_[mark].variable));
+  }
+}
+
 bool Unifier::unify(ir::TypeId left, ir::TypeId right) {
   if (left == right) return true;
   const std::size_t mark = trail_.size();
@@ -131,11 +143,11 @@ bool Unifier::bind(ir::TypeId variable, ir::TypeId type) {
     forEachUnknown(type, [&](ir::TypeId inner) { fits = fits && inner != variable; });
   } else if (!isUnknown(type, kind)) {
     // In the standard library, an integer literal also serves for a `T: Number`.
-    const bool isGeneric = types_.kind(type) == ir::TypeKind::Parameter;
+    const bool isGeneric = ir::isAbstract(types_.kind(type));
     const ir::KnownTrait numbers = kind == Unknown::Float ? ir::KnownTrait::Float
                                    : isGeneric            ? ir::KnownTrait::Number
                                                           : ir::KnownTrait::Integer;
-    fits = isInClass(program_, type, numbers, scope_);
+    fits = isInClass(program_, type, numbers);
   }
   if (fits) set(variable, type);
   return fits;

@@ -5,9 +5,11 @@
 // attempt, or a question such as "would this fit?", can be undone.
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "frontend/base/support/small_vector.h"
 #include "frontend/ir/program.h"
 
 namespace sprout::sema {
@@ -21,7 +23,7 @@ class Unifier {
  public:
   explicit Unifier(const ir::Program& program) : program_(program), types_(program.types) {}
 
-  void startBody(ir::Generics scope);
+  void startBody();
   ir::TypeId fresh(Unknown kind = Unknown::Any);
   ir::TypeList freshList(std::size_t count);
 
@@ -35,8 +37,18 @@ class Unifier {
   // Whether `type`, as `outermost` gives it, is an unbound variable of this kind.
   bool isUnknown(ir::TypeId type, Unknown kind) const;
 
+  bool isLiteral(ir::TypeId type) const {
+    return isUnknown(type, Unknown::Integer) || isUnknown(type, Unknown::Float);
+  }
+
   // Makes two types equal, or changes nothing. An Error is equal to anything, and spreads to it.
   bool unify(ir::TypeId left, ir::TypeId right);
+
+  // The unbound variables in a type, each once.
+  SmallVector<ir::TypeId> unknownsIn(ir::TypeId type);
+  // Calls `visit` on each variable that has been bound since `mark`, and advances the mark.
+  void forEachBoundSince(std::size_t& mark, const std::function<void(ir::TypeId)>& visit) const;
+  std::size_t mark() const { return trail_.size(); }
 
   // Gives the literals inside `type`, or all of the body's, their default types.
   void settleLiterals(ir::TypeId type);
@@ -82,7 +94,6 @@ class Unifier {
 
   const ir::Program& program_;
   const ir::TypeTable& types_;
-  ir::Generics scope_;
   std::vector<Slot> slots_;
   std::vector<Change> trail_;
   IdVector<ir::TypeId, Memo> memos_;

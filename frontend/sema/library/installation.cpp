@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "frontend/ir/clone.h"
 #include "frontend/ir/layout/recursion.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/sema/traits/coherence.h"
@@ -20,6 +21,7 @@ class Installer {
     for (const ir::DataId id : all<ir::DataId>()) indexData(id);
     for (const ir::TraitId id : all<ir::TraitId>()) indexTrait(id);
     indexImpls();
+    for (const ir::FunctionId id : all<ir::FunctionId>()) attachBounds(program_.functions[id]);
     for (const auto& [module, space, symbol, binding] : read_.exports) {
       const auto* variant = std::get_if<VariantId>(&binding.meaning);
       require(variant == nullptr || variant->index < program_.data[variant->data].variants.size());
@@ -73,10 +75,38 @@ class Installer {
     }
   }
 
+  // A stored type parameter is only a position. Here it gets the bounds of its definition.
+  void attachBounds(ir::Function& function) {
+    if (function.parent) function.generics = program_.functions[function.parent].generics;
+    if (function.generics.empty() || !function.generics.front().environment) return;
+    const ir::TypeList own = program_.identityArguments(function.generics);
+    const std::span<ir::Parameter> parameters = program_.arena.copy(function.parameters);
+    for (ir::Parameter& each : parameters) each.type = program_.types.substitute(each.type, own);
+    function.parameters = parameters;
+    function.result = program_.types.substitute(function.result, own);
+  }
+
+  void attachBounds(ir::Impl& impl) {
+    const ir::TypeList own = program_.identityArguments(impl.generics);
+    impl.self = program_.types.substituteAsWritten(impl.self, own);
+    if (!impl.trait) return;
+    const ir::Trait& trait = program_.traits[impl.trait];
+    require(impl.arguments.size() == trait.generics.size() &&
+            impl.associatedTypes.size() == trait.associatedTypes.size() &&
+            !program_.types[program_.types.tuple(impl.arguments)].hasProjection);
+    impl.arguments = program_.types.substitute(impl.arguments, own);
+    const ir::TypeId values = program_.types.tuple(impl.associatedTypes);
+    impl.associatedTypes =
+        program_.types[program_.types.substituteAsWritten(values, own)].arguments;
+  }
+
   void indexTrait(ir::TraitId id) {
+    require(!program_.predicatesOf(program_.traits[id].generics).empty());
+    for (const ir::AssociatedTypeId member : program_.traits[id].associatedTypes)
+      require(program_.associatedTypes[member].trait == id);
     for (const ir::FunctionId member : program_.traits[id].members) {
       require(program_.functions[member].trait == id &&
-              !program_.functions[member].generics.empty());
+              program_.functions[member].generics.size() >= program_.traits[id].generics.size());
       items_.members.addTraitMember(member);
     }
   }
@@ -99,6 +129,7 @@ class Installer {
     }
     for (const ir::ImplId id : all<ir::ImplId>()) {
       ir::Impl& impl = program_.impls[id];
+      attachBounds(impl);
       impl.members = program_.arena.copy(
           impl.trait ? inTraitOrder(program_.traits[impl.trait], written[id]) : written[id]);
       if (impl.trait) items_.addTraitImpl(id);
@@ -125,6 +156,9 @@ class Installer {
                     .labelCount = stored.labelCount,
                     .root = stored.root};
       for (const ir::Local& local : stored.locals) body.locals.add(local);
+      const ir::Generics generics = program_.functions[stored.function].generics;
+      if (!generics.empty() && generics.front().environment)
+        body = ir::cloneBody(program_, body, program_.identityArguments(generics));
       ir::verifyFunction(program_, stored.function, body, ir::Stage::Lowered);
       ir::FunctionId owner = stored.function;
       while (const ir::FunctionId parent = program_.functions[owner].parent) {

@@ -20,7 +20,7 @@ namespace sprout::sema {
 using DefinitionLists =
     std::tuple<std::vector<ir::ModuleId>, std::vector<ir::DataId>, std::vector<ir::TraitId>,
                std::vector<ir::ImplId>, std::vector<ir::FunctionId>, std::vector<ir::ConstantId>,
-               std::vector<AliasId>>;
+               std::vector<AliasId>, std::vector<ir::AssociatedTypeId>>;
 
 struct Library {
   ExternLibrary file;

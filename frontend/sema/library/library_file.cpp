@@ -22,9 +22,10 @@ std::string archiveOf(std::string_view member) {
                      member.size(), ARFMAG, member, member.size() % 2 != 0 ? "\n" : "");
 }
 
-std::string checksumOf(std::string_view compilerVersion, std::string_view metadata) {
-  return fmt::format("{:016x}", XXH64(metadata.data(), metadata.size(),
-                                      XXH64(compilerVersion.data(), compilerVersion.size(), 0)));
+std::string checksumOf(std::uint32_t format, std::string_view compilerVersion,
+                       std::string_view metadata) {
+  const XXH64_hash_t seed = XXH64(compilerVersion.data(), compilerVersion.size(), format - 1);
+  return fmt::format("{:016x}", XXH64(metadata.data(), metadata.size(), seed));
 }
 
 std::string_view takeLine(std::string_view& text) {
@@ -44,7 +45,7 @@ Number leadingNumber(std::string_view text) {
 
 std::string packLibrary(std::string_view metadata) {
   return archiveOf(fmt::format("{}{}\n{}\n{}\n{}", kMagic, kLibraryFormat, SPROUT_VERSION,
-                               checksumOf(SPROUT_VERSION, metadata), metadata));
+                               checksumOf(kLibraryFormat, SPROUT_VERSION, metadata), metadata));
 }
 
 LibraryContents unpackLibrary(std::string_view path, std::string_view bytes) {
@@ -67,13 +68,16 @@ LibraryContents unpackLibrary(std::string_view path, std::string_view bytes) {
 
   takeLine(member);
   const std::string_view format = takeLine(member);
-  LibraryContents contents{std::string(takeLine(member)), std::string(takeLine(member)), member};
-  require(leadingNumber<std::uint32_t>(format) <= kLibraryFormat,
+  LibraryContents contents{leadingNumber<std::uint32_t>(format), std::string(takeLine(member)),
+                           std::string(takeLine(member)), member};
+  require(contents.format <= kLibraryFormat,
           fmt::format("has format {}, which is newer than this version of Sprout reads ({})",
-                      leadingNumber<std::uint32_t>(format), kLibraryFormat));
-  require(isWhole && format == std::to_string(kLibraryFormat), "is damaged: its header is wrong");
-  require(contents.checksum == checksumOf(contents.compilerVersion, contents.metadata),
-          "is damaged: its checksum is wrong");
+                      contents.format, kLibraryFormat));
+  require(isWhole && contents.format != 0 && format == std::to_string(contents.format),
+          "is damaged: its header is wrong");
+  require(
+      contents.checksum == checksumOf(contents.format, contents.compilerVersion, contents.metadata),
+      "is damaged: its checksum is wrong");
   return contents;
 }
 

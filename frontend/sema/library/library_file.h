@@ -10,7 +10,7 @@
 
 namespace sprout {
 
-inline constexpr std::uint32_t kLibraryFormat = 1;
+inline constexpr std::uint32_t kLibraryFormat = 2;
 
 // Its message names the file and the cause.
 class BadLibrary : public std::runtime_error {
@@ -24,6 +24,7 @@ struct ExternLibrary {
 };
 
 struct LibraryContents {
+  std::uint32_t format;
   std::string compilerVersion;
   std::string checksum;  // Also what tells one library from another.
   std::string_view metadata;

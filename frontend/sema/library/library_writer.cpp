@@ -23,6 +23,14 @@ std::string asJsonText(std::string_view bytes) {
   return text;
 }
 
+bool isGiven(const auto& value) {
+  if constexpr (requires { value.empty(); }) {
+    return !value.empty();
+  } else {
+    return static_cast<bool>(value);
+  }
+}
+
 class MetadataWriter {
  public:
   MetadataWriter(Libraries& libraries, ir::ModuleId root, const Declared& declared)
@@ -71,6 +79,8 @@ class MetadataWriter {
       return std::ranges::binary_search(declared.impls, id, {}, &DeclaredImpl::id);
     if constexpr (std::is_same_v<Key, ir::FunctionId>)
       return program_.functions[id].kind != ir::FunctionKind::Derived;
+    if constexpr (std::is_same_v<Key, ir::ConstantId>)
+      return !program_.constants[id].origin.function;
     return true;
   }
 
@@ -135,6 +145,8 @@ class MetadataWriter {
     const ir::Type type = program_.types[id];
     Json stored = {{"kind", put(type.kind)}, {"arguments", put(type.arguments)}};
     if (type.kind == ir::TypeKind::Data) stored["data"] = put(type.data());
+    if (type.kind == ir::TypeKind::Projection || type.kind == ir::TypeKind::Opaque)
+      stored["associated"] = put(type.associated());
     if (type.kind == ir::TypeKind::Parameter)
       stored.update({{"index", type.index}, {"name", put(type.name)}});
     types_.push_back(std::move(stored));
@@ -160,6 +172,12 @@ class MetadataWriter {
     if (extension->onDrop)
       entry["on_drop"] = items_.text(program_.functions[extension->onDrop].linkName);
     extensions_.push_back(std::move(entry));
+  }
+
+  Json put(ir::Generics generics) {
+    Json parameters = Json::array();
+    for (const ir::TypeParameter& parameter : generics) parameters.push_back(put(parameter));
+    return {{"parameters", parameters}, {"predicates", put(program_.predicatesOf(generics))}};
   }
 
   template <class T>
@@ -191,7 +209,7 @@ class MetadataWriter {
       Json object = Json::object();
       const auto field = [&](const char* key, const auto& member) {
         if constexpr (schema::kIsOptional<std::remove_cvref_t<decltype(member)>>) {
-          if (member.value) object[key] = put(member.value);
+          if (isGiven(member.value)) object[key] = put(member.value);
         } else {
           object[key] = put(member);
         }
@@ -233,7 +251,7 @@ std::string describeLibrary(std::string_view path, std::string_view bytes) {
   nlohmann::json all = nlohmann::json::from_cbor(contents.metadata, true, false);
   if (!all.is_object())
     throw BadLibrary(fmt::format("the library {} is damaged: its metadata cannot be read", path));
-  all.update({{"format", kLibraryFormat},
+  all.update({{"format", contents.format},
               {"compiler", contents.compilerVersion},
               {"checksum", contents.checksum}});
   // Indenting a deep body would take space in proportion to the square of its size.

@@ -5,7 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "frontend/sema/library/first_format.h"
 #include "frontend/sema/library/standard_keys.h"
+#include "frontend/sema/resolve/generics.h"
 
 namespace sprout::sema {
 namespace {
@@ -33,11 +35,13 @@ class MetadataReader {
       : items_(items), program_(items.program), dependencies_(dependencies) {}
 
   ReadMetadata read(const Json& metadata) {
+    isFirstFormat_ = !metadata.contains("associated_types");
     for (const Json& file : metadata.at("files")) addFile(file);
     indexStandardLibrary();
     schema::forEachList(result_.definitions,
                         [&]<class Key>(std::string_view key, std::vector<Key>& list) {
-                          while (list.size() < metadata.at(key).size())
+                          const auto stored = metadata.find(key);
+                          while (stored != metadata.end() && list.size() < stored->size())
                             list.push_back(tableOf<Key>(items_).add({}));
                         });
     for (const Json& type : metadata.at("types")) addType(type);
@@ -50,12 +54,11 @@ class MetadataReader {
         expect(parametersUsed_ <= parameterCount(definition), "a type parameter is out of scope");
       }
     });
-    for (const ir::TypeId id : types_) {
-      const ir::Type type = program_.types[id];
-      expect(type.kind != ir::TypeKind::Data ||
-                 type.arguments.size() == program_.data[type.data()].generics.size(),
-             "a type has the wrong number of arguments");
-    }
+    if (isFirstFormat_) upgradeDefinitions(program_, result_.definitions);
+    for (const ir::TypeId id : types_) checkArgumentCount(program_.types[id]);
+    for (const ir::Predicate& predicate : predicates_) checkPredicate(predicate);
+    for (const auto& [generics, predicates] : environments_)
+      openEnvironment(program_, generics, predicates);
     get(metadata.at("exports"), result_.exports);
     readBodies(metadata.at("bodies"));
     return result_;
@@ -72,6 +75,35 @@ class MetadataReader {
   std::size_t parameterCount(const ir::Constant& constant) const {
     const bool isGeneric = constant.impl && program_.types[constant.type].hasParameter;
     return isGeneric ? program_.impls[constant.impl].generics.size() : 0;
+  }
+
+  std::size_t parameterCount(const ir::AssociatedType& type) const {
+    expect(bool(type.trait) != bool(type.function), "an associated type has no owner");
+    return (type.trait ? program_.traits[type.trait].generics
+                       : program_.functions[type.function].generics)
+        .size();
+  }
+
+  void checkArgumentCount(const ir::Type& type) const {
+    std::size_t count = type.arguments.size();
+    if (type.kind == ir::TypeKind::Data) count = program_.data[type.data()].generics.size();
+    if (type.kind == ir::TypeKind::Projection || type.kind == ir::TypeKind::Opaque) {
+      const ir::AssociatedType& definition = program_.associatedTypes[type.associated()];
+      expect(bool(definition.trait) == (type.kind == ir::TypeKind::Projection),
+             "a kind is unknown");
+      count = parameterCount(definition);
+    }
+    expect(type.arguments.size() == count, "a type has the wrong number of arguments");
+  }
+
+  void checkPredicate(const ir::Predicate& predicate) const {
+    expect(!predicate.arguments.empty() &&
+               predicate.arguments.size() == program_.traits[predicate.trait].generics.size(),
+           "a bound has the wrong number of arguments");
+    expect(!predicate.associated ||
+               (predicate.value &&
+                program_.associatedTypes[predicate.associated].trait == predicate.trait),
+           "a bound names a type of another trait");
   }
 
   void readBodies(const Json& list) {
@@ -128,6 +160,10 @@ class MetadataReader {
       type = parts.empty() ? oneArgument()
                            : table.function(parts.first(parts.size() - 1), parts.back());
     if (kind == ir::TypeKind::Data) type = table.data(as<ir::DataId>(stored.at("data")), parts);
+    if (kind == ir::TypeKind::Projection)
+      type = table.projection(as<ir::AssociatedTypeId>(stored.at("associated")), parts);
+    if (kind == ir::TypeKind::Opaque)
+      type = table.opaque(as<ir::AssociatedTypeId>(stored.at("associated")), parts);
     if (kind == ir::TypeKind::Parameter) {
       parametersUsed_ = std::size_t{as<std::uint32_t>(stored.at("index"))} + 1;
       type = table.parameter(parametersUsed_ - 1, as<Symbol>(stored.at("name")));
@@ -199,6 +235,24 @@ class MetadataReader {
     }
   }
 
+  // Format 1 has only the parameters, each with a list of traits.
+  void get(const Json& stored, ir::Generics& generics) {
+    std::span<ir::TypeParameter> parameters;
+    get(isFirstFormat_ ? stored : stored.at("parameters"), parameters);
+    generics = parameters;
+    std::vector<ir::Predicate> predicates;
+    for (std::uint32_t index = 0; isFirstFormat_ && index < parameters.size(); ++index) {
+      const ir::TypeId type = program_.types.parameter(index, parameters[index].name);
+      for (const ir::TraitId trait :
+           as<std::span<const ir::TraitId>>(stored.at(index).at("bounds")))
+        addFirstFormatBound(program_, type, trait, predicates);
+    }
+    const ir::Predicates all = isFirstFormat_ ? program_.arena.copy(predicates)
+                                              : as<ir::Predicates>(stored.at("predicates"));
+    if (!all.empty() || ir::hasMoveOnlyParameter(generics))
+      environments_.emplace_back(parameters, all);
+  }
+
   template <class T>
   void get(const Json& stored, std::span<T>& values) {
     expect(stored.is_array(), "a list is none");
@@ -232,6 +286,10 @@ class MetadataReader {
         }
       };
       schema::describe(value, field);
+      if constexpr (std::is_same_v<T, ir::Predicate>) predicates_.push_back(value);
+      if constexpr (std::is_same_v<T, ir::Call>) {
+        if (isFirstFormat_) upgradeCall(program_, value);
+      }
       if constexpr (std::is_same_v<T, ir::Expr> || std::is_same_v<T, ir::Pattern>)
         checkPositions(value);
     }
@@ -280,6 +338,9 @@ class MetadataReader {
   ReadMetadata result_;
 
   std::map<std::pair<const void*, std::string>, std::uint32_t> standard_;  // By table and key.
+  bool isFirstFormat_ = false;
+  std::vector<ir::Predicate> predicates_;
+  std::vector<std::pair<std::span<ir::TypeParameter>, ir::Predicates>> environments_;
   std::vector<File> files_;
   std::vector<ir::TypeId> types_;
   std::vector<std::size_t> parametersUsedBy_;

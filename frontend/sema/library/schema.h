@@ -1,6 +1,6 @@
 #pragma once
 
-// The metadata of format 1, written once for both directions: `describe(value, field)` calls
+// The metadata of a library, written once for both directions: `describe(value, field)` calls
 // `field(key, member)` for each stored member. Kinds and operators are stored by these names, so
 // the enums may change. The keys and names may not.
 
@@ -29,7 +29,7 @@ template <> struct Names<ir::TypeKind> {
 #define SPROUT_SCALAR(Kind, name, bits) {Kind, name},
 #include "frontend/base/scalars.def"
       {Never, "never"}, {Tuple, "tuple"}, {Array, "array"}, {Function, "function"}, {Lent, "lent"},
-      {Data, "data"}, {Parameter, "parameter"}};
+      {Data, "data"}, {Parameter, "parameter"}, {Projection, "projection"}, {Opaque, "opaque"}};
 };
 template <> struct Names<ir::FieldStyle> {
   static constexpr Named<ir::FieldStyle> kAll[] = {
@@ -97,7 +97,7 @@ struct StoredBody {
   ir::Expr* root;
 };
 
-// Marks a pointer or id that may be unset.
+// Marks a member that is left out if it is unset, false or empty.
 template <class T>
 struct Optional {
   T& value;
@@ -123,7 +123,15 @@ SPROUT_DESCRIBE(ir::Declaration) {
   field("name", it.name); field("span", it.span); field("module", it.module); field("visible_in", optional(it.visibleIn));
 }
 SPROUT_DESCRIBE(ir::TypeParameter) {
-  field("name", it.name); field("span", it.span); field("bounds", it.bounds); field("may_be_move_only", it.mayBeMoveOnly);
+  field("name", it.name); field("span", it.span); field("may_be_move_only", it.mayBeMoveOnly);
+  field("is_implicit", optional(it.isImplicit)); field("default", optional(it.defaultType));
+}
+SPROUT_DESCRIBE(ir::Predicate) {
+  field("trait", it.trait); field("arguments", it.arguments); field("associated", optional(it.associated)); field("value", optional(it.value));
+}
+SPROUT_DESCRIBE(ir::AssociatedType) {
+  describe(static_cast<ir::Declaration&>(it), field);
+  field("trait", optional(it.trait)); field("function", optional(it.function)); field("bounds", it.bounds); field("value", optional(it.value));
 }
 SPROUT_DESCRIBE(ir::FieldDefinition) {
   field("name", optional(it.name)); field("span", it.span); field("type", it.type); field("visible_in", optional(it.visibleIn));
@@ -142,6 +150,7 @@ SPROUT_DESCRIBE(ir::Function) {
   field("kind", it.kind); field("trait", optional(it.trait)); field("impl", optional(it.impl)); field("parent", optional(it.parent));
   field("has_receiver", it.hasReceiver); field("link_name", optional(it.linkName));
   field("generics", it.generics); field("parameters", it.parameters); field("result", it.result);
+  field("is_constant", optional(it.isConstant)); field("declared_result", optional(it.declaredResult));
 }
 SPROUT_DESCRIBE(ir::Constant) {
   describe(static_cast<ir::Declaration&>(it), field);
@@ -150,10 +159,12 @@ SPROUT_DESCRIBE(ir::Constant) {
 SPROUT_DESCRIBE(ir::Trait) {
   describe(static_cast<ir::Declaration&>(it), field);
   field("supertraits", it.supertraits); field("members", it.members);
+  field("generics", optional(it.generics)); field("super_bounds", optional(it.superBounds)); field("associated_types", optional(it.associatedTypes));
 }
 SPROUT_DESCRIBE(ir::Impl) {
   field("span", it.span); field("module", it.module); field("trait", optional(it.trait));
   field("generics", it.generics); field("self", it.self);
+  field("arguments", optional(it.arguments)); field("associated_types", optional(it.associatedTypes));
 }
 SPROUT_DESCRIBE(Alias) {
   describe(static_cast<ir::Declaration&>(it), field);
@@ -222,14 +233,14 @@ SPROUT_DESCRIBE(Unresolved) {}
 // clang-format on
 
 // The keys of the lists of definitions, in the order of DefinitionLists.
-inline constexpr std::array<std::string_view, 7> kListKeys = {
-    "modules", "data", "traits", "impls", "functions", "constants", "aliases"};
+inline constexpr std::array<std::string_view, 8> kListKeys = {
+    "modules", "data", "traits", "impls", "functions", "constants", "aliases", "associated_types"};
 
 template <class Key>
 concept DefinitionId = std::is_same_v<Key, ir::ModuleId> || std::is_same_v<Key, ir::DataId> ||
                        std::is_same_v<Key, ir::TraitId> || std::is_same_v<Key, ir::ImplId> ||
                        std::is_same_v<Key, ir::FunctionId> || std::is_same_v<Key, ir::ConstantId> ||
-                       std::is_same_v<Key, AliasId>;
+                       std::is_same_v<Key, AliasId> || std::is_same_v<Key, ir::AssociatedTypeId>;
 
 // Calls `visit(key, list)` for each list of a DefinitionLists.
 template <class Lists, class Visit>

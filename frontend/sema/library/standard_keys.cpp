@@ -1,5 +1,7 @@
 #include "frontend/sema/library/standard_keys.h"
 
+#include "frontend/ir/predicates.h"
+
 namespace sprout::sema {
 namespace {
 
@@ -27,14 +29,22 @@ std::string standardKey(const Items& items, ir::TraitId id) {
 std::string standardKey(const Items& items, AliasId id) {
   return memberKey(items, items.aliases[id], {});
 }
+std::string standardKey(const Items& items, ir::AssociatedTypeId id) {
+  const ir::AssociatedType& type = items.program.associatedTypes[id];
+  return fmt::format(
+      "{}::{}", type.trait ? standardKey(items, type.trait) : standardKey(items, type.function),
+      items.text(type.name));
+}
 
 std::string standardKey(const Items& items, ir::ImplId id) {
   const ir::Impl& impl = items.program.impls[id];
-  const bool isOverClass = items.program.types.kind(impl.self) == ir::TypeKind::Parameter;
-  const std::string self = isOverClass ? standardKey(items, impl.generics.front().bounds.front())
-                                       : ir::typeName(items.program, impl.self);
-  return impl.trait ? fmt::format("<{} as {}>", self, standardKey(items, impl.trait))
-                    : fmt::format("<{}>", self);
+  const bool isBlanket = items.program.types.kind(impl.self) == ir::TypeKind::Parameter;
+  const ir::TraitId bound = isBlanket ? ir::firstBound(items.program, impl.self) : ir::TraitId();
+  const std::string self =
+      bound ? standardKey(items, bound) : ir::typeName(items.program, impl.self);
+  return impl.trait
+             ? fmt::format("<{} as {}>", self, ir::boundName(items.program, {impl.traitRef()}))
+             : fmt::format("<{}>", self);
 }
 
 std::string standardKey(const Items& items, ir::ConstantId id) {

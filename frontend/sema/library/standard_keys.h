@@ -16,6 +16,7 @@ std::string standardKey(const Items& items, ir::ImplId id);
 std::string standardKey(const Items& items, ir::FunctionId id);
 std::string standardKey(const Items& items, ir::ConstantId id);
 std::string standardKey(const Items& items, AliasId id);
+std::string standardKey(const Items& items, ir::AssociatedTypeId id);
 
 // The table that `Key` indexes.
 template <class Key>
@@ -28,6 +29,7 @@ auto& tableOf(Items& items) {
   if constexpr (std::is_same_v<Key, ir::FunctionId>) return program.functions;
   if constexpr (std::is_same_v<Key, ir::ConstantId>) return program.constants;
   if constexpr (std::is_same_v<Key, AliasId>) return items.aliases;
+  if constexpr (std::is_same_v<Key, ir::AssociatedTypeId>) return program.associatedTypes;
 }
 
 template <class Key>

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "frontend/base/support/prefetch.h"
+#include "frontend/ir/clone.h"
 #include "frontend/ir/walk.h"
 #include "frontend/sema/analysis/lost_writes.h"
 #include "frontend/sema/analysis/variant_numbers.h"
@@ -11,6 +12,7 @@
 #include "frontend/sema/foreign/c_functions.h"
 #include "frontend/sema/lower/coverage.h"
 #include "frontend/sema/lower/lowering.h"
+#include "frontend/sema/lower/revealer.h"
 #include "frontend/sema/moves/destroy.h"
 #include "frontend/sema/moves/move_checker.h"
 
@@ -44,6 +46,9 @@ void BodyCompiler::compileAll(const Declared& declared) {
 
 void BodyCompiler::compileFunction(ir::FunctionId id) {
   compile(id);
+  const ir::Function& function = items_.program.functions[id];
+  if (function.isConstant && function.generics.empty())
+    constantValue(items_.program.constantOf({id}), function.span);
   // Checking the writes of one function may compile those that it calls, and so add to the list.
   while (!writeChecks_.empty()) {
     for (const WriteCheck& check : std::exchange(writeChecks_, {})) checkWrites(check);
@@ -102,14 +107,16 @@ BodyCompiler::Bodies BodyCompiler::lower(ir::FunctionId id) {
   if (body.hasErrors) return {};
   prefetchTree(body.value, body.span.end - body.span.begin);
 
-  const Typing typing = BodyChecker(items_, workspace_, items_.scopeOf(function), body)
-                            .checkFunction(function, written);
+  Typing typing = BodyChecker(items_, workspace_, items_.scopeOf(function), body)
+                      .checkFunction(function, written);
   const bool isStandard = items_.isStandard(function.module);
   if (!isStandard && items_.observer != nullptr) items_.observer->checked(body, typing);
   checkCoverage(items_, typing, lookup_);
-  if (!typing.isSound) return {};
+  if (!typing.isSound || !revealHiddenTypes(items_, typing, [this](auto each) { compile(each); }))
+    return {};
 
-  LoweringContext context{items_, typing, lookup_, isStandard ? Tracing::Off : tracing_};
+  const bool isTraced = !isStandard && !function.isConstant;
+  LoweringContext context{items_, typing, lookup_, isTraced ? tracing_ : Tracing::Off};
   context.locals = decltype(context.locals)(typing.variables.size());
   Lowering(context, id).lowerFunction(written.parameters, *body.value);
   const bool changesCopies =
@@ -138,7 +145,8 @@ void BodyCompiler::applyMoveRules(ir::FunctionId id, Bodies& bodies) {
   }
   if (function.trait) {
     const auto relaxed = program.arena.copy(scope);
-    relaxed.front().mayBeMoveOnly = true;
+    for (ir::TypeParameter& each : relaxed.first(program.inheritedCount(function)))
+      each.mayBeMoveOnly = true;
     Diagnostics errors;
     for (const auto& [each, body] : bodies)
       checkMoves(program, body, relaxed, origin, suits, errors);
@@ -164,7 +172,10 @@ bool BodyCompiler::suitsMoveOnly(ir::FunctionId defaultMethod) {
 const ir::Expr* BodyCompiler::constantValue(ir::ConstantId id, Span use) {
   ir::Constant& constant = items_.program.constants[id];
   if (constant.value != nullptr) return constant.value;
-  if (constants_.grownTo(id) == Progress::Running) {
+  const ir::FunctionId origin = constant.origin.function;
+  if (constants_.grownTo(id) == Progress::Running ||
+      (origin && constants_[id] == Progress::Waiting &&
+       functions_.grownTo(origin) == Progress::Running)) {
     items_.diagnostics
         .report(Diag::ConstantCycle, use, "the constant `{}` depends on itself",
                 items_.text(constant.name))
@@ -173,10 +184,29 @@ const ir::Expr* BodyCompiler::constantValue(ir::ConstantId id, Span use) {
   }
   if (constants_[id] == Progress::Waiting) {
     constants_[id] = Progress::Running;
-    constant.value = evaluate(id);
+    constant.value = origin ? evaluateInstance(constant, use) : evaluate(id);
     constants_[id] = Progress::Done;
   }
   return constant.value;
+}
+
+const ir::Expr* BodyCompiler::evaluateInstance(const ir::Constant& constant, Span use) {
+  if (constantDepth_ == kMaxTraitDepth) {
+    items_.diagnostics
+        .report(Diag::TraitDepthLimit, use,
+                "trait depth limit exceeded: this constant needs itself at ever larger types")
+        .note("associated constants may lead to further ones {} levels deep", kMaxTraitDepth);
+    return nullptr;
+  }
+  ir::Program& program = items_.program;
+  const ir::Body* generic = loweredBody(constant.origin.function);
+  if (generic == nullptr || program.types[constant.type].hasError) return nullptr;
+  ++constantDepth_;
+  const ir::Expr* value =
+      evaluateConstant(program, ir::cloneBody(program, *generic, constant.origin.arguments),
+                       lookup_, items_.diagnostics);
+  --constantDepth_;
+  return value;
 }
 
 const ir::Expr* BodyCompiler::evaluate(ir::ConstantId id) {

@@ -55,6 +55,7 @@ class BodyCompiler {
   void applyMoveRules(ir::FunctionId id, Bodies& bodies);
   bool suitsMoveOnly(ir::FunctionId defaultMethod);
   const ir::Expr* evaluate(ir::ConstantId id);
+  const ir::Expr* evaluateInstance(const ir::Constant& constant, Span use);
 
   Items& items_;
   Tracing tracing_;
@@ -69,6 +70,7 @@ class BodyCompiler {
   CallEffects callEffects_;
   bool keepsBodies_ = false;
   IdVector<ir::ConstantId, Progress> constants_;
+  std::size_t constantDepth_ = 0;
 };
 
 }  // namespace sprout::sema

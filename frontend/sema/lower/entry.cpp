@@ -14,8 +14,7 @@ bool checkResultOfStart(Items& items, const ir::Function& function) {
   const ir::Type result = program.types[type];
   if (program.is(type, ir::KnownData::Result) && result.arguments[0] == ir::kUnit) {
     const ir::TypeId error = result.arguments[1];
-    if (items.solver.prove(error, program.known(ir::KnownTrait::Show), {}) == Proof::Holds)
-      return true;
+    if (items.solver.prove(error, program.known(ir::KnownTrait::Show)) == Proof::Holds) return true;
     items.diagnostics.report(Diag::InvalidMain, function.span,
                              "the error type of `{}` needs `Show`, which `{}` does not implement",
                              name, ir::typeName(program, error));

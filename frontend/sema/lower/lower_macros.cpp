@@ -38,7 +38,7 @@ ir::Expr* Lowering::panic(const syntax::FormatString* format, std::string_view o
 
 bool Lowering::hasShow(TypeId type) {
   const ir::TraitId show = program_.known(ir::KnownTrait::Show);
-  return items_.solver.prove(type, show, function_.generics) == Proof::Holds;
+  return items_.solver.prove(type, show) == Proof::Holds;
 }
 
 ir::Expr* Lowering::assertComparison(const syntax::MacroExpr& node) {

@@ -31,13 +31,13 @@ bool hasIndexStep(const syntax::Expr& place) {
 }  // namespace
 
 bool Lowering::hasBuiltInOperators(TypeId type) {
-  return ir::isScalar(types_.kind(type)) ||
-         isInClass(program_, type, ir::KnownTrait::Number, function_.generics);
+  return ir::isScalar(types_.kind(type)) || isInClass(program_, type, ir::KnownTrait::Number);
 }
 
 ir::Expr* Lowering::callOperator(ir::KnownTrait trait, ir::Items<ir::Expr*> operands) {
-  return build_.call(program_.traits[program_.known(trait)].members.front(), {operands[0]->type},
-                     operands);
+  SmallVector<TypeId> types;
+  for (const ir::Expr* operand : operands) types.add(operand->type);
+  return build_.call(program_.traits[program_.known(trait)].members.front(), types, operands);
 }
 
 ir::Expr* Lowering::lower(const syntax::UnaryExpr& node, const Expr& expr) {
@@ -61,7 +61,8 @@ ir::Expr* Lowering::lower(const syntax::BinaryExpr& node, const Expr& /*expr*/) 
 }
 
 ir::Expr* Lowering::binary(syntax::BinaryOp op, ir::Expr* left, ir::Expr* right) {
-  if (hasBuiltInOperators(left->type)) return build_.binary(builtInOperator(op), left, right);
+  if (hasBuiltInOperators(left->type) && hasBuiltInOperators(right->type))
+    return build_.binary(builtInOperator(op), left, right);
   if (const auto trait = operatorTrait(op)) return callOperator(*trait, {left, right});
   ir::Expr* result = build_.call(comparisonMember(op), {left->type}, {left, right});
   return op == syntax::BinaryOp::NotEqual ? build_.negation(result) : result;
@@ -125,8 +126,8 @@ void Lowering::assign(const Expr& target, ir::Expr* value, Statements& out) {
 
 void Lowering::update(const Expr& target, syntax::BinaryOp op, ir::Expr* value, Statements& out) {
   const TypeId type = typeOf(target);
-  const bool isBuiltIn = hasBuiltInOperators(type);
-  const bool isText = program_.is(type, ir::KnownData::String);
+  const bool isBuiltIn = hasBuiltInOperators(type) && hasBuiltInOperators(value->type);
+  const bool isText = program_.is(type, ir::KnownData::String) && value->type == type;
   const bool isIndexed = hasIndexStep(target);
   // The value comes first, which only an Update and the simplest call see to by themselves.
   if (isBuiltIn ? passesThroughMap(target) : !isText || isIndexed)

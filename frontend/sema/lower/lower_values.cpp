@@ -17,7 +17,7 @@ ir::Expr* Lowering::literal(const syntax::Literal& value, bool negated, TypeId t
   if (const auto* bytes = std::get_if<syntax::ByteStringLiteral>(&value))
     return build_.make(type, ir::Text{bytes->value});
   const auto* real = std::get_if<syntax::FloatLiteral>(&value);
-  if (types_.kind(type) == ir::TypeKind::Parameter) {
+  if (ir::isAbstract(types_.kind(type))) {
     // A literal of the library's `T: Number`.
     const TypeId widest = real != nullptr ? ir::kF64 : negated ? ir::kI64 : ir::kU64;
     return build_.make(type, ir::Cast{literal(value, negated, widest)});
@@ -30,7 +30,9 @@ ir::Expr* Lowering::lower(const syntax::PathExpr& /*node*/, const Expr& expr) {
   const TypedNode& typed = typing_[expr];
   if (const auto* variable = typed.as<VariableId>()) return build_.read(localOf(*variable));
   if (const auto* id = typed.as<ir::ConstantId>()) return constant(*id, expr);
-  if (types_.kind(typed.type) == ir::TypeKind::Function) return functionValue(expr);
+  const auto* instance = typed.as<ir::Instance>();
+  const bool isConstant = instance != nullptr && program_.functions[instance->function].isConstant;
+  if (types_.kind(typed.type) == ir::TypeKind::Function && !isConstant) return functionValue(expr);
   return apply(typed, typed.type, {});
 }
 

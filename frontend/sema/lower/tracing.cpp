@@ -46,7 +46,7 @@ ir::ImplId makeTracedImpl(ir::Program& program, TraitSolver& solver, ir::TypeId 
       program, KnownTrait::Traced, type,
       [&](std::size_t member, ir::Builder& build, std::span<const ir::LocalId> parameters) {
         if (member == kArgumentsMember) return build.text(argumentList(program, type));
-        if (solver.prove(type, program.known(KnownTrait::Show), {}) != Proof::Holds)
+        if (solver.prove(type, program.known(KnownTrait::Show)) != Proof::Holds)
           return build.text(fmt::format("a `{}`", ir::typeName(program, type)));
         return build.call(KnownFunction::ShowTraced, {type}, {build.read(parameters[0])});
       });

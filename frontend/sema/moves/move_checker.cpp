@@ -167,7 +167,7 @@ class MoveChecker {
     for (std::size_t index = 0; index < node.typeArguments.size(); ++index) {
       const ir::TypeId type = node.typeArguments[index];
       if (callee.generics[index].mayBeMoveOnly || !isMoveOnly(type)) continue;
-      if (!callee.trait || index > 0) {
+      if (!callee.trait || index >= program_.inheritedCount(callee)) {
         Diagnostic& error = report(Diag::MoveOnlyCopied, expr.span,
                                    "`{}` needs `Copy`, but `{}` is move-only", name, nameOf(type));
         if (!callee.panicsAtCaller)
@@ -183,8 +183,10 @@ class MoveChecker {
 
   // For a type parameter, any impl might leave the method out.
   bool runsDefaultMethod(const ir::Call& call) {
-    if (program_.functions[call.function].kind == ir::FunctionKind::Required) return false;
-    return program_.types.kind(call.typeArguments[0]) == ir::TypeKind::Parameter ||
+    const ir::Function& callee = program_.functions[call.function];
+    if (callee.kind == ir::FunctionKind::Required || callee.isConstant) return false;
+    const auto isOpen = [&](ir::TypeId type) { return ir::isAbstract(program_.types.kind(type)); };
+    return std::ranges::any_of(call.typeArguments.first(program_.inheritedCount(callee)), isOpen) ||
            program_.bind({call.function, call.typeArguments}).function == call.function;
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "frontend/sema/resolve/attributes.h"
+#include "frontend/sema/resolve/generics.h"
 #include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
@@ -11,6 +12,26 @@ namespace {
 // The library's other files are its own business; users reach their items through the prelude.
 constexpr std::string_view kPublicModules[] = {"prelude", "io",   "fs",  "env",  "process",
                                                "time",    "hint", "mem", "json", "primitive"};
+
+// Whether there is a path such as `T::ZERO` below the node, whose value type arguments may decide.
+bool namesGenericMember(syntax::Node node, const syntax::Generics& generics) {
+  const syntax::Expr* expr = syntax::exprIn(node);
+  if (const auto* named = expr != nullptr ? expr->as<syntax::PathExpr>() : nullptr) {
+    const syntax::PathSegment& first = named->path.segments.front();
+    const auto isFirst = [&](const auto& each) { return each.name.symbol == first.name.symbol; };
+    return named->path.qualified != nullptr || first.kind == syntax::SegmentKind::SelfType ||
+           std::ranges::any_of(generics.parameters, isFirst);
+  }
+  bool found = false;
+  syntax::forEachChild(node, [&](auto child) { found |= namesGenericMember(child, generics); });
+  return found;
+}
+
+// Whether a constant of this impl is evaluated for each list of type arguments, not once for all.
+bool hasInstances(const syntax::ConstItem& constant, const syntax::ImplItem& impl) {
+  if (impl.trait != nullptr) return true;
+  return hasBounds(impl.generics) && namesGenericMember(constant.body->value, impl.generics);
+}
 
 }  // namespace
 
@@ -134,14 +155,7 @@ Meaning Declarer::declare(const syntax::FunctionItem& node, const syntax::Item& 
 
 ir::DataId Declarer::addData(const syntax::Item& item, ir::Data data,
                              const syntax::Generics& generics, bool incomplete) {
-  const auto parameters = program_.arena.list<ir::TypeParameter>(generics.parameters.size());
-  HashMap<Symbol, Span> siblings;
-  for (std::size_t index = 0; index < parameters.size(); ++index) {
-    const syntax::Name name = generics.parameters[index].name;
-    claimName(siblings, name);
-    parameters[index] = {name.symbol, name.span};
-  }
-  data.generics = parameters;
+  data.generics = declareGenerics(items_, generics, {});
   const ir::DataId id = program_.data.add(data);
   items_.dataSyntax.grownTo(id) = &item;
   if (incomplete) items_.incompleteData.insert(id);
@@ -204,6 +218,25 @@ Meaning Declarer::declare(const syntax::ConstItem& node, const syntax::Item& ite
   return id;
 }
 
+ir::FunctionId Declarer::addConstantFunction(const syntax::ConstItem& node,
+                                             const syntax::Item& item, ir::ModuleId module) {
+  const syntax::FunctionItem function{.name = node.name, .result = node.type, .body = node.body};
+  const ir::FunctionId id = addFunction(*program_.arena.make(function), item, module);
+  program_.functions[id].isConstant = true;
+  return id;
+}
+
+ir::AssociatedTypeId Declarer::addAssociatedType(const syntax::Item& item, ir::TraitId trait) {
+  const syntax::AliasItem& node = *item.as<syntax::AliasItem>();
+  const ir::Trait& owner = program_.traits[trait];
+  const ir::AssociatedTypeId id = program_.associatedTypes.add(
+      {{node.name.symbol, node.name.span, owner.module, owner.visibleIn}, trait});
+  items_.associatedTypeSyntax.grownTo(id) = &node;
+  if (item.visibility != syntax::Visibility::Private) reportMemberVisibility(item);
+  applyAttributes(items_, item, owner.module, {});
+  return id;
+}
+
 Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& item,
                           Location location) {
   const ir::TraitId id = program_.traits.add({declaration(item, node.name, location.module)});
@@ -212,15 +245,23 @@ Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& ite
   define(program_.traits[id], Namespace::Types, id);
 
   std::vector<ir::FunctionId> members;
+  std::vector<ir::AssociatedTypeId> types;
   HashMap<Symbol, Span> siblings;
+  HashMap<Symbol, Span> typeNames;
   for (const syntax::Item* member : node.members) {
+    if (const auto* type = member->as<syntax::AliasItem>()) {
+      if (claimName(typeNames, type->name)) types.push_back(addAssociatedType(*member, id));
+      continue;
+    }
     const auto* syntax = member->as<syntax::FunctionItem>();
-    if (syntax == nullptr || syntax->brokenSignature) {
+    const auto* constant = member->as<syntax::ConstItem>();
+    if (constant == nullptr && (syntax == nullptr || syntax->brokenSignature)) {
       noteLostMember(*member);
       continue;
     }
-    if (!claimName(siblings, syntax->name)) continue;
-    members.push_back(addFunction(*syntax, *member, location.module));
+    if (!claimName(siblings, constant != nullptr ? constant->name : syntax->name)) continue;
+    members.push_back(constant != nullptr ? addConstantFunction(*constant, *member, location.module)
+                                          : addFunction(*syntax, *member, location.module));
     ir::Function& function = program_.functions[members.back()];
     function.trait = id;
     // In the standard library, a visibility hides a member from programs.
@@ -233,6 +274,7 @@ Meaning Declarer::declare(const syntax::TraitItem& node, const syntax::Item& ite
     items_.members.addTraitMember(members.back());
   }
   program_.traits[id].members = program_.arena.copy(members);
+  program_.traits[id].associatedTypes = program_.arena.copy(types);
   return id;
 }
 
@@ -241,6 +283,7 @@ Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item
   const Span header = Span{item.span.begin, item.span.begin}.to(node.type->span);
   DeclaredImpl impl{program_.impls.add({.span = header, .module = location.module}), &node};
   HashMap<Symbol, Span> siblings;
+  HashMap<Symbol, Span> typeNames;
   for (const syntax::Item* member : node.members) {
     const auto* function = member->as<syntax::FunctionItem>();
     const auto* constant = member->as<syntax::ConstItem>();
@@ -248,6 +291,13 @@ Meaning Declarer::declare(const syntax::ImplItem& node, const syntax::Item& item
     if (function != nullptr && !function->brokenSignature) {
       if (!claimName(siblings, function->name)) continue;
       meaning = impl.functions.emplace_back(addFunction(*function, *member, location.module));
+      program_.functions[impl.functions.back()].impl = impl.id;
+    } else if (const auto* type = member->as<syntax::AliasItem>()) {
+      if (claimName(typeNames, type->name)) impl.types.push_back(type);
+    } else if (constant != nullptr && hasInstances(*constant, node)) {
+      if (!claimName(siblings, constant->name)) continue;
+      meaning =
+          impl.functions.emplace_back(addConstantFunction(*constant, *member, location.module));
       program_.functions[impl.functions.back()].impl = impl.id;
     } else if (constant != nullptr) {
       if (!claimName(siblings, constant->name)) continue;

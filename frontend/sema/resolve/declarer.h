@@ -58,6 +58,10 @@ class Declarer {
                              ir::ModuleId module);
   ir::ConstantId addConstant(const syntax::ConstItem& node, const syntax::Item& item,
                              ir::ModuleId module);
+  // Declares an associated constant as a function without parameters.
+  ir::FunctionId addConstantFunction(const syntax::ConstItem& node, const syntax::Item& item,
+                                     ir::ModuleId module);
+  ir::AssociatedTypeId addAssociatedType(const syntax::Item& item, ir::TraitId trait);
   ir::DataId addData(const syntax::Item& item, ir::Data data, const syntax::Generics& generics,
                      bool incomplete);
   void addImports(const syntax::UseTree& tree, std::vector<syntax::PathSegment> path,

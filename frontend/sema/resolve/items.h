@@ -24,13 +24,19 @@ struct Alias : ir::Declaration {
   bool isBeingResolved = false;
 };
 
+// What a signature asks of types, to be checked once all impls are known.
+struct Demands {
+  std::vector<std::pair<ir::TypeId, Span>> types;  // Each must meet the bounds of its definition.
+  std::vector<std::pair<ir::Predicate, Span>> bounds;  // Written, but on no type parameter.
+};
+
 struct Items {
   Items(ir::Program& program, Diagnostics& diagnostics)
       : program(program),
         diagnostics(diagnostics),
         members(program),
         names(program, members, diagnostics),
-        solver(program) {}
+        solver(program, diagnostics) {}
 
   ir::Program& program;
   Diagnostics& diagnostics;
@@ -46,7 +52,11 @@ struct Items {
   IdVector<ir::ConstantId, const syntax::ConstItem*> constantSyntax;
   IdVector<ir::DataId, const syntax::Item*> dataSyntax;
   IdVector<ir::TraitId, const syntax::TraitItem*> traitSyntax;
+  IdVector<ir::AssociatedTypeId, const syntax::AliasItem*> associatedTypeSyntax;
   HashMap<const syntax::BlockExpr*, ir::ModuleId> blockModules;
+
+  Demands demands;                        // Of the signatures that are being resolved.
+  HashSet<ir::TraitId> unfinishedTraits;  // Whose supertraits are being resolved.
 
   // What syntax errors have left incomplete. A name that is missing there is not reported.
   HashSet<ir::DataId> incompleteData;
@@ -65,16 +75,27 @@ struct Items {
     if (!isStandard(program.traits[impl.trait].module)) members.addImplementer(impl);
   }
 
+  Scope scopeOf(ir::ImplId id) {
+    const ir::Impl& impl = program.impls[id];
+    return {impl.module, impl.generics, impl.self, {}, id};
+  }
+  Scope scopeOf(const ir::Trait& trait) {
+    return {trait.module, trait.generics, program.identityArguments(trait.generics).front()};
+  }
   Scope scopeOf(const ir::Function& function) {
-    ir::TypeId self;
-    if (function.impl) self = program.impls[function.impl].self;
-    if (function.trait) self = program.types.parameter(0, function.generics.front().name);
-    return {function.module, function.generics, self};
+    Scope scope{function.module, function.generics, {}, {}, function.impl};
+    if (function.trait) scope.self = program.identityArguments(function.generics).front();
+    if (!function.impl) return scope;
+    const ir::Impl& impl = program.impls[function.impl];
+    // A member with bounds of its own has its own types for the impl's parameters.
+    scope.self = function.generics.data() == impl.generics.data()
+                     ? impl.self
+                     : program.types.substituteAsWritten(
+                           impl.self, program.identityArguments(function.generics));
+    return scope;
   }
   Scope scopeOf(const ir::Constant& constant) {
-    if (!constant.impl) return {constant.module};
-    const ir::Impl& impl = program.impls[constant.impl];
-    return {constant.module, impl.generics, impl.self};
+    return constant.impl ? scopeOf(constant.impl) : Scope{constant.module};
   }
 };
 
@@ -83,6 +104,7 @@ struct DeclaredImpl {
   const syntax::ImplItem* syntax;
   std::vector<ir::FunctionId> functions;
   std::vector<ir::ConstantId> constants;
+  std::vector<const syntax::AliasItem*> types;
   bool isDamaged = false;  // By an error already reported, so it is not held to its trait.
 };
 
@@ -94,6 +116,7 @@ struct Declared {
   std::vector<DeclaredImpl> impls;
   std::vector<ir::FunctionId> functions;
   std::vector<ir::ConstantId> constants;
+  Demands demands;
 };
 
 }  // namespace sprout::sema

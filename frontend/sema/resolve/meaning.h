@@ -41,6 +41,7 @@ struct Scope {
   ir::TypeId self;  // Unset where there is no `Self`.
   // The module of the item that declares `generics`, if `module` is a block inside that item.
   ir::ModuleId itemModule;
+  ir::ImplId impl;  // Through whose trait `Self::Name` is found.
 
   void enterBlock(ir::ModuleId block) {
     if (!itemModule) itemModule = module;

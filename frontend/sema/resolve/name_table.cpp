@@ -106,7 +106,7 @@ std::optional<Meaning> NameTable::findInScope(const Scope& scope, Namespace spac
   if (space == Namespace::Types) {
     for (std::size_t index = scope.generics.size(); index-- > 0;) {
       if (scope.generics[index].name == name.symbol) {
-        return program_.types.parameter(index, name.symbol);
+        return program_.types.parameter(index, name.symbol, scope.generics[index].environment);
       }
     }
   }

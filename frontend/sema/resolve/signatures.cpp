@@ -1,123 +1,43 @@
 #include "frontend/sema/resolve/signatures.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "frontend/base/support/small_vector.h"
 #include "frontend/ir/layout/recursion.h"
+#include "frontend/ir/predicates.h"
+#include "frontend/sema/resolve/generics.h"
 #include "frontend/sema/resolve/habits.h"
 #include "frontend/sema/resolve/numbered_variants.h"
 #include "frontend/sema/resolve/type_resolver.h"
 #include "frontend/sema/traits/coherence.h"
+#include "frontend/sema/traits/unmet.h"
 
 namespace sprout::sema {
 namespace {
 
 class SignatureResolver {
  public:
-  explicit SignatureResolver(Items& items)
-      : items_(items), program_(items.program), selfName_(program_.symbols.intern("Self")) {}
+  explicit SignatureResolver(Items& items) : items_(items), program_(items.program) {}
 
-  void resolveSupertraits(ir::TraitId id);
   void resolveData(ir::DataId id);
   void resolveImpl(DeclaredImpl& declared);
   void resolveFunction(ir::FunctionId id);
   void resolveConstant(ir::ConstantId id);
 
  private:
-  using TraitList = std::span<const ir::TraitId>;
-
-  TraitList withBound(TraitList bounds, ir::TraitId trait);
-  void addBounds(ir::TypeParameter& parameter, std::span<const syntax::Bound> written,
-                 const Scope& scope);
-  ir::Generics resolveGenerics(const syntax::Generics& written, const Scope& outer);
   ir::Variant resolveVariant(VariantId id, syntax::Name name, const syntax::Fields& fields,
                              const Scope& scope);
+  void resolveHeader(const DeclaredImpl& declared);
   void attachToTrait(DeclaredImpl& declared);
+  void resolveAssociatedTypes(DeclaredImpl& declared);
   // Returns whether it looks like a misspelling of a member that is unset in `given`.
   bool reportUnknownMember(const ir::Declaration& member, const ir::Trait& trait,
                            std::span<const ir::FunctionId> given);
 
   Items& items_;
   ir::Program& program_;
-  Symbol selfName_;
-  HashSet<ir::TraitId> startedTraits_;
-  HashSet<ir::TraitId> unfinishedTraits_;
 };
-
-SignatureResolver::TraitList SignatureResolver::withBound(TraitList bounds, ir::TraitId trait) {
-  SmallVector<ir::TraitId> all(bounds);
-  const auto add = [&](ir::TraitId each) {
-    if (std::ranges::find(all, each) == all.end()) all.add(each);
-  };
-  add(trait);
-  for (const ir::TraitId inherited : program_.traits[trait].supertraits) add(inherited);
-  return program_.arena.copy(all);
-}
-
-void SignatureResolver::addBounds(ir::TypeParameter& parameter,
-                                  std::span<const syntax::Bound> written, const Scope& scope) {
-  for (const syntax::Bound& bound : written) {
-    const ir::TraitId trait = TypeResolver(items_, scope).resolveTrait(bound.trait);
-    if (trait == program_.known(ir::KnownTrait::Copy)) {
-      parameter.mayBeMoveOnly = bound.relaxed;
-    } else if (trait && bound.relaxed) {
-      items_.diagnostics.report(Diag::InvalidCopyBound, bound.trait.span,
-                                "only `Copy` can be relaxed with `?`");
-    } else if (trait) {
-      parameter.bounds = withBound(parameter.bounds, trait);
-    }
-  }
-}
-
-void SignatureResolver::resolveSupertraits(ir::TraitId id) {
-  ir::Trait& trait = program_.traits[id];
-  if (!trait.supertraits.empty() || !startedTraits_.insert(id).second) return;
-  unfinishedTraits_.insert(id);
-  const Scope scope{trait.module};
-  TraitList supertraits;
-  for (const syntax::Bound& bound : items_.traitSyntax[id]->supertraits) {
-    const ir::TraitId parent = TypeResolver(items_, scope).resolveTrait(bound.trait);
-    if (!parent || parent == program_.known(ir::KnownTrait::Copy)) continue;
-    if (unfinishedTraits_.contains(parent)) {
-      items_.diagnostics.report(Diag::SupertraitCycle, bound.trait.span,
-                                "the trait `{}` is its own supertrait", items_.text(trait.name));
-      continue;
-    }
-    resolveSupertraits(parent);
-    supertraits = withBound(supertraits, parent);
-  }
-  trait.supertraits = supertraits;
-  unfinishedTraits_.erase(id);
-}
-
-ir::Generics SignatureResolver::resolveGenerics(const syntax::Generics& written,
-                                                const Scope& outer) {
-  if (written.parameters.empty() && written.predicates.empty()) return outer.generics;
-  const auto generics =
-      program_.arena.list<ir::TypeParameter>(outer.generics.size() + written.parameters.size());
-  auto next = std::ranges::copy(outer.generics, generics.begin()).out;
-  for (const syntax::TypeParameter& parameter : written.parameters) {
-    const auto earlier =
-        std::ranges::find(generics.begin(), next, parameter.name.symbol, &ir::TypeParameter::name);
-    if (earlier != next)
-      items_.names.reportDuplicate(earlier->name, earlier->span, parameter.name.span);
-    *next = {parameter.name.symbol, parameter.name.span};
-    addBounds(*next++, parameter.bounds, outer);
-  }
-
-  const Scope scope{outer.module, generics, outer.self};
-  for (const syntax::WherePredicate& predicate : written.predicates) {
-    const ir::Type subject =
-        program_.types[TypeResolver(items_, scope).resolve(*predicate.subject)];
-    if (subject.kind == ir::TypeKind::Parameter) {
-      addBounds(generics[subject.index], predicate.bounds, scope);
-    } else if (!subject.hasError) {
-      items_.diagnostics.report(Diag::BoundOnConcreteType, predicate.subject->span,
-                                "`where` can bound only a type parameter");
-    }
-  }
-  return generics;
-}
 
 ir::Variant SignatureResolver::resolveVariant(VariantId id, syntax::Name name,
                                               const syntax::Fields& fields, const Scope& scope) {
@@ -149,10 +69,12 @@ void SignatureResolver::resolveData(ir::DataId id) {
                     program_.types.data(id, program_.identityArguments(data.generics))};
   const syntax::Item& item = *items_.dataSyntax[id];
   if (const auto* written = item.as<syntax::StructItem>()) {
+    resolveBounds(items_, written->generics, scope);
     data.variants =
         program_.arena.copy({resolveVariant({id, 0}, written->name, written->fields, scope)});
     return;
   }
+  resolveBounds(items_, item.as<syntax::EnumItem>()->generics, scope);
   const auto written = item.as<syntax::EnumItem>()->variants;
   const auto variants = program_.arena.list<ir::Variant>(written.size());
   for (std::uint32_t index = 0; index < variants.size(); ++index) {
@@ -163,15 +85,31 @@ void SignatureResolver::resolveData(ir::DataId id) {
   data.variants = variants;
 }
 
+void SignatureResolver::resolveHeader(const DeclaredImpl& declared) {
+  ir::Impl& impl = program_.impls[declared.id];
+  impl.generics = declareGenerics(items_, declared.syntax->generics, {});
+  Scope scope{impl.module, impl.generics};
+  impl.self = scope.self = TypeResolver(items_, scope).resolve(*declared.syntax->type);
+  resolveBounds(items_, declared.syntax->generics, scope);
+  ir::TypeId header = impl.self;
+  if (declared.syntax->trait != nullptr) {
+    if (const auto trait =
+            TypeResolver(items_, scope).resolveTrait(*declared.syntax->trait, impl.self)) {
+      impl.trait = trait->trait;
+      impl.arguments = trait->arguments;
+      header = headerOf(program_.types, *trait);
+    }
+  }
+  if (!program_.types[header].hasProjection) return;
+  items_.diagnostics
+      .report(Diag::InvalidAssociatedType, impl.span, "an impl cannot be for an associated type")
+      .help("write the type itself, or a parameter that a bound such as `Item = T` decides");
+  impl.self = ir::kError;
+}
+
 void SignatureResolver::resolveImpl(DeclaredImpl& declared) {
   ir::Impl& impl = program_.impls[declared.id];
-  impl.generics = resolveGenerics(declared.syntax->generics, {impl.module});
-  const Scope scope{impl.module, impl.generics};
-  TypeResolver resolver(items_, scope);
-  impl.self = resolver.resolve(*declared.syntax->type);
-  if (declared.syntax->trait != nullptr)
-    impl.trait = resolver.resolveTrait(*declared.syntax->trait);
-
+  resolveHeader(declared);
   if (program_.types.kind(impl.self) == ir::TypeKind::Error ||
       (declared.syntax->trait != nullptr && !impl.trait)) {
     declared.isDamaged = true;
@@ -179,8 +117,16 @@ void SignatureResolver::resolveImpl(DeclaredImpl& declared) {
       items_.lostMembers.insert(program_.functions[function].name);
   } else if (impl.trait) {
     attachToTrait(declared);
+    resolveAssociatedTypes(declared);
     items_.addTraitImpl(declared.id);
   } else {
+    for (const syntax::AliasItem* type : declared.types) {
+      items_.lostMembers.insert(type->name.symbol);
+      items_.diagnostics
+          .report(Diag::InvalidAssociatedType, type->name.span,
+                  "only an impl of a trait has associated types")
+          .help("declare an alias outside the `impl`");
+    }
     impl.members = program_.arena.copy(declared.functions);
     for (const ir::FunctionId function : declared.functions) {
       items_.members.addInherent(program_.functions[function].name, {declared.id, function});
@@ -214,9 +160,41 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
     // If it is a misspelling, the member that it stands for is not missing as well.
     if (reportUnknownMember(*function, trait, members)) declared.isDamaged = true;
   }
-  for (const ir::ConstantId constant : declared.constants)
-    reportUnknownMember(program_.constants[constant], trait, {});
   impl.members = members;
+}
+
+void SignatureResolver::resolveAssociatedTypes(DeclaredImpl& declared) {
+  ir::Impl& impl = program_.impls[declared.id];
+  const auto members = program_.traits[impl.trait].associatedTypes;
+  const auto values = program_.arena.list<ir::TypeId>(members.size());
+  const Scope scope = items_.scopeOf(declared.id);
+  for (const syntax::AliasItem* written : declared.types) {
+    const auto member = std::ranges::find(
+        members, written->name.symbol, [&](auto id) { return program_.associatedTypes[id].name; });
+    if (member != members.end()) {
+      values[member - members.begin()] = TypeResolver(items_, scope).resolve(*written->type);
+    } else if (items_.lostMembers.insert(written->name.symbol).second) {
+      items_.diagnostics.report(Diag::NotATraitMember, written->name.span,
+                                "`{}` is not an associated type of the trait `{}`",
+                                items_.text(written->name.symbol),
+                                items_.text(program_.traits[impl.trait].name));
+      declared.isDamaged = true;
+    }
+  }
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    const ir::AssociatedType& member = program_.associatedTypes[members[index]];
+    if (values[index]) continue;
+    values[index] = member.value ? program_.types.substituteAsWritten(member.value, impl.arguments)
+                                 : ir::kError;
+    if (member.value || declared.isDamaged) continue;
+    Diagnostic& error = items_.diagnostics.report(
+        Diag::MissingMember, impl.span, "this impl of `{}` for `{}` is missing `{}`",
+        boundName(program_, {impl.traitRef()}), ir::typeName(program_, impl.self),
+        items_.text(member.name));
+    if (!items_.isStandard(member.module)) error.label(member.span, "required by the trait here");
+    error.help("add `type {} = …;`", items_.text(member.name));
+  }
+  impl.associatedTypes = values;
 }
 
 bool SignatureResolver::reportUnknownMember(const ir::Declaration& member, const ir::Trait& trait,
@@ -240,13 +218,11 @@ void SignatureResolver::resolveFunction(ir::FunctionId id) {
   ir::Function& function = program_.functions[id];
   const syntax::FunctionItem& written = *items_.functionSyntax[id];
   if (function.impl) function.generics = program_.impls[function.impl].generics;
-  if (function.trait) {
-    function.generics = program_.arena.copy(
-        {ir::TypeParameter{selfName_, function.span, withBound({}, function.trait)}});
-  }
-  function.generics = resolveGenerics(written.generics, items_.scopeOf(function));
+  if (function.trait) function.generics = program_.traits[function.trait].generics;
+  function.generics = declareGenerics(items_, written.generics, function.generics);
 
   const Scope scope = items_.scopeOf(function);
+  resolveBounds(items_, written.generics, scope);
   TypeResolver resolver(items_, scope);
   SmallVector<ir::Parameter> parameters;
   if (function.hasReceiver) {
@@ -261,7 +237,7 @@ void SignatureResolver::resolveFunction(ir::FunctionId id) {
     parameters.add({resolver.resolve(*parameter.type), parameter.byMut});
   }
   function.parameters = program_.arena.copy(parameters);
-  function.result = resolver.resolveResult(written.result);
+  function.result = resolver.resolveResultOf(id, written.result);
 
   if (function.kind == ir::FunctionKind::Required && !function.trait && !written.brokenSignature) {
     items_.diagnostics
@@ -277,18 +253,54 @@ void SignatureResolver::resolveConstant(ir::ConstantId id) {
   constant.type = TypeResolver(items_, scope).resolve(*items_.constantSyntax[id]->type);
 }
 
+void normaliseSignature(ir::Program& program, ir::Function& function) {
+  const auto isNormal = [&](ir::Parameter each) { return !program.types[each.type].hasProjection; };
+  if (!std::ranges::all_of(function.parameters, isNormal)) {
+    const std::span<ir::Parameter> parameters = program.arena.copy(function.parameters);
+    for (ir::Parameter& each : parameters) each.type = program.types.normalise(each.type);
+    function.parameters = parameters;
+  }
+  function.result = program.types.normalise(function.result);
+  if (program.types[function.result].hasOpaque) function.declaredResult = function.result;
+}
+
+void checkDemands(Items& items, const Demands& demands) {
+  const ir::Program& program = items.program;
+  const auto holds = [&](const ir::Predicate& written, Span span, std::string_view user) {
+    const ir::Predicate bound =
+        mapTypes(program.types, written, [&](auto type) { return program.types.normalise(type); });
+    if (items.mayHaveLostImpls || items.solver.prove(bound) != Proof::Fails) return true;
+    reportUnmet(items.diagnostics, program, items.solver, bound, span, user);
+    return false;
+  };
+  for (const auto& [type, span] : demands.types) {
+    for (const ir::Predicate& bound : demandsOf(program, type)) {
+      if (!holds(bound, span, demanderOf(program, type))) break;
+    }
+  }
+  for (const auto& [bound, span] : demands.bounds) holds(bound, span, "where");
+}
+
 }  // namespace
 
 void resolveSignatures(Items& items, Declared& declared) {
   items.names.resolveImports();
   SignatureResolver resolver(items);
   const Scope nowhere;
+  for (const ir::TraitId trait : declared.traits) resolveTraitBounds(items, trait);
   for (const AliasId alias : declared.aliases) TypeResolver(items, nowhere).expand(alias);
-  for (const ir::TraitId trait : declared.traits) resolver.resolveSupertraits(trait);
   for (const ir::DataId data : declared.data) resolver.resolveData(data);
   for (DeclaredImpl& impl : declared.impls) resolver.resolveImpl(impl);
   for (const ir::FunctionId function : declared.functions) resolver.resolveFunction(function);
   for (const ir::ConstantId constant : declared.constants) resolver.resolveConstant(constant);
+
+  // Only now are all the impls known that associated types depend on.
+  ir::Program& program = items.program;
+  for (const ir::FunctionId id : declared.functions)
+    normaliseSignature(program, program.functions[id]);
+  for (const ir::ConstantId id : declared.constants)
+    program.constants[id].type = program.types.normalise(program.constants[id].type);
+  declared.demands = std::exchange(items.demands, {});
 }
 
 void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::ImplId> earlier) {
@@ -304,6 +316,7 @@ void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::Im
     return name != nullptr ? name->name.symbol : Symbol();
   };
   checkImpls(items.program, items.solver, impls, items.diagnostics, names);
+  checkDemands(items, declared.demands);
 }
 
 }  // namespace sprout::sema

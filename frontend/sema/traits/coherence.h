@@ -16,6 +16,8 @@ void checkImpls(ir::Program& program, TraitSolver& solver, std::span<const ir::I
                 Diagnostics& diagnostics, const ParameterNames& names = {});
 
 // The positions of the type parameters that `type` mentions.
-BitSet parametersIn(const ir::TypeTable& types, ir::TypeId type);
+enum class InProjections : std::uint8_t { Count, Skip };
+BitSet parametersIn(const ir::TypeTable& types, ir::TypeId type,
+                    InProjections projections = InProjections::Count);
 
 }  // namespace sprout::sema

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "frontend/base/support/small_vector.h"
+#include "frontend/ir/predicates.h"
+#include "frontend/sema/traits/unmet.h"
 #include "frontend/syntax/lex/identifier.h"
 
 namespace sprout::sema {
@@ -18,9 +20,10 @@ bool listsTrait(std::span<const ir::TraitId> traits, ir::TraitId trait) {
 
 class ConformanceChecker {
  public:
-  ConformanceChecker(ir::Program& program, const ir::Impl& impl, Diagnostics& diagnostics,
-                     const ParameterNames& names)
+  ConformanceChecker(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
+                     Diagnostics& diagnostics, const ParameterNames& names)
       : program_(program),
+        solver_(solver),
         impl_(impl),
         trait_(program.traits[impl.trait]),
         diagnostics_(diagnostics),
@@ -39,33 +42,64 @@ class ConformanceChecker {
     if (!missing.empty()) reportMissing(missing);
   }
 
-  void checkSupertraits(TraitSolver& solver) {
-    for (const ir::TraitId super : trait_.supertraits) {
-      if (solver.prove(impl_.self, super, impl_.generics) != Proof::Fails) continue;
+  void checkSupertraits() {
+    for (const ir::Predicate& written : trait_.superBounds) {
+      const ir::Predicate bound = substitute(program_.types, written, impl_.arguments);
+      if (!fails(bound)) continue;
       // A missing indirect supertrait is reported at the impl of the trait in between.
-      if (std::ranges::any_of(trait_.supertraits, [&](ir::TraitId other) {
-            return listsTrait(program_.traits[other].supertraits, super);
-          })) {
-        continue;
-      }
-      reportSupertrait(super, solver.explain(impl_.self, super, impl_.generics));
+      const bool isIndirect = std::ranges::any_of(trait_.supertraits, [&](ir::TraitId other) {
+        return listsTrait(program_.traits[other].supertraits, bound.trait);
+      });
+      if (!isIndirect || bound.arguments.size() > 1 || bound.associated) reportSupertrait(bound);
+    }
+  }
+
+  // The first of the trait's own predicates is the one that this impl makes true.
+  void checkTraitArguments() {
+    for (const ir::Predicate& written : program_.predicatesOf(trait_.generics).subspan(1))
+      require(written, text(trait_.name));
+  }
+
+  void checkAssociatedTypes() {
+    const bool mayBeMoveOnly =
+        program_.moveOnly.isMoveOnly(headerOf(program_.types, impl_.traitRef()), impl_.generics);
+    for (std::size_t i = 0; i < trait_.associatedTypes.size(); ++i) {
+      const ir::AssociatedType& member = program_.associatedTypes[trait_.associatedTypes[i]];
+      const ir::TypeId value = program_.types.normalise(impl_.associatedTypes[i]);
+      for (const ir::Predicate& written : member.bounds)
+        require(written, fmt::format("{}::{}", text(trait_.name), text(member.name)));
+      if (mayBeMoveOnly || !program_.moveOnly.isMoveOnly(value, impl_.generics)) continue;
+      diagnostics_
+          .report(Diag::InvalidAssociatedType, impl_.span, "`{}` cannot be the move-only type `{}`",
+                  text(member.name), ir::typeName(program_, value))
+          .note("generic code may copy the associated types of any type that it may copy");
     }
   }
 
  private:
   std::string_view text(Symbol name) const { return program_.symbols.text(name); }
-  std::string_view nameOf(ir::TraitId trait) const { return text(program_.traits[trait].name); }
   bool isStandard() const { return program_.modules[trait_.module].isStandard; }
+
+  // An associated type of a trait that does not hold is no second mistake.
+  bool fails(const ir::Predicate& bound) {
+    return solver_.prove(bound) == Proof::Fails &&
+           (!bound.associated || solver_.prove({ir::TraitRef(bound)}) != Proof::Fails);
+  }
+
+  void require(const ir::Predicate& written, std::string_view user) {
+    const ir::Predicate bound = substitute(program_.types, written, impl_.arguments);
+    if (fails(bound)) reportUnmet(diagnostics_, program_, solver_, bound, impl_.span, user);
+  }
 
   // The member's own type parameters with their bounds, as in `<T: Show>`. One that has the name of
   // a parameter of the impl is renamed, in `arguments` too.
   std::string ownGenerics(const ir::Function& function, std::span<ir::TypeId> arguments) const {
-    std::string out;
-    for (std::size_t i = function.trait ? 1 : impl_.generics.size(); i < arguments.size(); ++i) {
+    const std::size_t first = program_.inheritedCount(function);
+    const auto isIn = [](ir::Generics generics, Symbol name) {
+      return std::ranges::find(generics, name, &ir::TypeParameter::name) != generics.end();
+    };
+    for (std::size_t i = first; i < arguments.size(); ++i) {
       const ir::TypeParameter& parameter = function.generics[i];
-      const auto isIn = [](ir::Generics generics, Symbol name) {
-        return std::ranges::find(generics, name, &ir::TypeParameter::name) != generics.end();
-      };
       Symbol name = parameter.name;
       for (int number = 2;
            isIn(impl_.generics, name) || (name != parameter.name && isIn(function.generics, name));
@@ -73,12 +107,14 @@ class ConformanceChecker {
         name = program_.symbols.intern(fmt::format("{}{}", text(parameter.name), number));
       }
       arguments[i] = program_.types.parameter(i, name);
-      out += fmt::format("{}{}", out.empty() ? "<" : ", ", text(name));
-      std::string_view separator = ": ";
-      for (const ir::TraitId bound : parameter.bounds) {
-        out += fmt::format("{}{}", std::exchange(separator, " + "), nameOf(bound));
-      }
-      if (parameter.mayBeMoveOnly) out += fmt::format("{}?Copy", separator);
+    }
+    std::string out;
+    for (std::size_t i = first; i < arguments.size(); ++i) {
+      if (function.generics[i].isImplicit) continue;
+      std::string bounds = boundsText(program_, function.generics, i, arguments);
+      if (function.generics[i].mayBeMoveOnly) bounds += bounds.empty() ? "?Copy" : " + ?Copy";
+      out += fmt::format("{}{}{}{}", out.empty() ? "<" : ", ", ir::typeName(program_, arguments[i]),
+                         bounds.empty() ? "" : ": ", bounds);
     }
     return out.empty() ? out : out + '>';
   }
@@ -87,11 +123,15 @@ class ConformanceChecker {
   std::string signature(ir::FunctionId id) const {
     const ir::Function& function = program_.functions[id];
     SmallVector<ir::TypeId> arguments(program_.identityArguments(function.generics));
+    // The trait's parameters have no names in the impl, but `Self` has.
+    if (function.trait) std::ranges::copy(impl_.arguments.subspan(1), arguments.begin() + 1);
     std::string out = fmt::format("fn {}{}(", syntax::asIdentifier(text(function.name)),
                                   ownGenerics(function, arguments));
     const auto typeName = [&](ir::TypeId type) {
-      return ir::typeName(program_, program_.types.substitute(type, arguments));
+      return ir::typeName(program_, program_.types.substituteAsWritten(type, arguments));
     };
+    if (function.isConstant)
+      return fmt::format("const {}: {}", text(function.name), typeName(function.result));
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
       const auto [type, isLent] = function.parameters[i];
       const std::string_view passing = isLent ? "&mut " : "";
@@ -115,34 +155,71 @@ class ConformanceChecker {
     }
     Diagnostic& error = diagnostics_.report(
         Diag::MissingMember, impl_.span, "this impl of `{}` for `{}` is missing {}",
-        text(trait_.name), ir::typeName(program_, impl_.self), names);
+        boundName(program_, {impl_.traitRef()}), ir::typeName(program_, impl_.self), names);
     for (const ir::FunctionId member : missing) {
       if (!isStandard()) error.label(program_.functions[member].span, "required by the trait here");
       error.help("add `{}`", signature(member));
     }
   }
 
-  void reportSupertrait(ir::TraitId super, TraitSolver::Lack lack) {
+  void reportSupertrait(const ir::Predicate& bound) {
     const std::string self = ir::typeName(program_, impl_.self);
-    const std::string part = ir::typeName(program_, lack.type);
+    const std::string name = boundName(program_, bound);
     Diagnostic& error = diagnostics_.report(Diag::MissingSupertrait, impl_.span,
                                             "`{}` does not implement `{}`, which `{}` requires",
-                                            self, nameOf(super), text(trait_.name));
-    if (!isStandard()) error.label(trait_.span, "`{}` is a supertrait of this", nameOf(super));
-    if (program_.types.kind(lack.type) == ir::TypeKind::Parameter) {
-      error.help("add the bound `{}: {}` to this impl", part, nameOf(lack.trait));
-      return;
+                                            self, name, text(trait_.name));
+    if (!isStandard()) error.label(trait_.span, "`{}` is a supertrait of this", name);
+    const ir::Predicate lack = solver_.explain(bound);
+    const std::string part = ir::typeName(program_, lack.self());
+    if (ir::isAbstract(program_.types.kind(lack.self()))) {
+      error.help("add the bound `{}: {}` to this impl", part, boundName(program_, lack));
+    } else if (lack.associated) {
+      error.note("{}", describeLack(program_, lack));
+    } else {
+      if (lack != bound)
+        error.note("it would need `{}` to implement `{}`", part, boundName(program_, lack));
+      error.help("write `impl {} for {}`", name, self);
     }
-    if (lack.type != impl_.self) {
-      error.note("it would need `{}` to implement `{}`", part, nameOf(lack.trait));
-    }
-    error.help("write `impl {} for {}`", nameOf(super), self);
   }
 
-  // Says how the member differs from the trait's declaration, if it does.
-  std::optional<std::string> difference(const ir::Function& declared, const ir::Function& given) {
-    const std::size_t outer = impl_.generics.size();
-    if (given.generics.size() - outer != declared.generics.size() - 1) {
+  // The type arguments at which the two sides of a member are compared. They have the bounds of the
+  // impl and of the trait's declaration, which are all that a caller can be relied on to meet.
+  struct Sides {
+    ir::TypeList declared;
+    ir::TypeList given;
+  };
+  Sides sidesOf(const ir::Function& declared, const ir::Function& given) {
+    const bool addsBounds = declared.generics.data() != trait_.generics.data() ||
+                            given.generics.data() != impl_.generics.data();
+    ir::Generics generics = given.generics;
+    ir::EnvironmentId environment;
+    if (addsBounds && !generics.empty()) {
+      environment = program_.environments.add({program_.arena.copy(generics)});
+      for (ir::TypeParameter& each : program_.environments[environment].generics)
+        each.environment = environment;
+      generics = program_.environments[environment].generics;
+    }
+    const ir::TypeList identity = program_.identityArguments(generics);
+    SmallVector<ir::TypeId> arguments(program_.types.substitute(impl_.arguments, identity));
+    for (const ir::TypeId own : identity.subspan(impl_.generics.size())) arguments.add(own);
+    if (environment) {
+      std::vector<ir::Predicate> bounds;
+      for (const ir::Predicate& bound : program_.predicatesOf(impl_.generics))
+        bounds.push_back(substituteAsWritten(program_.types, bound, identity));
+      for (const ir::Predicate& bound : program_.predicatesOf(declared.generics).subspan(1))
+        bounds.push_back(substituteAsWritten(program_.types, bound, arguments));
+      program_.environments[environment].predicates = program_.arena.copy(bounds);
+    }
+    return {program_.types.list(arguments), identity};
+  }
+
+  // Each of these two says how the member differs from the trait's declaration, if it does.
+  std::optional<std::string> differenceInForm(const ir::Function& declared,
+                                              const ir::Function& given) const {
+    if (given.isConstant != declared.isConstant)
+      return given.isConstant ? "must be a function" : "must be a constant";
+    if (given.generics.size() - impl_.generics.size() !=
+        declared.generics.size() - trait_.generics.size()) {
       return "has a different number of type parameters";
     }
     if (given.hasReceiver != declared.hasReceiver) {
@@ -151,36 +228,38 @@ class ConformanceChecker {
     if (given.parameters.size() != declared.parameters.size()) {
       return "has a different number of parameters";
     }
-    SmallVector<ir::TypeId> arguments;
-    arguments.add(impl_.self);
-    for (const ir::TypeId own : program_.identityArguments(given.generics).subspan(outer)) {
-      arguments.add(own);
-    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> differenceInTypes(const ir::Function& declared,
+                                               const ir::Function& given, Sides sides) const {
+    const auto agree = [&](ir::TypeId wanted, ir::TypeId written) {
+      const ir::TypeId found = program_.types.substitute(written, sides.given);
+      return wanted == found || program_.types[wanted].hasError || program_.types[found].hasError;
+    };
     for (std::size_t i = 0; i < given.parameters.size(); ++i) {
       const auto [type, isLent] = declared.parameters[i];
-      const ir::TypeId wanted = program_.types.substitute(type, arguments);
+      const ir::TypeId wanted = program_.types.substitute(type, sides.declared);
       if (isLent == given.parameters[i].isLent && agree(wanted, given.parameters[i].type)) continue;
       const std::string_view passing = isLent ? "&mut " : "";
       if (i == 0 && given.hasReceiver) return fmt::format("must take `{}self`", passing);
       return fmt::format("must take `{}{}` as parameter {}", passing,
                          ir::typeName(program_, wanted), i + 1);
     }
-    const ir::TypeId wanted = program_.types.substitute(declared.result, arguments);
+    const ir::TypeId wanted = program_.types.substitute(declared.result, sides.declared);
     if (agree(wanted, given.result)) return std::nullopt;
-    return fmt::format("must return `{}`", ir::typeName(program_, wanted));
-  }
-
-  bool agree(ir::TypeId wanted, ir::TypeId found) const {
-    return wanted == found || program_.types[wanted].hasError || program_.types[found].hasError;
+    return fmt::format("must {} `{}`", given.isConstant ? "have the type" : "return",
+                       ir::typeName(program_, wanted));
   }
 
   void checkMember(ir::FunctionId declaredId, ir::FunctionId givenId) {
     const ir::Function& declared = program_.functions[declaredId];
     const ir::Function& given = program_.functions[givenId];
-    const std::optional<std::string> problem = difference(declared, given);
+    std::optional<std::string> problem = differenceInForm(declared, given);
     if (!problem) {
-      checkBounds(declared, given);
-      return;
+      const Sides sides = sidesOf(declared, given);
+      problem = differenceInTypes(declared, given, sides);
+      if (!problem) return checkBounds(given, sides.given);
     }
     Diagnostic& error = diagnostics_.report(Diag::MemberMismatch, given.span,
                                             "`{}` does not match the trait `{}`: it {}",
@@ -190,25 +269,26 @@ class ConformanceChecker {
         .note("this impl has `{}`", signature(givenId));
   }
 
-  void checkBounds(const ir::Function& declared, const ir::Function& given) {
-    const std::size_t outer = impl_.generics.size();
-    for (std::size_t i = 0; i < given.generics.size(); ++i) {
-      const auto allowed =
-          (i < outer ? impl_.generics[i] : declared.generics[i - outer + 1]).bounds;
-      const auto bounds = given.generics[i].bounds;
-      const auto extra = std::ranges::find_if(
-          bounds, [&](ir::TraitId bound) { return !listsTrait(allowed, bound); });
-      if (extra == bounds.end()) continue;
+  void checkBounds(const ir::Function& given, ir::TypeList arguments) {
+    HashSet<ir::TypeId> reported;
+    for (const ir::Predicate& written : program_.predicatesOf(given.generics)) {
+      const ir::Predicate bound = substitute(program_.types, written, arguments);
+      if (!fails(bound) || !reported.insert(bound.self()).second) continue;
+      const ir::Type self = program_.types[bound.self()];
+      const bool isOfImpl =
+          self.kind == ir::TypeKind::Parameter && self.index < impl_.generics.size();
       diagnostics_
           .report(Diag::StricterBound, given.span,
                   "`{}` requires `{}: {}`, which the trait `{}` does not", text(given.name),
-                  text(given.generics[i].name), nameOf(*extra), text(trait_.name))
+                  ir::typeName(program_, bound.self()), boundName(program_, bound),
+                  text(trait_.name))
           .note("a caller that knows only the trait could not meet this bound")
-          .help("move the bound to {}", i < outer ? "the impl" : "the trait's declaration");
+          .help("move the bound to {}", isOfImpl ? "the impl" : "the trait's declaration");
     }
   }
 
   ir::Program& program_;
+  TraitSolver& solver_;
   const ir::Impl& impl_;
   const ir::Trait& trait_;
   Diagnostics& diagnostics_;
@@ -219,9 +299,11 @@ class ConformanceChecker {
 
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
                       Diagnostics& diagnostics, const ParameterNames& names) {
-  ConformanceChecker checker(program, impl, diagnostics, names);
+  ConformanceChecker checker(program, solver, impl, diagnostics, names);
   checker.checkMembers();
-  checker.checkSupertraits(solver);
+  checker.checkSupertraits();
+  checker.checkTraitArguments();
+  checker.checkAssociatedTypes();
 }
 
 }  // namespace sprout::sema

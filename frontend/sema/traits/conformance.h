@@ -12,7 +12,7 @@ namespace sprout::sema {
 using ParameterNames = std::function<Symbol(ir::FunctionId, std::size_t position)>;
 
 // Checks that an impl gives what its trait asks for: the required members, each with the trait's
-// signature and no more bounds, and the supertraits.
+// signature and no more bounds, the supertraits, and the bounds on its arguments and types.
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
                       Diagnostics& diagnostics, const ParameterNames& names);
 

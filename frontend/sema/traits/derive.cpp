@@ -57,7 +57,7 @@ ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Fun
   std::vector<ir::TypeParameter> generics(impl.generics.begin(), impl.generics.end());
   std::vector<ir::TypeId> self{impl.self};
   for (const ir::TypeParameter& own : member.generics.subspan(1)) {
-    self.push_back(program.types.parameter(generics.size(), own.name));
+    self.push_back(program.types.parameter(generics.size(), own.name, own.environment));
     generics.push_back(own);
   }
   const auto parameters = program.arena.copy(member.parameters);
@@ -93,13 +93,14 @@ ir::ImplId declareDerivedImpl(ir::Program& program, ir::TraitId trait, ir::TypeI
   const ir::Generics generics =
       data != nullptr ? data->generics : tupleGenerics(program, type.arguments.size());
   const auto members = program.arena.list<ir::FunctionId>(declared.members.size());
-  const ir::ImplId id = program.impls.add(
-      {.span = home.span,
-       .module = home.module,
-       .trait = trait,
-       .generics = generics,
-       .self = program.types.withArguments(example, program.identityArguments(generics)),
-       .members = members});
+  const ir::TypeId self = program.types.withArguments(example, program.identityArguments(generics));
+  const ir::ImplId id = program.impls.add({.span = home.span,
+                                           .module = home.module,
+                                           .trait = trait,
+                                           .generics = generics,
+                                           .self = self,
+                                           .arguments = program.types.list({&self, 1}),
+                                           .members = members});
   for (std::size_t i = 0; i < members.size(); ++i) {
     const ir::Function& member = program.functions[declared.members[i]];
     if (writerOfMember(program, member.name) != nullptr) {

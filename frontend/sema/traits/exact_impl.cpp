@@ -6,8 +6,11 @@ ir::ImplId makeExactImpl(ir::Program& program, ir::KnownTrait trait, ir::TypeId 
                          const MemberWriter& write) {
   const ir::Trait& declared = program.traits[program.known(trait)];
   const auto members = program.arena.list<ir::FunctionId>(declared.members.size());
-  const ir::ImplId impl = program.impls.add(
-      {.module = declared.module, .trait = program.known(trait), .self = self, .members = members});
+  const ir::ImplId impl = program.impls.add({.module = declared.module,
+                                             .trait = program.known(trait),
+                                             .self = self,
+                                             .arguments = program.types.list({&self, 1}),
+                                             .members = members});
   for (std::size_t index = 0; index < members.size(); ++index) {
     ir::Function function = program.functions[declared.members[index]];
     function.kind = ir::FunctionKind::Derived;

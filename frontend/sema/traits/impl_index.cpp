@@ -1,5 +1,7 @@
 #include "frontend/sema/traits/impl_index.h"
 
+#include "frontend/ir/match_type.h"
+
 namespace sprout::sema {
 namespace {
 
@@ -9,7 +11,7 @@ constexpr std::uint64_t kAnyType = UINT64_MAX;
 constexpr std::size_t kMostIndexedParts = 64;
 
 std::uint64_t featureOf(const ir::Type& type, bool parametersVary) {
-  if (type.kind == ir::TypeKind::Variable || type.kind == ir::TypeKind::Error) return kAnyType;
+  if (ir::isUndetermined(type) || type.kind == ir::TypeKind::Error) return kAnyType;
   if (type.kind == ir::TypeKind::Parameter && parametersVary) return kAnyType;
   return static_cast<std::uint64_t>(type.kind) << 56 | type.arguments.size() << 32 | type.index;
 }

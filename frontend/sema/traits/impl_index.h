@@ -1,7 +1,7 @@
 #pragma once
 
 // Finds the few impls that may be for a type, among any number of them. Each is filed in a trie
-// under the parts of its self type, in the order in which they are written, where a type parameter
+// under the parts of its header, in the order in which they are written, where a type parameter
 // stands for anything. The answer may hold impls that do not fit, but it leaves out none that does.
 
 #include <cstdint>

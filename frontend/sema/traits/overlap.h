@@ -4,7 +4,7 @@
 
 namespace sprout::sema {
 
-// Whether some type fits the self types of two impls, each with type parameters of its own.
+// Whether some type fits the headers of two impls, each with type parameters of its own.
 bool selfTypesUnify(const ir::TypeTable& types, ir::TypeId first, ir::TypeId second);
 
 }  // namespace sprout::sema

@@ -1,220 +1,215 @@
+// Proofs. A requirement holds exactly if all that it leads to do. So requirements that lead to one
+// another share one answer, and the search settles them together, as Tarjan's algorithm finds
+// components. A circle holds if it goes through the parts of a derived type, and fails otherwise.
+
 #include "frontend/sema/traits/solver.h"
 
 #include <algorithm>
-#include <vector>
 
-#include "frontend/base/support/internal_error.h"
-#include "frontend/base/support/small_vector.h"
-#include "frontend/ir/match_type.h"
+#include "frontend/ir/predicates.h"
 #include "frontend/sema/traits/derive.h"
-#include "frontend/sema/traits/impl_index.h"
+#include "frontend/sema/traits/solver_engine.h"
 
 namespace sprout::sema {
+namespace {
+
+// Only a type with exponentially many distinct parts leads this far, and other limits refuse it.
+constexpr std::size_t kMaxProofDepth = 100'000;
+
+}  // namespace
 
 using ir::KnownTrait;
-using ir::TraitId;
+using ir::Predicate;
+using ir::TraitRef;
 using ir::TypeId;
 using ir::TypeKind;
 
-// A requirement holds exactly if all that it leads to do. So requirements that lead to one another
-// share one answer, and the search settles them together, as Tarjan's algorithm finds components.
-class TraitSolver::Engine {
- public:
-  struct Answer {
-    Proof proof = Proof::Holds;
-    Lack lack;  // If it fails.
-  };
+TraitSolver::Engine::Answer TraitSolver::Engine::solve(const Predicate& goal) {
+  if (depth_ == 0 && growth_ == 0) abandoned_ = false;
+  std::size_t earliest = kSettled;
+  return visit(goal, earliest);
+}
 
-  explicit Engine(ir::Program& program) : program_(program), index_(program.types) {}
-
-  void addImpl(ir::ImplId id) {
-    const ir::Impl& impl = program_.impls[id];
-    if (impl.self == ir::kError) return;
-    index_.add(impl.trait.index, impl.self, id);
-    if (!entries_.empty()) entries_ = {};
+// `earliest` is lowered to the first open requirement whose answer this one assumes.
+TraitSolver::Engine::Answer TraitSolver::Engine::visit(const Predicate& goal,
+                                                       std::size_t& earliest) {
+  if (abandoned_ || types_[headerOf(types_, goal)].hasError ||
+      goal.trait == program.known(KnownTrait::Destroy) ||
+      goal.trait == program.known(KnownTrait::Sized)) {
+    return {};
   }
-
-  Answer solve(TypeId type, TraitId trait, ir::Generics scope) {
-    scope_ = scope;
-    abandoned_ = false;
-    std::size_t earliest = kSettled;
-    return visit(type, trait, earliest);
+  if (goal.associated) return compare(goal);
+  if (ir::isUndetermined(types_[goal.self()])) return {Proof::Unknown};
+  const std::size_t position = open_.size();
+  const Entry opened{.position = position, .derivations = derivations_};
+  if (const auto found = entries_.find(goal); found != entries_.end()) {
+    const Entry entry = found->second;
+    earliest = std::min(earliest, entry.position);
+    return entry.derivations == derivations_ ? Answer{Proof::Fails, goal} : entry.answer;
   }
-
-  ir::ImplId implFor(TraitId trait, TypeId self) {
-    if (const Selection written = select(self, trait); written.impl) return written.impl;
-    const ir::Type type = program_.types[self];
-    const bool hasParts = type.kind == TypeKind::Data || type.kind == TypeKind::Tuple;
-    if (!(hasParts && isDerivable(program_, trait)) && !classHas(trait, type.kind)) {
-      internalError("`{}` has no impl of `{}`", ir::typeName(program_, self),
-                    program_.symbols.text(program_.traits[trait].name));
-    }
-    const std::size_t variety = type.kind == TypeKind::Data ? type.index : type.arguments.size();
-    ir::ImplId& impl = derived_[{trait, {type.kind, variety}}];
-    if (!impl) impl = declareDerivedImpl(program_, trait, self);
-    return impl;
-  }
-
- private:
-  static constexpr std::size_t kSettled = SIZE_MAX;
-  // Only a type with exponentially many distinct parts leads this far, and other limits refuse it.
-  static constexpr std::size_t kMaxDepth = 100'000;
-
-  // The scope is null for a type without parameters.
-  using Requirement = std::pair<std::pair<TypeId, TraitId>, const ir::TypeParameter*>;
-
-  struct Entry {
-    Answer answer;
-    std::size_t position = kSettled;  // In `open_`, while the answer is only assumed.
-  };
-
-  struct Selection {
-    ir::ImplId impl;
-    SmallVector<TypeId> arguments;
-    bool isUndecided = false;  // Some impl may yet fit, depending on inference.
-  };
-
-  // `earliest` is lowered to the first open requirement whose answer this one assumes.
-  Answer visit(TypeId type, TraitId trait, std::size_t& earliest) {
-    const ir::Type shape = program_.types[type];
-    if (shape.hasError || abandoned_ || isBoundInScope(shape, trait)) return {};
-    if (trait == program_.known(KnownTrait::Destroy)) return {};
-    if (shape.kind == TypeKind::Variable) return {Proof::Unknown};
-    const Requirement requirement{{type, trait}, shape.hasParameter ? scope_.data() : nullptr};
-    const std::size_t position = open_.size();
-    if (const auto [found, isNew] = entries_.try_emplace(requirement, Entry{.position = position});
-        !isNew) {
-      earliest = std::min(earliest, found->second.position);
-      return found->second.answer;
-    }
-    open_.push_back(requirement);
-    abandoned_ = ++depth_ > kMaxDepth;
-    std::size_t assumed = kSettled;
-    const Answer answer = expand(type, trait, assumed);
-    --depth_;
-    if (assumed < position) {
-      earliest = std::min(earliest, assumed);
-      return answer;
-    }
-    for (; open_.size() > position; open_.pop_back()) entries_[open_.back()] = {answer};
+  entries_.emplace(goal, opened);
+  open_.push_back(goal);
+  abandoned_ = ++depth_ > kMaxProofDepth;
+  std::size_t assumed = kSettled;
+  const Answer answer = expand(goal, assumed);
+  --depth_;
+  if (assumed < position) {
+    entries_[goal].derivations = kSettled;
+    earliest = std::min(earliest, assumed);
     return answer;
   }
-
-  Answer expand(TypeId type, TraitId trait, std::size_t& earliest) {
-    const ir::Type shape = program_.types[type];
-    if (classHas(trait, shape.kind)) return {};
-    Answer answer;
-    const auto require = [&](TypeId part, TraitId needed) {
-      if (answer.proof == Proof::Fails) return;
-      const Answer next = visit(part, needed, earliest);
-      if (next.proof != Proof::Holds) answer = next;
-    };
-    const Selection written = select(type, trait);
-    if (written.impl) {
-      const ir::Generics generics = program_.impls[written.impl].generics;
-      for (std::size_t i = 0; i < generics.size(); ++i) {
-        if (!written.arguments[i]) continue;
-        if (!generics[i].mayBeMoveOnly &&
-            program_.moveOnly.isMoveOnly(written.arguments[i], scope_)) {
-          return {Proof::Fails, {written.arguments[i], program_.known(KnownTrait::Copy)}};
-        }
-        for (const TraitId bound : generics[i].bounds) require(written.arguments[i], bound);
-      }
-      return answer;
-    }
-    if (written.isUndecided) return {Proof::Unknown};
-    if (!derives(type, trait)) return {Proof::Fails, {type, trait}};
-    const std::size_t variants =
-        shape.kind == TypeKind::Data ? program_.data[shape.data()].variants.size() : 1;
-    for (std::uint32_t variant = 0; variant < variants; ++variant) {
-      for (const TypeId part : program_.fieldTypes(type, variant)) require(part, trait);
-    }
-    return answer;
+  for (; open_.size() > position; open_.pop_back()) {
+    entries_[open_.back()] = {answer};
+    if (unfinishedEnvironments_ != 0) entries_.erase(open_.back());
   }
+  return answer;
+}
 
-  bool isBoundInScope(const ir::Type& type, TraitId trait) const {
-    if (type.kind != TypeKind::Parameter || type.index >= scope_.size()) return false;
-    const auto bounds = scope_[type.index].bounds;
-    return std::ranges::find(bounds, trait) != bounds.end();
+TraitSolver::Engine::Answer TraitSolver::Engine::expand(TraitRef goal, std::size_t& earliest) {
+  if (classHas(goal)) return {};
+  if (const ir::TypeMatch bound = matchBounds(goal); bound != ir::TypeMatch::No)
+    return {bound == ir::TypeMatch::Yes ? Proof::Holds : Proof::Unknown};
+  const Selection written = select(goal);
+  if (written.unmet) return {Proof::Fails, *written.unmet};
+  if (written.impl) return expandImpl(program.impls[written.impl], written.arguments, earliest);
+  if (written.isUndecided) return {Proof::Unknown};
+  return derives(goal) ? expandParts(goal, earliest) : Answer{Proof::Fails, {goal}};
+}
+
+TraitSolver::Engine::Answer TraitSolver::Engine::expandImpl(const ir::Impl& impl,
+                                                            ir::TypeList arguments,
+                                                            std::size_t& earliest) {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const ir::EnvironmentId environment = types_[arguments[i]].environment;
+    const ir::Generics scope =
+        environment ? program.environments[environment].generics : ir::Generics();
+    if (!impl.generics[i].mayBeMoveOnly && program.moveOnly.isMoveOnly(arguments[i], scope))
+      return {Proof::Fails, predicateOn(types_, arguments[i], program.known(KnownTrait::Copy))};
   }
-
-  bool classHas(TraitId trait, TypeKind kind) {
-    return ir::isNumber(kind) &&
-           (trait == program_.known(KnownTrait::Number) ||
-            trait == program_.known(ir::isFloat(kind) ? KnownTrait::Float : KnownTrait::Integer) ||
-            (ir::isSigned(kind) && trait == program_.known(KnownTrait::Signed)));
+  Answer answer;
+  for (const Predicate& bound : program.predicatesOf(impl.generics)) {
+    const bool mayGrow = std::ranges::any_of(
+        bound.arguments, [&](TypeId type) { return types_.kind(type) != TypeKind::Parameter; });
+    if (mayGrow && !descend(impl.span)) return {};
+    include(answer, substitute(types_, bound, arguments), earliest);
+    if (mayGrow) --growth_;
   }
+  return answer;
+}
 
-  // Bounds never choose among impls, except among the library's for whole classes of numbers.
-  bool isOutsideClass(TypeId type, const ir::Impl& impl) {
-    const ir::Type self = program_.types[impl.self];
-    if (self.kind != TypeKind::Parameter) return false;
-    const ir::Type shape = program_.types[type];
-    return std::ranges::any_of(impl.generics[self.index].bounds, [&](TraitId bound) {
-      const bool isClass = classHas(bound, TypeKind::I64) || classHas(bound, TypeKind::F64);
-      return isClass && !classHas(bound, shape.kind) && !isBoundInScope(shape, bound);
-    });
+TraitSolver::Engine::Answer TraitSolver::Engine::expandParts(TraitRef goal, std::size_t& earliest) {
+  const ir::Type shape = types_[goal.self()];
+  const ir::Data* data = shape.kind == TypeKind::Data ? &program.data[shape.data()] : nullptr;
+  // The fields of a type with bounds may be associated types, which can be ever larger.
+  const bool mayGrow = data != nullptr && !program.predicatesOf(data->generics).empty();
+  if (mayGrow && !descend(data->span)) return {};
+  ++derivations_;
+  Answer answer;
+  for (std::uint32_t variant = 0; variant < (data != nullptr ? data->variants.size() : 1);
+       ++variant) {
+    for (const TypeId part : program.fieldTypes(goal.self(), variant))
+      include(answer, predicateOn(types_, part, goal.trait), earliest);
   }
+  --derivations_;
+  if (mayGrow) --growth_;
+  return answer;
+}
 
-  Selection select(TypeId type, TraitId trait) {
-    bool isUndecided = false;
-    for (const ir::ImplId id : index_.mayMatch(trait.index, type)) {
-      const ir::Impl& impl = program_.impls[id];
-      if (isOutsideClass(type, impl)) continue;
-      Selection selection{.impl = id};
-      for (std::size_t i = 0; i < impl.generics.size(); ++i) selection.arguments.add({});
-      const ir::TypeMatch match =
-          ir::matchType(program_.types, impl.self, type, selection.arguments);
-      if (match == ir::TypeMatch::Yes) return selection;
-      isUndecided |= match == ir::TypeMatch::Maybe;
-    }
-    return {.isUndecided = isUndecided};
+void TraitSolver::Engine::include(Answer& answer, const Predicate& goal, std::size_t& earliest) {
+  if (answer.proof == Proof::Fails) return;
+  const Answer next = visit(goal, earliest);
+  if (next.proof != Proof::Holds) answer = next;
+}
+
+TraitSolver::Engine::Answer TraitSolver::Engine::compare(const Predicate& goal) {
+  const TypeId found = normalise(types_.projection(goal.associated, goal.arguments));
+  switch (ir::compareTypes(types_, goal.value, found)) {
+    case ir::TypeMatch::Yes: return {};
+    case ir::TypeMatch::Maybe: return {Proof::Unknown};
+    case ir::TypeMatch::No: break;
   }
+  return {Proof::Fails, goal};
+}
 
-  // Whether a type without a written impl has the trait if its parts do.
-  bool derives(TypeId type, TraitId trait) {
-    if (!isDerivable(program_, trait) || program_.moveOnly.isMoveOnly(type, scope_)) return false;
-    const ir::Type shape = program_.types[type];
-    if (shape.kind != TypeKind::Data) return shape.kind == TypeKind::Tuple;
-    const ir::Data& data = program_.data[shape.data()];
-    const auto isHidden = [](const ir::FieldDefinition& field) { return bool(field.visibleIn); };
-    if (!data.isEnum && program_.modules[data.module].isStandard &&
-        std::ranges::any_of(data.variants.front().fields, isHidden)) {
-      return false;
-    }
-    const bool followsEq =
-        trait == program_.known(KnownTrait::Ord) || trait == program_.known(KnownTrait::Hash);
-    return !followsEq || !select(type, program_.known(KnownTrait::Eq)).impl;
+ir::TypeMatch TraitSolver::Engine::matchBounds(TraitRef goal) {
+  const TypeId header = headerOf(types_, goal);
+  ir::TypeMatch best = ir::TypeMatch::No;
+  forEachBound(types_[header].environment, goal.self(), goal.trait, [&](TraitRef bound) {
+    best = std::max(best, ir::compareTypes(types_, headerOf(types_, bound), header));
+  });
+  return best;
+}
+
+// Whether a type without a written impl has the trait if its parts do.
+bool TraitSolver::Engine::derives(TraitRef goal) {
+  const ir::Type shape = types_[goal.self()];
+  const ir::Generics scope =
+      shape.environment ? program.environments[shape.environment].generics : ir::Generics();
+  if (!isDerivable(program, goal.trait) || program.moveOnly.isMoveOnly(goal.self(), scope))
+    return false;
+  if (shape.kind != TypeKind::Data) return shape.kind == TypeKind::Tuple;
+  const ir::Data& data = program.data[shape.data()];
+  const auto isHidden = [](const ir::FieldDefinition& field) { return bool(field.visibleIn); };
+  if (!data.isEnum && program.modules[data.module].isStandard &&
+      std::ranges::any_of(data.variants.front().fields, isHidden)) {
+    return false;
   }
+  const bool followsEq =
+      goal.trait == program.known(KnownTrait::Ord) || goal.trait == program.known(KnownTrait::Hash);
+  return !followsEq || !select({program.known(KnownTrait::Eq), goal.arguments}).impl;
+}
 
-  ir::Program& program_;
-  ImplIndex index_;
-  HashMap<Requirement, Entry> entries_;
-  HashMap<std::pair<TraitId, std::pair<TypeKind, std::size_t>>, ir::ImplId> derived_;
+bool TraitSolver::Engine::descend(Span cause) {
+  if (abandoned_) return false;
+  if (growth_ < kMaxTraitDepth) {
+    ++growth_;
+    return true;
+  }
+  abandoned_ = true;
+  if (reportedLimits_.insert(cause.begin).second) {
+    diagnostics_
+        .report(Diag::TraitDepthLimit, cause,
+                "trait depth limit exceeded: this leads on without end")
+        .note("bounds and associated types may lead to further ones {} levels deep",
+              kMaxTraitDepth);
+  }
+  return false;
+}
 
-  ir::Generics scope_;
-  std::vector<Requirement> open_;
-  std::size_t depth_ = 0;
-  bool abandoned_ = false;
-};
-
-TraitSolver::TraitSolver(ir::Program& program) : engine_(std::make_unique<Engine>(program)) {}
+TraitSolver::TraitSolver(ir::Program& program, Diagnostics& diagnostics)
+    : engine_(std::make_unique<Engine>(program, diagnostics)) {
+  program.types.setNormaliser([this](TypeId type) { return engine_->normalise(type); });
+}
 
 TraitSolver::~TraitSolver() = default;
 
 void TraitSolver::addImpl(ir::ImplId impl) { engine_->addImpl(impl); }
 
-Proof TraitSolver::prove(TypeId type, TraitId trait, ir::Generics scope) {
-  return engine_->solve(type, trait, scope).proof;
+Proof TraitSolver::prove(const Predicate& goal) { return engine_->solve(goal).proof; }
+
+Proof TraitSolver::prove(TypeId type, ir::TraitId trait) {
+  return prove(predicateOn(engine_->program.types, type, trait));
 }
 
-TraitSolver::Lack TraitSolver::explain(TypeId type, TraitId trait, ir::Generics scope) {
-  const Engine::Answer answer = engine_->solve(type, trait, scope);
-  return answer.proof == Proof::Fails ? answer.lack : Lack{type, trait};
+Predicate TraitSolver::explain(const Predicate& goal) {
+  const Engine::Answer answer = engine_->solve(goal);
+  return answer.proof == Proof::Fails ? answer.lack : goal;
 }
 
-ir::ImplId TraitSolver::implFor(TraitId trait, TypeId self) {
-  return engine_->implFor(trait, self);
+ir::ImplChoice TraitSolver::implFor(TraitRef trait) { return engine_->implFor(trait); }
+
+std::vector<TraitRef> TraitSolver::boundsInForce(ir::EnvironmentId environment, TypeId self) {
+  std::vector<TraitRef> bounds;
+  engine_->forEachBound(environment, self, {}, [&](TraitRef bound) {
+    if (std::ranges::find(bounds, bound) == bounds.end()) bounds.push_back(bound);
+  });
+  return bounds;
+}
+
+const ImplIndex& TraitSolver::impls() const { return engine_->index; }
+
+bool TraitSolver::hasMixedImpl(ir::TraitId trait) const {
+  return engine_->traitsWithMixedImpls.contains(trait);
 }
 
 }  // namespace sprout::sema

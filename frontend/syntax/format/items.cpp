@@ -37,26 +37,35 @@ Doc Styler::fields(const Fields& fields, std::size_t flatWidth) {
                 node(fields.list[index].type)};
       },
       named&& flatWidth == 0 ? Blanks::Keep : Blanks::Drop);
-  return named ? Doc{Doc::space(), list.layOut({flatWidth})} : list.layOut({kArgumentsWidth});
+  return list.layOut({named ? flatWidth : kArgumentsWidth});
 }
 
 Doc Styler::typeParameters(const Generics& generics) {
   if (!at("<")) return {};
   return readList([&](std::size_t index) -> Doc {
-           return {token(), bounds(generics.parameters[index].bounds)};
+           const TypeParameter& parameter = generics.parameters[index];
+           return {token(), bounds(parameter.bounds), assignedType(parameter.defaultType)};
          })
       .layOut();
 }
 
 // From the colon, if there is one.
 Doc Styler::bounds(std::span<const Bound> bounds) {
-  if (!at(":")) return {};
-  Doc doc = token();
+  return at(":") ? Doc{token(), boundList(bounds)} : Doc();
+}
+
+Doc Styler::boundList(std::span<const Bound> bounds) {
+  Doc doc;
   for (const Bound& bound : bounds) {
     doc += {Doc::space(), bound.relaxed ? token() : Doc(), path(bound.trait)};
     if (at("+")) doc += {Doc::space(), token()};
   }
   return doc;
+}
+
+// From the `=`, if there is a type.
+Doc Styler::assignedType(const Type* type) {
+  return type != nullptr ? Doc{spaced(), node(type)} : Doc();
 }
 
 // With the space or the line end before a `{` that follows.
@@ -85,38 +94,46 @@ Doc Styler::style(const FunctionItem& function) {
 }
 
 Doc Styler::style(const StructItem& definition) {
-  return {word(), token(), typeParameters(definition.generics), fields(definition.fields, 0),
-          definition.fields.shape == FieldShape::Named ? Doc() : token()};
+  const Doc name{word(), token(), typeParameters(definition.generics)};
+  if (definition.fields.shape == FieldShape::Named)
+    return {name, whereClause(definition.generics), fields(definition.fields, 0)};
+  return {name, fields(definition.fields, 0), whereClause(definition.generics), token()};
 }
 
 Doc Styler::style(const EnumItem& definition) {
   const auto variant = [&](std::size_t index) -> Doc {
     const Variant& written = definition.variants[index];
-    const Doc head{token(), fields(written.fields, kVariantFieldsWidth)};
+    const Doc head{token(), at("{") ? Doc::space() : Doc(),
+                   fields(written.fields, kVariantFieldsWidth)};
     if (written.number == nullptr) return head;
     return {head, Doc::space(), token(), rightSide(written.number->as<ConstItem>()->body->value)};
   };
-  return {word(), token(), typeParameters(definition.generics), Doc::space(),
+  return {word(), token(), typeParameters(definition.generics), whereClause(definition.generics),
           readList(variant, Blanks::Keep).layOut({.flatWidth = 0})};
 }
 
 Doc Styler::style(const AliasItem& alias) {
-  return {word(), token(), typeParameters(alias.generics), spaced(), node(alias.type), token()};
-}
-
-Doc Styler::style(const ConstItem& constant) {
   return {word(),
           token(),
-          word(),
-          node(constant.type),
-          Doc::space(),
-          token(),
-          rightSide(constant.body->value),
+          typeParameters(alias.generics),
+          bounds(alias.bounds),
+          assignedType(alias.type),
           token()};
 }
 
+Doc Styler::style(const ConstItem& constant) {
+  const Doc head{word(), token(), word(), node(constant.type)};
+  if (constant.body == nullptr) return {head, token()};
+  return {head, Doc::space(), token(), rightSide(constant.body->value), token()};
+}
+
 Doc Styler::style(const TraitItem& trait) {
-  return {word(), token(), bounds(trait.supertraits), Doc::space(), members(trait.members)};
+  return {word(),
+          token(),
+          typeParameters(trait.generics),
+          bounds(trait.supertraits),
+          whereClause(trait.generics),
+          members(trait.members)};
 }
 
 Doc Styler::style(const ImplItem& impl) {

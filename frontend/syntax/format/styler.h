@@ -94,6 +94,8 @@ class Styler : TokenReader {
   Doc fields(const Fields& fields, std::size_t flatWidth);
   Doc typeParameters(const Generics& generics);
   Doc bounds(std::span<const Bound> bounds);
+  Doc boundList(std::span<const Bound> bounds);
+  Doc assignedType(const Type* type);
   Doc whereClause(const Generics& generics);
   Doc useTree(const UseTree& tree);
   Doc style(const ErrorItem&) { return {}; }
@@ -110,11 +112,12 @@ class Styler : TokenReader {
 
   // types_and_patterns.cpp
   Doc path(const Path& path);
-  Doc typeArguments(TypeList arguments);
+  Doc typeArguments(TypeList arguments, std::span<const TypeBinding> bindings = {});
   Doc parameter(const Parameter& parameter);
   Doc result(const Type* type);
   Doc pattern(const Pattern* pattern);
   Doc style(ErrorType) { return {}; }
+  Doc style(const ImplTraitType& type) { return {token(), boundList(type.bounds)}; }
   Doc style(InferType) { return token(); }
   Doc style(NeverType) { return token(); }
   Doc style(const PathType& type) { return path(type.path); }

@@ -14,16 +14,20 @@ Doc Styler::path(const Path& path) {
   }
   for (const PathSegment& segment : path.segments) {
     if (&segment != path.segments.data()) doc += token();
-    doc += {token(), typeArguments(segment.arguments)};
+    doc += {token(), typeArguments(segment.arguments, segment.bindings)};
   }
   return doc;
 }
 
-Doc Styler::typeArguments(TypeList arguments) {
+Doc Styler::typeArguments(TypeList arguments, std::span<const TypeBinding> bindings) {
   const std::size_t opener = at("::") ? 1 : 0;
   const bool writtenEmpty = peek(opener) == "<" && peek(opener + 1).starts_with('>');
-  if (arguments.empty() && !writtenEmpty) return {};
-  return {at("::") ? token() : Doc(), readNodes(arguments).layOut()};
+  if (arguments.empty() && bindings.empty() && !writtenEmpty) return {};
+  const auto argument = [&](std::size_t index) -> Doc {
+    if (index < arguments.size()) return node(arguments[index]);
+    return {token(), assignedType(bindings[index - arguments.size()].type)};
+  };
+  return {at("::") ? token() : Doc(), readList(argument).layOut()};
 }
 
 Doc Styler::parameter(const Parameter& parameter) {

@@ -38,7 +38,9 @@ void Parser::parseSignature(Container container, FunctionItem& function) {
   function.generics.parameters = parseTypeParameters();
   expect(Tok::OpenParen);
   function.receiver = parseReceiver();
+  implTraits_.clear();
   function.parameters = parseListLeniently(Tok::CloseParen, [&] { return parseParameter(); });
+  function.generics.implTraits = arena().copy(implTraits_);
   function.result = parseResultType();
   function.generics.predicates = parseWhere();
   if (at(Tok::OpenBrace, Tok::DeferredBlock, Tok::Semicolon)) return;
@@ -115,13 +117,14 @@ void Parser::parseParameterType(Parameter& parameter) {
   }
 }
 
-ConstItem Parser::parseConst(Name& name) {
+ConstItem Parser::parseConst(Container container, Name& name) {
   const Token& start = advance();
   if (start.kind != Tok::Const) eat(Tok::Mut);  // Rust's `static mut`.
   name = at(Tok::Underscore) ? takeName() : expectName();
   if (!eat(Tok::Colon)) fail("`:` and the constant's type");
   const std::size_t lossesBefore = losses();
   const Type* type = parseType();
+  if (container == Container::Trait && eat(Tok::Semicolon)) return {name, type, nullptr};
   expect(Tok::Equal);
   body_.value = parseExpr();
   body_.span = body_.value->span;
@@ -156,7 +159,7 @@ void Parser::parseBodyBlock() {
   body_.hasErrors |= losses() != lossesBefore || previous().damaged;
 }
 
-std::span<const TypeParameter> Parser::parseTypeParameters() {
+std::span<const TypeParameter> Parser::parseTypeParameters(Defaults defaults) {
   if (!eat(Tok::Less)) return {};
   auto parameters = list<TypeParameter>();
   while (!eatMark('>')) {
@@ -168,13 +171,21 @@ std::span<const TypeParameter> Parser::parseTypeParameters() {
     const bool isLifetime = skipLifetime();
     TypeParameter parameter{isLifetime ? Name{} : expectName()};
     if (eat(Tok::Colon)) parameter.bounds = parseBounds();
+    if (eat(Tok::Equal)) {
+      const Type* type = parseType();
+      if (defaults == Defaults::Allowed) {
+        parameter.defaultType = type;
+      } else {
+        report(Diag::UnsupportedSyntax, type->span, "only a trait's parameter can have a default");
+      }
+    }
     if (!isLifetime) parameters.add(parameter);
     if (!eat(Tok::Comma) && !atMark('>')) fail("`,` or `>`");
   }
   return parameters.finish();
 }
 
-// Those of a struct, an enum or an alias.
+// Those of an alias.
 Generics Parser::parseUnboundedGenerics() {
   const std::span<TypeParameter> parameters = arena().copy(parseTypeParameters());
   Span bound;
@@ -185,7 +196,7 @@ Generics Parser::parseUnboundedGenerics() {
   if (!bound && at(Tok::Where)) bound = current().span;
   parseWhere();
   if (bound) {
-    report(Diag::UnsupportedSyntax, bound, "the parameters of a type have no bounds")
+    report(Diag::UnsupportedSyntax, bound, "the parameters of an alias have no bounds")
         .help("put the bound on the functions and `impl`s that need it");
   }
   return {parameters};

@@ -41,7 +41,6 @@ enum class RustHabit : std::uint8_t {
   PointerType,
   Lifetime,
   Dyn,
-  ImplTrait,
   ClosureTrait,
   SizedArray,
   RefBinding,
@@ -131,6 +130,7 @@ class Parser : Cursor {
   Fields parseFields(FieldOwner owner);
   Field parseField(FieldShape shape, FieldOwner owner);
   AliasItem parseAlias(Name& name);
+  AliasItem parseAssociatedType(Container container, Name& name);
   ItemNode parseTrait(Name& name);
   ImplItem parseImpl();
   ModuleItem parseModule(Name& name);
@@ -144,10 +144,11 @@ class Parser : Cursor {
   Receiver parseReceiver();
   Parameter parseParameter();
   void parseParameterType(Parameter& parameter);
-  ConstItem parseConst(Name& name);
+  ConstItem parseConst(Container container, Name& name);
   const Item* parseVariantNumber(Name variant);
   void parseBodyBlock();
-  std::span<const TypeParameter> parseTypeParameters();
+  enum class Defaults : std::uint8_t { Allowed, Forbidden };
+  std::span<const TypeParameter> parseTypeParameters(Defaults defaults = Defaults::Forbidden);
   Generics parseUnboundedGenerics();
   std::span<const WherePredicate> parseWhere();
   std::span<const Bound> parseBounds();
@@ -159,11 +160,13 @@ class Parser : Cursor {
   const Type* parseArrayType();
   const Type* parseFunctionType();
   const Type* parseReferenceType();
+  const Type* parseImplTraitType();
   const Type* parseTraitType();
   bool atPath() const;
   Path parsePath(PathStyle style);
   PathSegment parseSegment();
-  TypeList parseTypeArguments();
+  // Bindings are allowed only if there is somewhere to put them.
+  TypeList parseTypeArguments(std::span<const TypeBinding>* bindings = nullptr);
   Path pathOf(PathSegment segment);
 
   // patterns.cpp
@@ -306,9 +309,10 @@ class Parser : Cursor {
 
   Stacks<const Type*, const Pattern*, const Expr*, const Item*, Stmt, PathSegment, Parameter,
          FieldPattern, FieldInit, MatchArm, Attribute, Bound, TypeParameter, WherePredicate, Field,
-         Variant, UseTree>
+         TypeBinding, Variant, UseTree>
       stacks_;
-  Body body_;  // The one being parsed.
+  Body body_;                            // The one being parsed.
+  std::vector<const Type*> implTraits_;  // Those since the last signature began.
   std::size_t typeDepth_ = 0;
   std::size_t patternDepth_ = 0;
   bool moveIsVariable_ = false;  // Then `move || …` is not Rust's closure.

@@ -80,7 +80,7 @@ Parser::ItemNode Parser::parseItemNode(Container container, Name& name) {
     case Tok::Struct: return parseStruct(name);
     case Tok::Enum: return parseEnum(name);
     case Tok::Type: return parseAlias(name);
-    case Tok::Const: return parseConst(name);
+    case Tok::Const: return parseConst(container, name);
     case Tok::Trait: return parseTrait(name);
     case Tok::Impl: return parseImpl();
     case Tok::Mod: return parseModule(name);
@@ -97,30 +97,18 @@ Parser::ItemNode Parser::parseItemNode(Container container, Name& name) {
 
 Parser::ItemNode Parser::parseMemberNode(Container container, Name& name) {
   if (at(Tok::Fn)) return parseFunction(container, name);
-  if (at(Tok::Const) && container == Container::Impl) {
-    if (kindAhead(1) == Tok::Underscore)
-      warn(current().span, "a constant in an `impl` needs a name");
-    return parseConst(name);
-  }
   if (!at(Tok::Const, Tok::Type) || container == Container::Extern) {
     return parseUnknownItem(container, name);
   }
-  const Token& keyword = advance();
-  name = expectName();
-  if (keyword.kind == Tok::Const) {
-    report(Diag::UnsupportedSyntax, spanFrom(keyword.span), "a trait has no constants")
-        .help("declare a function without `self` instead");
-  } else {
-    report(Diag::UnsupportedSyntax, spanFrom(keyword.span), "there are no associated types")
-        .help("write the type itself in the signatures, or make the methods generic");
-  }
-  abandon();
+  if (at(Tok::Type)) return parseAssociatedType(container, name);
+  if (kindAhead(1) == Tok::Underscore) warn(current().span, "a constant in an `impl` needs a name");
+  return parseConst(container, name);
 }
 
 Parser::ItemNode Parser::parseUnknownItem(Container container, Name& name) {
   if (atWord("static") && atRustItem()) {
     reportHabit(RustHabit::Static, current().span);
-    return parseConst(name);
+    return parseConst(container, name);
   }
   if (atWord("macro_rules") && atRustItem()) {
     reportHabit(RustHabit::MacroRules, current().span);
@@ -199,11 +187,13 @@ StructItem Parser::parseStruct(Name& name) {
   advance();
   name = expectName();
   const std::size_t lossesBefore = losses();
-  const Generics generics = parseUnboundedGenerics();
+  Generics generics{parseTypeParameters(), parseWhere()};
+  if (!generics.predicates.empty() && at(Tok::OpenParen)) fail("`{` or `;`");
   if (!at(Tok::OpenBrace, Tok::OpenParen, Tok::Semicolon) && !current().startsLine) {
     fail("`{`, `(` or `;`");
   }
   const Fields fields = parseFields(FieldOwner::Struct);
+  if (fields.shape == FieldShape::Tuple) generics.predicates = parseWhere();
   if (fields.shape != FieldShape::Named) expectSemicolon();
   return {name, generics, fields, losses() != lossesBefore};
 }
@@ -212,7 +202,7 @@ EnumItem Parser::parseEnum(Name& name) {
   advance();
   name = expectName();
   const std::size_t lossesBefore = losses();
-  const Generics generics = parseUnboundedGenerics();
+  const Generics generics{parseTypeParameters(), parseWhere()};
   expect(Tok::OpenBrace);
   const auto variants = parseListLeniently(Tok::CloseBrace, [&] {
     const Span doc = takeDoc();
@@ -261,16 +251,32 @@ AliasItem Parser::parseAlias(Name& name) {
   return {name, generics, type};
 }
 
-Parser::ItemNode Parser::parseTrait(Name& name) {
+AliasItem Parser::parseAssociatedType(Container container, Name& name) {
   advance();
   name = expectName();
   if (at(Tok::Less)) {
-    report(Diag::UnsupportedSyntax, current().span, "a trait has no type parameters")
-        .help("make its methods generic, or use `Self`");
+    report(Diag::UnsupportedSyntax, current().span, "an associated type has no type parameters")
+        .help("give them to the trait");
     abandon();
   }
-  const auto supertraits = eat(Tok::Colon) ? parseBounds() : std::span<const Bound>();
-  return TraitItem{name, supertraits, parseMembers(Container::Trait)};
+  AliasItem member{.name = name};
+  if (container == Container::Trait && eat(Tok::Colon)) member.bounds = parseBounds();
+  if (container == Container::Impl || at(Tok::Equal)) {
+    expect(Tok::Equal);
+    member.type = parseType();
+  }
+  expectSemicolon();
+  return member;
+}
+
+Parser::ItemNode Parser::parseTrait(Name& name) {
+  advance();
+  name = expectName();
+  TraitItem trait{name, {parseTypeParameters(Defaults::Allowed)}};
+  if (eat(Tok::Colon)) trait.supertraits = parseBounds();
+  trait.generics.predicates = parseWhere();
+  trait.members = parseMembers(Container::Trait);
+  return trait;
 }
 
 ImplItem Parser::parseImpl() {

@@ -35,9 +35,6 @@ HabitWording wordingOf(RustHabit habit) {
     case Dyn:
       return {"there is no `dyn`: use an enum, or a type parameter with a bound",
               "a struct of `fn` values can also stand for several types at run time"};
-    case ImplTrait:
-      return {"there is no `impl Trait` type: write the type, or a type parameter with a bound",
-              "for example, `fn print<T: Show>(value: T)`"};
     case ClosureTrait:
       return {"there are no `Fn` traits: write the type `fn(A) -> R`",
               "that type holds any function or closure with its signature"};

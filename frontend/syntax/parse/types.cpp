@@ -15,7 +15,7 @@ const Type* Parser::parseType() {
     case Tok::Amp:
     case Tok::AmpAmp:
     case Tok::Star: return parseReferenceType();
-    case Tok::Impl: return parseTraitType();
+    case Tok::Impl: return parseImplTraitType();
     case Tok::Bang:
       report(Diag::MisplacedType, first, "`!` can be written only as a return type");
       advance();
@@ -92,18 +92,27 @@ const Type* Parser::parseReferenceType() {
     reportHabit(RustHabit::StrType, span).suggest("write `String`", span, "String");
     return makeType(span, ErrorType{});
   }
-  if (!at(Tok::Impl) && !atWord("dyn")) reportNeedless(RustHabit::ReferenceType, mark.span);
+  if (!atWord("dyn")) reportNeedless(RustHabit::ReferenceType, mark.span);
   return parseType();
 }
 
-// Rust's `dyn Trait` and `impl Trait`.
+const Type* Parser::parseImplTraitType() {
+  const std::string_view name = kindAhead(1) == Tok::Identifier ? textOf((&current())[1].span) : "";
+  if (name == "Fn" || name == "FnMut" || name == "FnOnce") return parseTraitType();
+  const Span first = advance().span;
+  if (!atPath()) fail("a trait");
+  const Type* type = makeType(first, ImplTraitType{parseBounds()});
+  return implTraits_.emplace_back(type);
+}
+
+// Rust's `dyn Trait` and `impl Fn(A) -> R`.
 const Type* Parser::parseTraitType() {
   const Token& keyword = advance();
   if (atWord("Fn") || atWord("FnMut") || atWord("FnOnce")) {
     reportHabit(RustHabit::ClosureTrait, keyword.span.to(current().span));
     parseFunctionType();
   } else {
-    reportHabit(keyword.kind == Tok::Impl ? RustHabit::ImplTrait : RustHabit::Dyn, keyword.span);
+    reportHabit(RustHabit::Dyn, keyword.span);
     parsePath(PathStyle::Type);
   }
   if (eat(Tok::Plus)) parseBounds();
@@ -139,7 +148,8 @@ Path Parser::parsePath(PathStyle style) {
         at(Tok::ColonColon) && (kindAhead(1) == Tok::Less || kindAhead(1) == Tok::LessLess);
     if (turbofish) advance();
     if (turbofish || (style == PathStyle::Type && at(Tok::Less, Tok::LessLess))) {
-      segment.arguments = parseTypeArguments();
+      segment.arguments =
+          parseTypeArguments(style == PathStyle::Type ? &segment.bindings : nullptr);
     }
     segments.add(segment);
   } while (eat(Tok::ColonColon));
@@ -156,17 +166,29 @@ PathSegment Parser::parseSegment() {
   }
 }
 
-TypeList Parser::parseTypeArguments() {
+TypeList Parser::parseTypeArguments(std::span<const TypeBinding>* bindings) {
   if (!eatMark('<')) fail("`<`");
   auto arguments = list<const Type*>();
+  auto named = list<TypeBinding>();
+  bool hasNamed = false;
   while (!eatMark('>')) {
-    if (!skipLifetime()) arguments.add(parseType());
-    if (at(Tok::Equal)) {
-      report(Diag::UnsupportedSyntax, previous().span, "there are no associated types");
+    if (bindings != nullptr && at(Tok::Identifier) && kindAhead(1) == Tok::Equal) {
+      const Name name = takeName();
+      advance();
+      named.add({name, parseType()});
+      hasNamed = true;
+    } else if (bindings != nullptr && at(Tok::Identifier) && kindAhead(1) == Tok::Colon) {
+      report(Diag::UnsupportedSyntax, current().span, "an associated type takes no bound here")
+          .help("write `where T::{}: …`", textOf(current().span));
       abandon();
+    } else if (hasNamed) {
+      fail("`Name = Type`, which follows all type arguments");
+    } else if (!skipLifetime()) {
+      arguments.add(parseType());
     }
     if (!eat(Tok::Comma) && !atMark('>')) fail("`,` or `>`");
   }
+  if (hasNamed) *bindings = named.finish();
   return arguments.finish();
 }
 

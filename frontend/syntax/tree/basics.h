@@ -37,10 +37,17 @@ struct Name {
 
 enum class SegmentKind : std::uint8_t { Name, SelfValue, SelfType, Crate, Super };
 
+// `Item = T`, after the type arguments of a trait.
+struct TypeBinding {
+  Name name;
+  const Type* type;
+};
+
 struct PathSegment {
   SegmentKind kind = SegmentKind::Name;
   Name name;           // The keywords have their text as a symbol too.
   TypeList arguments;  // `<A, B>` or `::<A, B>`; empty if not written.
+  std::span<const TypeBinding> bindings;
 };
 
 struct Path;
@@ -61,6 +68,12 @@ struct Path {
     const bool lone = qualified == nullptr && segments.size() == 1;
     return lone && segments[0].arguments.empty() ? segments.data() : nullptr;
   }
+};
+
+// `Trait`, or `?Copy` if relaxed.
+struct Bound {
+  Path trait;
+  bool relaxed;
 };
 
 enum class NumberSuffix : std::uint8_t {

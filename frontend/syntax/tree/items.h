@@ -1,7 +1,6 @@
 #pragma once
 
-// Items. The parser reports and leaves out what Sprout does not have: bounds on the parameters of
-// a type, parameters of a trait, associated types, constants in a trait.
+// Items. The parser reports and leaves out the parts of Rust's that Sprout does not have.
 
 #include "frontend/syntax/tree/basics.h"
 
@@ -17,14 +16,10 @@ struct Attribute {
   const StringLiteral* value;  // May be null.
 };
 
-// `Trait`, or `?Copy` if relaxed.
-struct Bound {
-  Path trait;
-  bool relaxed;
-};
 struct TypeParameter {
   Name name;
   std::span<const Bound> bounds;
+  const Type* defaultType = nullptr;  // Only in a trait.
 };
 struct WherePredicate {
   const Type* subject;
@@ -33,6 +28,7 @@ struct WherePredicate {
 struct Generics {
   std::span<const TypeParameter> parameters;
   std::span<const WherePredicate> predicates;
+  TypeList implTraits;  // Each `impl Trait` in the parameters of a function.
 };
 
 // A function's block or a constant's initialiser: the scope in which ids are counted. A function's
@@ -117,27 +113,29 @@ struct EnumItem {
   std::span<const Variant> variants;
   bool incomplete;  // Variants or their fields may be missing, after a syntax error.
 };
-// `type Name<T> = type;`
+// `type Name<T> = type;`, or as a member `type Name: Bounds = type;`
 struct AliasItem {
   Name name;
   Generics generics;
-  const Type* type;
+  const Type* type;               // May be null in a trait.
+  std::span<const Bound> bounds;  // Only in a trait.
 };
 struct ConstItem {
   Name name;  // May be `_`.
   const Type* type;
-  const Body* body;
+  Body* body;  // May be null in a trait.
 };
 struct TraitItem {
   Name name;
+  Generics generics;
   std::span<const Bound> supertraits;
-  ItemList members;  // FunctionItem or ErrorItem.
+  ItemList members;  // FunctionItem, ConstItem, AliasItem or ErrorItem.
 };
 struct ImplItem {
   Generics generics;
   const Path* trait;  // Null if inherent.
   const Type* type;
-  ItemList members;  // FunctionItem, ConstItem or ErrorItem.
+  ItemList members;  // FunctionItem, ConstItem, AliasItem or ErrorItem.
 };
 struct ModuleItem {
   Name name;

@@ -9,6 +9,7 @@ class ChildWalker {
   explicit ChildWalker(const std::function<void(Node)>& visit) : visit_(visit) {}
 
   void operator()(ErrorType) {}
+  void operator()(const ImplTraitType& n) { walk(n.bounds); }
   void operator()(InferType) {}
   void operator()(NeverType) {}
   void operator()(const PathType& n) { walk(n.path); }
@@ -74,11 +75,13 @@ class ChildWalker {
   void operator()(const FunctionItem& n) {
     walk(n.generics.parameters, n.parameters, n.result, n.generics.predicates, n.body);
   }
-  void operator()(const StructItem& n) { walk(n.fields.list); }
-  void operator()(const EnumItem& n) { walk(n.variants); }
-  void operator()(const AliasItem& n) { walk(n.type); }
+  void operator()(const StructItem& n) { walk(n.generics, n.fields.list); }
+  void operator()(const EnumItem& n) { walk(n.generics, n.variants); }
+  void operator()(const AliasItem& n) { walk(n.bounds, n.type); }
   void operator()(const ConstItem& n) { walk(n.type, n.body); }
-  void operator()(const TraitItem& n) { walk(n.supertraits, n.members); }
+  void operator()(const TraitItem& n) {
+    walk(n.generics.parameters, n.supertraits, n.generics.predicates, n.members);
+  }
   void operator()(const ImplItem& n) {
     walk(n.generics.parameters, n.trait, n.type, n.generics.predicates, n.members);
   }
@@ -108,14 +111,16 @@ class ChildWalker {
   void part(const Stmt& statement) { visit_(&statement); }
   void part(const Path& path) { walk(path.qualified, path.segments); }
   void part(const QualifiedStart& start) { walk(start.type, start.trait); }
-  void part(const PathSegment& segment) { walk(segment.arguments); }
+  void part(const PathSegment& segment) { walk(segment.arguments, segment.bindings); }
+  void part(const TypeBinding& binding) { walk(binding.type); }
   void part(const Parameter& parameter) { walk(parameter.pattern, parameter.type); }
   void part(const FieldPattern& field) { walk(field.pattern); }
   void part(const FieldInit& field) { walk(field.value); }
   void part(const MatchArm& arm) { walk(arm.pattern, arm.guard, arm.value); }
   void part(const FormatString& format) { walk(format.arguments); }
   void part(const Bound& bound) { walk(bound.trait); }
-  void part(const TypeParameter& parameter) { walk(parameter.bounds); }
+  void part(const TypeParameter& parameter) { walk(parameter.bounds, parameter.defaultType); }
+  void part(const Generics& generics) { walk(generics.parameters, generics.predicates); }
   void part(const WherePredicate& predicate) { walk(predicate.subject, predicate.bounds); }
   void part(const Body& body) { walk(body.value); }
   void part(const Field& field) { walk(field.type); }

@@ -30,10 +30,15 @@ struct FunctionType {
   const Type* result;  // May be null.
 };
 
+// `impl Show + Ord`
+struct ImplTraitType {
+  std::span<const Bound> bounds;
+};
+
 struct Type {
   Span span;
-  std::variant<ErrorType, InferType, NeverType, PathType, ParenType, TupleType, ArrayType,
-               FunctionType>
+  std::variant<ErrorType, ImplTraitType, InferType, NeverType, PathType, ParenType, TupleType,
+               ArrayType, FunctionType>
       node;
 
   template <class T>
