@@ -54,8 +54,8 @@ TEST_F(Interop, NamesALibraryThatIsStaleMissingForeignOrNewer) {
               HasSubstr("other.a is an archive of something else"));
   EXPECT_THAT(fails(1, check + "main.spr"), HasSubstr("main.spr is not an `ar` archive"));
   EXPECT_THAT(fails(1, check + "absent.sprlib"), HasSubstr("absent.sprlib"));
-  EXPECT_THAT(fails(1, "sed '0,/^1$/s//2/' user.sprlib > new.sprlib && " + check + "new.sprlib"),
-              HasSubstr("new.sprlib has format 2, which is newer"));
+  EXPECT_THAT(fails(1, "sed '0,/^2$/s//3/' user.sprlib > new.sprlib && " + check + "new.sprlib"),
+              HasSubstr("new.sprlib has format 3, which is newer"));
 }
 
 // The file is never to be made again: it stands for what users have stored.

@@ -300,6 +300,24 @@ TEST_F(LanguageServer, RenamesWithoutChangingTheMeaning) {
   EXPECT_THAT(renamed("unwrap", "open"), ElementsAre("`unwrap` is not defined in this program"));
 }
 
+TEST_F(LanguageServer, KnowsAssociatedTypesAndConstants) {
+  constexpr std::string_view kText = R"(trait Source { type Item: Show; const SIZE: i64; fn get(self) -> Self::Item; }
+impl Source for u8 { type Item = u8; const SIZE: i64 = 1; fn get(self) -> Self::Item { self } }
+fn first<S: Source<Item = u8>>(source: S) -> (S::Item, i64) { (source.get(), S::SIZE) }
+fn main() { println!("{}", first(1u8)); }
+)";
+  open("main.spr", kText);
+  const auto about = [&](const std::string& method, std::string_view text) {
+    ask(method, "main.spr", positionAt(kText, kText.find(text)));
+    return replies().back()["result"];
+  };
+  EXPECT_THAT(about("hover", "Item, i64").dump(), HasSubstr("type Item: Show"));
+  EXPECT_THAT(about("hover", "SIZE)").dump(), HasSubstr("const SIZE: i64"));
+  EXPECT_THAT(about("hover", "S) ->").dump(), HasSubstr("S: Source<Item = u8>"));
+  EXPECT_EQ(about("references", "Item: Show").size(), 6);
+  EXPECT_EQ(about("references", "SIZE)").size(), 3);
+}
+
 TEST_F(LanguageServer, CompletesMembersInUnfinishedCode) {
   for (const char* code : {"p.$", "let a = p.$", "if p.$", "print!(\"{}\", [p.x$",
                            "for n in 0..p.$", "match 1 { _ => p.$ }"}) {

@@ -143,19 +143,25 @@ void Analysis::walk(syntax::Node node, NodeContext place, const Visitor& visit) 
 std::optional<sema::Scope> Analysis::scopeInside(const syntax::Item& item,
                                                  const sema::Scope& outer) {
   const syntax::Name name = declaredName(item);
-  if (item.as<syntax::FunctionItem>()) {
-    const ir::FunctionId id = idAt(functions_, name.span);
-    return id ? std::optional(items_->scopeOf(program().functions[id])) : std::nullopt;
-  }
+  // An associated constant is a function.
+  if (const ir::FunctionId id = name ? idAt(functions_, name.span) : ir::FunctionId())
+    return items_->scopeOf(program().functions[id]);
+  if (item.as<syntax::FunctionItem>()) return std::nullopt;
   if (item.as<syntax::ConstItem>()) {
     const ir::ConstantId id = idAt(constants_, name.span);
     return id ? std::optional(items_->scopeOf(program().constants[id])) : std::nullopt;
   }
   if (item.as<syntax::ImplItem>()) {
     const ir::ImplId id = idAt(impls_, item.span);
-    if (!id) return std::nullopt;
-    const ir::Impl& impl = program().impls[id];
-    return sema::Scope{impl.module, impl.generics, impl.self};
+    return id ? std::optional(items_->scopeOf(id)) : std::nullopt;
+  }
+  if (const std::optional<sema::Meaning> own = meaningOf(item, outer)) {
+    if (const auto* trait = std::get_if<ir::TraitId>(&*own))
+      return items_->scopeOf(program().traits[*trait]);
+    if (const auto* data = std::get_if<ir::DataId>(&*own))
+      return sema::Scope{outer.module, program().data[*data].generics};
+  } else if (item.as<syntax::AliasItem>() && outer.self) {
+    return outer;
   }
   if (item.as<syntax::ModuleItem>()) return sema::Scope{moduleNamed(name, outer.module)};
   return std::visit(
@@ -171,7 +177,7 @@ std::optional<sema::Scope> Analysis::scopeInside(const syntax::Item& item,
 std::optional<sema::Meaning> Analysis::meaningOf(const syntax::Item& item,
                                                  const sema::Scope& inside) {
   const syntax::Name name = declaredName(item);
-  if (item.as<syntax::FunctionItem>()) return idAt(functions_, name.span);
+  if (name && functions_.contains(name.span.begin)) return idAt(functions_, name.span);
   if (item.as<syntax::ConstItem>()) return idAt(constants_, name.span);
   if (item.as<syntax::ModuleItem>()) return inside.module;
   const auto binding =
@@ -181,9 +187,11 @@ std::optional<sema::Meaning> Analysis::meaningOf(const syntax::Item& item,
 }
 
 std::optional<sema::Typing> Analysis::typeBody(const syntax::Item& item) {
-  if (const auto* written = item.as<syntax::FunctionItem>()) {
+  const syntax::Name name = declaredName(item);
+  if (const ir::FunctionId id = name ? idAt(functions_, name.span) : ir::FunctionId()) {
+    const syntax::FunctionItem* written = items_->functionSyntax[id];
     if (written->body == nullptr || written->brokenSignature) return std::nullopt;
-    const ir::Function& function = program().functions[idAt(functions_, written->name.span)];
+    const ir::Function& function = program().functions[id];
     return sema::BodyChecker(*items_, workspace_, items_->scopeOf(function), *written->body)
         .checkFunction(function, *written);
   }

@@ -273,6 +273,14 @@ class Completer {
       }
     }
     addMembers(id, sema::MemberLookup::Form::Path);
+    std::vector<ir::TraitRef> traits = items_.solver.boundsInForce(type.environment, id);
+    std::erase_if(traits, [&](ir::TraitRef each) { return each.self() != id; });
+    if (scope_.impl && id == scope_.self && program_.impls[scope_.impl].trait)
+      traits.push_back(program_.impls[scope_.impl].traitRef());
+    for (const ir::TraitRef each : traits) {
+      for (const ir::AssociatedTypeId member : program_.traits[each.trait].associatedTypes)
+        add(program_.associatedTypes[member].name, member);
+    }
   }
 
   Analysis& analysis_;

@@ -98,6 +98,18 @@ std::string functionSignature(Analysis& analysis, ir::FunctionId id) {
   return signature;
 }
 
+std::string associatedTypeSignature(Analysis& analysis, ir::AssociatedTypeId id) {
+  const ir::Program& program = analysis.program();
+  const ir::AssociatedType& type = program.associatedTypes[id];
+  std::string text = fmt::format("type {}", program.symbols.text(type.name));
+  const syntax::AliasItem* written = analysis.items().associatedTypeSyntax.grownTo(id);
+  if (written != nullptr && !written->bounds.empty()) {
+    const Span bounds = written->bounds.front().trait.span.to(written->bounds.back().trait.span);
+    text += fmt::format(": {}", program.sources.text(bounds));
+  }
+  return type.value ? text + " = " + ir::typeName(program, type.value) : text;
+}
+
 std::string dataSignature(Analysis& analysis, ir::DataId id) {
   const ir::Program& program = analysis.program();
   const ir::Data& data = program.data[id];
@@ -166,7 +178,10 @@ EntityKind kindOf(Analysis& analysis, const Entity& entity) {
           [&](ir::DataId id) { return program.data[id].isEnum ? Enum : Struct; },
           [&](sema::VariantId id) { return program.data[id.data].isEnum ? Variant : Struct; },
           [](ir::TraitId) { return Trait; },
-          [&](ir::FunctionId id) { return program.functions[id].hasReceiver ? Method : Function; },
+          [&](ir::FunctionId id) {
+            const ir::Function& function = program.functions[id];
+            return function.isConstant ? Constant : function.hasReceiver ? Method : Function;
+          },
           [](ir::ConstantId) { return Constant; },
           [](FieldId) { return Field; },
           [](const sema::Variable&) { return Variable; },
@@ -194,6 +209,7 @@ Span definitionOf(Analysis& analysis, const Entity& entity) {
             const ir::Type type = program.types[id];
             return type.kind == ir::TypeKind::Data ? program.data[type.data()].span : Span();
           },
+          [&](ir::AssociatedTypeId id) { return program.associatedTypes[id].span; },
           [&](FieldId id) { return fieldOf(program, id).span; },
           [](const sema::Variable& variable) { return variable.name.span; },
           [](const TypeVariable& variable) { return variable.parameter.span; },
@@ -222,7 +238,12 @@ std::string signatureOf(Analysis& analysis, const Entity& entity) {
                     return fmt::format("{} = {}", named("type ", alias.name),
                                        ir::typeName(program, alias.type ? alias.type : ir::kError));
                   },
-                  [&](ir::FunctionId id) { return functionSignature(analysis, id); },
+                  [&](ir::FunctionId id) {
+                    const ir::Function& function = program.functions[id];
+                    return function.isConstant ? typed("const ", function.name, function.result)
+                                               : functionSignature(analysis, id);
+                  },
+                  [&](ir::AssociatedTypeId id) { return associatedTypeSignature(analysis, id); },
                   [&](ir::ConstantId id) {
                     return typed("const ", program.constants[id].name, program.constants[id].type);
                   },

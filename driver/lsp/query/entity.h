@@ -19,7 +19,8 @@ struct TypeVariable {
   ir::TypeParameter parameter;
 };
 
-using Entity = std::variant<sema::Meaning, FieldId, sema::Variable, TypeVariable>;
+using Entity =
+    std::variant<sema::Meaning, FieldId, sema::Variable, TypeVariable, ir::AssociatedTypeId>;
 
 enum class EntityKind : std::uint8_t {
   Module,

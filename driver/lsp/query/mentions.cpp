@@ -4,6 +4,8 @@
 
 #include "driver/compile/declared_name.h"
 #include "frontend/base/support/overloaded.h"
+#include "frontend/ir/predicates.h"
+#include "frontend/sema/resolve/type_resolver.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -17,6 +19,7 @@ class MentionCollector {
 
   void operator()(const syntax::Type* type) {
     if (const auto* named = type->as<syntax::PathType>()) path(named->path, Namespace::Types);
+    if (const auto* hidden = type->as<syntax::ImplTraitType>()) bounds(hidden->bounds);
   }
 
   void operator()(const syntax::Pattern* pattern) {
@@ -60,6 +63,7 @@ class MentionCollector {
     const syntax::Name name = declaredName(*item);
     const std::optional<sema::Meaning> own = analysis_.meaningOf(*item, place_.scope);
     if (own) add(name, *own);
+    if (const auto* type = item->as<syntax::AliasItem>(); type != nullptr && !own) member(*type);
     const auto* data = own ? std::get_if<ir::DataId>(&*own) : nullptr;
     if (data != nullptr) contents(*data);
     std::visit([&](const auto& node) { header(node); }, item->node);
@@ -76,7 +80,10 @@ class MentionCollector {
         Overloaded{
             [&](sema::VariableId id) { return Result(place_.typing->variables[id]); },
             [](ir::Instance instance) { return Result(sema::Meaning(instance.function)); },
-            [](ir::ConstantId id) { return Result(sema::Meaning(id)); },
+            [&](ir::ConstantId id) {
+              const ir::FunctionId origin = items_.program.constants[id].origin.function;
+              return Result(origin ? sema::Meaning(origin) : sema::Meaning(id));
+            },
             [](sema::VariantId id) { return Result(sema::Meaning(id)); },
             [](const auto&) { return Result(); },
         },
@@ -91,7 +98,54 @@ class MentionCollector {
       this->path(*path.qualified->trait, Namespace::Types);
     }
     const bool isWhole = !isVariable && path.qualified == nullptr && segments(path.segments, space);
-    if (!isWhole && checked) add(path.segments.back().name, *checked);
+    if (isWhole) return;
+    if (checked) add(path.segments.back().name, *checked);
+    if (!isVariable) associatedTypes(path, space == Namespace::Types && !checked ? 0 : 1);
+  }
+
+  // Those that the path names before its last `skipped` segments.
+  void associatedTypes(syntax::Path path, std::size_t skipped) {
+    path.segments = path.segments.first(path.segments.size() - skipped);
+    const std::size_t first = path.qualified != nullptr ? 0 : 1;
+    if (path.segments.size() <= first ||
+        (first != 0 &&
+         items_.names.resolvePrefix(place_.scope, Namespace::Types, path.segments).length ==
+             path.segments.size())) {
+      return;
+    }
+    const auto note = [&](ir::TypeId id, Span span) {
+      const ir::Type type = items_.program.types[id];
+      for (const syntax::PathSegment& segment : path.segments.subspan(first)) {
+        if (type.kind == ir::TypeKind::Projection && segment.name.span == span)
+          add(segment.name, type.associated());
+      }
+      return id;
+    };
+    sema::TypeResolver(
+        items_, place_.scope, [] { return ir::kError; }, note)
+        .resolve({path.span, syntax::PathType{path}});
+  }
+
+  // The associated type of this name in a trait or its supertraits.
+  void associatedType(ir::TraitId trait, syntax::Name name) {
+    const ir::Program& program = items_.program;
+    std::vector<ir::TraitId> traits{trait};
+    std::ranges::copy(program.traits[trait].supertraits, std::back_inserter(traits));
+    for (const ir::TraitId each : traits) {
+      for (const ir::AssociatedTypeId id : program.traits[each].associatedTypes) {
+        if (program.associatedTypes[id].name == name.symbol) return add(name, id);
+      }
+    }
+  }
+
+  // `type Name` in a trait or an impl. A trait's first bound is the trait itself.
+  void member(const syntax::AliasItem& type) {
+    const sema::Scope& scope = place_.scope;
+    if (!scope.self) return;
+    const ir::TraitId trait = scope.impl ? items_.program.impls[scope.impl].trait
+                                         : ir::firstBound(items_.program, scope.self);
+    if (trait) associatedType(trait, type.name);
+    bounds(type.bounds);
   }
 
   // Whether the last one was found.
@@ -154,7 +208,15 @@ class MentionCollector {
   }
 
   void bounds(std::span<const syntax::Bound> all) {
-    for (const syntax::Bound& bound : all) path(bound.trait, Namespace::Types);
+    for (const syntax::Bound& bound : all) {
+      if (bound.trait.qualified != nullptr || !segments(bound.trait.segments, Namespace::Types))
+        continue;
+      const auto* meaning = std::get_if<sema::Meaning>(&mentions_.back().entity);
+      if (meaning == nullptr || !std::holds_alternative<ir::TraitId>(*meaning)) continue;
+      const auto trait = std::get<ir::TraitId>(*meaning);
+      for (const syntax::TypeBinding& binding : bound.trait.segments.back().bindings)
+        associatedType(trait, binding.name);
+    }
   }
 
   void imports(const syntax::UseTree& tree, std::vector<syntax::PathSegment> path) {
