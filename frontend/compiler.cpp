@@ -18,6 +18,7 @@
 #include "frontend/sema/resolve/declarer.h"
 #include "frontend/sema/resolve/signatures.h"
 #include "frontend/sema/traits/derive.h"
+#include "frontend/sema/traits/dyn_functions.h"
 
 namespace sprout {
 
@@ -80,6 +81,8 @@ class Compiler::State : public ir::Program::Supplier {
     return {impl};
   }
 
+  ir::FunctionId dynFunction(ir::Instance member) override { return dynFunctions.find(member); }
+
   std::optional<CheckedProgram> prepare(ir::FunctionId entry) {
     if (!entry) return std::nullopt;
     auto instances =
@@ -127,6 +130,7 @@ class Compiler::State : public ir::Program::Supplier {
   sema::BodyCompiler bodies{items, options.tracing};
   IdVector<ir::TypeId, ir::ImplId> tracedImpls;
   IdVector<ir::TypeId, ir::ImplId> destroyImpls;
+  sema::DynFunctions dynFunctions{program, layouts};
   sema::Declared library;
   sema::Libraries libraries{items, bodies, options.readFile};
   FileId rootFile;

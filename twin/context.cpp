@@ -53,6 +53,10 @@ void Context::findDefinitions() {
     constants_.emplace(items.constantSyntax[id], id);
   for (const ir::DataId id : items.dataSyntax.ids()) data_.emplace(items.dataSyntax[id], id);
   for (const ir::ImplId id : program.impls.ids()) impls_.emplace(program.impls[id].span.begin, id);
+  for (const ir::TraitId id : items.traitSyntax.ids()) traits_.emplace(items.traitSyntax[id], id);
+  for (const auto& [written, meaning] : items.dynTypes) {
+    if (isOwn(meaning.second)) dynTraits_.insert(program.types[meaning.first].dynTrait());
+  }
   for (const ir::Data& data : program.data) hasEmptyEnum = hasEmptyEnum || data.variants.empty();
   for (const ir::Function& function : program.functions) {
     if (!function.impl || function.kind != ir::FunctionKind::Written) continue;
@@ -66,6 +70,13 @@ void Context::findDefinitions() {
   };
   sharesTraits = std::ranges::any_of(program.traits, isOwnTrait) &&
                  std::ranges::any_of(program.modules, isSubmodule);
+}
+
+bool Context::hasOwnFrom(ir::TypeId target) const {
+  return std::ranges::any_of(program.impls, [&](const ir::Impl& impl) {
+    return impl.self == target && impl.trait == program.known(ir::KnownTrait::From) &&
+           isOwn(impl.module);
+  });
 }
 
 void Context::refuse(Span where, std::string_view reason) const {

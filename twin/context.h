@@ -49,6 +49,9 @@ class Context {
   bool hasWrittenImpl(ir::DataId data, ir::TraitId trait) const {
     return writtenImpls_.contains({data, trait});
   }
+  bool hasOwnFrom(ir::TypeId target) const;
+  bool isUsedAsDyn(ir::TraitId trait) const { return dynTraits_.contains(trait); }
+  ir::TraitId idOf(const syntax::TraitItem& item) const { return traits_.at(&item); }
   Code source(Span span) const { return Code(program.sources.text(span)); }
 
   // names.cpp
@@ -102,6 +105,8 @@ class Context {
   HashMap<const syntax::Item*, ir::DataId> data_;
   HashMap<SourceOffset, ir::ImplId> impls_;
   HashSet<std::pair<ir::DataId, ir::TraitId>> writtenImpls_;
+  HashMap<const syntax::TraitItem*, ir::TraitId> traits_;
+  HashSet<ir::TraitId> dynTraits_;
   HashSet<Symbol> contestedInTraits_;
   HashSet<Symbol> contestedInImpls_;
   HashSet<const ir::FieldDefinition*> boxedFields_;
@@ -120,10 +125,14 @@ class TypeSpeller {
   Code spell(ir::TypeId id);
   // `dyn Fn(A) -> R`, of a function type.
   Code spellCallable(ir::TypeId id);
+  // `Trait<A>`, or `Trait<A, Item = B>` if it is about an associated type.
+  Code spellBound(const ir::Predicate& bound);
   bool hasLeftGaps() const { return hasLeftGaps_; }
 
  private:
   std::optional<Code> projection(const ir::Type& type);
+  std::optional<Code> traitName(const ir::Trait& trait) const;
+  std::optional<Code> dynName(ir::TraitId trait) const;
   std::optional<Code> dataName(const ir::Data& data) const;
   std::optional<Code> pathTo(ir::ModuleId module, Symbol name) const;
   bool isHiddenByBlock(Symbol name, ir::ModuleId home) const;

@@ -177,8 +177,17 @@ Code BodyWriter::write(const syntax::ReturnExpr& node, const Expr& /*expr*/) {
   return jump("return", {}, node.value);
 }
 
-Code BodyWriter::write(const syntax::TryExpr& node, const Expr& /*expr*/) {
-  return write(*node.operand) + "?";
+Code BodyWriter::write(const syntax::TryExpr& node, const Expr& expr) {
+  const auto* conversion = typing_[expr].as<ir::Instance>();
+  if (conversion == nullptr) return write(*node.operand) + "?";
+  const ir::TypeId target = conversion->arguments.front();
+  const Code type = speller(expr).spell(target);
+  // In Rust, the conversion of any error into `Error` would overlap that of each type into itself.
+  const bool isBuiltIn = conversion->function == program_.known(ir::KnownFunction::ToDyn) ||
+                         (type == "rt::library::error::Error" && !context_.hasOwnFrom(target));
+  const Code function =
+      isBuiltIn ? "<" + type + ">::__of" : "<" + type + " as rt::prelude::From<_>>::from_";
+  return write(*node.operand) + ".map_err(" + function + ")?";
 }
 
 }  // namespace sprout::twin

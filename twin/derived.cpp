@@ -15,7 +15,7 @@ using ir::KnownTrait;
 
 // Each comes before the one that it implies.
 constexpr KnownTrait kDerivable[] = {KnownTrait::Show, KnownTrait::Json, KnownTrait::Hash,
-                                     KnownTrait::Ord, KnownTrait::Eq};
+                                     KnownTrait::Ord,  KnownTrait::Eq,   KnownTrait::Default};
 
 using Bounds = std::vector<std::vector<ir::TraitId>>;  // Of each subject.
 
@@ -101,8 +101,11 @@ Code writeDerivedTraits(Context& context, ir::DataId id, const syntax::Generics&
   Lines lines{fmt::format("{}<{}>, \"{}\", [", context.name(data.name),
                           context.parameterNames(data),
                           data.isEnum ? context.items.text(data.name) : "")};
-  for (std::uint32_t index = 0; index < data.variants.size(); ++index)
-    lines.push_back("    " + describeVariant(context, {id, index}));
+  // The default variant comes first.
+  for (std::uint32_t index = 0; index < data.variants.size(); ++index) {
+    lines.insert(data.variants[index].isDefault ? lines.begin() + 1 : lines.end(),
+                 "    " + describeVariant(context, {id, index}));
+  }
   lines.emplace_back("]");
 
   const std::vector<ir::TypeId> subjects = subjectsOf(program, id);

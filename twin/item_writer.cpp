@@ -7,8 +7,10 @@
 #include <fmt/format.h>
 
 #include "frontend/base/support/internal_error.h"
+#include "frontend/ir/dyn_types.h"
 #include "twin/body_writer.h"
 #include "twin/derived.h"
+#include "twin/dyn_types.h"
 #include "twin/prelude.h"
 
 namespace sprout::twin {
@@ -124,10 +126,13 @@ void ItemWriter::write(const syntax::FunctionItem& node, const Item& item, Lines
     list.push_back((body ? body->valuePattern(*parameter.pattern, prologue) : "_") + ": " +
                    context_.parameterType(parameter));
   }
+  // The struct that stands for a `dyn` must have such a member, though nothing calls it.
+  const Code missingBody =
+      function.trait && ir::isExemptFromDyn(context_.program, id) ? " { unreachable!() }" : ";";
   out.push_back(spelling(item.visibility) + "fn " + context_.functionName(id, node.name.span) +
                 parameters(node.generics, ": rt::Value") + "(" + join(list) + ")" +
                 context_.resultType(node.result) + whereClause(node.generics) +
-                (body ? " " + body->block(*node.body->value, prologue) : ";"));
+                (body ? " " + body->block(*node.body->value, prologue) : missingBody));
 }
 
 void ItemWriter::write(const syntax::ConstItem& node, const Item& item, Lines& out) {
@@ -220,6 +225,8 @@ void ItemWriter::write(const syntax::TraitItem& node, const Item& item, Lines& o
                 parameters(node.generics, ": rt::Value") + ": rt::Value" +
                 context_.bounds(node.supertraits, "Self") + whereClause(node.generics) + " " +
                 braces(lines));
+  for (Code& line : writeDynTypes(context_, context_.idOf(node), module_))
+    out.push_back(std::move(line));
 }
 
 void ItemWriter::addDefaultTypes(const syntax::ImplItem& node, const Item& item, Lines& out) const {

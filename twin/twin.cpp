@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "twin/derived.h"
+#include "twin/dyn_types.h"
 #include "twin/item_writer.h"
 #include "twin/prelude.h"
 
@@ -57,6 +58,10 @@ std::string writeTwin(const Recording& recording, const CheckedProgram& checked)
   }
   Lines contents = ItemWriter(context, context.root).moduleContents(context.nextFile());
   for (Code& line : writeDerivedTuples(context.program)) contents.push_back(std::move(line));
+  for (const ir::TraitId id : context.program.traits.ids()) {
+    if (context.isOwn(context.program.traits[id].module)) continue;
+    for (Code& line : writeDynTypes(context, id, context.root)) contents.push_back(std::move(line));
+  }
   const Lines start{"rt::run(main, crate::SITES, " + layoutTable(context, checked) + ");"};
   contents.push_back("pub fn __start() " + braces(start));
   const Code program = Code(kHeader) + "mod program " + braces(contents);

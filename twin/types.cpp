@@ -4,6 +4,7 @@
 #include "frontend/base/support/internal_error.h"
 #include "frontend/base/support/overloaded.h"
 #include "twin/context.h"
+#include "twin/dyn_types.h"
 #include "twin/prelude.h"
 
 namespace sprout::twin {
@@ -46,6 +47,11 @@ Code Context::type(const syntax::Type& written) const {
             for (const syntax::Type* element : node.elements) parts.push_back(type(*element));
             return tupleOf(parts);
           },
+          [&](const syntax::DynType& node) {
+            const auto [meaning, module] = items.dynTypes.at(&node);
+            const sema::Scope around{module, scope.generics};
+            return TypeSpeller(*this, around, written.span).spell(meaning);
+          },
           [&](const syntax::ArrayType& node) { return arrayOf(type(*node.element)); },
           [&](const syntax::FunctionType& node) {
             const Code parameters =
@@ -83,6 +89,10 @@ Code TypeSpeller::spell(ir::TypeId id) {
       if (const std::optional<Code> code = projection(type)) return *code;
       break;
     case ir::TypeKind::Opaque: break;
+    case ir::TypeKind::Dyn:
+      if (const std::optional<Code> name = dynName(type.dynTrait()))
+        return *name + "<" + join(arguments()) + ">";
+      break;
     case ir::TypeKind::Data:
       if (const std::optional<Code> name = dataName(program_.data[type.data()]))
         return type.arguments.empty() ? *name : *name + "<" + join(arguments()) + ">";
@@ -95,10 +105,7 @@ Code TypeSpeller::spell(ir::TypeId id) {
 
 std::optional<Code> TypeSpeller::projection(const ir::Type& type) {
   const ir::AssociatedType& member = program_.associatedTypes[type.associated()];
-  const ir::Trait& trait = program_.traits[member.trait];
-  std::optional<Code> name = context_.isOwn(trait.module)
-                                 ? pathTo(trait.module, trait.name)
-                                 : "rt::prelude::" + context_.name(trait.name);
+  std::optional<Code> name = traitName(program_.traits[member.trait]);
   const Code self = spell(type.arguments.front());
   if (!name || self == "_") return std::nullopt;
   if (type.arguments.size() > 1) {
@@ -108,11 +115,36 @@ std::optional<Code> TypeSpeller::projection(const ir::Type& type) {
   return "<" + self + " as " + *name + ">::" + context_.name(member.name);
 }
 
+Code TypeSpeller::spellBound(const ir::Predicate& bound) {
+  Lines parts;
+  for (const ir::TypeId argument : bound.arguments.subspan(1)) parts.push_back(spell(argument));
+  if (bound.associated) {
+    parts.push_back(context_.name(program_.associatedTypes[bound.associated].name) + " = " +
+                    spell(bound.value));
+  }
+  return traitName(program_.traits[bound.trait]).value_or("_") + "<" + join(parts) + ">";
+}
+
+std::optional<Code> TypeSpeller::traitName(const ir::Trait& trait) const {
+  if (context_.isOwn(trait.module)) return pathTo(trait.module, trait.name);
+  return "rt::prelude::" + context_.name(trait.name);
+}
+
+// It stands beside its trait, or in the root for one of the library's.
+std::optional<Code> TypeSpeller::dynName(ir::TraitId trait) const {
+  const ir::Trait& declared = program_.traits[trait];
+  if (!context_.isOwn(declared.module)) return "crate::program::" + dynStructName(trait);
+  const std::optional<Code> path = traitName(declared);
+  if (!path) return std::nullopt;
+  return path->substr(0, path->rfind(':') + 1) + dynStructName(trait);
+}
+
 std::optional<Code> TypeSpeller::dataName(const ir::Data& data) const {
   const Code name = context_.name(data.name);
   if (!context_.isOwn(data.module)) {
     if (!program_.modules[data.module].isStandard || !preludeMentions(name))
       context_.refuse(where_, "the twin has no `" + name + "`");
+    if (name == "Error") return "rt::library::error::Error";
     return (name == "Value" ? "rt::library::json::" : "rt::prelude::") + name;
   }
   return pathTo(data.module, data.name);

@@ -23,6 +23,8 @@ Code BodyWriter::write(const Expr& expr) {
   if (++depth_ > kMaxDepth) context_.refuse(expr.span, "an expression is too deep for rustc");
   Code code = std::visit([&](const auto& node) { return write(node, expr); }, expr.node);
   --depth_;
+  if (const ir::TypeId dyn = typing_[expr].convertedTo)
+    return "<" + speller(expr).spell(dyn) + ">::__of(" + code + ")";
   return code;
 }
 
@@ -194,6 +196,7 @@ Code BodyWriter::write(const syntax::BinaryExpr& node, const Expr& expr) {
 }
 
 Code BodyWriter::write(const syntax::CastExpr& node, const Expr& expr) {
+  if (program_.types.kind(typeOf(expr)) == ir::TypeKind::Dyn) return write(*node.operand);
   Code operand = scalarOperand(*node.operand);
   // Rust numbers the variants of `Ordering` from -1.
   if (program_.is(typeOf(*node.operand), ir::KnownData::Ordering) && isScalar(expr))

@@ -25,6 +25,7 @@ DebugTypes::DebugTypes(MonoProgram& mono, Module& module, bool optimises)
     : program(mono.program),
       builder(*llvm::unwrap(module.get())),
       isOptimised(optimises),
+      mono_(mono),
       layouts_(mono.layouts),
       context_(*llvm::unwrap(module.context())) {
   llvm::Module& whole = *llvm::unwrap(module.get());
@@ -202,12 +203,33 @@ llvm::DIType* DebugTypes::cellOf(llvm::DIScope* owner, ir::TypeId type, const ir
   return cell;
 }
 
+// A reference to an enum with a variant for each type that the program converts.
+llvm::DIType* DebugTypes::dynValue(ir::TypeId type, const std::string& name) {
+  const std::span<const DynCase> held = mono_.dynCases[type];
+  std::uint64_t size = kWord;
+  for (const DynCase& each : held)
+    size = std::max(size, layouts_.of(each.cell).variants[0].cellSize);
+  llvm::DICompositeType* cell = structure(nullptr, name, size);
+  llvm::DIType* reference = types_[type] =
+      builder.createReferenceType(DW_TAG_reference_type, cell, kWord * kBits);
+  std::vector<Case> cases;
+  for (const DynCase& each : held) {
+    const ir::TypeId value = program.types[each.cell].element();
+    llvm::DICompositeType* variant = structure(cell, ir::typeName(program, value), size);
+    addFields(variant, each.cell, 0);
+    cases.push_back({variant, each.number});
+  }
+  addVariants(cell, ir::kDynNumber, cases);
+  return reference;
+}
+
 llvm::DIType* DebugTypes::describe(ir::TypeId type, const ir::Layout& layout,
                                    const std::string& name) {
   const ir::Type shape = program.types[type];
   if (layout.representation == Representation::Scalar) return scalar(shape.kind, name);
   if (layout.representation == Representation::Function)
     return builder.createPointerType(nullptr, kWord * kBits, 0, std::nullopt, name);
+  if (layout.representation == Representation::Dyn) return dynValue(type, name);
   if (layout.representation == Representation::Array) return array(type, name);
   if (program.is(type, ir::KnownData::String)) {
     varying_.insert(type);

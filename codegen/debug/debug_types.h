@@ -35,6 +35,7 @@ class DebugTypes {
   llvm::DIType* variantType(llvm::DIScope* owner, ir::TypeId type, std::uint32_t variant,
                             std::uint64_t size);
   llvm::DIType* cellOf(llvm::DIScope* owner, ir::TypeId type, const ir::Layout& layout);
+  llvm::DIType* dynValue(ir::TypeId type, const std::string& name);
 
   struct Case {
     llvm::DIType* type;
@@ -42,6 +43,7 @@ class DebugTypes {
   };
   void addVariants(llvm::DICompositeType* owner, ir::TagSlot tag, std::span<const Case> cases);
 
+  MonoProgram& mono_;
   ir::Layouts& layouts_;
   llvm::LLVMContext& context_;
   HashMap<ir::TypeId, llvm::DIType*> types_;

@@ -4,6 +4,7 @@
 #include "codegen/lower/intrinsics.h"
 #include "codegen/values/arrays.h"
 #include "codegen/values/closures.h"
+#include "codegen/values/dyn_values.h"
 #include "frontend/base/support/internal_error.h"
 
 namespace sprout::codegen {
@@ -212,6 +213,36 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ValueCall& call) {
           ? emitAddresses(call.arguments)
           : pack(call.arguments, emitOperands(call.arguments, never, temporaries));
   Value result = invokeClosure(expr, closure, arguments);
+  dropAll(temporaries);
+  return result;
+}
+
+// Likewise if only a few types are behind the `dyn` type.
+Value FunctionLowering::invokeMethod(const ir::Expr& expr, Reg cell, const Regs& arguments) {
+  constexpr std::size_t kMaxDirectCases = 4;
+  const ir::DynCall& call = *expr.as<ir::DynCall>();
+  const ir::TypeId type = call.arguments.front()->type;
+  const std::size_t cases = e_.unit.mono.dynCases[type].size();
+  const bool isDirect = function_.callsClosuresDirectly && cases <= kMaxDirectCases &&
+                        !e_.shape(expr.type).isInMemory;
+  if (!isDirect && cases != 0)
+    return invoke(methodOf(e_, call, cell), expr.type, nullptr, arguments);
+  const std::vector<MonoFunction*> targets = e_.unit.mono.targetsOf(call);
+  Merge merge;
+  forDynCase(e_, type, cell, [&](std::size_t position) {
+    const Callee known = e_.unit.function(*targets[position]);
+    e_.jump(merge, invoke(known, expr.type, nullptr, arguments).parts);
+  });
+  return valueOf(expr.type, e_.enter(merge));
+}
+
+Value FunctionLowering::lower(const ir::Expr& expr, const ir::DynCall& call) {
+  Temporaries temporaries;
+  const auto borrows = [&](std::size_t i) { return call.passing[i] == 'r'; };
+  const std::vector<Value> operands = emitOperands(call.arguments, borrows, temporaries);
+  Regs arguments = pack(call.arguments, operands);
+  arguments.add(e_.site(expr.span));
+  Value result = invokeMethod(expr, wordOf(e_, operands.front()), arguments);
   dropAll(temporaries);
   return result;
 }

@@ -1,6 +1,7 @@
 #include "codegen/lower/arithmetic.h"
 #include "codegen/lower/function.h"
 #include "codegen/values/arrays.h"
+#include "codegen/values/dyn_values.h"
 
 namespace sprout::codegen {
 
@@ -46,6 +47,10 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ArrayLiteral& lite
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Closure& closure) {
   return e_.unit.convention.makeClosure(e_, expr, emitAll(closure.captures));
+}
+
+Value FunctionLowering::lower(const ir::Expr& expr, const ir::MakeDyn& made) {
+  return makeDyn(e_, expr.type, made.number, emit(*made.value));
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {

@@ -69,6 +69,7 @@ class FunctionLowering {
   Value lower(const ir::Expr& expr, const ir::Construct& record);
   Value lower(const ir::Expr& expr, const ir::ArrayLiteral& literal);
   Value lower(const ir::Expr& expr, const ir::Closure& closure);
+  Value lower(const ir::Expr& expr, const ir::MakeDyn& made);
   Value lower(const ir::Expr& expr, const ir::Unary& unary);
   Value lower(const ir::Expr& expr, const ir::Binary& binary);
   Value lower(const ir::Expr& expr, const ir::Cast& cast);
@@ -110,9 +111,11 @@ class FunctionLowering {
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
+  Value invokeMethod(const ir::Expr& expr, Reg cell, const Regs& arguments);
   bool emitTailCall(const ir::Expr& expr);
   Value lower(const ir::Expr& expr, const ir::Call& call);
   Value lower(const ir::Expr& expr, const ir::ValueCall& call);
+  Value lower(const ir::Expr& expr, const ir::DynCall& call);
   Value lower(const ir::Expr& expr, const ir::IntrinsicCall& call);
 
   // control.cpp

@@ -20,6 +20,14 @@ void requireCollectedTypes(const CheckedProgram& checked, const MonoFunction& fu
   forEachNode(*function.body.root, [&](const ir::Expr& expr) { require(expr.type); });
 }
 
+// Each conversion is a function of its own, until the passes inline it.
+void noteConversion(MonoProgram& mono, const MonoFunction& function) {
+  if (const auto* made = function.body.root->as<ir::MakeDyn>()) {
+    mono.dynCases[function.result()].push_back(
+        {made->number, mono.program.dynCell(made->value->type), made->methods});
+  }
+}
+
 void addInPostOrder(MonoProgram& mono, MonoFunction& function, std::vector<bool>& seen,
                     std::vector<MonoFunction*>& order) {
   if (seen[function.id.index]) return;
@@ -39,6 +47,7 @@ MonoFunction& MonoProgram::add(ir::Instance instance, ir::Mangler& mangler) {
       .body =
           ir::cloneBody(program, ir::normalBody(program, instance.function), instance.arguments),
       .isClosure = definition.kind == ir::FunctionKind::Closure,
+      .isInMethodTable = definition.isInMethodTable,
       .takesSite = definition.panicsAtCaller,
   })];
 }
@@ -81,6 +90,14 @@ std::vector<MonoFunction*> MonoProgram::targetsOf(const MonoFunction& caller,
   return targets;
 }
 
+std::vector<MonoFunction*> MonoProgram::targetsOf(const ir::DynCall& call) {
+  std::vector<MonoFunction*> targets;
+  for (const DynCase& each : dynCases[call.arguments.front()->type]) {
+    targets.push_back(bound({each.methods[call.slot]}));
+  }
+  return targets;
+}
+
 MonoFunction* MonoProgram::callee(const ir::Call& call) {
   return isRuntime(call) ? nullptr : bound({call.function, call.typeArguments});
 }
@@ -101,6 +118,9 @@ std::vector<MonoFunction*> MonoProgram::calleesOf(const MonoFunction& function) 
   HashSet<ir::Instance> dispatched;
   forEachNode(*function.body.root, [&](const ir::Expr& expr) {
     if (const auto* closure = expr.as<ir::Closure>()) callees.push_back(&callee(*closure));
+    if (const auto* dynCall = expr.as<ir::DynCall>()) {
+      std::ranges::copy(targetsOf(*dynCall), std::back_inserter(callees));
+    }
     const auto* call = expr.as<ir::Call>();
     if (call == nullptr || isRuntime(*call)) return;
     if (MonoFunction* known = callee(*call)) {
@@ -142,7 +162,9 @@ MonoProgram monomorphizeExcept(CheckedProgram& checked, ir::Mangler& mangler,
     if (isLeftOut(instance.function)) {
       mono.functions.add({.id = id, .name = mangler.name(instance)});
     } else {
-      requireCollectedTypes(checked, mono.add(instance, mangler));
+      const MonoFunction& function = mono.add(instance, mangler);
+      requireCollectedTypes(checked, function);
+      noteConversion(mono, function);
     }
     if (instance.function == checked.entry) mono.entry = id;
   }

@@ -36,6 +36,7 @@ struct MonoFunction {
   ir::Body body;
   ir::Stage stage = ir::Stage::Normal;
   bool isClosure = false;
+  bool isInMethodTable = false;
   bool takesSite = false;  // The caller's position: a hidden argument, or captured by a closure.
   std::size_t size = 0;    // In nodes, once its callees have been inlined.
   CallFacts calls;
@@ -64,6 +65,13 @@ struct MonoFunction {
   }
 };
 
+// One of the types behind a `dyn` type.
+struct DynCase {
+  std::uint32_t number;
+  ir::TypeId cell;
+  std::span<const ir::FunctionId> methods;
+};
+
 struct MonoProgram {
   ir::Program& program;
   ir::Layouts& layouts;
@@ -72,6 +80,8 @@ struct MonoProgram {
   ir::InstanceId entry;
   // For each function type, the code of all its values. passes/call_graph.h fills this in.
   HashMap<ir::TypeId, std::vector<const MonoFunction*>> closures;
+  // For each `dyn` type, all that the program converts to it.
+  HashMap<ir::TypeId, std::vector<DynCase>> dynCases;
   // The functions that passes/specialising.h has added: by callee, parameter and closure.
   HashMap<std::pair<std::pair<ir::InstanceId, std::size_t>, ir::InstanceId>, ir::FunctionId>
       specialised;
@@ -89,6 +99,8 @@ struct MonoProgram {
   MonoFunction* bound(ir::Instance callee);
   // What such a call runs, in each instance of the caller.
   std::vector<MonoFunction*> targetsOf(const MonoFunction& caller, const ir::Call& call);
+  // What it runs for each of the receiver's `dynCases`.
+  std::vector<MonoFunction*> targetsOf(const ir::DynCall& call);
   bool isOpen(ir::TypeList types) const;
   bool isRuntime(const ir::Call& call) const {
     return program.functions[call.function].kind == ir::FunctionKind::Runtime;

@@ -15,7 +15,9 @@ ir::FunctionId writerOfCallInto(const HashSet<std::uint32_t>& cycle, MonoProgram
   forEachNode(*function.body.root, [&](const ir::Expr& expr) {
     const auto* call = expr.as<ir::Call>();
     const MonoFunction* callee = call != nullptr && expr.span ? mono.callee(*call) : nullptr;
-    if (callee != nullptr && cycle.contains(callee->id.index)) span = expr.span;
+    const bool mayRecur =
+        callee != nullptr ? cycle.contains(callee->id.index) : expr.is<ir::DynCall>();
+    if (mayRecur && expr.span) span = expr.span;
   });
   return span ? ir::functionAt(mono.program, span.begin) : ir::FunctionId();
 }

@@ -19,6 +19,8 @@ class CallCounter {
       runs = CallFacts::kOften;
     } else if (const auto* closure = expr.as<ir::Closure>()) {
       countClosure(mono_.callee(*closure), expr.type);
+    } else if (const auto* dynCall = expr.as<ir::DynCall>()) {
+      for (MonoFunction* target : mono_.targetsOf(*dynCall)) count(*target, runs);
     } else if (const auto* call = expr.as<ir::Call>()) {
       if (MonoFunction* callee = mono_.callee(*call)) {
         count(*callee, runs);

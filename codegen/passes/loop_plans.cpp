@@ -49,7 +49,7 @@ class LoopEffects {
       return visitIndices(expr);
     }
     noteDefinitions(expr);
-    if (expr.is<ir::Call>() || expr.is<ir::ValueCall>()) isPlain_ = false;
+    if (expr.is<ir::Call>() || expr.is<ir::ValueCall>() || expr.is<ir::DynCall>()) isPlain_ = false;
     const auto* call = expr.as<ir::IntrinsicCall>();
     const ir::Expr* handled = call != nullptr ? noteIntrinsic(*call) : changedPlace(expr);
     if (call == nullptr && handled != nullptr) {

@@ -42,7 +42,8 @@ Pass borrowing() {
     });
   };
   const auto run = [parameters](MonoProgram& mono, MonoFunction& function) {
-    if (!function.isClosure) (*parameters)->mark(function.body, function.body);
+    if (!function.isClosure && !function.isInMethodTable)
+      (*parameters)->mark(function.body, function.body);
     ir::borrowLocals(mono.program, mono.layouts, function.body);
   };
   return {.name = "borrow", .run = run, .prepare = prepare};

@@ -6,6 +6,7 @@
 
 #include "codegen/values/arrays.h"
 #include "codegen/values/closures.h"
+#include "codegen/values/dyn_values.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
@@ -133,6 +134,17 @@ void destroyElements(Emitter& e, ir::TypeId type, Reg depth) {
   e.callRuntime("array_free", {e.parameter(0)});
 }
 
+void destroy(Emitter& e, const Value& counted, Reg depth);
+
+// The cell's own glue watches the depth.
+void destroyDynCell(Emitter& e, ir::TypeId type) {
+  forDynCase(e, type, e.parameter(0), [&](std::size_t position) {
+    const ir::TypeId cell = e.unit.mono.dynCases[type][position].cell;
+    destroy(e, valueOf(cell, {e.parameter(0)}), e.parameter(1));
+  });
+  e.leave({});
+}
+
 void destroy(Emitter& e, const Value& counted, Reg depth) {
   const ir::TypeId type = counted.type;
   const Representation form = e.layout(type).representation;
@@ -142,6 +154,7 @@ void destroy(Emitter& e, const Value& counted, Reg depth) {
     return;
   }
   const auto write = [type, form](Emitter& inner) {
+    if (form == Representation::Dyn) return destroyDynCell(inner, type);
     writeDestroy(inner, inner.layout(type).mayNestDeeply, [&](Reg left) {
       (form == Representation::Array ? destroyElements : destroyCells)(inner, type, left);
     });

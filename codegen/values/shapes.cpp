@@ -61,7 +61,8 @@ Shape Shapes::compute(ir::TypeId type) {
     gatherParts(shape);
   } else if (ir::isAbstract(program_.types.kind(type))) {
     shape.isOpaque = shape.isInMemory = true;
-  } else if (shape.openType) {
+  } else if (shape.openType || program_.is(type, ir::KnownData::DynCell)) {
+    // Other code sees the same word as another type: an instance, or a `dyn`.
     shape.parts = {{0, Kind::Pointer, aliases_.value}};
   } else {
     const Kind kind = form == Scalar ? scalarKind(program_.types.kind(type)) : Kind::Pointer;

@@ -39,7 +39,7 @@ struct Shape {
   bool isCountedWord() const {
     using enum ir::Representation;
     const ir::Representation form = layout.representation;
-    return !isOpaque && (form == Array || form == Function || form == Boxed);
+    return !isOpaque && (form == Array || form == Function || form == Dyn || form == Boxed);
   }
   bool isBare(std::uint32_t variant) const {
     return layout.representation == ir::Representation::Boxed

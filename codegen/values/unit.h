@@ -71,6 +71,7 @@ class Unit {
   Constants constants;
   PartTypes partTypes;
   FixedLayouts fixedLayouts;
+  HashMap<std::pair<ir::TypeId, std::uint32_t>, Reg> methodTables;  // By `dyn` type and slot.
 
  private:
   struct Unwritten {

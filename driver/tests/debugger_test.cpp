@@ -44,6 +44,17 @@ TEST_F(Command, GdbStepsThroughLinesAndPrintsLocals) {
   }
 }
 
+TEST_F(Command, GdbShowsWhatADynHolds) {
+  write("a.spr", R"(struct Point { x: i64 }
+fn main() {
+    let (first, second): (dyn Show, dyn Show) = (Point { x: 4 }, 2.5);
+    println!("{first} {second}");
+})");
+  EXPECT_THAT(succeeds("sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:4' -ex run "
+                       "-ex 'print first' -ex 'print second' ./a"),
+              ContainsRegex(R"(dyn Show.*Point = \{_0 = \{x = 4\}.*f64 = \{_0 = 2.5\})"));
+}
+
 TEST_F(Command, GdbSeesEveryFrameOfOptimisedCode) {
   write("a.spr", kDebugged);
   EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break "

@@ -89,6 +89,7 @@ struct Variant {
   // If there is none, its number is its position.
   ConstantId numberBase;
   std::uint32_t numberOffset = 0;
+  bool isDefault = false;  // `#[default]`
 };
 
 // What is registered of an extension type.
@@ -143,6 +144,8 @@ struct Function : Declaration {
   bool movesByHand = false;
   // `#[keeps_receiver]`, likewise: a call only looks at a move-only receiver.
   bool keepsReceiver = false;
+  // Only a DynCall calls it, so no pass may change which parameters it borrows.
+  bool isInMethodTable = false;
   Symbol linkName;  // The C symbol behind a function of an `extern` block.
   Generics generics;
   std::span<const Parameter> parameters;

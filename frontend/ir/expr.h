@@ -7,7 +7,7 @@
 // Read does not move (or the same steps over a Text or ConstantUse) it is used where it lies, and
 // otherwise it is a temporary, dropped once the node is done with it. The borrowed operands are the
 // base of a Field or Index, the callee of a ValueCall, the arguments of a Runtime function and the
-// `r` operands of an intrinsic.
+// `r` operands of an intrinsic or a DynCall.
 //
 // passes/normalise.h states what else engines may assume, and passes/ownership.h who drops what.
 
@@ -93,6 +93,13 @@ struct Closure {
   ExprList captures;
 };
 
+// Moves a value into a new cell, which is the `dyn` value. See dyn_types.h.
+struct MakeDyn {
+  std::uint32_t number;  // Tells the value's type from the others behind this `dyn` type.
+  std::span<const FunctionId> methods;
+  Expr* value;
+};
+
 enum class UnaryOp : std::uint8_t { Negate, Not };
 
 struct Unary {
@@ -146,6 +153,14 @@ struct Call {
 
 struct ValueCall {
   Expr* callee;
+  ExprList arguments;
+};
+
+// Calls one of the `methods` of the MakeDyn that made the first argument. `passing` has a letter
+// for each argument, as an intrinsic has.
+struct DynCall {
+  std::uint32_t slot;
+  std::string_view passing;
   ExprList arguments;
 };
 
@@ -247,9 +262,9 @@ struct Drop {
 
 struct Expr {
   using Node = std::variant<Scalar, Text, ConstantUse, Read, Field, Index, Lend, Take, Construct,
-                            ArrayLiteral, Closure, Unary, Binary, Cast, Call, ValueCall,
-                            IntrinsicCall, Block, Let, Assign, Update, If, Match, Labelled, Loop,
-                            CountedLoop, Break, Return, Unreachable, Drop>;
+                            ArrayLiteral, Closure, MakeDyn, Unary, Binary, Cast, Call, ValueCall,
+                            DynCall, IntrinsicCall, Block, Let, Assign, Update, If, Match, Labelled,
+                            Loop, CountedLoop, Break, Return, Unreachable, Drop>;
 
   TypeId type;  // Of a Lend: the type of its place.
   Span span;    // A panic here is reported at `span.begin`, or at the caller's position if unset.

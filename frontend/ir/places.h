@@ -91,6 +91,7 @@ inline bool borrowsOperand(const Program& program, const Expr& parent, std::size
   if (const auto* call = parent.as<IntrinsicCall>()) {
     return describe(call->intrinsic).borrows(position);
   }
+  if (const auto* call = parent.as<DynCall>()) return call->passing[position] == 'r';
   return position == 0 && (parent.is<Field>() || parent.is<Index>() || parent.is<ValueCall>());
 }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "frontend/ir/dyn_types.h"
+
 namespace sprout::ir {
 namespace {
 
@@ -68,6 +70,7 @@ std::vector<Predicate> ownBounds(const Program& program, TypeId type) {
   const Type shape = program.types[type];
   std::vector<Predicate> bounds;
   if (!hasOwnBounds(shape.kind)) return bounds;
+  if (shape.kind == TypeKind::Dyn) return dynBounds(program, type, type);
   for (const Predicate& bound : program.associatedTypes[shape.associated()].bounds)
     bounds.push_back(substituteAsWritten(program.types, bound, shape.arguments));
   return bounds;

@@ -39,7 +39,7 @@ std::vector<Predicate> withSuperBounds(const Program& program, Predicates predic
 
 // Whether such a type has bounds wherever it stands, as an associated type has its trait's.
 constexpr bool hasOwnBounds(TypeKind kind) {
-  return kind == TypeKind::Projection || kind == TypeKind::Opaque;
+  return kind == TypeKind::Projection || kind == TypeKind::Opaque || kind == TypeKind::Dyn;
 }
 // Those bounds, without supertraits.
 std::vector<Predicate> ownBounds(const Program& program, TypeId type);

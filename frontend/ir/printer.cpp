@@ -174,6 +174,11 @@ class FunctionPrinter {
     put(" capturing (", node.captures, ")");
   }
 
+  void write(const Expr& expr, const MakeDyn& node) {
+    operand(node.value);
+    put(" as ", expr.type, " #", node.number);
+  }
+
   void write(const Expr& /*expr*/, const Unary& node) {
     put(node.op == UnaryOp::Negate ? "-" : "!");
     operand(node.operand);
@@ -198,6 +203,10 @@ class FunctionPrinter {
 
   void write(const Expr& /*expr*/, const ValueCall& node) {
     put("(", node.callee, ")(", node.arguments, ")");
+  }
+
+  void write(const Expr& /*expr*/, const DynCall& node) {
+    put("dyn.", node.slot, "(", node.arguments, ")");
   }
 
   void write(const Expr& /*expr*/, const IntrinsicCall& node) {

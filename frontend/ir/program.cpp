@@ -4,6 +4,7 @@
 
 #include "frontend/base/support/internal_error.h"
 #include "frontend/base/support/small_vector.h"
+#include "frontend/ir/dyn_types.h"
 
 namespace sprout::ir {
 
@@ -37,7 +38,11 @@ Instance Program::bindMember(Instance callee) {
   if (!id) return callee;
   const Trait& trait = traits[id];
   const std::size_t count = trait.generics.size();
-  const ImplChoice choice = supplier_.implFor({id, types.list(callee.arguments.first(count))});
+  const TraitRef wanted{id, types.list(callee.arguments.first(count))};
+  if (callee.function == known(KnownFunction::ToDyn)) return {supplier_.dynFunction(callee)};
+  if (isBuiltIntoDyn(*this, wanted))
+    return isDispatched(*this, callee.function) ? Instance{supplier_.dynFunction(callee)} : callee;
+  const ImplChoice choice = supplier_.implFor(wanted);
   const auto position = std::ranges::find(trait.members, callee.function) - trait.members.begin();
   const FunctionId member = impls[choice.impl].members[position];
   if (!member) return callee;

@@ -36,6 +36,8 @@ class Program {
     virtual void supplyBody(FunctionId function) = 0;
     // The written or derived impl of a trait that holds for types without parameters.
     virtual ImplChoice implFor(TraitRef trait) = 0;
+    // The function that converts to a `dyn` type, or that calls a method through its table.
+    virtual FunctionId dynFunction(Instance member) = 0;
     // Evaluates the constant if need be. Null after an error.
     virtual const Expr* constantValue(ConstantId constant) = 0;
   };
@@ -72,6 +74,8 @@ class Program {
   }
   // The types of the fields of a tuple, or of one variant of a struct or enum.
   TypeList fieldTypes(TypeId type, std::uint32_t variant = 0) const;
+  // The boxed struct in which a `dyn` keeps a value of this type.
+  TypeId dynCell(TypeId value) const { return types.data(known(KnownData::DynCell), {&value, 1}); }
   // The Parameter types that stand for `generics` inside their own definition.
   TypeList identityArguments(Generics generics) const;
   Predicates predicatesOf(Generics generics) const {

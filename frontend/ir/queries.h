@@ -18,7 +18,7 @@ namespace sprout::ir {
 template <class Node>
 concept OperationNode =
     OneOf<Node, Scalar, Text, ConstantUse, Read, Field, Index, Construct, ArrayLiteral, Closure,
-          Unary, Binary, Cast, Call, ValueCall, IntrinsicCall, Unreachable, Drop>;
+          MakeDyn, Unary, Binary, Cast, Call, ValueCall, DynCall, IntrinsicCall, Unreachable, Drop>;
 
 // Reaches its `place`, which may then change.
 template <class Node>

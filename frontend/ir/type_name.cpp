@@ -1,3 +1,4 @@
+#include "frontend/ir/dyn_types.h"
 #include "frontend/ir/program.h"
 
 namespace sprout::ir {
@@ -34,6 +35,7 @@ class TypeNameWriter {
         text_ += program_.symbols.text(program_.data[type.data()].name);
         if (!type.arguments.empty()) writeList("<", type.arguments, ">");
         return;
+      case TypeKind::Dyn: return writeDyn(id);
       case TypeKind::Parameter: text_ += type.name ? program_.symbols.text(type.name) : "_"; return;
       case TypeKind::Projection: return writeProjection(type);
       case TypeKind::Opaque: return writeName(program_.associatedTypes[type.associated()]);
@@ -44,6 +46,20 @@ class TypeNameWriter {
   }
 
   void writeName(const Declaration& named) { text_ += program_.symbols.text(named.name); }
+
+  void writeDyn(TypeId dyn) {
+    const std::vector<Predicate> bounds = dynBounds(program_, dyn, dyn);
+    text_ += "dyn ";
+    writeName(program_.traits[bounds.front().trait]);
+    if (program_.types[dyn].arguments.empty()) return;
+    writeList("<", bounds.front().arguments.subspan(1), "");
+    for (const Predicate& binding : std::span(bounds).subspan(1)) {
+      if (!text_.ends_with('<')) text_ += ", ";
+      writeName(program_.associatedTypes[binding.associated]);
+      writeList(" = ", {&binding.value, 1}, "");
+    }
+    text_ += '>';
+  }
 
   void writeProjection(const Type& type) {
     const AssociatedType& member = program_.associatedTypes[type.associated()];

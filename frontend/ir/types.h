@@ -28,6 +28,7 @@ enum class TypeKind : std::uint8_t {
   Function,   // Arguments: the parameters, then the result.
   Lent,       // `&mut T`, only ever as a parameter of a Function type.
   Data,       // A struct or enum (String is a struct around [u8]). Arguments: the type arguments.
+  Dyn,        // `dyn` of the trait `index`. Arguments: see dyn_types.h.
   Parameter,  // The type parameter at `index` of the enclosing definition.
   // `<T as Trait<A>>::Name`. Arguments: those of the trait, `Self` first. In the IR it stays only
   // where type parameters leave its value open.
@@ -103,6 +104,7 @@ struct Type {
 
   DataId data() const { return DataId(index); }
   AssociatedTypeId associated() const { return AssociatedTypeId(index); }
+  TraitId dynTrait() const { return TraitId(index); }
   TypeId element() const { return arguments.front(); }
   TypeList parameters() const { return arguments.first(arguments.size() - 1); }
   TypeId result() const { return arguments.back(); }
@@ -132,6 +134,9 @@ class TypeTable {
   TypeId projection(AssociatedTypeId definition, TypeList arguments) const {
     return intern(
         {.kind = TypeKind::Projection, .index = definition.index, .arguments = arguments});
+  }
+  TypeId dyn(TraitId trait, TypeList arguments) const {
+    return intern({.kind = TypeKind::Dyn, .index = trait.index, .arguments = arguments});
   }
   TypeId opaque(AssociatedTypeId definition, TypeList arguments) const {
     return intern({.kind = TypeKind::Opaque, .index = definition.index, .arguments = arguments});

@@ -27,10 +27,10 @@ auto childrenOf(OneOf<ArrayLiteral> auto& node) { return std::tie(node.elements)
 auto childrenOf(OneOf<Closure> auto& node) { return std::tie(node.captures); }
 auto childrenOf(OneOf<Unary, Cast> auto& node) { return std::tie(node.operand); }
 auto childrenOf(OneOf<Binary> auto& node) { return std::tie(node.left, node.right); }
-auto childrenOf(OneOf<Call, IntrinsicCall> auto& node) { return std::tie(node.arguments); }
+auto childrenOf(OneOf<Call, DynCall, IntrinsicCall> auto& node) { return std::tie(node.arguments); }
 auto childrenOf(OneOf<ValueCall> auto& node) { return std::tie(node.callee, node.arguments); }
 auto childrenOf(OneOf<Block> auto& node) { return std::tie(node.statements, node.result); }
-auto childrenOf(OneOf<Let, Break, Return> auto& node) { return std::tie(node.value); }
+auto childrenOf(OneOf<MakeDyn, Let, Break, Return> auto& node) { return std::tie(node.value); }
 auto childrenOf(OneOf<Assign, Update> auto& node) { return std::tie(node.value, node.place); }
 auto childrenOf(OneOf<If> auto& node) {
   return std::tie(node.condition, node.then, node.otherwise);

@@ -90,6 +90,7 @@ class NodeDescriber {
   Text operator()(const PathType& n) const { return "PathType " + of(n.path); }
   Text operator()(const ParenType&) const { return "ParenType"; }
   Text operator()(const TupleType&) const { return "TupleType"; }
+  Text operator()(const DynType& n) const { return "DynType " + of(n.trait); }
   Text operator()(const ArrayType&) const { return "ArrayType"; }
   Text operator()(const FunctionType& n) const { return "FunctionType " + signature(n); }
 

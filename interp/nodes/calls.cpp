@@ -12,16 +12,41 @@ namespace {
 
 using SourceCounts = Choice<0UL, 1UL, 2UL, 3UL, kMaxSources>;
 
-template <std::size_t kSources>
+// The three ways to find the body, once the arguments are in the callee's frame.
+struct KnownCallee {
+  SPROUT_INLINE static const Node* body(const CallNode& node, Frame /*frame*/) { return node.body; }
+};
+
+struct ClosureCallee {
+  SPROUT_INLINE static const Node* body(const CallNode& /*node*/, Frame frame) {
+    return static_cast<const Code*>(toPointer<ClosureHeader>(load(frame))->contents)->entry;
+  }
+};
+
+struct MethodCallee {
+  const DynCases* cases;
+  std::uint32_t slot;
+  bool isLent;
+
+  SPROUT_INLINE const Node* body(const CallNode& /*node*/, Frame frame) const {
+    const std::byte* receiver = isLent ? toPointer(load(frame)) : frame;
+    return caseOf(toPointer(load(receiver)), *cases).methods[slot]->entry;
+  }
+};
+
+template <class Callee, std::size_t kSources>
 struct ArgumentsNode : CallNode {
   Offset computedTarget;
   Operand computed;
   std::array<WordSource, kSources> sources;
+  [[no_unique_address]] Callee callee;
 };
 
-template <bool kIsClosure, Shape kComputed, std::size_t kSources>
+template <class Callee, Shape kComputed, std::size_t kSources>
 struct Call {
-  SPROUT_INLINE static Frame passArguments(const ArgumentsNode<kSources>& node, Frame frame) {
+  using Self = ArgumentsNode<Callee, kSources>;
+
+  SPROUT_INLINE static Frame passArguments(const Self& node, Frame frame) {
     const Word computed = read<kComputed>(node.computed, frame);
     store(frame + node.computedTarget, computed);
 #pragma clang loop unroll(full)
@@ -33,12 +58,11 @@ struct Call {
     return callee;
   }
 
-  SPROUT_INLINE static const Node* bodyOf(const ArgumentsNode<kSources>& node, Frame callee) {
-    if constexpr (!kIsClosure) return node.body;
-    return static_cast<const Code*>(toPointer<ClosureHeader>(load(callee))->contents)->entry;
+  SPROUT_INLINE static const Node* bodyOf(const Self& node, Frame callee) {
+    return node.callee.body(node, callee);
   }
 
-  SPROUT_INLINE static Word compute(const ArgumentsNode<kSources>& node, Frame frame) {
+  SPROUT_INLINE static Word compute(const Self& node, Frame frame) {
     Frame callee = passArguments(node, frame);
     const Node* body = bodyOf(node, callee);
     return body->run(body, callee);
@@ -51,16 +75,16 @@ struct Call {
   }
 };
 
-template <bool kIsClosure, class Shapes>
-Value makeCall(NodeFactory& nodes, const Arguments& arguments) {
+template <class Shapes, class Callee>
+Value makeCall(NodeFactory& nodes, const Arguments& arguments, Callee callee) {
   const Value computed = nodes.fit<Shapes>(arguments.computed);
   return SourceCounts::pick(arguments.sources.size(), [&]<std::size_t kSources>() {
     const RunFunctions runs = Shapes::pick(computed.shape, []<Shape kComputed>() {
-      using Kind = Call<kIsClosure, kComputed, kSources>;
+      using Kind = Call<Callee, kComputed, kSources>;
       return RunFunctions{Kind::enter, assign<Kind::compute>};
     });
-    ArgumentsNode<kSources> node{
-        {.frame = arguments.frame}, arguments.computedTarget, computed.operand};
+    ArgumentsNode<Callee, kSources> node{
+        {.frame = arguments.frame}, arguments.computedTarget, computed.operand, {}, callee};
     std::ranges::copy(arguments.sources, node.sources.begin());
     Value call = nodes.expression(runs, node, true);
     call.waitingNodes = 1;
@@ -84,11 +108,16 @@ SPROUT_INLINE Word callThunk(const RuntimeNode<kCount>& node, Frame frame) {
 }  // namespace
 
 Value NodeFactory::call(const Arguments& arguments) {
-  return makeCall<false, StoredShapes::With<Shape::SlotPlusConstant>>(*this, arguments);
+  return makeCall<StoredShapes::With<Shape::SlotPlusConstant>>(*this, arguments, KnownCallee{});
 }
 
 Value NodeFactory::callClosure(const Arguments& arguments) {
-  return makeCall<true, CommonShapes>(*this, arguments);
+  return makeCall<CommonShapes>(*this, arguments, ClosureCallee{});
+}
+
+Value NodeFactory::callMethod(const Arguments& arguments, const DynCases& cases, std::uint32_t slot,
+                              bool isLent) {
+  return makeCall<CommonShapes>(*this, arguments, MethodCallee{&cases, slot, isLent});
 }
 
 Value NodeFactory::callRuntime(runtime::Thunk thunk, std::span<const WordSource> arguments) {

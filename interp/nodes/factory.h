@@ -132,6 +132,9 @@ class NodeFactory {
   Value call(const Arguments& arguments);
   // The root is a CallNode too. The callee is the first argument.
   Value callClosure(const Arguments& arguments);
+  // Likewise. The first argument is a `dyn` value, or its address if it is lent.
+  Value callMethod(const Arguments& arguments, const DynCases& cases, std::uint32_t slot,
+                   bool isLent);
   Value callRuntime(runtime::Thunk thunk, std::span<const WordSource> arguments);
 
   // control.cpp

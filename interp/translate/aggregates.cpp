@@ -1,4 +1,4 @@
-// Making tuples, structs, variants, arrays and closures.
+// Making tuples, structs, variants, arrays, closures and `dyn` values.
 
 #include <algorithm>
 
@@ -131,6 +131,23 @@ Value TreeBuilder::build(const ir::Closure& node, const Expr& expr, const Target
   for (std::size_t i = 0; i < fields.size(); ++i) {
     packer.add(stableOperand(*node.captures[i]), fields[i].offset, sizeOf(types[i]));
   }
+  return packer.inNewCell();
+}
+
+Value TreeBuilder::build(const ir::MakeDyn& node, const Expr& expr, const Target& /*target*/) {
+  const ir::VariantLayout& cell = layoutOf(context_.program.dynCell(node.value->type)).variants[0];
+  const auto methods = nodes_.arena().list<const Code*>(node.methods.size());
+  for (std::size_t slot = 0; slot < methods.size(); ++slot) {
+    methods[slot] = &functions_.find(node.methods[slot], {});
+  }
+  DynCases& cases = *witnessOf(expr.type).cases;
+  cases.resize(std::max<std::size_t>(cases.size(), node.number + 1));
+  cases[node.number] = {context_.witnesses.contentsOf(cell.fields, cell.cellSize), methods};
+
+  WordPacker packer(code_, nodes_, cell.cellSize);
+  packer.add(Value::constant(1), 0, sizeof(runtime::Object));
+  packer.add(Value::constant(node.number), ir::kDynNumber.offset, ir::kDynNumber.width);
+  packer.add(stableOperand(*node.value), cell.fields[0].offset, sizeOf(node.value->type));
   return packer.inNewCell();
 }
 

@@ -176,6 +176,16 @@ Value TreeBuilder::build(const ir::ValueCall& node, const Expr& expr, const Targ
   return arguments.resultOf(call, target);
 }
 
+Value TreeBuilder::build(const ir::DynCall& node, const Expr& expr, const Target& target) {
+  const Expr& receiver = *node.arguments.front();
+  ArgumentList arguments(*this, node.arguments, node.passing, expr, target);
+  arguments.passSite(siteValue(expr));
+  const Value call = nodes_.callMethod(arguments.remaining(), *witnessOf(receiver.type).cases,
+                                       node.slot, receiver.is<ir::Lend>());
+  calls_.push_back({call.operand.tree, nullptr, expr.span});
+  return arguments.resultOf(call, target);
+}
+
 std::vector<Value> TreeBuilder::stableOperands(ir::ExprList arguments, std::string_view passing) {
   std::vector<Value> values(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i) {

@@ -54,7 +54,7 @@ class TreeBuilder {
   };
   struct EmittedCall {
     const Node* node;
-    Function* callee;  // Null for a call of a function value.
+    Function* callee;  // Null for a call of a function value or through a `dyn`.
     Span span;
   };
   // An owned value that is to be dropped once a node has looked at it.
@@ -130,6 +130,7 @@ class TreeBuilder {
   Value build(const ir::Construct& node, const ir::Expr& expr, const Target& target);
   Value build(const ir::ArrayLiteral& node, const ir::Expr& expr, const Target& target);
   Value build(const ir::Closure& node, const ir::Expr& expr, const Target& target);
+  Value build(const ir::MakeDyn& node, const ir::Expr& expr, const Target& target);
   Value construct(ir::TypeId type, std::uint32_t variant, ir::ExprList fields,
                   const Target& target);
   std::vector<ir::FieldLayout> layOutCaptures(std::span<const ir::TypeId> types);
@@ -159,6 +160,7 @@ class TreeBuilder {
   // calls.cpp
   Value build(const ir::Call& node, const ir::Expr& expr, const Target& target);
   Value build(const ir::ValueCall& node, const ir::Expr& expr, const Target& target);
+  Value build(const ir::DynCall& node, const ir::Expr& expr, const Target& target);
   Value callRuntime(const ir::Function& callee, ir::ExprList arguments, const Target& target);
   // Stable values for the operands, and pinned places for the Lends.
   std::vector<Value> stableOperands(ir::ExprList arguments, std::string_view passing);

@@ -132,6 +132,10 @@ void destroyBox(std::byte* object, const Witness& witness, unsigned depth) {
   destroyCell(object, cellContentsOf(object, witness), depth);
 }
 
+void destroyDyn(std::byte* object, const Witness& witness, unsigned depth) {
+  destroyCell(object, caseOf(object, *witness.cases).cell, depth);
+}
+
 void destroyClosure(std::byte* object, const Witness& /*witness*/, unsigned depth) {
   destroyCell(object, *reinterpret_cast<const ClosureHeader*>(object)->contents, depth);
 }

@@ -50,11 +50,16 @@ inline std::byte* elementAt(Word array, std::int64_t index, const Witness& eleme
   return firstElement(array) + index * element.size;
 }
 
+inline const DynCase& caseOf(const std::byte* cell, const DynCases& cases) {
+  return cases[load(cell + ir::kDynNumber.offset, ir::kDynNumber.width)];
+}
+
 // The entries of witness tables.
 void retainElements(const runtime::ElementType* type, void* first, std::int64_t count);
 void dropElements(const runtime::ElementType* type, void* first, std::int64_t count);
 void destroyArray(std::byte* object, const Witness& witness, unsigned depth);
 void destroyBox(std::byte* object, const Witness& witness, unsigned depth);
+void destroyDyn(std::byte* object, const Witness& witness, unsigned depth);
 void destroyClosure(std::byte* object, const Witness& witness, unsigned depth);
 
 }  // namespace sprout::interp

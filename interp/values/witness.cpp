@@ -45,6 +45,10 @@ const Witness& Witnesses::describe(ir::TypeId type, const ir::Layout& layout) {
     case Representation::Niche: witness.kind = Witness::Kind::Enum; break;
     case Representation::Array: witness.destroy = destroyArray; break;
     case Representation::Function: witness.destroy = destroyClosure; break;
+    case Representation::Dyn:
+      witness.destroy = destroyDyn;
+      witness.cases = &dynCases_.emplace_back();
+      break;
     case Representation::Boxed: witness.destroy = destroyBox; break;
   }
   if (witness.destroy != nullptr) witness.kind = Witness::Kind::Counted;

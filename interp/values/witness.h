@@ -6,6 +6,7 @@
 // The interpreter aligns nothing beyond a word, and reads and writes at any address.
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,7 @@
 
 namespace sprout::interp {
 
+struct Code;
 struct Witness;
 
 // Something inside a value that needs more than its bytes copied: a counted word or an enum.
@@ -29,6 +31,14 @@ struct Contents {
   std::size_t cellSize = 0;  // If it lies in a cell of its own.
 };
 
+// One of the types behind a `dyn` type.
+struct DynCase {
+  Contents cell;
+  std::span<const Code* const> methods;
+};
+// By the number in the cell. A case is added when the code that converts to it is first built.
+using DynCases = std::vector<DynCase>;
+
 struct Witness : runtime::ElementType {
   enum class Kind : std::uint8_t {
     Trivial,
@@ -41,6 +51,7 @@ struct Witness : runtime::ElementType {
   // Counted only: frees an object that has no reference left. `depth` counts the calls above it.
   void (*destroy)(std::byte* object, const Witness& witness, unsigned depth) = nullptr;
   const Witness* element = nullptr;  // Of an array.
+  DynCases* cases = nullptr;         // Of a `dyn`.
   std::span<const Contents> variants;
   // Of an enum or a box: which of `variants` a value or cell is.
   ir::TagSlot tag;
@@ -75,6 +86,7 @@ class Witnesses {
   const ir::Program& program_;
   ir::Layouts& layouts_;
   Arena arena_;
+  std::deque<DynCases> dynCases_;
   IdVector<ir::TypeId, const Witness*> tables_;
 };
 

@@ -96,6 +96,18 @@ macro_rules! derive_one {
             }
         }
     };
+    (Default [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [
+        $position:literal $name:literal $shape:ident $left:tt $right:tt
+        [$($field:literal $a:ident $b:ident)*] $($other:tt)*
+    ]) => {
+        #[allow(unused)]
+        impl<$($generics)*> rt::prelude::Default for $type where $($where)* {
+            fn default_() -> Self {
+                $(let $a = rt::prelude::Default::default_();)*
+                $left
+            }
+        }
+    };
     (Json [$($generics:tt)*] [$($where:tt)*] $type:ty, $enum:literal, [$(
         $number:literal $name:literal $shape:ident $left:tt $right:tt
         [$($field:literal $a:ident $b:ident)*]
@@ -127,6 +139,8 @@ macro_rules! derive_one {
 #[macro_export]
 macro_rules! derive_tuple {
     ($($T:ident $a:ident $b:ident)*) => {
+        rt::derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) () [$("" $a $b)*]]
+            Default[$($T: rt::prelude::Default),*] []);
         rt::derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) ($($b,)*) [$("" $a $b)*]]
             Show[$($T: rt::prelude::Show),*] Eq[$($T: rt::prelude::Eq),*]
             Ord[$($T: rt::prelude::Ord),*] Hash[$($T: rt::prelude::Hash),*]

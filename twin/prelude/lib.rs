@@ -12,7 +12,10 @@ extern crate self as rt;
 mod array;
 mod collections;
 mod compare;
+mod convert;
+mod default;
 mod derive;
+mod error;
 mod json;
 mod json_text;
 pub mod library;
@@ -30,7 +33,7 @@ pub use array::{array, elements, repeat, Array};
 pub use compare::{eq, ge, gt, le, lt, mix_hash, ne, same_hash};
 pub use derive::Shape;
 pub use json::{Json, Payload};
-pub use memory::{boxed, constant, copy, function, Boxed, Never, Value};
+pub use memory::{boxed, constant, copy, function, leak, Boxed, Never, Value};
 pub use operators::{add, div, mul, neg, rem, sub};
 pub use operators::{add_mixed, div_mixed, mul_mixed, rem_mixed, sub_mixed};
 pub use process::{eprint, eprintln, fail, print, println, run, Layout, Site};
@@ -42,6 +45,8 @@ pub use walk::{walk, walk_by_next};
 pub mod prelude {
     pub use rt::collections::{BinaryHeap, Cell, Deque, Map, Reverse, Set};
     pub use rt::compare::{Eq, Hash, Ord};
+    pub use rt::convert::{From, Into};
+    pub use rt::default::Default;
     pub use rt::json::Json;
     pub use rt::number::Parse;
     pub use rt::operators::{Add, Div, Mul, Neg, Rem, Sub};
@@ -59,6 +64,9 @@ pub mod prelude {
 pub mod methods {
     pub use rt::array::{ArrayMethods as _, Flatten as _, Index as _};
     pub use rt::compare::{Eq as _, Hash as _, Ord as _, OrderingMethods as _};
+    pub use rt::convert::{From as _, Into as _};
+    pub use rt::default::Default as _;
+    pub use rt::error::Context as _;
     pub use rt::json::Json as _;
     pub use rt::number::{Parse as _, U16 as _, U32 as _, U64 as _, U8 as _};
     pub use rt::number::{F32 as _, F64 as _, I16 as _, I32 as _, I64 as _, I8 as _};

@@ -2,6 +2,18 @@
 
 pub use rt::prelude;
 
+pub mod convert {
+    pub use rt::prelude::{From, Into};
+}
+
+pub mod default {
+    pub use rt::prelude::Default;
+}
+
+pub mod error {
+    pub use rt::error::{Context, Error};
+}
+
 pub mod env {
     use rt::memory::freeze;
     use rt::prelude::String;
@@ -113,6 +125,11 @@ pub mod json {
 pub mod mem {
     use rt::process::layout_of;
     use std::any::TypeId;
+    pub use std::mem::{replace, swap};
+
+    pub fn take<T: rt::prelude::Default>(place: &mut T) -> T {
+        replace(place, T::default_())
+    }
 
     pub fn size_of<T: 'static>() -> i64 {
         layout_of(TypeId::of::<T>()).1

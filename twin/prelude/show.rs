@@ -63,6 +63,17 @@ macro_rules! forward_radix {
 }
 forward_radix!(LowerHex UpperHex Binary);
 
+/// The `format` of a `dyn`, which is padded like any text whatever it holds.
+#[macro_export]
+macro_rules! format_as_text {
+    () => {
+        fn format(self, f: &mut ::std::fmt::Formatter, is_debug: bool) -> ::std::fmt::Result {
+            use rt::prelude::Show;
+            f.pad(if is_debug { Show::show_(self) } else { Show::to_string_(self) })
+        }
+    };
+}
+
 /// The `show` of a type that has its own `write`.
 #[macro_export]
 macro_rules! show_by_writing {

@@ -15,6 +15,7 @@ constexpr Production<Code> kStressScenarios[] = {
     {Feature::Core, 4, associatedTypes},
     {Feature::Core, 2, traitArguments},
     {Feature::Core, 2, mapEntries},
+    {Feature::Core, 4, dynValues},
     {Feature::Core, 3, largeCount},
     {Feature::Core, 3, longLoop},
     {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},

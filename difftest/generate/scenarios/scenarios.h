@@ -20,6 +20,7 @@ Code traitArguments(Generator& g);
 Code moveOnlyStatements(Generator& g);
 Code callShapes(Generator& g);
 Code mapEntries(Generator& g);
+Code dynValues(Generator& g);
 Code largeCount(Generator& g);
 Code longLoop(Generator& g);
 Code operatorSweep(Generator& g);

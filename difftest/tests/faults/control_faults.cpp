@@ -1,6 +1,8 @@
 // Ways for patterns, fields, loops and the order of evaluation to go wrong.
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "difftest/tests/faults/fault.h"
 #include "frontend/ir/walk.h"
@@ -58,6 +60,24 @@ void swapCaptures(Target& target) {
     std::swap(closure->captures[0], closure->captures[1]);
 }
 
+// The first two methods with one signature change places in a table.
+void swapMethodSlots(Target& target) {
+  auto* made = target.expr.as<ir::MakeDyn>();
+  if (made == nullptr) return;
+  const auto methods = target.program.arena.copy(made->methods);
+  made->methods = methods;
+  const auto signatureOf = [&](ir::FunctionId id) {
+    const ir::Function& method = target.program.functions[id];
+    std::vector<std::pair<ir::TypeId, bool>> parts{{method.result, false}};
+    for (const auto [type, isLent] : method.parameters) parts.emplace_back(type, isLent);
+    return parts;
+  };
+  for (auto first = methods.begin(); first != methods.end(); ++first) {
+    const auto twin = std::ranges::find(first + 1, methods.end(), signatureOf(*first), signatureOf);
+    if (twin != methods.end()) return std::iter_swap(first, twin);
+  }
+}
+
 void stopBeforeInclusiveEnd(Target& target) {
   if (auto* loop = target.expr.as<ir::CountedLoop>()) loop->inclusive = false;
 }
@@ -94,6 +114,7 @@ constexpr Fault kControlFaults[] = {
     {"last-alternative-forgotten", Phase::Interpreter, forgetLastAlternative},
     {"wrong-field-offset", Phase::Lowering, useWrongFieldOffset},
     {"captures-swapped", Phase::Lowering, swapCaptures},
+    {"wrong-slot-in-method-table", Phase::Interpreter, swapMethodSlots},
     {"inclusive-loop-stops-early", Phase::Interpreter, stopBeforeInclusiveEnd},
     {"right-operand-first", Phase::Optimisation, evaluateRightOperandFirst},
     {"last-argument-first", Phase::Lowering, evaluateLastArgumentFirst},

@@ -110,9 +110,22 @@ void missClosuresOfGenerics(CheckedProgram& checked) {
   }
 }
 
+// A conversion to `dyn` is not seen to need the methods of a generic impl.
+void missMethodsBehindDyn(CheckedProgram& checked) {
+  ir::Program& program = checked.program;
+  for (const ir::Instance& instance : checked.instances.instances) {
+    if (!program.functions[instance.function].isInMethodTable) continue;
+    const auto* call = ir::normalBody(program, instance.function).root->as<ir::Call>();
+    if (call == nullptr) continue;
+    const ir::Instance method{call->function, call->typeArguments};
+    if (!program.bind(method).arguments.empty()) checked.instances.callees.erase(method);
+  }
+}
+
 constexpr Fault kInstanceFaults[] = {
     {"collector-skips-bodies", Phase::Collector, nullptr, skipGenericBodies},
     {"collector-misses-closures", Phase::Collector, nullptr, missClosuresOfGenerics},
+    {"collector-misses-dyn-methods", Phase::Collector, nullptr, missMethodsBehindDyn},
     {"second-use-gets-first-instance", Phase::Collector, nullptr, bindToFirstInstance},
     {"instances-share-a-name", Phase::Collector, nullptr, forgetModulePaths},
     {"instances-shared-by-layout", Phase::Collector, nullptr, shareByLayout},

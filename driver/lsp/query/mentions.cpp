@@ -20,6 +20,10 @@ class MentionCollector {
   void operator()(const syntax::Type* type) {
     if (const auto* named = type->as<syntax::PathType>()) path(named->path, Namespace::Types);
     if (const auto* hidden = type->as<syntax::ImplTraitType>()) bounds(hidden->bounds);
+    if (const auto* dyn = type->as<syntax::DynType>()) {
+      const syntax::Bound bound{dyn->trait, false};
+      bounds({&bound, 1});
+    }
   }
 
   void operator()(const syntax::Pattern* pattern) {

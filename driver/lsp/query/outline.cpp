@@ -22,9 +22,10 @@ Entries outlineFields(const syntax::Fields& fields, const SourceMap& sources) {
 
 Entries outlineVariants(const syntax::EnumItem& item, const SourceMap& sources) {
   Entries entries;
-  for (const auto& [span, doc, name, fields, number] : item.variants) {
-    entries.push_back({std::string(sources.text(name.span)), EntityKind::Variant, span, name.span,
-                       outlineFields(fields, sources)});
+  for (const syntax::Variant& variant : item.variants) {
+    const Span name = variant.name.span;
+    entries.push_back({std::string(sources.text(name)), EntityKind::Variant, variant.span, name,
+                       outlineFields(variant.fields, sources)});
   }
   return entries;
 }

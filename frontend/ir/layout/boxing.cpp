@@ -12,7 +12,9 @@ bool Boxing::isBoxed(DataId definition) {
 
 bool Boxing::mayNestDeeply(TypeId id) {
   const Type type = program_.types[id];
-  if (type.kind == TypeKind::Function || type.kind == TypeKind::Projection) return true;
+  if (type.kind == TypeKind::Function || type.kind == TypeKind::Dyn ||
+      type.kind == TypeKind::Projection)
+    return true;
   if (type.kind == TypeKind::Data) {
     decideUpTo(type.data());
     if (deepDefinitions_[type.data()]) return true;
@@ -29,7 +31,9 @@ void Boxing::decideUpTo(DataId definition) {
   for (const DefinitionGroup& group : containment_.discover({&definition, 1})) {
     bool isDeep = group.isCyclic;
     for (const DataId member : group.members) {
-      if (member == program_.known(KnownData::Shared)) containment_.makeIndirect(member);
+      if (member == program_.known(KnownData::Shared) ||
+          member == program_.known(KnownData::DynCell))
+        containment_.makeIndirect(member);
       for (const Variant& variant : program_.data[member].variants) {
         for (const FieldDefinition& field : variant.fields) {
           isDeep = isDeep || mayNestDeeply(field.type);

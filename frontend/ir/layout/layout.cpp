@@ -99,6 +99,7 @@ class Layouts::Calculator {
       case TypeKind::Parameter:
       case TypeKind::Projection:
       case TypeKind::Function: return wordLayout(Representation::Function);
+      case TypeKind::Dyn: return wordLayout(Representation::Dyn);
       case TypeKind::Never:
       case TypeKind::Tuple: return record(type.arguments);
       case TypeKind::Data: return dataLayout(id, type.data());
@@ -179,8 +180,9 @@ class Layouts::Calculator {
     layout.payloadVariant = withCells.front();
     if (withCells.size() > 1) layout.tag = {kCountSize, tagWidth(data.variants.size())};
     const std::span<VariantLayout> variants = arena_.list<VariantLayout>(data.variants.size());
+    const TagSlot header = program_.is(type, KnownData::DynCell) ? kDynNumber : layout.tag;
     for (const std::uint32_t i : withCells) {
-      const Packing cell = pack(program_.fieldTypes(type, i), kCountSize + layout.tag.width);
+      const Packing cell = pack(program_.fieldTypes(type, i), kCountSize + header.width);
       const std::uint64_t alignment = std::max<std::uint64_t>(cell.alignment, kWordSize);
       variants[i] = {cell.fields, alignUp(cell.end, alignment), alignment};
     }

@@ -3,8 +3,9 @@
 // How values lie in memory, the same in both engines. Zero bytes are a value of every type as far
 // as dropping goes: there is nothing to release.
 //
-// A *counted word* is an array, a function value or a boxed value. From kFirstAddress up it is the
-// address of an object that starts with a 32-bit reference count; below, it is just a number.
+// A *counted word* is an array, a function value, a `dyn` or a boxed value. From kFirstAddress up
+// it is the address of an object that starts with a 32-bit reference count; below, it is just a
+// number.
 
 #include <cstdint>
 #include <memory>
@@ -21,6 +22,7 @@ enum class Representation : std::uint8_t {
   Scalar,
   Array,     // A counted word that is never a number, unless zeroed.
   Function,  // Likewise; what follows the count is the engine's own affair.
+  Dyn,       // Likewise; it points to a DynCell, with the number of its MakeDyn at kDynNumber.
   Record,    // A tuple, struct, `!`, or an enum of at most one variant: just the fields.
   Tagged,    // An enum whose `tag` holds the position of the variant.
   // An enum in which only `payloadVariant` takes space. Any other variant v is the otherwise unused
@@ -37,6 +39,8 @@ struct TagSlot {
   std::uint64_t offset = 0;
   std::uint8_t width = 0;
 };
+
+inline constexpr TagSlot kDynNumber{sizeof(runtime::Object), 4};
 
 // Bit patterns that no value uses (extra inhabitants): `count` values of `slot`, from `first` up.
 struct SpareValues {

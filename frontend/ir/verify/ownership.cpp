@@ -22,7 +22,7 @@ class OwnershipChecker {
       const Local& local = body.locals[id];
       const TypeKind kind = program.types.kind(local.type);
       const bool isCounted = kind == TypeKind::Array || kind == TypeKind::Function ||
-                             program.is(local.type, KnownData::String);
+                             kind == TypeKind::Dyn || program.is(local.type, KnownData::String);
       if (isCounted && local.storage == Storage::Owned) followed_.insert(id.index);
     }
     followMarks(*body.root);

@@ -189,6 +189,14 @@ class StructureChecker {
     for (const Expr* capture : node.captures) value(capture);
   }
 
+  void check(const MakeDyn& node) {
+    need(types_.kind(current_->type) == TypeKind::Dyn, "a MakeDyn gives a `dyn`");
+    const TypeId cell = program_.dynCell(value(node.value));
+    for (const FunctionId method : node.methods) {
+      needType(program_.functions[method].parameters.front().type, cell, "a method's receiver");
+    }
+  }
+
   void check(const Unary& node) {
     gives(value(node.operand));
     const TypeId type = current_->type;
@@ -247,12 +255,20 @@ class StructureChecker {
     gives(callee.result());
   }
 
-  void check(const IntrinsicCall& node) {
-    const std::string_view passing = describe(node.intrinsic).passing;
-    need(node.arguments.size() == passing.size(), "every operand is given");
+  void checkOperands(ExprList operands, std::string_view passing) {
+    need(operands.size() == passing.size(), "every operand is given");
     for (std::size_t i = 0; i < passing.size(); ++i) {
-      pass(node.arguments[i], node.arguments[i]->type, passing[i] == 'm');
+      pass(operands[i], operands[i]->type, passing[i] == 'm');
     }
+  }
+
+  void check(const DynCall& node) {
+    checkOperands(node.arguments, node.passing);
+    need(types_.kind(node.arguments.front()->type) == TypeKind::Dyn, "the receiver is a `dyn`");
+  }
+
+  void check(const IntrinsicCall& node) {
+    checkOperands(node.arguments, describe(node.intrinsic).passing);
   }
 
   void check(const Block& node) {

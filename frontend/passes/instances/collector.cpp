@@ -48,6 +48,9 @@ class NeedFinder {
       needs_.callees.push_back({{call->function, call->typeArguments}, expr.span});
     } else if (const auto* closure = expr.as<Closure>()) {
       needs_.callees.push_back({{closure->function, closure->typeArguments}, expr.span});
+    } else if (const auto* made = expr.as<MakeDyn>()) {
+      note(program_.dynCell(made->value->type), expr.span);
+      for (const FunctionId method : made->methods) needs_.callees.push_back({{method}, expr.span});
     } else if (const auto* intrinsic = expr.as<IntrinsicCall>()) {
       for (const TypeId type : intrinsic->typeArguments) note(type, expr.span);
     }

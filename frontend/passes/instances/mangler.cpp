@@ -87,6 +87,7 @@ class Mangler::Names {
       case TypeKind::Function: return fmt::format("fn({})", type.parameters().size());
       case TypeKind::Lent: return "&mut";
       case TypeKind::Data: return headOf(type.data());
+      case TypeKind::Dyn: return headOfDyn(type.dynTrait());
       case TypeKind::Parameter: return "_";
       case TypeKind::Projection: return pathOf(program_.associatedTypes[type.associated()]);
       default: return typeName(program_, id);
@@ -100,6 +101,12 @@ class Mangler::Names {
       const std::string path = pathOf(program_.data[id]);
       head = dataRegistry_.claim(isBuiltInName(path) ? "crate::" + path : path);
     }
+    return head;
+  }
+
+  std::string headOfDyn(TraitId id) {
+    std::string& head = dynHeads_.grownTo(id);
+    if (head.empty()) head = dataRegistry_.claim("dyn(" + pathOf(program_.traits[id]) + ")");
     return head;
   }
 
@@ -166,6 +173,7 @@ class Mangler::Names {
   HeadRegistry dataRegistry_;
   HeadRegistry functionRegistry_;
   IdVector<DataId, std::string> dataHeads_;
+  IdVector<TraitId, std::string> dynHeads_;
   IdVector<FunctionId, std::string> functionHeads_;
   HashMap<TypeId, Spelling> spellings_;
   HashMap<std::uint64_t, Owner> hashOwners_;

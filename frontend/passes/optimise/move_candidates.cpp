@@ -38,6 +38,11 @@ class CandidateFinder {
       for (Expr* argument : valueCall->arguments) {
         if (isMovable(*argument)) add(*argument);
       }
+    } else if (const auto* dynCall = expr.as<DynCall>()) {
+      for (std::size_t i = 0; i < dynCall->arguments.size(); ++i) {
+        Expr& argument = *dynCall->arguments[i];
+        if (isMovable(argument) && dynCall->passing[i] == 'v') add(argument);
+      }
     }
     forEachChild(expr, [this](Expr* child) { visit(*child); });
   }

@@ -20,7 +20,8 @@ Optimiser::Optimiser(Program& program, Layouts& layouts, Binder bind, InlineLimi
 Body Optimiser::finish(Instance instance) {
   const Body& prepared = prepare(instance).body;
   Body body = cloneBody(program_, prepared, {});
-  if (program_.functions[instance.function].kind != FunctionKind::Closure) {
+  const Function& function = program_.functions[instance.function];
+  if (function.kind != FunctionKind::Closure && !function.isInMethodTable) {
     borrowing_.mark(prepared, body);
   }
   borrowLocals(program_, layouts_, body);

@@ -204,7 +204,7 @@ class ParameterNeeds {
   bool holds(TypeId outer, TypeId inner, int levels) {
     if (outer == inner || levels == 0) return outer == inner;
     const Type type = program_.types[outer];
-    if (type.kind == TypeKind::Function) return false;
+    if (type.kind == TypeKind::Function || type.kind == TypeKind::Dyn) return false;
     const bool isStruct = type.kind == TypeKind::Data && !program_.data[type.data()].isEnum;
     return std::ranges::any_of(isStruct ? program_.fieldTypes(outer) : type.arguments,
                                [&](TypeId part) { return holds(part, inner, levels - 1); });

@@ -116,7 +116,7 @@ class Usage::Walker {
   bool runsCode(const Expr& expr) const {
     const auto* call = expr.as<Call>();
     return call != nullptr ? program_.functions[call->function].kind != FunctionKind::Runtime
-                           : expr.is<ValueCall>();
+                           : expr.is<ValueCall>() || expr.is<DynCall>();
   }
 
   void note(const Expr& /*expr*/, const Field& field) { visit(*field.base, true); }

@@ -203,7 +203,7 @@ void CallEffects::addCall(const ir::Expr& call, Callee callee, Summary& summary)
   }
 }
 
-// In generic code, a trait's method may turn out to be that of any impl.
+// In generic code or on a `dyn`, a trait's method may turn out to be that of any impl.
 void CallEffects::addImplementations(const ir::Call& call, Callee callee, Summary& summary) {
   for (; indexedImpls_ < program_.impls.size(); ++indexedImpls_) {
     const ir::ImplId id(indexedImpls_);
@@ -216,8 +216,8 @@ void CallEffects::addImplementations(const ir::Call& call, Callee callee, Summar
   for (const ir::ImplId id : implsByTrait_[trait]) {
     const ir::Impl& impl = program_.impls[id];
     const ir::Type type = program_.types[impl.self];
-    if (!ir::isAbstract(self.kind) && !ir::isAbstract(type.kind) &&
-        (self.kind != type.kind || self.index != type.index))
+    if (!ir::isAbstract(self.kind) && self.kind != ir::TypeKind::Dyn &&
+        !ir::isAbstract(type.kind) && (self.kind != type.kind || self.index != type.index))
       continue;
     callee.function = impl.members[position] ? impl.members[position] : call.function;
     summary.callees.push_back(callee);

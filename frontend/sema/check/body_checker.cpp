@@ -64,7 +64,10 @@ TypeId BodyChecker::check(const Expr& expr, TypeId expected) {
   const TypeId found =
       visitInline([&](const auto& node) { return infer(node, {expr, expected}); }, expr.node);
   obligations_.solve();
-  const TypeId type = typing_.exprs[expr.id].type = coerce(found, expected, expr.span);
+  const bool converts = convertsToDyn(found, expected);
+  TypeId type = typing_.exprs[expr.id].type =
+      coerce(found, converts ? TypeId() : expected, expr.span);
+  if (converts) type = typing_.exprs[expr.id].convertedTo = requireDyn(type, expected, expr.span);
   obligations_.solve();
   if (types_[found].hasVariable) checked_.push_back(&expr);
   diverges_ = diverges_ || divergedBefore;
@@ -124,6 +127,10 @@ void BodyChecker::finish() {
   const auto resolve = [&](TypedNode& node) {
     if (auto* instance = std::get_if<ir::Instance>(&node.resolution)) {
       instance->arguments = unifier_.resolve(instance->arguments);
+    }
+    if (node.convertedTo) {
+      node.convertedTo = unifier_.resolve(node.convertedTo);
+      if (types_[node.convertedTo].hasOpaque) typing_.hasOpaqueTypes = true;
     }
     if (!node.type) return;
     node.type = unifier_.resolve(node.type);

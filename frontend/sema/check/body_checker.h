@@ -232,6 +232,23 @@ class BodyChecker {
   std::optional<LetLoan> checkLet(const syntax::LetStmt& node);
   TypeId missingTail(const syntax::BlockExpr& node, ExprContext context);
 
+  // check_conversions.cpp
+  bool isDyn(TypeId type) {
+    return type && types_.kind(unifier_.outermost(type)) == ir::TypeKind::Dyn;
+  }
+  // Whether a value becomes a `dyn` where that type is expected.
+  bool convertsToDyn(TypeId found, TypeId expected);
+  // Gives the `dyn` type.
+  TypeId requireDyn(TypeId source, TypeId dyn, Span span);
+  // A `dyn` that lacks a member fits no bound on its trait, but its methods can be called and it
+  // can be converted. Returns whether the bound is on such a type, and has been made one of its
+  // own.
+  bool adoptBoundOfPartialDyn(const ir::Predicate& wanted);
+  // Returns false if it is certain that no conversion exists.
+  bool convertError(const Expr& attempt, TypeId from, TypeId to, Span mark);
+  // Of what is lent, which never converts.
+  TypeId checkLent(const Expr& place, TypeId expected);
+
   // check_macros.cpp
   TypeId infer(const syntax::MacroExpr& node, ExprContext context);
   void checkFormat(const syntax::FormatString& format);

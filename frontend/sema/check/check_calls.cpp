@@ -130,9 +130,9 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
     return checkUnexpectedArguments(arguments);
   }
   obligations_.solve();
-  // If this fails, the caller reports it.
-  if (context.expected && unifier_.outermost(signature.result) != ir::kNever &&
-      !isOwnOpaque(signature.result)) {
+  // If this fails, the caller reports it. A result of any type can still become a `dyn`.
+  if (context.expected && !isDyn(context.expected) &&
+      unifier_.outermost(signature.result) != ir::kNever && !isOwnOpaque(signature.result)) {
     unifier_.unify(signature.result, context.expected);
   }
   obligations_.solve();
@@ -165,7 +165,8 @@ UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) 
   const bool isLend = argument.withoutParens().as<syntax::MutExpr>() != nullptr;
   if (!isLend) {
     const UseId use = variables_.nextUse();
-    const TypeId type = check(argument, parameter.type);
+    const TypeId type =
+        parameter.isLent ? checkLent(argument, parameter.type) : check(argument, parameter.type);
     if (!parameter.isLent || type == ir::kError) return {};
     const auto* variable = typing_[argument.withoutParens()].as<VariableId>();
     if (variable == nullptr || !typing_.variables[*variable].isLent)

@@ -98,10 +98,12 @@ void BodyChecker::checkConstantForm(const Expr& expr) {
         typed.type && types_.kind(unifier_.outermost(typed.type)) == ir::TypeKind::Function;
     isAllowed = !isFunctionValue;
   }
-  if (!isAllowed) {
-    const bool isCall = isOneOf<syntax::CallExpr, syntax::MethodCallExpr>(expr);
+  if (!isAllowed || typed.convertedTo) {
+    const bool isCall = !isAllowed && isOneOf<syntax::CallExpr, syntax::MethodCallExpr>(expr);
     report(Diag::NotConstant, expr.span, "a constant cannot {}",
-           isCall ? "call a function" : "hold this")
+           isCall      ? "call a function"
+           : isAllowed ? "hold a `dyn` value"
+                       : "hold this")
         .note(
             "it is built from literals, built-in operators, casts, constructors, arrays and other "
             "constants");

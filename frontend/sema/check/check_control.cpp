@@ -177,14 +177,21 @@ TypeId BodyChecker::infer(const syntax::TryExpr& node, ExprContext context) {
   if (typing_[call != nullptr ? *call->callee : written].as<VariantId>() != nullptr)
     divergingTypes_.push_back(value);
   if (unifier_.unify(returned, resultType_)) return value;
+  const TypeId result = unifier_.outermost(resultType_);
+  const bool areResults = !isOption && program_.is(result, KnownData::Result);
+  if (areResults && convertError(context.expr, arguments[1], types_[result].arguments[1], mark))
+    return value;
 
   Diagnostic& error =
       report(Diag::InvalidTry, mark, "`?` would return {}, but this {} returns {}",
              unifier_.describe(returned), closureDepth_ > 0 ? "closure" : "function",
              unifier_.describe(resultType_));
-  const TypeId result = unifier_.outermost(resultType_);
-  if (program_.is(result, KnownData::Result)) {
-    error.help("convert it first, with `{}`", isOption ? "ok_or(error)" : "map_err(…)");
+  if (areResults) {
+    error.help("convert it first with `map_err(…)`, or let {} have `From<{}>`",
+               unifier_.describe(types_[result].arguments[1]),
+               ir::typeName(program_, unifier_.resolve(arguments[1])));
+  } else if (program_.is(result, KnownData::Result)) {
+    error.help("convert it first, with `ok_or(error)`");
   } else if (program_.is(result, KnownData::Option)) {
     error.help("convert it first, with `ok()`");
   } else if (isOption && closureDepth_ == 0 && function_ != nullptr &&

@@ -137,6 +137,7 @@ TypeId BodyChecker::checkAssignee(const Expr& target) {
 
 TypeId BodyChecker::infer(const syntax::CastExpr& node, ExprContext context) {
   const TypeId target = typeResolver().resolve(*node.type);
+  if (isDyn(target)) return check(*node.operand, target);
   const bool isClosure = node.operand->withoutParens().as<syntax::ClosureExpr>() != nullptr;
   const TypeId source = check(*node.operand, isClosure ? target : TypeId());
   // No value converts to a type that is not a scalar, so such a cast can only name its type.

@@ -4,6 +4,7 @@
 #include "frontend/ir/predicates.h"
 #include "frontend/sema/check/body_checker.h"
 #include "frontend/sema/resolve/habits.h"
+#include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
@@ -210,7 +211,10 @@ ir::Instance BodyChecker::instantiate(ir::FunctionId id, SmallVector<TypeId> arg
                                                &ir::TypeParameter::isImplicit);
   for (const TypeId own : typeResolver().arguments(segment, count, true)) arguments.add(own);
   while (arguments.size() < function.generics.size()) arguments.add(unifier_.fresh());
-  requireBounds(function.generics, arguments, function.name, span);
+  const bool needsNoBound = function.trait &&
+                            isCalledThroughTable(program_, unifier_.outermost(arguments[0]), id) &&
+                            adoptBoundOfPartialDyn({{function.trait, types_.list(arguments)}});
+  if (!needsNoBound) requireBounds(function.generics, arguments, function.name, span);
   return {id, types_.list(arguments)};
 }
 

@@ -191,7 +191,7 @@ bool BodyChecker::checkChangeable(const Expr& place, std::string_view change) {
 BodyChecker::Loan BodyChecker::checkLend(const Expr& lend, TypeId expected) {
   const Expr& place = *lend.withoutParens().as<syntax::MutExpr>()->place;
   const UseId use = variables_.nextUse();
-  const TypeId type = typing_.exprs[lend.id].type = check(place, expected);
+  const TypeId type = typing_.exprs[lend.id].type = checkLent(place, expected);
   return {type, true, type != ir::kError && checkChangeable(place, "lend") ? use : UseId()};
 }
 

@@ -6,6 +6,7 @@
 #include "frontend/sema/check/candidates.h"
 #include "frontend/sema/check/typing.h"
 #include "frontend/sema/resolve/habits.h"
+#include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/sema/traits/unmet.h"
 
 namespace sprout::sema {
@@ -138,7 +139,7 @@ MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::Funct
     if (program_.modules[function.module].isBlock &&
         !items_.names.isVisible(function.module, scope_.module))
       continue;
-    if (!has(self_, function.trait)) continue;
+    if (!has(self_, function.trait) && !isCalledThroughTable(program_, self_, id)) continue;
     if (isVisible(id) && isCallable(id)) {
       const bool isOwn =
           program_.modules[function.module].root == program_.modules[scope_.module].root;

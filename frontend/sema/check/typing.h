@@ -29,8 +29,8 @@ struct FieldPosition {
   std::uint32_t index;
 };
 
-// What a node names. An Instance is a function, a method or a `for` loop's `next`; an ExprId is the
-// loop or block that a `break` or `continue` leaves.
+// What a node names. An Instance is a function, a method, a `for` loop's `next` or the conversion
+// of a `?`; an ExprId is the loop or block that a `break` or `continue` leaves.
 using Resolution = std::variant<Unresolved, VariableId, ir::ConstantId, ir::Instance, VariantId,
                                 FieldPosition, syntax::ExprId>;
 
@@ -39,6 +39,7 @@ struct TypedNode {
   // to a function or constructor.
   ir::TypeId type;
   Resolution resolution;
+  ir::TypeId convertedTo;  // Set if a value of that type then becomes this `dyn`.
 
   template <class Kind>
   const Kind* as() const {

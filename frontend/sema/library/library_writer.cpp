@@ -147,6 +147,7 @@ class MetadataWriter {
     if (type.kind == ir::TypeKind::Data) stored["data"] = put(type.data());
     if (type.kind == ir::TypeKind::Projection || type.kind == ir::TypeKind::Opaque)
       stored["associated"] = put(type.associated());
+    if (type.kind == ir::TypeKind::Dyn) stored["trait"] = put(type.dynTrait());
     if (type.kind == ir::TypeKind::Parameter)
       stored.update({{"index", type.index}, {"name", put(type.name)}});
     types_.push_back(std::move(stored));

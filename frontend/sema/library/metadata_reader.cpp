@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "frontend/ir/dyn_types.h"
 #include "frontend/sema/library/first_format.h"
 #include "frontend/sema/library/standard_keys.h"
 #include "frontend/sema/resolve/generics.h"
@@ -93,6 +94,10 @@ class MetadataReader {
              "a kind is unknown");
       count = parameterCount(definition);
     }
+    if (type.kind == ir::TypeKind::Dyn) {
+      count = program_.traits[type.dynTrait()].generics.size() - 1 +
+              ir::openAssociatedTypes(program_, type.dynTrait()).size();
+    }
     expect(type.arguments.size() == count, "a type has the wrong number of arguments");
   }
 
@@ -164,6 +169,7 @@ class MetadataReader {
       type = table.projection(as<ir::AssociatedTypeId>(stored.at("associated")), parts);
     if (kind == ir::TypeKind::Opaque)
       type = table.opaque(as<ir::AssociatedTypeId>(stored.at("associated")), parts);
+    if (kind == ir::TypeKind::Dyn) type = table.dyn(as<ir::TraitId>(stored.at("trait")), parts);
     if (kind == ir::TypeKind::Parameter) {
       parametersUsed_ = std::size_t{as<std::uint32_t>(stored.at("index"))} + 1;
       type = table.parameter(parametersUsed_ - 1, as<Symbol>(stored.at("name")));

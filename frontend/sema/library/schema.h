@@ -29,7 +29,7 @@ template <> struct Names<ir::TypeKind> {
 #define SPROUT_SCALAR(Kind, name, bits) {Kind, name},
 #include "frontend/base/scalars.def"
       {Never, "never"}, {Tuple, "tuple"}, {Array, "array"}, {Function, "function"}, {Lent, "lent"},
-      {Data, "data"}, {Parameter, "parameter"}, {Projection, "projection"}, {Opaque, "opaque"}};
+      {Data, "data"}, {Dyn, "dyn"}, {Parameter, "parameter"}, {Projection, "projection"}, {Opaque, "opaque"}};
 };
 template <> struct Names<ir::FieldStyle> {
   static constexpr Named<ir::FieldStyle> kAll[] = {
@@ -139,6 +139,7 @@ SPROUT_DESCRIBE(ir::FieldDefinition) {
 SPROUT_DESCRIBE(ir::Variant) {
   field("name", it.name); field("span", it.span); field("style", it.style); field("fields", it.fields);
   field("number_base", optional(it.numberBase)); field("number_offset", optional(it.numberOffset));
+  field("is_default", optional(it.isDefault));
 }
 SPROUT_DESCRIBE(ir::Data) {
   describe(static_cast<ir::Declaration&>(it), field);
@@ -224,6 +225,8 @@ SPROUT_NODE(ir::Return, "return") { field("value", it.value); }
 SPROUT_NODE(ir::Unreachable, "unreachable") {}
 // Only later passes make these, so they are never stored.
 SPROUT_NODE(ir::Take, "") {}
+SPROUT_NODE(ir::MakeDyn, "") {}
+SPROUT_NODE(ir::DynCall, "") {}
 SPROUT_NODE(ir::Drop, "") {}
 SPROUT_DESCRIBE(Unresolved) {}
 

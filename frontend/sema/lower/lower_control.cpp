@@ -87,7 +87,7 @@ ir::Expr* Lowering::lower(const syntax::ReturnExpr& node, const Expr& expr) {
                      ir::Return{node.value != nullptr ? lower(*node.value) : build_.unit()});
 }
 
-ir::Expr* Lowering::lower(const syntax::TryExpr& node, const Expr& /*expr*/) {
+ir::Expr* Lowering::lower(const syntax::TryExpr& node, const Expr& expr) {
   ir::Expr* operand = lower(*node.operand);
   const TypeId type = operand->type;
   const bool isOption = program_.is(type, ir::KnownData::Option);
@@ -102,7 +102,10 @@ ir::Expr* Lowering::lower(const syntax::TryExpr& node, const Expr& /*expr*/) {
   if (!isOption) {
     const ir::LocalId error = build_.temporary(types_[type].arguments[1]);
     failure = build_.variant(type, ir::kErrVariant, {build_.binding(error)});
-    returned = build_.construct(function_.result, ir::kErrVariant, {build_.read(error)});
+    ir::Expr* cause = build_.read(error);
+    if (const auto* conversion = typing_[expr].as<ir::Instance>())
+      cause = build_.call(conversion->function, conversion->arguments, {cause});
+    returned = build_.construct(function_.result, ir::kErrVariant, {cause});
   }
   return build_.match(operand, {success,
                                 {.pattern = failure,

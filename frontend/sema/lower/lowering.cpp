@@ -72,6 +72,8 @@ ir::Expr* Lowering::lower(const Expr& expr) {
     result = build_.diverging(result, typeOf(expr));
   if (context_.tracing != Tracing::Off && isTraced(expr))
     result = traced(program_, build_, function_, expr.span, result);
+  if (const TypeId dyn = typing_[expr].convertedTo)
+    result = build_.call(ir::KnownFunction::ToDyn, {dyn, result->type}, {result});
   build_.span = outerSpan;
   return result;
 }

@@ -12,6 +12,7 @@ void forEachTypeOf(const ir::TypeTable& types, Typing& typing, const Visit& chan
   };
   const auto visit = [&](TypedNode& node) {
     if (node.type) node.type = change(node.type);
+    if (node.convertedTo) node.convertedTo = change(node.convertedTo);
     if (auto* instance = std::get_if<ir::Instance>(&node.resolution)) visitInstance(*instance);
   };
   for (TypedNode& node : typing.exprs) visit(node);

@@ -163,6 +163,11 @@ class MoveChecker {
       refuseCopy(expr.type, expr.span, "sliced");
       return;
     }
+    if (node.function == program_.known(ir::KnownFunction::ToDyn) &&
+        isMoveOnly(node.typeArguments[1])) {
+      refuseCopy(node.typeArguments[1], expr.span, "converted to a `dyn`");
+      return;
+    }
     const std::string_view name = program_.symbols.text(callee.name);
     for (std::size_t index = 0; index < node.typeArguments.size(); ++index) {
       const ir::TypeId type = node.typeArguments[index];

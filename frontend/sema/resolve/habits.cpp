@@ -16,7 +16,7 @@ struct Habit {
 
 constexpr Habit kNameHabits[] = {
     {" Vec ", "write `[T]` for a growable array, and `[]` for an empty one"},
-    {" Box ", "use the value itself: recursive types need no pointer"},
+    {" Box ", "use the value itself: recursive types and `dyn` need no pointer"},
     {" Rc Arc ",
      "use the value itself, as copies are cheap, or a `Cell<T>` if they must share changes"},
     {" RefCell Mutex ", "write `Cell<T>` to share state"},
@@ -44,11 +44,11 @@ constexpr Habit kNameHabits[] = {
     {" FnMut ", "write the type `fn(A) -> R`; a closure keeps changing state in a `Cell`"},
     {" Iterator IntoIterator ", "`for` walks any value with a `next(&mut self) -> Option<T>`"},
     {" FromStr ", "write `Parse`, whose error is a `String`"},
-    {" Default ", "write a function such as `fn new() -> Self`"},
-    {" From Into ", "traits take no parameters: write a plain function that converts"},
     {" AddAssign SubAssign MulAssign DivAssign ", "an impl of `Add` gives `+=` too, and so on"},
     {" Sized Send Sync ", "leave it out: every type would have it"},
-    {" Error ", "an error may be of any type: use `String`, or an enum of your own"},
+    {" Error ",
+     "write `use std::error::Error;` for the type that holds any error; it needs no `Box` or "
+     "`dyn`"},
     {" f32 f64 i8 i16 i32 i64 u8 u16 u32 u64 ",
      "write constants on the type: `i64::MAX`, `f64::PI`"},
     {" rc cell ", "copies are cheap, and `Cell<T>`, which needs no `use`, shares state"},
@@ -95,7 +95,6 @@ constexpr Habit kMethodHabits[] = {
      " Map "},
     {" entry ", "write `map.update(key, start, |value| …)`", " Map "},
     {" contains ", "write `contains_key(key)`", " Map "},
-    {" into ", "nothing converts by itself: write `as` for numbers, or call a function"},
     {" partial_cmp ", "write `cmp`, which gives an `Ordering` and not an `Option`, for floats too"},
     {" total_cmp ", "write `cmp`, which takes `-0.0` for `0.0` and puts every NaN last", " float "},
     {" sort_unstable ", "write `sort`", " array "},
@@ -128,9 +127,6 @@ constexpr Habit kMethodHabits[] = {
     {" peekable ", "keep the array and a position in it", " array "},
     {" with_capacity ", "start from an empty value: it grows as needed",
      " array String Map Set Deque BinaryHeap "},
-    {" from ", "a string literal is already a `String`; other values have `to_string()`",
-     " String "},
-    {" from ", "write `as`", " integer float "},
 };
 
 // What takes the place of `collect`, by the type that is wanted.

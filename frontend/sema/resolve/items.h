@@ -27,7 +27,8 @@ struct Alias : ir::Declaration {
 // What a signature asks of types, to be checked once all impls are known.
 struct Demands {
   std::vector<std::pair<ir::TypeId, Span>> types;  // Each must meet the bounds of its definition.
-  std::vector<std::pair<ir::Predicate, Span>> bounds;  // Written, but on no type parameter.
+  std::vector<std::pair<ir::Predicate, Span>> bounds;   // Written, but on no type parameter.
+  std::vector<std::pair<ir::TraitId, Span>> dynTraits;  // Each must allow `dyn`.
 };
 
 struct Items {
@@ -54,6 +55,8 @@ struct Items {
   IdVector<ir::TraitId, const syntax::TraitItem*> traitSyntax;
   IdVector<ir::AssociatedTypeId, const syntax::AliasItem*> associatedTypeSyntax;
   HashMap<const syntax::BlockExpr*, ir::ModuleId> blockModules;
+  // What each written `dyn` type means, and the module that it stands in.
+  HashMap<const syntax::DynType*, std::pair<ir::TypeId, ir::ModuleId>> dynTypes;
 
   Demands demands;                        // Of the signatures that are being resolved.
   HashSet<ir::TraitId> unfinishedTraits;  // Whose supertraits are being resolved.

@@ -26,8 +26,8 @@ std::span<const typename Map::mapped_type::value_type> listIn(const Map& map, co
 
 std::uint64_t MemberIndex::outermost(ir::TypeId type) const {
   const ir::Type shape = program_.types[type];
-  const std::uint32_t data = shape.kind == ir::TypeKind::Data ? shape.index : 0;
-  return static_cast<std::uint64_t>(shape.kind) << 32 | data;
+  const bool isNamed = shape.kind == ir::TypeKind::Data || shape.kind == ir::TypeKind::Dyn;
+  return static_cast<std::uint64_t>(shape.kind) << 32 | (isNamed ? shape.index : 0);
 }
 
 std::uint32_t MemberIndex::addVariant(VariantId variant, Symbol name) {

@@ -11,6 +11,7 @@
 #include "frontend/sema/resolve/numbered_variants.h"
 #include "frontend/sema/resolve/type_resolver.h"
 #include "frontend/sema/traits/coherence.h"
+#include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/sema/traits/unmet.h"
 
 namespace sprout::sema {
@@ -80,6 +81,7 @@ void SignatureResolver::resolveData(ir::DataId id) {
   for (std::uint32_t index = 0; index < variants.size(); ++index) {
     variants[index] =
         resolveVariant({id, index}, written[index].name, written[index].fields, scope);
+    variants[index].isDefault = static_cast<bool>(written[index].defaultMark);
   }
   declareVariantNumbers(items_, data, written, variants);
   data.variants = variants;
@@ -279,6 +281,8 @@ void checkDemands(Items& items, const Demands& demands) {
     }
   }
   for (const auto& [bound, span] : demands.bounds) holds(bound, span, "where");
+  for (const auto& [trait, span] : demands.dynTraits)
+    checkDynTrait(program, trait, span, items.diagnostics);
 }
 
 }  // namespace

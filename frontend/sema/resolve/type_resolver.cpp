@@ -7,6 +7,7 @@
 #include "frontend/base/support/small_vector.h"
 #include "frontend/ir/predicates.h"
 #include "frontend/sema/traits/coherence.h"
+#include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/syntax/parse/rust_rules.h"
 
 namespace sprout::sema {
@@ -26,6 +27,7 @@ Symbol implTraitName(ir::Program& program, Span span) {
 
 std::vector<ir::Predicate> demandsOf(const ir::Program& program, ir::TypeId type) {
   const ir::Type shape = program.types[type];
+  if (shape.kind == ir::TypeKind::Dyn) return demandsOfDyn(program, type);
   std::vector<ir::Predicate> demands;
   if (shape.kind == ir::TypeKind::Projection) {
     demands.push_back(
@@ -39,6 +41,8 @@ std::vector<ir::Predicate> demandsOf(const ir::Program& program, ir::TypeId type
 
 std::string_view demanderOf(const ir::Program& program, ir::TypeId type) {
   const ir::Type shape = program.types[type];
+  if (shape.kind == ir::TypeKind::Dyn)
+    return program.symbols.text(program.traits[shape.dynTrait()].name);
   return program.symbols.text(shape.kind == ir::TypeKind::Data
                                   ? program.data[shape.data()].name
                                   : program.associatedTypes[shape.associated()].name);
@@ -60,6 +64,7 @@ ir::TypeId TypeResolver::resolve(const syntax::Type& type) {
           [&](const syntax::ParenType& node) { return resolve(*node.inner); },
           [&](const syntax::ArrayType& node) { return types_.array(resolve(*node.element)); },
           [&](const syntax::FunctionType& node) { return resolveFunction(node); },
+          [&](const syntax::DynType& node) { return resolveDyn(node, type.span); },
           [&](const syntax::TupleType& node) {
             SmallVector<ir::TypeId> fields;
             for (const syntax::Type* element : node.elements) fields.add(resolve(*element));
@@ -116,6 +121,7 @@ ir::TypeId TypeResolver::resolveImplTrait(const syntax::ImplTraitType& node, Spa
 ir::TypeId TypeResolver::use(ir::TypeId type, Span span) {
   const ir::Type shape = types_[type];
   const bool hasDemands = shape.kind == ir::TypeKind::Projection ||
+                          (shape.kind == ir::TypeKind::Dyn && !shape.arguments.empty()) ||
                           (shape.kind == ir::TypeKind::Data && !shape.arguments.empty() &&
                            items_.program.data[shape.data()].generics.front().environment);
   if (!hasDemands || isInAlias_) return type;
@@ -176,7 +182,8 @@ ir::TypeId TypeResolver::apply(const Meaning& meaning, const syntax::PathSegment
       items_.diagnostics.report(Diag::WrongKindOfName, segment.name.span,
                                 "expected a type, but `{}` is {}", name, describe(meaning));
   if (std::holds_alternative<ir::TraitId>(meaning))
-    error.help("add a type parameter: `<T: {}>`", name);
+    error.help("write `dyn {0}` for any value that has it, or add a type parameter: `<T: {0}>`",
+               name);
   return ir::kError;
 }
 

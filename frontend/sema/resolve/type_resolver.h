@@ -76,6 +76,8 @@ class TypeResolver {
   ir::TypeId useParts(ir::TypeId type, Span span, HashMap<ir::TypeId, ir::TypeId>& used);
   ir::TypeId resolvePath(const syntax::Path& path);
   ir::TypeId resolveFunction(const syntax::FunctionType& function);
+  // dyn_resolver.cpp
+  ir::TypeId resolveDyn(const syntax::DynType& written, Span span);
 
   Items& items_;
   const ir::TypeTable& types_;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "frontend/ir/dyn_types.h"
 #include "frontend/ir/predicates.h"
 #include "frontend/sema/traits/conformance.h"
 #include "frontend/sema/traits/derive.h"
@@ -77,8 +78,15 @@ class CoherenceChecker {
                           "`Copy` takes no impl: every type has it unless it is move-only");
       return false;
     }
+    if (impl.trait && isBuiltIntoDyn(program_, impl.traitRef())) {
+      diagnostics_.report(Diag::OverlappingImpls, impl.span, "`{}` has `{}` already",
+                          selfName(impl), traitName(impl));
+      return false;
+    }
     const auto ownsType = [&](ir::TypeId id) {
       const ir::Type type = program_.types[id];
+      if (type.kind == ir::TypeKind::Dyn)
+        return isInSameCrate(program_.traits[type.dynTrait()].module, impl.module);
       if (type.kind != ir::TypeKind::Data) return false;
       const ir::Data& data = program_.data[type.data()];
       return isInSameCrate(data.module, impl.module) || data.extension != nullptr;
@@ -111,7 +119,8 @@ class CoherenceChecker {
   bool checkCoversWholeType(const ir::Impl& impl) {
     const ir::Type self = program_.types[impl.self];
     HashSet<ir::TypeId> seen;
-    if (std::ranges::all_of(self.arguments, [&](ir::TypeId argument) {
+    if (self.kind == ir::TypeKind::Dyn ||
+        std::ranges::all_of(self.arguments, [&](ir::TypeId argument) {
           return program_.types.kind(argument) == ir::TypeKind::Parameter &&
                  seen.insert(argument).second;
         })) {

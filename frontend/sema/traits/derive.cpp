@@ -32,7 +32,8 @@ DerivedMember writerOfMember(const ir::Program& program, Symbol name) {
       {"has_rank", deriveHasRank},   {"rank", deriveRank},
       {"hash", deriveHash},          {"write_json", deriveWriteJson},
       {"to_json", deriveToJson},     {"from_json", deriveFromJson},
-      {"read_json", deriveReadJson}, {"seeded_hash", deriveSeededHash}};
+      {"read_json", deriveReadJson}, {"seeded_hash", deriveSeededHash},
+      {"default", deriveDefault}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;
   }
@@ -80,7 +81,7 @@ ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Fun
 
 bool isDerivable(const ir::Program& program, ir::TraitId trait) {
   using enum ir::KnownTrait;
-  return std::ranges::any_of(std::array{Show, Eq, Ord, Hash, Json},
+  return std::ranges::any_of(std::array{Show, Eq, Ord, Hash, Json, Default},
                              [&](ir::KnownTrait name) { return program.known(name) == trait; });
 }
 

@@ -17,8 +17,10 @@ using ir::TypeId;
 using ir::TypeKind;
 
 bool isFallback(const ir::Program& program, const ir::Impl& impl) {
+  const auto isAny = [&](TypeId type) { return program.types.kind(type) == TypeKind::Parameter; };
   return program.modules[impl.module].isStandard &&
-         program.types.kind(impl.self) == TypeKind::Parameter;
+         (isAny(impl.self) ||
+          (impl.trait == program.known(KnownTrait::From) && isAny(impl.arguments[1])));
 }
 
 bool isNumberClass(const ir::Program& program, ir::TraitId trait) {

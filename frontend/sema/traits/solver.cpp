@@ -6,8 +6,10 @@
 
 #include <algorithm>
 
+#include "frontend/ir/dyn_types.h"
 #include "frontend/ir/predicates.h"
 #include "frontend/sema/traits/derive.h"
+#include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/sema/traits/solver_engine.h"
 
 namespace sprout::sema {
@@ -67,6 +69,8 @@ TraitSolver::Engine::Answer TraitSolver::Engine::visit(const Predicate& goal,
 
 TraitSolver::Engine::Answer TraitSolver::Engine::expand(TraitRef goal, std::size_t& earliest) {
   if (classHas(goal)) return {};
+  if (isBuiltIntoDyn(program, goal) && memberMissingFromDyn(program, goal.trait))
+    return {Proof::Fails, {goal}};
   if (const ir::TypeMatch bound = matchBounds(goal); bound != ir::TypeMatch::No)
     return {bound == ir::TypeMatch::Yes ? Proof::Holds : Proof::Unknown};
   const Selection written = select(goal);
@@ -100,6 +104,9 @@ TraitSolver::Engine::Answer TraitSolver::Engine::expandImpl(const ir::Impl& impl
 TraitSolver::Engine::Answer TraitSolver::Engine::expandParts(TraitRef goal, std::size_t& earliest) {
   const ir::Type shape = types_[goal.self()];
   const ir::Data* data = shape.kind == TypeKind::Data ? &program.data[shape.data()] : nullptr;
+  // The default variant has no fields.
+  if (data != nullptr && data->isEnum && goal.trait == program.known(KnownTrait::Default))
+    return {};
   // The fields of a type with bounds may be associated types, which can be ever larger.
   const bool mayGrow = data != nullptr && !program.predicatesOf(data->generics).empty();
   if (mayGrow && !descend(data->span)) return {};
@@ -154,6 +161,8 @@ bool TraitSolver::Engine::derives(TraitRef goal) {
       std::ranges::any_of(data.variants.front().fields, isHidden)) {
     return false;
   }
+  if (data.isEnum && goal.trait == program.known(KnownTrait::Default))
+    return std::ranges::any_of(data.variants, &ir::Variant::isDefault);
   const bool followsEq =
       goal.trait == program.known(KnownTrait::Ord) || goal.trait == program.known(KnownTrait::Hash);
   return !followsEq || !select({program.known(KnownTrait::Eq), goal.arguments}).impl;

@@ -5,7 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "frontend/ir/dyn_types.h"
 #include "frontend/ir/predicates.h"
+#include "frontend/sema/traits/dyn_rules.h"
 
 namespace sprout::sema {
 namespace {
@@ -29,6 +31,15 @@ void noteOtherImpls(Diagnostic& error, const ir::Program& program, TraitSolver& 
   }
   if (names.empty()) return;
   error.note("`{}` implements {}", typeName(program, lack.self()), fmt::join(names, ", "));
+}
+
+void explainLackOfDyn(Diagnostic& error, const ir::Program& program, ir::TraitRef lack) {
+  if (!isBuiltIntoDyn(program, lack)) {
+    error.note(
+        "a `dyn` has only its trait, the supertraits, and the impls that are written for it");
+  } else if (const ir::FunctionId id = memberMissingFromDyn(program, lack.trait)) {
+    error.label(program.functions[id].span, "a `dyn` lacks this member, which has no default body");
+  }
 }
 
 }  // namespace
@@ -65,6 +76,12 @@ void explainLack(Diagnostic& error, const ir::Program& program, TraitSolver& sol
   const bool isGeneric = program.types[headerOf(program.types, lack)].hasParameter;
   if (ir::isAbstract(self.kind) || (isGeneric && ir::isScalar(self.kind))) {
     error.help("{}", adviceToAddBound(typeName(program, lack.self()), bound));
+  } else if (self.kind == ir::TypeKind::Dyn && !lack.associated) {
+    explainLackOfDyn(error, program, lack);
+  } else if (self.kind == ir::TypeKind::Data && program.data[self.data()].isEnum &&
+             lack.trait == program.known(ir::KnownTrait::Default) &&
+             !program.modules[program.data[self.data()].module].isStandard) {
+    error.help("write `#[default]` before a variant without fields");
   } else if (self.kind == ir::TypeKind::Data && !lack.associated && !trait.members.empty() &&
              !program.modules[program.data[self.data()].module].isStandard) {
     error.help("implement `{}` for `{}` where one of the two is defined", bound,

@@ -123,6 +123,7 @@ class Styler : TokenReader {
   Doc style(const PathType& type) { return path(type.path); }
   Doc style(const ParenType& type) { return {token(), node(type.inner), token()}; }
   Doc style(const TupleType& type) { return tuple(readNodes(type.elements), {kArgumentsWidth}); }
+  Doc style(const DynType& type) { return {word(), path(type.trait)}; }
   Doc style(const ArrayType& type) { return {token(), node(type.element), token()}; }
   Doc style(const FunctionType& type);
   Doc style(ErrorPattern) { return {}; }

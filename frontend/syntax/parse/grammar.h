@@ -40,7 +40,6 @@ enum class RustHabit : std::uint8_t {
   Dereference,
   PointerType,
   Lifetime,
-  Dyn,
   ClosureTrait,
   SizedArray,
   RefBinding,
@@ -124,6 +123,8 @@ class Parser : Cursor {
   std::span<const Attribute> parseAttributes();
   std::optional<Attribute> parseAttribute();
   void rejectAttributes();
+  // The `#[default]` before a variant, if any.
+  Span parseVariantAttributes();
   Visibility parseVisibility();
   StructItem parseStruct(Name& name);
   EnumItem parseEnum(Name& name);
@@ -159,9 +160,11 @@ class Parser : Cursor {
   const Type* parseTupleType();
   const Type* parseArrayType();
   const Type* parseFunctionType();
+  bool atDynType() const;
+  const Type* parseDynType();
   const Type* parseReferenceType();
   const Type* parseImplTraitType();
-  const Type* parseTraitType();
+  const Type* parseClosureTraitType();
   bool atPath() const;
   Path parsePath(PathStyle style);
   PathSegment parseSegment();

@@ -153,7 +153,9 @@ std::optional<Attribute> Parser::parseAttribute() {
   const Span span = spanFrom(first);
   if (textOf(name.span) == "derive") {
     report(Diag::DeriveAttribute, span, "`#[derive]` is not needed: derivation is automatic")
-        .note("a type has `Show`, `Eq`, `Ord`, `Hash` and `Json` whenever all its parts do")
+        .note(
+            "a type has `Show`, `Eq`, `Ord`, `Hash`, `Json` and `Default` whenever all its parts "
+            "do")
         .suggest("remove it", span, "");
   } else if (!wellFormed) {
     report(Diag::MalformedAttribute, span, "unknown attribute `{}`", textOf(name.span))
@@ -168,6 +170,19 @@ void Parser::rejectAttributes() {
   for (const Attribute& attribute : parseAttributes()) {
     report(Diag::MalformedAttribute, attribute.span, "an attribute can stand only before an item");
   }
+}
+
+Span Parser::parseVariantAttributes() {
+  Span mark;
+  for (const Attribute& attribute : parseAttributes()) {
+    if (textOf(attribute.name.span) == "default" && attribute.value == nullptr) {
+      mark = attribute.span;
+    } else {
+      report(Diag::MalformedAttribute, attribute.span,
+             "a variant's only attribute is `#[default]`");
+    }
+  }
+  return mark;
 }
 
 Visibility Parser::parseVisibility() {
@@ -204,13 +219,22 @@ EnumItem Parser::parseEnum(Name& name) {
   const std::size_t lossesBefore = losses();
   const Generics generics{parseTypeParameters(), parseWhere()};
   expect(Tok::OpenBrace);
+  Span firstMark;
   const auto variants = parseListLeniently(Tok::CloseBrace, [&] {
     const Span doc = takeDoc();
-    rejectAttributes();
+    const Span mark = parseVariantAttributes();
     const Name variant = expectName();
     const Fields fields = parseFields(FieldOwner::Variant);
     const Item* number = at(Tok::Equal) ? parseVariantNumber(variant) : nullptr;
-    return Variant{spanFrom(variant.span), doc, variant, fields, number};
+    if (mark && firstMark) {
+      report(Diag::MalformedAttribute, mark, "only one variant can be the `#[default]`")
+          .label(firstMark, "this is the first");
+    } else if (mark && fields.shape != FieldShape::Unit) {
+      report(Diag::MalformedAttribute, mark, "the `#[default]` variant cannot have fields")
+          .help("write an `impl Default` instead");
+    }
+    if (!firstMark) firstMark = mark;
+    return Variant{spanFrom(variant.span), doc, variant, fields, number, mark};
   });
   return {name, generics, variants, losses() != lossesBefore};
 }

@@ -32,9 +32,6 @@ HabitWording wordingOf(RustHabit habit) {
     case Lifetime:
       return {"there are no lifetimes: leave it out",
               "a `&mut` binding cannot be stored or returned, so none is needed"};
-    case Dyn:
-      return {"there is no `dyn`: use an enum, or a type parameter with a bound",
-              "a struct of `fn` values can also stand for several types at run time"};
     case ClosureTrait:
       return {"there are no `Fn` traits: write the type `fn(A) -> R`",
               "that type holds any function or closure with its signature"};

@@ -22,7 +22,7 @@ const Type* Parser::parseType() {
       return makeType(first, ErrorType{});
     default: break;
   }
-  if (atWord("dyn") && kindAhead(1) == Tok::Identifier) return parseTraitType();
+  if (atDynType()) return parseDynType();
   if (!atPath()) fail("a type");
   return makeType(first, PathType{parsePath(PathStyle::Type)});
 }
@@ -92,29 +92,44 @@ const Type* Parser::parseReferenceType() {
     reportHabit(RustHabit::StrType, span).suggest("write `String`", span, "String");
     return makeType(span, ErrorType{});
   }
-  if (!atWord("dyn")) reportNeedless(RustHabit::ReferenceType, mark.span);
+  if (!atDynType() || kindAhead(2) != Tok::OpenParen)
+    reportNeedless(RustHabit::ReferenceType, mark.span);
   return parseType();
 }
 
 const Type* Parser::parseImplTraitType() {
   const std::string_view name = kindAhead(1) == Tok::Identifier ? textOf((&current())[1].span) : "";
-  if (name == "Fn" || name == "FnMut" || name == "FnOnce") return parseTraitType();
+  if (name == "Fn" || name == "FnMut" || name == "FnOnce") return parseClosureTraitType();
   const Span first = advance().span;
   if (!atPath()) fail("a trait");
   const Type* type = makeType(first, ImplTraitType{parseBounds()});
   return implTraits_.emplace_back(type);
 }
 
-// Rust's `dyn Trait` and `impl Fn(A) -> R`.
-const Type* Parser::parseTraitType() {
+// Anywhere else, `dyn` is a name.
+bool Parser::atDynType() const {
+  const TokenKind next = kindAhead(1);
+  return atWord("dyn") && (next == Tok::Identifier || next == Tok::Crate || next == Tok::Super ||
+                           next == Tok::SelfValue);
+}
+
+const Type* Parser::parseDynType() {
+  if (kindAhead(2) == Tok::OpenParen) return parseClosureTraitType();
+  const Span first = advance().span;
+  const Type* type = makeType(first, DynType{parsePath(PathStyle::Type)});
+  if (!at(Tok::Plus)) return type;
+  const Span plus = advance().span;
+  parseBounds();
+  report(Diag::UnsupportedSyntax, spanFrom(plus), "a `dyn` type names one trait")
+      .help("for several, declare a trait with them as supertraits; leave out `Send` and `Sync`");
+  return type;
+}
+
+// Rust's `dyn Fn(A) -> R` and `impl Fn(A) -> R`.
+const Type* Parser::parseClosureTraitType() {
   const Token& keyword = advance();
-  if (atWord("Fn") || atWord("FnMut") || atWord("FnOnce")) {
-    reportHabit(RustHabit::ClosureTrait, keyword.span.to(current().span));
-    parseFunctionType();
-  } else {
-    reportHabit(RustHabit::Dyn, keyword.span);
-    parsePath(PathStyle::Type);
-  }
+  reportHabit(RustHabit::ClosureTrait, keyword.span.to(current().span));
+  parseFunctionType();
   if (eat(Tok::Plus)) parseBounds();
   noteLoss();
   return makeType(keyword.span, ErrorType{});

@@ -71,6 +71,7 @@ struct Variant {
   Name name;
   Fields fields;
   const Item* number;  // `= value`, as a ConstItem of the variant's name and no type. May be null.
+  Span defaultMark;    // Of its `#[default]`.
 };
 
 enum class UseKind : std::uint8_t { Single, Glob, Group };

@@ -15,6 +15,7 @@ class ChildWalker {
   void operator()(const PathType& n) { walk(n.path); }
   void operator()(const ParenType& n) { walk(n.inner); }
   void operator()(const TupleType& n) { walk(n.elements); }
+  void operator()(const DynType& n) { walk(n.trait); }
   void operator()(const ArrayType& n) { walk(n.element); }
   void operator()(const FunctionType& n) { walk(n.parameters, n.result); }
 

@@ -29,6 +29,10 @@ struct FunctionType {
   std::span<const Parameter> parameters;
   const Type* result;  // May be null.
 };
+// `dyn Trait`
+struct DynType {
+  Path trait;
+};
 
 // `impl Show + Ord`
 struct ImplTraitType {
@@ -38,7 +42,7 @@ struct ImplTraitType {
 struct Type {
   Span span;
   std::variant<ErrorType, ImplTraitType, InferType, NeverType, PathType, ParenType, TupleType,
-               ArrayType, FunctionType>
+               ArrayType, FunctionType, DynType>
       node;
 
   template <class T>

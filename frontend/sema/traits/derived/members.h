@@ -20,6 +20,8 @@ ir::Expr* deriveRank(DerivedWriter& writer);
 ir::Expr* deriveHash(DerivedWriter& writer);
 ir::Expr* deriveSeededHash(DerivedWriter& writer);
 
+ir::Expr* deriveDefault(DerivedWriter& writer);
+
 ir::Expr* deriveToJson(DerivedWriter& writer);
 ir::Expr* deriveWriteJson(DerivedWriter& writer);
 ir::Expr* deriveFromJson(DerivedWriter& writer);
