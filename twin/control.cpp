@@ -146,7 +146,7 @@ Code BodyWriter::write(const syntax::ForExpr& node, const Expr& expr) {
   const Expr* lent = lentPlace(*node.source);
   if (lent == nullptr || typing_[expr].as<ir::Instance>() != nullptr) {
     head = valuePattern(*node.pattern, prologue) + " in " + walk(node, expr);
-  } else if (program_.is(typeOf(*lent), ir::KnownData::Map)) {
+  } else if (sema::isMap(program_, typeOf(*lent))) {
     const syntax::PatternList pair = sema::keyAndValue(*node.pattern);
     const Code value = temporary();
     head = tupleOf(Lines{valuePattern(*pair[0], prologue), value}) + " in (" + write(*node.source) +

@@ -96,7 +96,7 @@ Code BodyWriter::assign(const Expr& target, const Code& value, Lines& statements
     return "()";
   }
   const auto* index = bare.as<syntax::IndexExpr>();
-  if (index == nullptr || !program_.is(typeOf(*index->base), ir::KnownData::Map))
+  if (index == nullptr || !sema::isMap(program_, typeOf(*index->base)))
     return reach(bare, statements) + " = " + value;
   const Code map = reach(*index->base, statements);
   return "_ = " + map + ".insert_(" + hold(*index->index, statements) + ", " + value + ")";

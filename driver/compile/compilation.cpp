@@ -1,7 +1,9 @@
 #include "driver/compile/compilation.h"
 
 #include <filesystem>
+#include <list>
 
+#include "driver/compile/needed_modules.h"
 #include "driver/system/deferred_llvm.h"
 #include "driver/system/library_loader.h"
 #include "driver/system/sources.h"
@@ -12,11 +14,13 @@
 namespace sprout::driver {
 namespace {
 
+// In a larger file, looking for the modules that it names takes as long as reading them all.
+constexpr std::size_t kLargestForChosenModules = 128 << 10;
+
 // Never freed: the process is about to end, and that frees a large program much faster.
 Compiler& makeLastingCompiler(CompilerOptions options) {
-  [[gnu::used]] static Compiler* reachable;  // For the leak sanitizer.
-  reachable = new Compiler(std::move(options));
-  return *reachable;
+  static auto& compilers = *new std::list<Compiler>;
+  return compilers.emplace_back(std::move(options));
 }
 
 // A script is often installed as a symbolic link, and its modules stay beside the real file.
@@ -50,15 +54,15 @@ void addImports(Compiler& compiler, const Invocation& invocation) {
   compiler.addLibraries(invocation.libraries);
 }
 
-Compilation::Compilation(const Invocation& invocation, Warnings warnings)
+Compilation::Compilation(const Invocation& invocation, Warnings warnings, Library library)
     : invocation_(invocation),
+      library_(invocation.libraries.empty() && invocation.primitiveFiles.empty() ? library
+                                                                                 : Library::Whole),
       style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show,
              warnings == Warnings::LostWritesOnly},
       inputs_(invocation.paths),
-      cLibraries_(invocation.sharedLibraries, invocation.libraryFolders),
-      compiler_(makeLastingCompiler(compilerOptions())) {
+      cLibraries_(invocation.sharedLibraries, invocation.libraryFolders) {
   inputs_.insert(inputs_.end(), invocation.primitiveFiles.begin(), invocation.primitiveFiles.end());
-  addImports(compiler_, invocation);
 }
 
 CompilerOptions Compilation::compilerOptions() {
@@ -79,21 +83,36 @@ CompilerOptions Compilation::compilerOptions() {
 }
 
 bool Compilation::checkSource() {
-  if (invocation_.paths.empty()) return compiler_.check("<0>", "");
+  if (invocation_.paths.empty()) return checkWith(compilerOptions(), "<0>", "");
   const std::string& path = invocation_.paths.front();
   std::string text = readSource(path);
-  std::string root = text.starts_with("#!") ? followLink(path) : path;
-  return compiler_.check(std::move(root), std::move(text));
+  const std::string root = text.starts_with("#!") ? followLink(path) : path;
+  if (library_ == Library::AsNeeded && text.size() <= kLargestForChosenModules) {
+    CompilerOptions options = compilerOptions();
+    options.standardLibrary = neededModules(options.standardLibrary, text);
+    const bool isWhole = options.standardLibrary.size() == runtime::standardModules().size();
+    const bool isSound = checkWith(std::move(options), root, text);
+    // After an error the advice may name anything, so the check is done again.
+    if (isSound || isWhole) return isSound;
+    recording_ = {};
+  }
+  return checkWith(compilerOptions(), root, std::move(text));
+}
+
+bool Compilation::checkWith(CompilerOptions options, const std::string& root, std::string text) {
+  compiler_ = &makeLastingCompiler(std::move(options));
+  addImports(*compiler_, invocation_);
+  return compiler_->check(root, std::move(text));
 }
 
 void Compilation::printDiagnostics() const {
   host::writeStderr(
-      renderDiagnostics(compiler_.diagnostics(), compiler_.program().sources, style_));
+      renderDiagnostics(compiler_->diagnostics(), compiler_->program().sources, style_));
 }
 
 CheckedProgram* Compilation::check(const Preparation& prepare) {
   if (checkSource()) {
-    if (auto prepared = prepare(compiler_)) program_.emplace(std::move(*prepared));
+    if (auto prepared = prepare(*compiler_)) program_.emplace(std::move(*prepared));
   }
   printDiagnostics();
   if (!program_) return nullptr;
@@ -110,7 +129,7 @@ bool Compilation::checkLibrary() {
 std::unique_ptr<interp::Interpreter> Compilation::makeInterpreter() {
   const interp::Mode mode = invocation_.plain ? interp::Mode::Plain : interp::Mode::Fast;
   auto interpreter =
-      std::make_unique<interp::Interpreter>(compiler_.program(), compiler_.layouts(), mode);
+      std::make_unique<interp::Interpreter>(compiler_->program(), compiler_->layouts(), mode);
   loadLibraries(linkPlan_);
   interpreter->linkWith([this](const std::string& symbol) -> void* {
     if (const auto own = ownFunctions_.find(symbol); own != ownFunctions_.end()) return own->second;

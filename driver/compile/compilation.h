@@ -24,7 +24,10 @@ class Compilation {
  public:
   enum class Warnings : std::uint8_t { Show, LostWritesOnly, Hide };
 
-  Compilation(const Invocation& invocation, Warnings warnings);
+  // How much of the standard library is read: see needed_modules.h.
+  enum class Library : std::uint8_t { AsNeeded, Whole };
+
+  Compilation(const Invocation& invocation, Warnings warnings, Library library = Library::AsNeeded);
 
   using Preparation = std::function<std::optional<CheckedProgram>(Compiler&)>;
 
@@ -33,8 +36,8 @@ class Compilation {
   // The same for a program that needs no entry. Without a file, that is empty.
   bool checkLibrary();
   // These follow a check without errors.
-  std::string writeLibrary(const std::string& path) { return compiler_.writeLibrary(path); }
-  std::string printIr() { return compiler_.printIr(); }
+  std::string writeLibrary(const std::string& path) { return compiler_->writeLibrary(path); }
+  std::string printIr() { return compiler_->printIr(); }
   std::string writeTwin();
   std::string generate(codegen::Output output);
   // Also loads the C libraries.
@@ -48,7 +51,7 @@ class Compilation {
   }
 
   void printDiagnostics() const;
-  Compiler& compiler() { return compiler_; }
+  Compiler& compiler() { return *compiler_; }
   // The files read so far.
   Words inputs() const;
 
@@ -57,9 +60,11 @@ class Compilation {
 
   CompilerOptions compilerOptions();
   bool checkSource();
+  bool checkWith(CompilerOptions options, const std::string& root, std::string text);
   void endPhase(std::string_view phase);
 
   const Invocation& invocation_;
+  Library library_;
   RenderOptions style_;
   Words inputs_;
   Clock::time_point phaseStart_ = Clock::now();
@@ -67,7 +72,7 @@ class Compilation {
   codegen::LinkPlan linkPlan_;
   std::map<std::string, void*> ownFunctions_;
   twin::Recording recording_;
-  Compiler& compiler_;
+  Compiler* compiler_ = nullptr;  // Set by the check.
   std::optional<CheckedProgram> program_;
 };
 

@@ -23,7 +23,7 @@ void surviveInterrupts() {
 
 int replVerb(const Invocation& invocation) {
   unsetenv(kLeakCheckVariable);  // Variables are meant to outlive their entry.
-  Compilation compilation(invocation, Compilation::Warnings::Hide);
+  Compilation compilation(invocation, Compilation::Warnings::Hide, Compilation::Library::Whole);
   if (!compilation.checkLibrary()) return kBadInput;
   Session session(compilation);
   Transactions transactions(invocation.style, std::bind_front(&Session::evaluate, &session));

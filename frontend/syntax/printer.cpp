@@ -59,9 +59,10 @@ std::string describePiece(const FormatPiece& piece) {
     appendCharacter(options, hole->fill);
     options += " <^>"[static_cast<int>(hole->align)];
   }
-  options += fmt::format("{}{}{}{}", when(hole->plus, "+"), when(hole->zero, "0"),
-                         describeCount("", hole->width), describeCount(".", hole->precision));
-  if (hole->kind != FormatKind::Display) options += " ?xXb"[static_cast<int>(hole->kind)];
+  options += fmt::format("{}{}{}{}{}", when(hole->plus, "+"), when(hole->alternate, "#"),
+                         when(hole->zero, "0"), describeCount("", hole->width),
+                         describeCount(".", hole->precision));
+  if (hole->kind != FormatKind::Display) options += kFormatKindMarks[static_cast<int>(hole->kind)];
   return fmt::format("{{{}{}{}}}", hole->argument, when(!options.empty(), ":"), options);
 }
 

@@ -11,9 +11,11 @@
 #include "runtime/primitives/json.h"
 #include "runtime/primitives/maths.h"
 #include "runtime/primitives/parse.h"
+#include "runtime/primitives/pretty.h"
 #include "runtime/primitives/sort.h"
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
+#include "runtime/primitives/unicode.h"
 #include "runtime/process/copy_report.h"
 #include "runtime/process/output.h"
 
@@ -98,7 +100,13 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(write_f64),
     SPROUT_ROW(write_f32),
     SPROUT_ROW(write_fixed),
+    SPROUT_ROW(write_integer_exponent),
+    SPROUT_ROW(write_float_exponent),
+    SPROUT_ROW(write_truncated),
     SPROUT_ROW(write_quoted),
+    SPROUT_ROW(new_draft),
+    SPROUT_ROW(write_verbatim),
+    SPROUT_ROW(lay_out_draft),
     SPROUT_ROW(add_plus),
     SPROUT_ROW(pad_zeros),
     SPROUT_ROW(pad),
@@ -163,6 +171,8 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(text_has_at),
     SPROUT_ROW(find_first),
     SPROUT_ROW(find_last),
+    SPROUT_ROW(find_first_char),
+    SPROUT_ROW(find_last_char),
     SPROUT_ROW(split_text),
     SPROUT_ROW(split_words),
     SPROUT_ROW(split_lines),
@@ -170,6 +180,16 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(trim_text),
     SPROUT_ROW(replace_text),
     SPROUT_ROW(change_case),
+    SPROUT_ROW(is_alphabetic),
+    SPROUT_ROW(is_numeric),
+    SPROUT_ROW(is_lowercase),
+    SPROUT_ROW(is_uppercase),
+    SPROUT_ROW(to_lowercase),
+    SPROUT_ROW(to_uppercase),
+    SPROUT_ROW(repair_utf8),
+    SPROUT_ROW(fma),
+    SPROUT_ROW(fmaf),
+    SPROUT_ROW(wide_remainder),
     SPROUT_ROW(flush),
     SPROUT_ROW(before_calling_c),
     SPROUT_ROW(panic_index),

@@ -12,4 +12,11 @@ namespace sprout::runtime {
   float sprout_##name##f(float x, float y) { return std::name(x, y); }
 #include "runtime/primitives/maths.def"
 
+double sprout_fma(double x, double y, double z) { return std::fma(x, y, z); }
+float sprout_fmaf(float x, float y, float z) { return std::fma(x, y, z); }
+
+std::uint64_t sprout_wide_remainder(std::uint64_t low, std::uint64_t high, std::uint64_t modulus) {
+  return (static_cast<__uint128_t>(high) << 64 | low) % modulus;
+}
+
 }  // namespace sprout::runtime

@@ -245,13 +245,26 @@ bool sprout_text_has_at(const Text* text, const Text* pattern, std::int64_t at) 
          equalBytes(between(view(text), at, at + pattern->length), view(pattern));
 }
 
-std::int64_t sprout_find_first(const Text* text, const Text* pattern) {
-  return findFrom(view(text), view(pattern), 0);
+std::int64_t sprout_find_first(const Text* text, const Text* pattern, std::int64_t from) {
+  return findFrom(view(text), view(pattern), from);
 }
 
-std::int64_t sprout_find_last(const Text* text, const Text* pattern) {
-  if (pattern->length <= 8) return view(text).rfind(view(pattern));
-  return findLastOfMany(view(text), view(pattern));
+std::int64_t sprout_find_last(const Text* text, const Text* pattern, std::int64_t to) {
+  const std::string_view searched = between(view(text), 0, to);
+  if (pattern->length <= 8) return searched.rfind(view(pattern));
+  return findLastOfMany(searched, view(pattern));
+}
+
+std::int64_t sprout_find_first_char(const Text* text, std::uint32_t character, std::int64_t from) {
+  char bytes[4];
+  return findFrom(view(text), {bytes, utf8::unchecked::append(character, bytes)}, from);
+}
+
+std::int64_t sprout_find_last_char(const Text* text, std::uint32_t character, std::int64_t to) {
+  const std::string_view searched = between(view(text), 0, to);
+  if (character < 0x80) return searched.rfind(static_cast<char>(character));
+  char bytes[4];
+  return searched.rfind(std::string_view(bytes, utf8::unchecked::append(character, bytes)));
 }
 
 Array* sprout_split_text(const Text* text, const Text* separator) {

@@ -36,8 +36,11 @@ Text* sprout_text_from_chars(const Array* characters);
 
 // False if the pattern does not fit there.
 bool sprout_text_has_at(const Text* text, const Text* pattern, std::int64_t at);
-std::int64_t sprout_find_first(const Text* text, const Text* pattern);
-std::int64_t sprout_find_last(const Text* text, const Text* pattern);
+// The start of the first match from `from` on, and of the last that lies before `to`.
+std::int64_t sprout_find_first(const Text* text, const Text* pattern, std::int64_t from);
+std::int64_t sprout_find_last(const Text* text, const Text* pattern, std::int64_t to);
+std::int64_t sprout_find_first_char(const Text* text, std::uint32_t character, std::int64_t from);
+std::int64_t sprout_find_last_char(const Text* text, std::uint32_t character, std::int64_t to);
 
 Array* sprout_split_text(const Text* text, const Text* separator);
 Array* sprout_split_words(const Text* text);

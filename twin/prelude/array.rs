@@ -4,7 +4,7 @@ use rt::compare::{equal, order, require_consistent, sorted_by};
 use rt::memory::{append, freeze, reserve, spend_steps, unshare, Is, Value};
 use rt::number::Number;
 use rt::prelude::{Eq, Ord, Ordering, Show, String};
-use rt::process::{fail, require_argument};
+use rt::process::{fail, require_argument, unspecified};
 use rt::walk::{collect, Walk, WalkMethods};
 
 pub type Array<T> = &'static [T];
@@ -223,7 +223,82 @@ pub trait ArrayMethods<T: Value>: Is<Array<T>> {
     fn position_(self, f: &dyn Fn(T) -> bool) -> Option<i64> {
         self.it().walk().position(f).map(|at| at as i64)
     }
+    fn rposition_(self, f: &dyn Fn(T) -> bool) -> Option<i64> {
+        self.it().iter().rposition(|item| f(*item)).map(|at| at as i64)
+    }
+    fn nth_(self, index: i64) -> Option<T> {
+        self.get_(index)
+    }
+    fn partition_(self, f: &dyn Fn(T) -> bool) -> (Array<T>, Array<T>) {
+        let (passed, failed) = self.it().walk().partition(|item| f(*item));
+        (freeze(passed), freeze(failed))
+    }
+    fn partition_point_(self, f: &dyn Fn(T) -> bool) -> i64 {
+        spend_steps(self.it().len());
+        let fails: Vec<bool> = unspecified(|| self.it().walk().map(|item| !f(item)).collect());
+        require_consistent(fails.is_sorted());
+        fails.partition_point(|fails| !fails) as i64
+    }
+    fn reduce_(self, f: &dyn Fn(T, T) -> T) -> Option<T> {
+        self.it().walk().reduce(f)
+    }
+    fn skip_while_(self, f: &dyn Fn(T) -> bool) -> Array<T> {
+        collect(self.it().walk().skip_while(|item| f(*item)))
+    }
+    #[track_caller]
+    fn split_at_(self, index: i64) -> (Array<T>, Array<T>) {
+        self.it().split_at(checked_index(index, self.it().len(), self.it().len() + 1))
+    }
+    fn min_by_(self, f: &dyn Fn(T, T) -> Ordering) -> Option<T> {
+        self.it().walk().min_by(|a, b| f(*a, *b))
+    }
+    fn max_by_(self, f: &dyn Fn(T, T) -> Ordering) -> Option<T> {
+        self.it().walk().max_by(|a, b| f(*a, *b))
+    }
+    #[track_caller]
+    fn chunks_exact_(self, size: i64) -> Array<Array<T>> {
+        require_argument(size > 0);
+        collect(self.it().chunks_exact(size as usize))
+    }
+    fn ends_with_(self, suffix: Array<T>) -> bool
+    where
+        T: Eq,
+    {
+        self.rev_().starts_with_(suffix.rev_())
+    }
+    fn is_sorted_(self) -> bool
+    where
+        T: Ord,
+    {
+        self.it().is_sorted_by(|a, b| order(a, b).is_le())
+    }
 
+    fn next_(&mut self) -> Option<T> {
+        let (first, rest) = self.it().split_first()?;
+        *self.it_mut() = rest;
+        Some(*first)
+    }
+    fn next_back_(&mut self) -> Option<T> {
+        self.pop_()
+    }
+    fn append_(&mut self, other: &mut Array<T>) {
+        self.extend_(std::mem::take(other));
+    }
+    #[track_caller]
+    fn copy_from_slice_(&mut self, source: Array<T>) {
+        require_argument(source.len() == self.it().len());
+        *self.it_mut() = source;
+    }
+    #[track_caller]
+    fn rotate_left_(&mut self, count: i64) {
+        let count = self.split_at_(count).0.len();
+        unshare(self.it_mut()).rotate_left(count);
+    }
+    #[track_caller]
+    fn rotate_right_(&mut self, count: i64) {
+        let count = self.split_at_(count).0.len();
+        unshare(self.it_mut()).rotate_right(count);
+    }
     fn push_(&mut self, value: T) {
         *self.it_mut() = append(self.it(), &[value]);
     }

@@ -266,8 +266,9 @@ impl<T: Value> Walk for Deque<T> {
 }
 
 impl<T: Show> Show for Deque<T> {
-    fn show_(self) -> rt::prelude::String {
-        self.0.show_()
+    rt::show_by_writing!();
+    fn write(self, f: &mut Formatter) -> fmt::Result {
+        self.0.write(f)
     }
 }
 

@@ -233,6 +233,24 @@ impl<T: Hash, U: Value> Hash for Boxed<T, U> {
 
 impl OrderingMethods for Ordering {}
 pub trait OrderingMethods: Is<Ordering> {
+    fn is_eq_(self) -> bool {
+        self.it().is_eq()
+    }
+    fn is_ne_(self) -> bool {
+        self.it().is_ne()
+    }
+    fn is_lt_(self) -> bool {
+        self.it().is_lt()
+    }
+    fn is_le_(self) -> bool {
+        self.it().is_le()
+    }
+    fn is_gt_(self) -> bool {
+        self.it().is_gt()
+    }
+    fn is_ge_(self) -> bool {
+        self.it().is_ge()
+    }
     fn reverse_(self) -> Ordering {
         self.it().reverse()
     }

@@ -23,9 +23,11 @@ mod memory;
 mod number;
 mod operators;
 mod option;
+mod pattern;
 mod process;
 mod range;
 mod show;
+mod sorted;
 mod string;
 mod walk;
 
@@ -52,6 +54,7 @@ pub mod prelude {
     pub use rt::operators::{Add, Div, Mul, Neg, Rem, Sub};
     pub use rt::range::{Range, RangeFrom};
     pub use rt::show::Show;
+    pub use rt::sorted::{SortedMap, SortedSet};
     pub use rt::string::String;
     pub use std::cmp::Ordering;
     pub use std::marker::{Copy, Sized};
@@ -71,7 +74,8 @@ pub mod methods {
     pub use rt::number::{Parse as _, U16 as _, U32 as _, U64 as _, U8 as _};
     pub use rt::number::{F32 as _, F64 as _, I16 as _, I32 as _, I64 as _, I8 as _};
     pub use rt::operators::{Add as _, Div as _, Mul as _, Neg as _, Rem as _, Sub as _};
-    pub use rt::option::{OptionMethods as _, ResultMethods as _};
+    pub use rt::option::{BoolMethods as _, OptionMethods as _, ResultMethods as _};
+    pub use rt::pattern::SearchMethods as _;
     pub use rt::show::Show as _;
     pub use rt::string::{AsciiByte as _, AsciiChar as _, CharMethods as _, StringMethods as _};
     pub use rt::walk::WalkMethods as _;

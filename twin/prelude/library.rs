@@ -14,6 +14,18 @@ pub mod error {
     pub use rt::error::{Context, Error};
 }
 
+pub mod cmp {
+    pub use rt::prelude::{Eq, Ord, Ordering, Reverse};
+
+    pub fn min<T: Ord>(a: T, b: T) -> T {
+        a.min_(b)
+    }
+
+    pub fn max<T: Ord>(a: T, b: T) -> T {
+        a.max_(b)
+    }
+}
+
 pub mod env {
     use rt::memory::freeze;
     use rt::prelude::String;

@@ -1,4 +1,4 @@
-// The methods of `Option` and `Result`, which are Rust's own types.
+// The methods of `Option`, `Result` and `bool`, which are Rust's own types.
 
 use rt::memory::{Is, Value};
 use rt::prelude::{Show, String};
@@ -14,6 +14,12 @@ pub trait OptionMethods<T: Value>: Is<Option<T>> {
     }
     fn is_some_and_(self, f: &dyn Fn(T) -> bool) -> bool {
         self.it().is_some_and(f)
+    }
+    fn is_none_or_(self, f: &dyn Fn(T) -> bool) -> bool {
+        self.it().is_none_or(f)
+    }
+    fn map_or_else_<U>(self, fallback: &dyn Fn() -> U, f: &dyn Fn(T) -> U) -> U {
+        self.it().map_or_else(fallback, f)
     }
     #[track_caller]
     fn unwrap_(self) -> T {
@@ -67,6 +73,29 @@ pub trait ResultMethods<T: Value, E: Value>: Is<Result<T, E>> {
     fn is_err_(self) -> bool {
         self.it().is_err()
     }
+    fn is_ok_and_(self, f: &dyn Fn(T) -> bool) -> bool {
+        self.it().is_ok_and(f)
+    }
+    fn is_err_and_(self, f: &dyn Fn(E) -> bool) -> bool {
+        self.it().is_err_and(f)
+    }
+    #[track_caller]
+    fn unwrap_err_(self) -> E
+    where
+        T: Show,
+    {
+        match self.it() {
+            Ok(value) => fail(&format!("unwrap_err on Ok({:?})", rt::Shown(value))),
+            Err(error) => error,
+        }
+    }
+    #[track_caller]
+    fn expect_err_(self, text: String) -> E
+    where
+        T: Show,
+    {
+        self.it().map_or_else(Ok, Err).expect_showing_error(text)
+    }
     #[track_caller]
     fn unwrap_(self) -> T
     where
@@ -111,5 +140,15 @@ pub trait ResultMethods<T: Value, E: Value>: Is<Result<T, E>> {
     }
     fn err_(self) -> Option<E> {
         self.it().err()
+    }
+}
+
+impl BoolMethods for bool {}
+pub trait BoolMethods: Is<bool> {
+    fn then_some_<T>(self, value: T) -> Option<T> {
+        self.it().then_some(value)
+    }
+    fn then_<T>(self, f: &dyn Fn() -> T) -> Option<T> {
+        self.it().then(f)
     }
 }

@@ -17,7 +17,10 @@ pub trait Show: Value {
         f.write_str(self.show_())
     }
     /// Writes `{}`, or `{:?}` if `is_debug`, with the options in `f`.
-    fn format(self, f: &mut Formatter, _is_debug: bool) -> fmt::Result {
+    fn format(self, f: &mut Formatter, is_debug: bool) -> fmt::Result {
+        if is_debug && f.alternate() {
+            return f.pad(&format!("{:#?}", Shown(self)));
+        }
         f.pad(self.show_())
     }
 }
@@ -61,7 +64,7 @@ macro_rules! forward_radix {
         }
     )*};
 }
-forward_radix!(LowerHex UpperHex Binary);
+forward_radix!(LowerHex UpperHex Binary Octal LowerExp UpperExp);
 
 /// The `format` of a `dyn`, which is padded like any text whatever it holds.
 #[macro_export]

@@ -30,6 +30,9 @@ pub trait StringMethods: Is<String> {
     fn from_utf8_(bytes: Array<u8>) -> Option<String> {
         std::str::from_utf8(bytes).ok()
     }
+    fn from_utf8_lossy_(bytes: Array<u8>) -> String {
+        text(std::string::String::from_utf8_lossy(bytes).into_owned())
+    }
     fn len_(self) -> i64 {
         self.it().len() as i64
     }
@@ -52,32 +55,12 @@ pub trait StringMethods: Is<String> {
     fn char_at_(self, index: i64) -> Option<char> {
         self.it().get(usize::try_from(index).ok()?..)?.chars().next()
     }
-    fn contains_(self, pattern: String) -> bool {
-        self.it().contains(pattern)
+    fn is_char_boundary_(self, index: i64) -> bool {
+        usize::try_from(index).is_ok_and(|index| self.it().is_char_boundary(index))
     }
-    fn starts_with_(self, prefix: String) -> bool {
-        self.it().starts_with(prefix)
-    }
-    fn ends_with_(self, suffix: String) -> bool {
-        self.it().ends_with(suffix)
-    }
-    fn find_(self, pattern: String) -> Option<i64> {
-        self.it().find(pattern).map(|at| at as i64)
-    }
-    fn rfind_(self, pattern: String) -> Option<i64> {
-        self.it().rfind(pattern).map(|at| at as i64)
-    }
-    fn strip_prefix_(self, prefix: String) -> Option<String> {
-        self.it().strip_prefix(prefix)
-    }
-    fn strip_suffix_(self, suffix: String) -> Option<String> {
-        self.it().strip_suffix(suffix)
-    }
-    fn split_(self, separator: String) -> Array<String> {
-        collect(self.it().split(separator))
-    }
-    fn split_once_(self, separator: String) -> Option<(String, String)> {
-        self.it().split_once(separator)
+    #[track_caller]
+    fn split_at_(self, index: i64) -> (String, String) {
+        (self.slice(0, Some(index), false), self.slice(index, None, false))
     }
     fn split_whitespace_(self) -> Array<String> {
         collect(self.it().split_whitespace())
@@ -94,9 +77,6 @@ pub trait StringMethods: Is<String> {
     fn trim_end_(self) -> String {
         self.it().trim_end()
     }
-    fn replace_(self, from: String, to: String) -> String {
-        text(self.it().replace(from, to))
-    }
     #[track_caller]
     fn repeat_(self, count: i64) -> String {
         std::str::from_utf8(self.bytes_().repeat_(count)).expect("it repeats a string")
@@ -106,6 +86,18 @@ pub trait StringMethods: Is<String> {
     }
     fn to_ascii_lowercase_(self) -> String {
         text(self.it().to_ascii_lowercase())
+    }
+    fn to_uppercase_(self) -> String {
+        text(self.it().to_uppercase())
+    }
+    fn to_lowercase_(self) -> String {
+        text(self.it().to_lowercase())
+    }
+    fn is_ascii_(self) -> bool {
+        self.it().is_ascii()
+    }
+    fn eq_ignore_ascii_case_(self, other: String) -> bool {
+        self.it().eq_ignore_ascii_case(other)
     }
     fn parse_<T: Parse>(self) -> Result<T, String> {
         T::parse_(self.it())
@@ -132,28 +124,6 @@ fn push_text(target: &mut String, more: &str) {
     *target = unsafe { std::str::from_utf8_unchecked(append(target.as_bytes(), more.as_bytes())) };
 }
 
-impl CharMethods for char {}
-pub trait CharMethods: Is<char> {
-    fn is_whitespace_(self) -> bool {
-        self.it().is_whitespace()
-    }
-    fn len_utf8_(self) -> i64 {
-        self.it().len_utf8() as i64
-    }
-    #[track_caller]
-    fn to_digit_(self, radix: i64) -> Option<i64> {
-        self.it().to_digit(checked_radix(radix)).map(i64::from)
-    }
-    #[track_caller]
-    fn from_digit_(digit: i64, radix: i64) -> Option<char> {
-        require_argument((0..=36).contains(&radix));
-        char::from_digit(u32::try_from(digit).ok()?, radix as u32)
-    }
-    fn from_u32_(code: u32) -> Option<char> {
-        char::from_u32(code)
-    }
-}
-
 macro_rules! ascii {
     ($methods:ident $t:ty) => {
         impl $methods for $t {}
@@ -176,3 +146,35 @@ macro_rules! ascii {
 }
 ascii!(AsciiByte u8);
 ascii!(AsciiChar char);
+
+impl CharMethods for char {}
+pub trait CharMethods: Is<char> {
+    ascii!(-> bool: is_whitespace_ is_whitespace, is_alphabetic_ is_alphabetic,
+        is_numeric_ is_numeric, is_alphanumeric_ is_alphanumeric, is_lowercase_ is_lowercase,
+        is_uppercase_ is_uppercase, is_control_ is_control);
+    fn to_uppercase_(self) -> String {
+        text(self.it().to_uppercase().collect())
+    }
+    fn to_lowercase_(self) -> String {
+        text(self.it().to_lowercase().collect())
+    }
+    #[track_caller]
+    fn is_digit_(self, radix: i64) -> bool {
+        self.it().is_digit(checked_radix(radix))
+    }
+    fn len_utf8_(self) -> i64 {
+        self.it().len_utf8() as i64
+    }
+    #[track_caller]
+    fn to_digit_(self, radix: i64) -> Option<i64> {
+        self.it().to_digit(checked_radix(radix)).map(i64::from)
+    }
+    #[track_caller]
+    fn from_digit_(digit: i64, radix: i64) -> Option<char> {
+        require_argument((0..=36).contains(&radix));
+        char::from_digit(u32::try_from(digit).ok()?, radix as u32)
+    }
+    fn from_u32_(code: u32) -> Option<char> {
+        char::from_u32(code)
+    }
+}

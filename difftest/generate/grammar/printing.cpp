@@ -52,9 +52,11 @@ Code formatOptions(Generator& g, const Type& type) {
   const bool isNumber = has(type, kNumber);
   const Code options =
       cat({maybe(!width.empty(), 50, {"<", "^", ">", "*<", "é^", "0>"}), maybe(isNumber, 20, {"+"}),
-           maybe(isNumber && !width.empty(), 25, {"0"}), width,
+           maybe(true, 15, {"#"}), maybe(isNumber && !width.empty(), 25, {"0"}), width,
            maybe(has(type, kFloat), 50, {".0", ".1", ".3", ".17"}),
-           has(type, kInteger) ? maybe(true, 40, {"x", "X", "b", "?"}) : maybe(true, 40, {"?"})});
+           has(type, kInteger) ? maybe(true, 40, {"x", "X", "b", "o", "e", "?"})
+           : isNumber          ? maybe(true, 40, {"?", "e", "E"})
+                               : maybe(true, 40, {"?"})});
   return options.empty() ? "" : ":" + options;
 }
 

@@ -114,6 +114,10 @@ TypeId BodyChecker::knownType(ir::KnownData name, ir::TypeList arguments) {
 void BodyChecker::finish() {
   obligations_.finish();
   unifier_.settleAllLiterals();
+  for (const TypeId type : textPatterns_) {
+    if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any))
+      unifier_.unify(type, program_.stringType());
+  }
   for (const TypeId type : divergingTypes_) {
     if (unifier_.isUnknown(unifier_.outermost(type), Unknown::Any)) unifier_.unify(type, ir::kUnit);
   }

@@ -146,6 +146,7 @@ class BodyChecker {
   TypeId checkArguments(const Signature& signature, std::size_t skipped, syntax::ExprList arguments,
                         Span callee, ExprContext context, UseId lentReceiver = {});
   UseId checkArgument(const Expr& argument, ir::Parameter parameter);
+  void checkTextPattern(const Expr& argument, TypeId pattern);
   UseId reportMissingLend(const Expr& argument, UseId use);
   TypeId checkUnexpectedArguments(syntax::ExprList arguments);
 
@@ -327,6 +328,7 @@ class BodyChecker {
   std::vector<JumpTarget> targets_;
   bool diverges_ = false;  // What has been checked of the current expression never finishes.
   std::vector<TypeId> divergingTypes_;
+  HashSet<TypeId> textPatterns_;  // The variables for the types that strings are searched for.
   std::vector<ChangeError> changeErrors_;
   std::vector<VariableId> boundByPattern_;
   HashSet<syntax::PatternId> faultyPatterns_;

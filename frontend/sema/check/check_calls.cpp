@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "frontend/sema/check/body_checker.h"
+#include "frontend/sema/resolve/text_pattern.h"
 
 namespace sprout::sema {
 
@@ -14,6 +15,9 @@ BodyChecker::Signature BodyChecker::signatureOf(ir::Instance instance, Span span
     signature.parameters.add({typeAt(parameter.type, instance.arguments, span), parameter.isLent});
   }
   if (!items_.isStandard(function.module)) signature.definition = function.span;
+  if (takesTextPattern(program_, function) &&
+      types_.kind(instance.arguments.back()) == ir::TypeKind::Variable)
+    textPatterns_.insert(instance.arguments.back());
   return signature;
 }
 
@@ -163,6 +167,11 @@ TypeId BodyChecker::checkArguments(const Signature& signature, std::size_t skipp
 
 UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) {
   const bool isLend = argument.withoutParens().as<syntax::MutExpr>() != nullptr;
+  if (!isLend && textPatterns_.contains(parameter.type) &&
+      unifier_.isUnknown(unifier_.outermost(parameter.type), Unknown::Any)) {
+    checkTextPattern(argument, parameter.type);
+    return {};
+  }
   if (!isLend) {
     const UseId use = variables_.nextUse();
     const TypeId type =
@@ -183,6 +192,20 @@ UseId BodyChecker::checkArgument(const Expr& argument, ir::Parameter parameter) 
         .suggest("pass a copy", {argument.withoutParens().span.begin, place.span.begin}, "");
   }
   return {};
+}
+
+// The argument's outermost type chooses the kind of pattern. Any other, or none yet, is a String.
+void BodyChecker::checkTextPattern(const Expr& argument, TypeId pattern) {
+  const TypeId test = types_.function({&ir::kChar, 1}, ir::kBool);
+  const bool isClosure = argument.withoutParens().as<syntax::ClosureExpr>() != nullptr;
+  const TypeId found = unifier_.outermost(check(argument, isClosure ? test : TypeId()));
+  const ir::TypeKind kind = types_.kind(found);
+  const TypeId wanted = kind == ir::TypeKind::Function ? test
+                        : kind == ir::TypeKind::Array  ? types_.array(ir::kChar)
+                        : kind == ir::TypeKind::Char   ? ir::kChar
+                                                       : program_.stringType();
+  unifier_.unify(pattern, wanted);
+  coerce(found, wanted, argument.span);
 }
 
 UseId BodyChecker::reportMissingLend(const Expr& argument, UseId use) {

@@ -12,7 +12,7 @@ TypeId BodyChecker::infer(const syntax::ForExpr& node, ExprContext context) {
   const bool isIterator = typing_[context.expr].as<ir::Instance>() != nullptr;
   warnOfCopiedIterator(node, context.expr);
   const std::size_t mark = variables_.scopeMark();
-  if (source.isLent && program_.is(unifier_.outermost(source.type), KnownData::Map)) {
+  if (source.isLent && isMap(program_, unifier_.outermost(source.type))) {
     checkLentEntry(*node.pattern, element);
   } else {
     checkIrrefutable(*node.pattern, element, startPattern(source.isLent && !isIterator));
@@ -70,10 +70,11 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
   const ir::Type shape = types_[type];
   if (type == ir::kError) return ir::kError;
   if (shape.kind == ir::TypeKind::Array) return shape.element();
-  if (program_.is(type, KnownData::Map)) return types_.tuple(shape.arguments);
+  if (isMap(program_, type)) return types_.tuple(shape.arguments);
   if (!source.isLent) {
     if (program_.is(type, KnownData::Range)) return ir::kI64;
-    if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::Deque))
+    if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::SortedSet) ||
+        program_.is(type, KnownData::Deque))
       return shape.element();
   }
   if (const TypeId item = itemOfNext(type, expr, span)) return item;

@@ -47,9 +47,13 @@ void BodyChecker::checkFormat(const syntax::FormatString& format) {
     const auto needs = [&](KnownTrait numbers) {
       requirements_.add(type, argument.span, NeedsNumber{numbers, false, written});
     };
-    if (hole->kind > syntax::FormatKind::Debug) needs(KnownTrait::Integer);
-    if (hole->precision.source != syntax::FormatCount::Source::None) needs(KnownTrait::Float);
-    if (hole->plus || hole->zero) needs(KnownTrait::Number);
+    if (isRadix(hole->kind)) needs(KnownTrait::Integer);
+    if (hole->precision.source != syntax::FormatCount::Source::None && !isExponent(hole->kind)) {
+      const bool cutsText = hole->kind == syntax::FormatKind::Display;
+      requirements_.add(type, argument.span,
+                        NeedsNumber{KnownTrait::Float, false, written, cutsText});
+    }
+    if (hole->plus || hole->zero || isExponent(hole->kind)) needs(KnownTrait::Number);
     requirements_.addTrait(type, argument.span, KnownTrait::Show, written);
   }
 }

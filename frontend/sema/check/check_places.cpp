@@ -100,9 +100,11 @@ TypeId BodyChecker::infer(const syntax::IndexExpr& node, ExprContext context) {
   } else if (shape.kind == ir::TypeKind::Array) {
     check(*node.index, ir::kI64);
     return shape.element();
-  } else if (program_.is(base, ir::KnownData::Map)) {
+  } else if (isMap(program_, base)) {
     check(*node.index, shape.arguments[0]);
-    requirements_.addTrait(shape.arguments[0], context.expr.span, ir::KnownTrait::Hash, "[key]");
+    const bool isSorted = program_.is(base, ir::KnownData::SortedMap);
+    requirements_.addTrait(shape.arguments[0], context.expr.span,
+                           isSorted ? ir::KnownTrait::Ord : ir::KnownTrait::Hash, "[key]");
     return shape.arguments[1];
   } else {
     check(*node.index, ir::kError);

@@ -34,6 +34,13 @@ const ir::Declaration& MemberLookup::declarationOf(const Member& member) const {
   return program_.constants[std::get<ir::ConstantId>(member)];
 }
 
+bool MemberLookup::comesAfterTraits(const Member& member) const {
+  const auto* function = std::get_if<ir::FunctionId>(&member);
+  return items_.implsAfterTraits.contains(
+      function != nullptr ? program_.functions[*function].impl
+                          : program_.constants[std::get<ir::ConstantId>(member)].impl);
+}
+
 bool MemberLookup::isCallable(const Member& member) const {
   const auto* function = std::get_if<ir::FunctionId>(&member);
   return form_ == Form::Path || (function != nullptr && program_.functions[*function].hasReceiver);
@@ -158,16 +165,20 @@ MemberLookup::Candidates MemberLookup::candidates() {
   addInherent(unifier_.resolve(self_), weighBounds, found);
   if (ir::isNumber(program_.types.kind(self_)))
     addInherent(program_.types.parameter(0, {}), weighBounds, found);
-  if (found.empty() && weighBounds) found = traitCandidates(likelyTraitMembers());
-  return found;
+  if (!weighBounds || (!found.empty() && !comesAfterTraits(found[0]))) return found;
+  Candidates ofTraits = traitCandidates(likelyTraitMembers());
+  const bool areOwn = !ofTraits.empty() && !items_.isStandard(declarationOf(ofTraits[0]).module);
+  return found.empty() || areOwn ? ofTraits : found;
 }
 
 MemberLookup::Member MemberLookup::find() {
   Candidates found = candidates();
-  if (found.empty()) {
+  if (found.empty() || comesAfterTraits(found[0])) {
     // A later use may yet give a literal another type.
     assumesDefaults_ = false;
-    found = candidates();
+    const Candidates others = candidates();
+    assumesDefaults_ = !found.empty() && (others.empty() || comesAfterTraits(others[0]));
+    if (!assumesDefaults_) found = others;
   }
   if (found.size() > 1) {
     unifier_.settleLiterals(self_);

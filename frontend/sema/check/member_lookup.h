@@ -9,7 +9,8 @@
 namespace sprout::sema {
 
 // Chooses what `value.name(…)` or `Type::name` means: an inherent member whose bounds hold, then a
-// member of the program's traits, then one of the standard traits.
+// member of the program's traits, then one of an impl marked `#[after_traits]`, then one of the
+// standard traits.
 class MemberLookup {
  public:
   using Member = std::variant<Unresolved, ir::FunctionId, ir::ConstantId>;
@@ -51,6 +52,7 @@ class MemberLookup {
   const ir::Declaration& declarationOf(const Member& member) const;
   bool mayHold(const ir::Predicate& bound);
   bool has(ir::TypeId type, ir::TraitId trait);
+  bool comesAfterTraits(const Member& member) const;
   bool isCallable(const Member& member) const;
   bool isVisible(const Member& member) const;
   void reportAmbiguous(const Candidates& found);

@@ -57,11 +57,15 @@ void Requirements::reportLack(const ir::Predicate& bound, Span span, std::string
 
 void Requirements::check(ir::TypeId type, Span span, const NeedsNumber& need) {
   if (isIn(type, need.numbers) || (need.orBool && type == ir::kBool)) return;
+  if (need.orString && program_.is(type, ir::KnownData::String)) return;
   const std::string_view wanted = need.numbers == KnownTrait::Float     ? "a float"
                                   : need.numbers == KnownTrait::Integer ? "an integer"
                                                                         : "a number";
   items_.diagnostics.report(Diag::WrongOperandType, span, "`{}` needs {}{}, but this is {}",
-                            need.user, wanted, need.orBool ? " or a `bool`" : "",
+                            need.user, wanted,
+                            need.orBool     ? " or a `bool`"
+                            : need.orString ? " or a `String`"
+                                            : "",
                             unifier_.describe(type));
 }
 

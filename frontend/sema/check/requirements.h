@@ -21,6 +21,7 @@ struct NeedsNumber {
   ir::KnownTrait numbers;
   bool orBool;
   std::string_view user;
+  bool orString = false;
 };
 struct NeedsCastTo {
   ir::TypeId target;

@@ -119,4 +119,9 @@ std::optional<ir::KnownTrait> operatorTrait(syntax::BinaryOp op);
 // The bits of a float literal in a float type.
 std::uint64_t floatBits(const syntax::FloatLiteral& literal, ir::TypeKind kind, bool negated);
 
+// Whether `value[key]` is a place in a value of this type.
+inline bool isMap(const ir::Program& program, ir::TypeId type) {
+  return program.is(type, ir::KnownData::Map) || program.is(type, ir::KnownData::SortedMap);
+}
+
 }  // namespace sprout::sema

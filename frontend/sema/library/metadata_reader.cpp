@@ -9,6 +9,7 @@
 #include "frontend/sema/library/first_format.h"
 #include "frontend/sema/library/standard_keys.h"
 #include "frontend/sema/resolve/generics.h"
+#include "frontend/sema/resolve/text_pattern.h"
 
 namespace sprout::sema {
 namespace {
@@ -296,8 +297,18 @@ class MetadataReader {
       if constexpr (std::is_same_v<T, ir::Call>) {
         if (isFirstFormat_) upgradeCall(program_, value);
       }
+      if constexpr (std::is_same_v<T, ir::Call>) addPatternType(value);
       if constexpr (std::is_same_v<T, ir::Expr> || std::is_same_v<T, ir::Pattern>)
         checkPositions(value);
+    }
+  }
+
+  // In older files the searches of a String take only a String, and have no type parameter.
+  void addPatternType(ir::Call& call) {
+    if (call.typeArguments.empty() &&
+        takesTextPattern(program_, program_.functions[call.function])) {
+      const ir::TypeId text = program_.stringType();
+      call.typeArguments = program_.types.list({&text, 1});
     }
   }
 

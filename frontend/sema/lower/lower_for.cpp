@@ -29,6 +29,9 @@ ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
     loop = walkWithNext(subject(source, statements), *next, step, statements);
   } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::Map)) {
     loop = walkLentMap(hold(subject(source, statements), statements), *node.pattern, round);
+  } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::SortedMap)) {
+    const ir::LocalId map = hold(subject(source, statements), statements);
+    loop = walkLentSortedMap(map, hold(build_.integer(0), statements), *node.pattern, round);
   } else if (lend != nullptr) {
     const ir::LocalId array = hold(subject(source, statements), statements);
     loop = count(build_.length(build_.read(array)), [&](const ExprMaker& position) {
@@ -71,6 +74,13 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
   if (program_.is(type, KnownData::Set)) return walkCollection(source, {SetAt}, step, out);
   if (program_.is(type, KnownData::Map))
     return walkCollection(source, {MapKeyAt, MapValueAt}, step, out);
+  if (const bool isSet = program_.is(type, KnownData::SortedSet);
+      isSet || program_.is(type, KnownData::SortedMap)) {
+    return walkWithNext(
+        build_.call(isSet ? SortedMembers : SortedEntries, argumentsOf(source), {lower(source)}),
+        {program_.known(isSet ? SortedNextMember : SortedNextEntry), argumentsOf(source)}, step,
+        out);
+  }
   if (const auto* call = callOf(source, Entries))
     return walk(call->receiver->withoutParens(), step, out);
   if (const auto* call = callOf(source, Keys))
@@ -201,6 +211,26 @@ ir::Expr* Lowering::walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,
          bindings);
     return build_.branch(ask(MapHas), round(bindings));
   });
+}
+
+ir::Expr* Lowering::walkLentSortedMap(ir::LocalId map, ir::LocalId position,
+                                      const syntax::Pattern& pattern,
+                                      const std::function<ir::Expr*(Statements& bindings)>& round) {
+  const syntax::PatternList pair = keyAndValue(pattern);
+  const ir::LabelId done = build_.label();
+  Statements steps;
+  const ir::LocalId index =
+      hold(build_.call(KnownFunction::SortedLendNext, types_[body_.locals[map].type].arguments,
+                       {build_.lend(build_.read(map)), build_.lend(build_.read(position))}),
+           steps);
+  ir::Expr* keys = namedField(namedField(build_.read(map), "lent"), "keys");
+  Statements bindings;
+  bind(patterns_.lower(*pair[0]), build_.index(keys, build_.read(index), false), bindings);
+  bind(patterns_.lower(*pair[1]), build_.lend(mapValueAt(build_.read(map), build_.read(index))),
+       bindings);
+  ir::Expr* hasMore = build_.binary(BinaryOp::Less, build_.integer(-1), build_.read(index));
+  ir::Expr* body = build_.block(steps, build_.branch(hasMore, round(bindings), build_.leave(done)));
+  return build_.labelled(done, build_.make(ir::kUnit, ir::Loop{body}));
 }
 
 ir::Expr* Lowering::walkWithNext(ir::Expr* source, ir::Instance next, const Step& step,

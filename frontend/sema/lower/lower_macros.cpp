@@ -101,6 +101,36 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
   return build_.block(statements, build_.read(text));
 }
 
+void Lowering::writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,
+                          ir::LocalId text, Statements& out) {
+  using enum syntax::FormatKind;
+  const auto lent = [&] { return build_.lend(build_.read(text)); };
+  const TypeId type = value->type;
+  const char mark = syntax::kFormatKindMarks[static_cast<int>(hole.kind)];
+  if (isRadix(hole.kind)) {
+    const std::string prefix = {'0', hole.kind == UpperHex ? 'x' : mark};
+    if (hole.alternate)
+      out.add(build_.call(KnownFunction::PushText, {}, {lent(), build_.text(prefix)}));
+    ir::Expr* radix = build_.integer(hole.kind == Binary ? 2 : hole.kind == Octal ? 8 : 16);
+    out.add(build_.call(KnownFunction::WriteRadix, {type},
+                        {value, lent(), radix, build_.boolean(hole.kind == UpperHex)}));
+  } else if (isExponent(hole.kind)) {
+    out.add(build_.call(KnownFunction::WriteExponent, {type},
+                        {value, lent(), build_.boolean(precision != nullptr),
+                         precision != nullptr ? precision : build_.integer(0),
+                         build_.make(ir::kChar, ir::Scalar{static_cast<char32_t>(mark)})}));
+  } else if (precision != nullptr && type == program_.stringType()) {
+    out.add(build_.call(KnownFunction::WriteTruncated, {}, {value, lent(), precision}));
+  } else if (precision != nullptr) {
+    out.add(build_.call(KnownFunction::WritePrecision, {type}, {value, lent(), precision}));
+  } else {
+    const KnownFunction write = hole.kind == Display ? KnownFunction::Display
+                                : hole.alternate     ? KnownFunction::WritePretty
+                                                     : KnownFunction::Write;
+    out.add(build_.call(write, {type}, {value, lent()}));
+  }
+}
+
 void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
                          ir::LocalId text, Statements& out) {
   using Source = syntax::FormatCount::Source;
@@ -115,18 +145,8 @@ void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const ExprMak
 
   ir::Expr* value = arguments[hole.argument]();
   const TypeId type = value->type;
-  if (hole.kind > syntax::FormatKind::Debug) {
-    ir::Expr* radix = build_.integer(hole.kind == syntax::FormatKind::Binary ? 2 : 16);
-    ir::Expr* isUpper = build_.boolean(hole.kind == syntax::FormatKind::UpperHex);
-    out.add(build_.call(KnownFunction::WriteRadix, {type}, {value, lent(), radix, isUpper}));
-  } else if (hole.precision.source != Source::None) {
-    out.add(build_.call(KnownFunction::WritePrecision, {type},
-                        {value, lent(), amount(hole.precision)}));
-  } else {
-    const bool isDebug = hole.kind == syntax::FormatKind::Debug;
-    out.add(build_.call(isDebug ? KnownFunction::Write : KnownFunction::Display, {type},
-                        {value, lent()}));
-  }
+  writeValue(hole, value, hole.precision.source != Source::None ? amount(hole.precision) : nullptr,
+             text, out);
 
   if (hole.plus) out.add(build_.call(KnownFunction::AddPlus, {}, {lent(), build_.read(start)}));
   if (!hasWidth) return;

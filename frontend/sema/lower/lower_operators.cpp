@@ -115,9 +115,12 @@ void Lowering::assign(const Expr& target, ir::Expr* value, Statements& out) {
   } else {
     ir::Expr* held = build_.read(hold(value, out));
     holdIndices(target, out);
+    const bool isSorted =
+        isMapStep(target) && program_.is(typeOf(*stepBase(target)), ir::KnownData::SortedMap);
     ir::Expr* store =
         isMapStep(target)
-            ? build_.call(ir::KnownFunction::MapInsert, argumentsOf(*stepBase(target)),
+            ? build_.call(isSorted ? ir::KnownFunction::SortedInsert : ir::KnownFunction::MapInsert,
+                          argumentsOf(*stepBase(target)),
                           {build_.lend(reach(*stepBase(target), out)), indexOperand(target), held})
             : build_.assign(reach(target, out), held);
     out.add(store);

@@ -49,27 +49,36 @@ ir::Expr* Lowering::slice(const Expr& base, const syntax::RangeExpr& range) {
                   argumentsOf(base), {whole, start, end, build_.boolean(range.inclusive)}));
 }
 
+ir::Expr* Lowering::namedField(ir::Expr* owner, std::string_view name) {
+  return build_.field(
+      owner, *items_.members.field({types_[owner->type].data(), 0}, program_.symbols.intern(name)));
+}
+
 // For a place to change, the key is looked for in a statement of `out`, before anything is
 // unshared.
 ir::Expr* Lowering::mapValue(const ExprMaker& map, ir::Expr* key, Statements* out) {
   ir::Expr* searched = map();
-  ir::Expr* position =
-      build_.call(ir::KnownFunction::MapFind, types_[searched->type].arguments, {searched, key});
+  const ir::TypeList arguments = types_[searched->type].arguments;
+  if (program_.is(searched->type, ir::KnownData::SortedMap)) {
+    if (out == nullptr) return build_.call(ir::KnownFunction::SortedAt, arguments, {searched, key});
+    const ir::LocalId index = hold(
+        build_.call(ir::KnownFunction::SortedLend, arguments, {build_.lend(searched), key}), *out);
+    return mapValueAt(map(), build_.read(index));
+  }
+  ir::Expr* position = build_.call(ir::KnownFunction::MapFind, arguments, {searched, key});
   if (out != nullptr) position = build_.read(hold(position, *out));
   return mapValueAt(map(), position);
 }
 
+// Of a SortedMap, the position is one in its lent leaf.
 ir::Expr* Lowering::mapValueAt(ir::Expr* map, ir::Expr* position) {
-  const auto field = [&](ir::Expr* owner, std::string_view name) {
-    return build_.field(owner, *items_.members.field({types_[owner->type].data(), 0},
-                                                     program_.symbols.intern(name)));
-  };
-  return field(build_.index(field(map, "entries"), position, false), "value");
+  if (program_.is(map->type, ir::KnownData::SortedMap))
+    return build_.index(namedField(namedField(map, "lent"), "values"), position, false);
+  return namedField(build_.index(namedField(map, "entries"), position, false), "value");
 }
 
 bool Lowering::isMapStep(const Expr& step) {
-  return step.as<syntax::IndexExpr>() != nullptr &&
-         program_.is(typeOf(*stepBase(step)), ir::KnownData::Map);
+  return step.as<syntax::IndexExpr>() != nullptr && isMap(program_, typeOf(*stepBase(step)));
 }
 
 bool Lowering::passesThroughMap(const Expr& place) {

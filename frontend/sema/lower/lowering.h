@@ -113,6 +113,7 @@ class Lowering {
   ir::Expr* slice(const Expr& base, const syntax::RangeExpr& range);
   ir::Expr* mapValue(const ExprMaker& map, ir::Expr* key, Statements* out);
   ir::Expr* mapValueAt(ir::Expr* map, ir::Expr* position);
+  ir::Expr* namedField(ir::Expr* owner, std::string_view name);
   bool isMapStep(const Expr& step);
   bool passesThroughMap(const Expr& place);
   void holdIndices(const Expr& place, Statements& out);
@@ -164,11 +165,16 @@ class Lowering {
                            const Step& step, Statements& out);
   ir::Expr* walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,
                         const std::function<ir::Expr*(Statements& bindings)>& round);
+  ir::Expr* walkLentSortedMap(ir::LocalId map, ir::LocalId position, const syntax::Pattern& pattern,
+                              const std::function<ir::Expr*(Statements& bindings)>& round);
   ir::Expr* walkWithNext(ir::Expr* source, ir::Instance next, const Step& step, Statements& out);
 
   // lower_macros.cpp
   ir::Expr* lower(const syntax::MacroExpr& node, const Expr& expr);
   ir::Expr* formatted(const syntax::FormatString* format, std::string_view ending = "");
+  // `precision` is null if the hole has none.
+  void writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,
+                  ir::LocalId text, Statements& out);
   void writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
                  ir::LocalId text, Statements& out);
   ir::Expr* panic(const syntax::FormatString* format, std::string_view otherwise);

@@ -46,6 +46,11 @@ bool applyStandardAttribute(Items& items, const syntax::Attribute& attribute,
     markKnown(items.program, attribute.value->value, meaning);
     return true;
   }
+  if (name == "after_traits") {
+    // An impl has no meaning, but is the last that was declared.
+    items.implsAfterTraits.emplace(items.program.impls.size() - 1);
+    return true;
+  }
   const auto* id = std::get_if<ir::FunctionId>(&meaning);
   if (id == nullptr) return false;
   ir::Function& function = items.program.functions[*id];

@@ -61,6 +61,10 @@ struct Items {
   Demands demands;                        // Of the signatures that are being resolved.
   HashSet<ir::TraitId> unfinishedTraits;  // Whose supertraits are being resolved.
 
+  // The standard impls marked `#[after_traits]`, whose members give way to those of a program's
+  // traits. So a method that the library gains changes no program's meaning.
+  HashSet<ir::ImplId> implsAfterTraits;
+
   // What syntax errors have left incomplete. A name that is missing there is not reported.
   HashSet<ir::DataId> incompleteData;
   HashSet<Symbol> lostMembers;

@@ -106,6 +106,7 @@ class FormatParser {
     hole.align = alignOf(peek());
     if (hole.align != FormatAlign::Default) ++next_;
     hole.plus = eat('+');
+    hole.alternate = eat('#');
     hole.zero = peek(1) != '$' && eat('0');
     hole.width = parseCount();
     if (eat('.')) {
@@ -113,11 +114,10 @@ class FormatParser {
                                 : parseCount();
       if (hole.precision.source == FormatCount::Source::None) failInHole(true);
     }
-    hole.kind = eat('?')   ? FormatKind::Debug
-                : eat('x') ? FormatKind::LowerHex
-                : eat('X') ? FormatKind::UpperHex
-                : eat('b') ? FormatKind::Binary
-                           : FormatKind::Display;
+    if (const std::size_t kind = kFormatKindMarks.find(peek(), 1); kind != std::string_view::npos) {
+      hole.kind = static_cast<FormatKind>(kind);
+      ++next_;
+    }
   }
 
   FormatCount parseCount() {
@@ -185,7 +185,7 @@ class FormatParser {
     next_ = close + 1;
     if (inOptions) {
       fail("unknown format option",
-           "the full form is `{name:[[fill]<^>][+][0][width][.precision][?|x|X|b]}`");
+           "the full form is `{name:[[fill]<^>][+][#][0][width][.precision][?|x|X|b|o|e|E]}`");
     }
     // The name that it starts with may be no variable, as in JSON text.
     std::erase_if(result_.variables, [&](const FormatArgument& variable) {

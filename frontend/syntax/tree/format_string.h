@@ -7,8 +7,22 @@
 namespace sprout::syntax {
 
 enum class FormatAlign : std::uint8_t { Default, Left, Center, Right };
-// `{}`, `{:?}`, `{:x}`, `{:X}`, `{:b}`
-enum class FormatKind : std::uint8_t { Display, Debug, LowerHex, UpperHex, Binary };
+// `{}`, `{:?}`, `{:x}`, `{:X}`, `{:b}`, `{:o}`, `{:e}`, `{:E}`
+enum class FormatKind : std::uint8_t {
+  Display,
+  Debug,
+  LowerHex,
+  UpperHex,
+  Binary,
+  Octal,
+  LowerExponent,
+  UpperExponent
+};
+// The character that asks for each kind.
+inline constexpr std::string_view kFormatKindMarks = " ?xXboeE";
+
+inline bool isExponent(FormatKind kind) { return kind >= FormatKind::LowerExponent; }
+inline bool isRadix(FormatKind kind) { return kind > FormatKind::Debug && !isExponent(kind); }
 
 // A width or a precision.
 struct FormatCount {
@@ -24,6 +38,7 @@ struct FormatHole {
   char32_t fill = ' ';
   FormatAlign align = FormatAlign::Default;
   bool plus = false;
+  bool alternate = false;  // `#`
   bool zero = false;
   FormatKind kind = FormatKind::Display;
   FormatCount width;
