@@ -148,6 +148,7 @@ Value FunctionLowering::callForeign(const ir::Expr& expr, const ir::Call& call,
 }
 
 Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) {
+  if (function_.partViews.contains(&expr)) return emitView(expr, function_.partViews.at(&expr));
   if (const ir::Function& callee = e_.unit.mono.program.functions[call.function];
       callee.isForeign()) {
     return callForeign(expr, call, e_.unit.mono.program.symbols.text(callee.linkName));
@@ -248,6 +249,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::DynCall& call) {
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& call) {
+  if (function_.partViews.contains(&expr)) return emitView(expr, function_.partViews.at(&expr));
   Temporaries temporaries;
   const auto borrows = [&](std::size_t i) { return ir::describe(call.intrinsic).borrows(i); };
   Value result = applyIntrinsic(e_, expr, emitOperands(call.arguments, borrows, temporaries));

@@ -118,6 +118,9 @@ class FunctionLowering {
   Value lower(const ir::Expr& expr, const ir::DynCall& call);
   Value lower(const ir::Expr& expr, const ir::IntrinsicCall& call);
 
+  // part_views.cpp
+  Value emitView(const ir::Expr& expr, PartView view);
+
   // control.cpp
   void emitTo(const ir::Expr& expr, Destination& destination);
   void emitCondition(const ir::Expr& condition, BasicBlock ifTrue, BasicBlock ifFalse);

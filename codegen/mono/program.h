@@ -28,6 +28,12 @@ struct CallFacts {
   bool runsOften() const { return runs == kOften; }
 };
 
+// A part whose header lies in the frame: see passes/part_views.h.
+struct PartView {
+  // It is read after parts may have moved, and so cannot be a view of one.
+  bool outlastsMoves;
+};
+
 struct MonoFunction {
   ir::InstanceId id;
   std::string name;
@@ -49,6 +55,7 @@ struct MonoFunction {
   HashSet<ir::LocalId> prefetched;  // Bindings whose cell is asked for at once.
   bool callsClosuresDirectly = false;
   HashMap<const ir::Expr*, LoopPlan> loopPlans;  // By the loop's body.
+  HashMap<const ir::Expr*, PartView> partViews;  // By the node that takes the part.
   HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
   bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
 

@@ -8,6 +8,7 @@
 #include "codegen/passes/call_graph.h"
 #include "codegen/passes/inlining.h"
 #include "codegen/passes/loop_plans.h"
+#include "codegen/passes/part_views.h"
 #include "codegen/passes/prefetching.h"
 #include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
@@ -47,6 +48,11 @@ Pass borrowing() {
     ir::borrowLocals(mono.program, mono.layouts, function.body);
   };
   return {.name = "borrow", .run = run, .prepare = prepare};
+}
+
+Pass viewingParts() {
+  const auto finder = std::make_shared<ViewFinder>();
+  return {.name = "view-parts", .run = std::bind_front(&ViewFinder::run, finder)};
 }
 
 void fuseLoops(MonoProgram& mono, MonoFunction& function) {
@@ -105,6 +111,7 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "prefetch-children", .run = prefetchChildren},
       {.name = "tail-calls", .run = findTailCalls},
+      viewingParts(),
       {.name = "version-loops", .run = unlessShared(planLoops)},
       {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = analyseCalls},
   };

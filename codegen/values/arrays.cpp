@@ -45,6 +45,10 @@ Reg describeKnownElements(Emitter& e, ir::TypeId array) {
   });
 }
 
+Reg roleByte(Emitter& e, runtime::ArrayRole role) {
+  return e.constant(Kind::I8, static_cast<std::uint64_t>(role));
+}
+
 // The runtime::ElementType for an array type.
 Reg describeElements(Emitter& e, ir::TypeId array) {
   return e.on(array).ask(e, array, std::bind_front(describeKnownElements, std::ref(e)));
@@ -135,6 +139,28 @@ Value ArrayView::copyRange(Reg start, Reg end) const {
   Reg word = e_.callRuntime("array_part", {word_, describeElements(e_, type_), start, end},
                             {Kind::Pointer})[0];
   return valueOf(type_, {word});
+}
+
+Reg ArrayView::view(Reg start, Reg end) const {
+  using runtime::Array;
+  Reg first = element(start).address;
+  Reg header = e_.stackSlot(sizeof(Array), alignof(Array));
+  const auto set = [&](std::size_t offset, Reg value) {
+    e_.store(value, e_.offset(header, offset), e_.unit.shapes.headerAlias(type_));
+  };
+  e_.store(e_.constant(Kind::I32, runtime::kStaticCount), header, e_.unit.shapes.aliases().count);
+  set(offsetof(Array, role), roleByte(e_, runtime::ArrayRole::View));
+  set(offsetof(Array, isDisplaced), e_.constant(Kind::I8, 1));
+  set(offsetof(Array, length), e_.exact(LLVMSub, end, start));
+  set(offsetof(Array, viewed), word_);
+  set(offsetof(Array, elements), first);
+  return header;
+}
+
+Reg ArrayView::isPart() const {
+  Reg role = e_.load(Kind::I8, e_.offset(word_, offsetof(runtime::Array, role)),
+                     e_.unit.shapes.headerAlias(type_));
+  return e_.compare(LLVMIntEQ, role, roleByte(e_, runtime::ArrayRole::Part));
 }
 
 void ArrayView::dropElements(Reg start, Reg end, Reg depth) const {

@@ -26,6 +26,9 @@ class ArrayView {
   Value element(Reg index) const;
   void checkIndex(Reg index, Span span) const;
   Value copyRange(Reg start, Reg end) const;
+  // The word of a part whose header lies in the frame.
+  Reg view(Reg start, Reg end) const;
+  Reg isPart() const;
   void dropElements(Reg start, Reg end, Reg depth = nullptr) const;
 
   void unshare();

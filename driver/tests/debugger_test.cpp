@@ -55,6 +55,21 @@ fn main() {
               ContainsRegex(R"(dyn Show.*Point = \{_0 = \{x = 4\}.*f64 = \{_0 = 2.5\})"));
 }
 
+TEST_F(Command, GdbPrintsPartsThatShareTheirSource) {
+  write("a.spr", R"(fn main() {
+    let words = (0..100).map(|i| i.show())[50..];
+    let numbers = (0..100).to_array()[60..];
+    let text = "abc".repeat(100)[1..];
+    println!("{words} {numbers} {text}");
+})");
+  const std::string session = succeeds(
+      "sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:5' -ex run "
+      "-ex 'info locals' -ex 'print words.Part.First.items' ./a");
+  for (const char* shown : {R"(text = "bcabc)", R"(numbers = \{60, 61)", R"(_0 = "50", _1 = "51")"}) {
+    EXPECT_THAT(session, ContainsRegex(shown));
+  }
+}
+
 TEST_F(Command, GdbSeesEveryFrameOfOptimisedCode) {
   write("a.spr", kDebugged);
   EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break "

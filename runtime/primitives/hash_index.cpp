@@ -17,7 +17,6 @@ constexpr std::uint64_t kMaxSlots = std::uint64_t{1} << 31;
 constexpr std::uint32_t kUsedBit = std::uint32_t{1} << 31;
 constexpr std::uint32_t kEmptySlot = 0;
 constexpr std::uint32_t kRemovedSlot = 1;
-constexpr std::uint32_t kRemovedHash = 0;
 
 // An index without a seed is crowded if a new entry would have to pass more groups than this, or
 // more entries that look like it. By chance, neither happens with less than millions of entries.
@@ -32,6 +31,11 @@ std::uint32_t lanesOf(const Results& results) {
   using Flags __attribute__((ext_vector_type(kGroupSize))) = bool;
   return __builtin_bit_cast(std::uint8_t, __builtin_convertvector(results, Flags));
 }
+
+// A removed entry has a smaller number in place of its hash. At each end of a run of such entries,
+// that is the length of the run.
+constexpr bool isHole(std::uint32_t hash) { return hash < kUsedBit; }
+constexpr std::uint32_t holesAt(std::uint32_t hash) { return isHole(hash) ? hash : 0; }
 
 constexpr std::uint64_t entriesThatFit(std::uint64_t slots) { return slots - slots / 4; }
 
@@ -140,7 +144,7 @@ bool rebuildIndex(Array*& index, std::uint64_t seed, std::span<const std::uint32
       __builtin_prefetch(table.slots() + (table.hashes()[position + kLookAhead] & table.mask));
     }
     const std::uint32_t hash = table.hashes()[position];
-    if (hash != kRemovedHash && !table.link(hash, position)) return false;
+    if (!isHole(hash) && !table.link(hash, position)) return false;
   }
   return true;
 }
@@ -179,16 +183,27 @@ bool sprout_index_add(Array** index, std::uint64_t hash) {
 
 void sprout_index_remove(Array** index, std::int64_t position) {
   IndexTable& table = unsharedTable(*index);
-  table.unlink(std::exchange(table.hashes()[position], kRemovedHash), position);
+  std::uint32_t* hash = table.hashes() + position;
+  table.unlink(std::exchange(*hash, 0), position);
+  const std::uint32_t before = position > 0 ? holesAt(hash[-1]) : 0;
+  const std::uint32_t after = position + 1 < table.used ? holesAt(hash[1]) : 0;
+  *(hash - before) = *(hash + after) = before + 1 + after;
 }
 
 bool sprout_index_has(const Array* index, std::int64_t position) {
-  return tableOf(index).hashes()[position] != kRemovedHash;
+  return !isHole(tableOf(index).hashes()[position]);
+}
+
+std::int64_t sprout_index_start(const Array* index) { return holesAt(tableOf(index).hashes()[0]); }
+
+std::int64_t sprout_index_stop(const Array* index) {
+  IndexTable& table = tableOf(index);
+  return table.used - holesAt(table.hashes()[table.used - 1]);
 }
 
 bool sprout_index_compact(Array** index) {
   IndexTable& table = unsharedTable(*index);
-  std::uint32_t* end = std::remove(table.hashes(), table.hashes() + table.used, kRemovedHash);
+  std::uint32_t* end = std::remove_if(table.hashes(), table.hashes() + table.used, isHole);
   return rebuildIndex(*index, table.seed, {table.hashes(), end});
 }
 

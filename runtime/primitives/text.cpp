@@ -294,6 +294,14 @@ Text* sprout_next_line(const Text* text, std::int64_t* at) {
   return makeText(stepOverLine(view(text), *at));
 }
 
+Text* sprout_next_word(const Text* text, std::int64_t* at) {
+  const std::string_view bytes = view(text);
+  const char* start = skipRun<true>(bytes.begin() + *at, bytes.end());
+  const char* end = skipRun<false>(start, bytes.end());
+  *at = end - bytes.begin();
+  return makeText({start, end});
+}
+
 Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {
   const char* start = view(text).begin();
   const char* end = view(text).end();

@@ -46,6 +46,8 @@ Array* sprout_split_text(const Text* text, const Text* separator);
 Array* sprout_split_words(const Text* text);
 Array* sprout_split_lines(const Text* text);
 Text* sprout_next_line(const Text* text, std::int64_t* at);
+// Empty if only white space is left.
+Text* sprout_next_word(const Text* text, std::int64_t* at);
 Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd);
 Text* sprout_replace_text(const Text* text, const Text* from, const Text* to);
 Text* sprout_change_case(const Text* text, bool toUpper);

@@ -14,6 +14,7 @@ constexpr Production<Code> kStressScenarios[] = {
     {Feature::Core, 6, callShapes},
     {Feature::Core, 4, associatedTypes},
     {Feature::Core, 2, traitArguments},
+    {Feature::Core, 7, partStress},
     {Feature::Core, 2, mapEntries},
     {Feature::Core, 4, dynValues},
     {Feature::Core, 3, largeCount},

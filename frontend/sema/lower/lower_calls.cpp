@@ -29,6 +29,7 @@ ir::Expr* Lowering::lower(const syntax::CallExpr& node, const Expr& expr) {
 }
 
 ir::Expr* Lowering::lower(const syntax::MethodCallExpr& node, const Expr& expr) {
+  if (ir::Expr* shortened = shortenChain(node, expr)) return shortened;
   const bool isLent =
       program_.functions[typing_[expr].as<ir::Instance>()->function].parameters[0].isLent;
   Statements statements;

@@ -1,8 +1,5 @@
 // `for` loops. The source's expression decides how it is walked, so that `enumerate`, `zip`, `rev`,
 // a string's characters and lines, and a map's keys and values build no array.
-#include <algorithm>
-#include <array>
-
 #include "frontend/sema/lower/lowering.h"
 
 namespace sprout::sema {
@@ -81,8 +78,10 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
         {program_.known(isSet ? SortedNextMember : SortedNextEntry), argumentsOf(source)}, step,
         out);
   }
-  if (const auto* call = callOf(source, Entries))
-    return walk(call->receiver->withoutParens(), step, out);
+  if (isCallOfAny(source, {Entries, SetToArray, DequeToArray}))
+    return walk(sourceOf(source), step, out);
+  if (callOf(source, Rev) != nullptr && isWalkedBothWays(sourceOf(source)))
+    return walkBackwards(sourceOf(source), step, out);
   if (const auto* call = callOf(source, Keys))
     return walkCollection(*call->receiver, {MapKeyAt}, step, out);
   if (const auto* call = callOf(source, Values))
@@ -111,9 +110,9 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
 
 bool Lowering::isWalkedInOrder(const Expr& source) {
   using enum KnownFunction;
-  return std::ranges::any_of(
-      std::array{Entries, Keys, Values, Chars, CharIndices, Lines},
-      [&](KnownFunction method) { return callOf(source, method) != nullptr; });
+  if (callOf(source, Rev) != nullptr) return isWalkedBothWays(sourceOf(source));
+  return isCallOfAny(source,
+                     {Entries, Keys, Values, SetToArray, DequeToArray, Chars, CharIndices, Lines});
 }
 
 Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
@@ -144,6 +143,8 @@ Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {
               return build_.tuple({left.at(position), right.at(position)});
             }};
   }
+  if (isCallOfAny(bare, {KnownFunction::Windows, KnownFunction::Chunks}))
+    return indexedRuns(bare, out);
   const ir::LocalId array = hold(lower(bare), out);
   return {hold(build_.length(build_.read(array)), out), [this, array](const ExprMaker& position) {
             return build_.index(build_.read(array), position(), false);
@@ -161,19 +162,22 @@ ir::Expr* Lowering::walkText(const Expr& text, KnownFunction next, bool withOffs
                              const Step& step, Statements& out) {
   const ir::LocalId held = hold(lower(text), out);
   const ir::LocalId offset = hold(build_.integer(0), out);
-  const ir::LabelId done = build_.label();
   ir::Expr* element = build_.call(next, {}, {build_.read(held), build_.lend(build_.read(offset))});
   if (withOffsets) element = build_.tuple({build_.read(offset), element});
   ir::Expr* hasMore =
       build_.binary(BinaryOp::Less, build_.read(offset), build_.length(build_.read(held)));
+  return loopWhile(hasMore, step(element));
+}
+
+ir::Expr* Lowering::loopWhile(ir::Expr* condition, ir::Expr* body) {
+  const ir::LabelId done = build_.label();
   return build_.labelled(
-      done,
-      build_.make(ir::kUnit, ir::Loop{build_.branch(hasMore, step(element), build_.leave(done))}));
+      done, build_.make(ir::kUnit, ir::Loop{build_.branch(condition, body, build_.leave(done))}));
 }
 
 ir::Expr* Lowering::walkCollection(const Expr& collection,
                                    std::initializer_list<KnownFunction> parts, const Step& step,
-                                   Statements& out) {
+                                   Statements& out, bool isBackwards) {
   using enum KnownFunction;
   const ir::LocalId held = hold(lower(collection), out);
   const ir::TypeList arguments = argumentsOf(collection);
@@ -182,18 +186,28 @@ ir::Expr* Lowering::walkCollection(const Expr& collection,
                             : first == DequeAt ? DequeEnd
                             : first == SetAt   ? SetEnd
                                                : MapEnd;
-  return count(build_.call(end, arguments, {build_.read(held)}), [&](const ExprMaker& position) {
+  const auto bound = [&](KnownFunction function) {
+    return build_.call(function, arguments, {build_.read(held)});
+  };
+  // Removal leaves holes in a map or set.
+  const bool hasHoles = end == SetEnd || end == MapEnd;
+  const auto round = [&](const ExprMaker& position) {
     const auto ask = [&](KnownFunction function) {
       return build_.call(function, arguments, {build_.read(held), position()});
     };
     Operands values;
     for (const KnownFunction part : parts) values.add(ask(part));
-    ir::Expr* round = step(values.size() == 1 ? values[0] : build_.tuple(values));
-    // Removal leaves holes in a map or set.
-    return end == RangeEnd || end == DequeEnd
-               ? round
-               : build_.branch(ask(end == SetEnd ? SetHas : MapHas), round);
-  });
+    ir::Expr* visit = step(values.size() == 1 ? values[0] : build_.tuple(values));
+    return hasHoles ? build_.branch(ask(end == SetEnd ? SetHas : MapHas), visit) : visit;
+  };
+  if (isBackwards) {
+    const ir::LocalId at = hold(bound(MapStop), out);
+    return loopWhile(build_.binary(BinaryOp::Greater, build_.read(at), build_.integer(0)),
+                     build_.block({addTo(at, -1)}, round([&] { return build_.read(at); })));
+  }
+  ir::Expr* loop = count(bound(end), round);
+  if (hasHoles) loop->as<ir::CountedLoop>()->start = bound(end == SetEnd ? SetStart : MapStart);
+  return loop;
 }
 
 ir::Expr* Lowering::walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,

@@ -20,6 +20,7 @@ ir::Expr* Lowering::lower(const syntax::MutExpr& /*node*/, const Expr& /*expr*/)
 
 ir::Expr* Lowering::lower(const syntax::IndexExpr& node, const Expr& expr) {
   if (const auto* range = node.index->as<syntax::RangeExpr>()) return slice(*node.base, *range);
+  if (ir::Expr* shortened = shortenChain(node, expr)) return shortened;
   if (!isMapStep(expr)) {
     ir::Expr* array = lower(*node.base);
     return build_.index(array, lower(*node.index), !function_.skipsBoundsChecks);

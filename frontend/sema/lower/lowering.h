@@ -162,12 +162,50 @@ class Lowering {
   ir::Expr* walkText(const Expr& text, ir::KnownFunction next, bool withOffsets, const Step& step,
                      Statements& out);
   ir::Expr* walkCollection(const Expr& collection, std::initializer_list<ir::KnownFunction> parts,
-                           const Step& step, Statements& out);
+                           const Step& step, Statements& out, bool isBackwards = false);
+  ir::Expr* loopWhile(ir::Expr* condition, ir::Expr* body);
   ir::Expr* walkLentMap(ir::LocalId map, const syntax::Pattern& pattern,
                         const std::function<ir::Expr*(Statements& bindings)>& round);
   ir::Expr* walkLentSortedMap(ir::LocalId map, ir::LocalId position, const syntax::Pattern& pattern,
                               const std::function<ir::Expr*(Statements& bindings)>& round);
   ir::Expr* walkWithNext(ir::Expr* source, ir::Instance next, const Step& step, Statements& out);
+
+  // lower_chains.cpp
+  struct Search {
+    // Gives what is done with one element. That may end the search with `answer(value)`.
+    std::function<ir::Expr*(ir::LocalId element, const Step& answer)> visit;
+    ir::Expr* otherwise;
+    const Expr* argument;  // May be null.
+    ir::LocalId held;      // Gets the argument's value.
+    bool isBackwards = false;
+  };
+  using Missing = std::function<ir::Expr*(ir::LocalId position, ir::LocalId length)>;
+  // These two give null unless the node ends such a chain.
+  ir::Expr* shortenChain(const syntax::IndexExpr& node, const Expr& expr);
+  ir::Expr* shortenChain(const syntax::MethodCallExpr& node, const Expr& expr);
+  bool isCallOfAny(const Expr& expr, std::initializer_list<ir::KnownFunction> methods);
+  static const Expr& sourceOf(const Expr& call);
+  bool isWalkedBothWays(const Expr& source);
+  bool isStream(const Expr& source);
+  bool buildsArray(const Expr& source);
+  ir::Expr* walkSparingly(const Expr& source, const Step& step, Statements& out);
+  ir::Expr* walkPieces(const syntax::MethodCallExpr& split, const Expr& source, const Step& step,
+                       Statements& out);
+  ir::Expr* walkBackwards(const Expr& source, const Step& step, Statements& out);
+  Indexed indexedRuns(const Expr& source, Statements& out);
+  ir::Expr* runSearch(const Expr& source, const Search& search, Statements& out);
+  ir::Expr* pickElement(const Expr& source, const Expr* position, bool isLast, const Step& found,
+                        const Missing& missing);
+  ir::Expr* lengthOf(const Expr& source);
+  ir::Expr* takeFrom(const Expr& source, const syntax::MethodCallExpr& node, const Expr& expr);
+  ir::Expr* searchWithFunction(const Expr& source, const syntax::MethodCallExpr& node,
+                               const Expr& expr);
+  ir::Expr* visitEachRun(const Expr& source, const syntax::MethodCallExpr& node, const Expr& expr);
+  ir::Expr* addTo(ir::LocalId counter, std::int64_t amount);
+  // `None` if the value is null.
+  ir::Expr* optional(TypeId type, ir::Expr* value);
+  ir::Expr* callOn(ir::LocalId function, ir::Expr* argument);
+  ir::Expr* pushTo(ir::LocalId array, ir::Expr* element);
 
   // lower_macros.cpp
   ir::Expr* lower(const syntax::MacroExpr& node, const Expr& expr);
