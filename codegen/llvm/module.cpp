@@ -141,6 +141,10 @@ void Module::addParameterAttribute(Reg function, unsigned parameter, std::string
   LLVMAddAttributeAtIndex(function, parameter + 1, attribute(name, value));
 }
 
+void Module::addResultAttribute(Reg function, std::string_view name) {
+  LLVMAddAttributeAtIndex(function, LLVMAttributeReturnIndex, attribute(name, 0));
+}
+
 void Module::leaveUnoptimised(Reg function) {
   addAttribute(function, "noinline");
   addAttribute(function, "optnone");

@@ -93,6 +93,7 @@ class Module {
   void addAttribute(Reg function, std::string_view name, std::string_view value);
   void addParameterAttribute(Reg function, unsigned parameter, std::string_view name,
                              std::uint64_t value = 0);
+  void addResultAttribute(Reg function, std::string_view name);
   void leaveUnoptimised(Reg function);
 
   AliasClass addAliasClass(std::string_view name, AliasClass parent = {});

@@ -16,7 +16,11 @@ constexpr std::string_view kInlining =
 
 constexpr std::string_view kScalar =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
-    "simplifycfg,tailcallelim,loop-mssa(loop-rotate,licm),gvn";
+    "simplifycfg,tailcallelim,loop-mssa(loop-rotate,licm)";
+
+// Unrolling comes before `gvn`, which can then follow the elements of short arrays.
+constexpr std::string_view kUnrolling =
+    "loop(indvars),loop-unroll<O3;no-partial;no-runtime;no-peeling;no-upperbound>,sroa";
 
 constexpr std::string_view kLoops =
     "constraint-elimination,loop(indvars,loop-idiom,loop-deletion,loop-unroll-full),memcpyopt,dse,"
@@ -28,9 +32,10 @@ constexpr std::string_view kTidying = "instcombine<no-verify-fixpoint>,simplifyc
 }  // namespace
 
 std::string pipeline(unsigned level) {
+  if (const char* x = getenv("XPIPE")) return x;
   if (level >= 3) return "default<O3>";
-  if (level == 1) return fmt::format("{},function({},{})", kInlining, kScalar, kTidying);
-  return fmt::format("{},function({},{},{})", kInlining, kScalar, kLoops, kTidying);
+  if (level == 1) return fmt::format("{},function({},gvn,{})", kInlining, kScalar, kTidying);
+  return fmt::format("{},function({},{},gvn,{},{})", kInlining, kScalar, kUnrolling, kLoops, kTidying);
 }
 
 }  // namespace sprout::codegen

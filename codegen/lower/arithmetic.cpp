@@ -96,7 +96,9 @@ Reg applyBinary(Emitter& e, ir::BinaryOp op, const Value& left, const Value& rig
 Reg applyInRange(Emitter& e, ir::BinaryOp op, const Value& left, const Value& right) {
   constexpr LLVMOpcode kOpcodes[] = {LLVMAdd, LLVMSub, LLVMMul};
   if (op == Div) return e.binary(LLVMSDiv, wordOf(e, left), wordOf(e, right));
-  return e.exact(kOpcodes[offsetFrom(Add, op)], wordOf(e, left), wordOf(e, right));
+  const LLVMOpcode opcode = kOpcodes[offsetFrom(Add, op)];
+  return ir::isSigned(e.type(left.type).kind) ? e.exact(opcode, wordOf(e, left), wordOf(e, right))
+                                              : e.binary(opcode, wordOf(e, left), wordOf(e, right));
 }
 
 Reg applyCast(Emitter& e, const Value& operand, ir::TypeId target) {

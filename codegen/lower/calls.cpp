@@ -250,6 +250,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::DynCall& call) {
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::IntrinsicCall& call) {
   if (function_.partViews.contains(&expr)) return emitView(expr, function_.partViews.at(&expr));
+  if (function_.stackArrays.contains(&expr)) return emitStackArray(expr);
   Temporaries temporaries;
   const auto borrows = [&](std::size_t i) { return ir::describe(call.intrinsic).borrows(i); };
   Value result = applyIntrinsic(e_, expr, emitOperands(call.arguments, borrows, temporaries));

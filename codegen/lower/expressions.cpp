@@ -40,9 +40,23 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Construct& record)
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::ArrayLiteral& literal) {
+  if (function_.stackArrays.contains(&expr)) return emitStackArray(expr);
   if (isStaticObject(expr)) return copyOut(expr);
   return ArrayView::ofElements(e_, expr.type, literal.elements.size(),
                                [&](std::size_t i) { return emit(*literal.elements[i]); });
+}
+
+Value FunctionLowering::emitStackArray(const ir::Expr& expr) {
+  if (const auto* literal = expr.as<ir::ArrayLiteral>()) {
+    const ArrayView array = ArrayView::onStack(e_, expr.type, literal->elements.size());
+    array.fill(literal->elements.size(), [&](std::size_t i) { return emit(*literal->elements[i]); });
+    return array.value();
+  }
+  const ir::ExprList repeated = expr.as<ir::IntrinsicCall>()->arguments;
+  const std::uint64_t length = repeated[1]->as<ir::Scalar>()->bits;
+  const ArrayView array = ArrayView::onStack(e_, expr.type, length);
+  array.fill(length, emit(*repeated[0]));
+  return array.value();
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Closure& closure) {
@@ -54,14 +68,22 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::MakeDyn& made) {
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {
-  return valueOf(expr.type, {applyUnary(e_, unary.op, emit(*unary.operand), expr.span)});
+  const Value operand = emit(*unary.operand);
+  if (inRange_.contains(&expr)) {
+    return valueOf(expr.type, {applyInRange(e_, ir::BinaryOp::Sub, zeroValue(e_, expr.type), operand)});
+  }
+  return valueOf(expr.type, {applyUnary(e_, unary.op, operand, expr.span)});
 }
 
 Reg FunctionLowering::emitOperator(const ir::Expr& expr, const ir::Binary& binary) {
   const Value left = emit(*binary.left);
-  const Value right = emit(*binary.right);
-  if (inRange_.contains(&expr)) return applyInRange(e_, binary.op, left, right);
-  return applyBinary(e_, binary.op, left, right, expr.span);
+  return applyOperator(expr, binary.op, left, emit(*binary.right));
+}
+
+Reg FunctionLowering::applyOperator(const ir::Expr& expr, ir::BinaryOp op, const Value& left,
+                                    const Value& right) {
+  if (inRange_.contains(&expr)) return applyInRange(e_, op, left, right);
+  return applyBinary(e_, op, left, right, expr.span);
 }
 
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Binary& binary) {

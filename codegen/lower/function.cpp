@@ -97,7 +97,7 @@ void FunctionLowering::define(ir::LocalId local, const Value& value) {
 
 void FunctionLowering::dropLocals(ir::LocalList locals) {
   for (const ir::LocalId local : dropTable_.dropListed(locals)) {
-    drop(e_, locals_[local]);
+    if (!function_.stackArrayNames.contains(local)) drop(e_, locals_[local]);
     hideFromDebugger(local);
   }
 }

@@ -11,6 +11,7 @@
 
 #include "codegen/debug/debug_info.h"
 #include "codegen/lower/drop_table.h"
+#include "codegen/lower/element_ranges.h"
 #include "codegen/lower/spare_cells.h"
 #include "codegen/values/convention.h"
 #include "frontend/ir/walk.h"
@@ -42,6 +43,7 @@ class FunctionLowering {
  private:
   friend class ArmBinder;
   friend class MatchLowering;
+  friend class VectorLoop;
 
   // The values that borrowed operands have had to make, to be dropped once they are done with.
   using Temporaries = std::vector<Value>;
@@ -62,7 +64,9 @@ class FunctionLowering {
   Value emit(const ir::Expr& expr);
   Reg emitWord(const ir::Expr& expr) { return wordOf(e_, emit(expr)); }
   std::vector<Value> emitAll(ir::ExprList list);
+  Value emitStackArray(const ir::Expr& expr);
   Reg emitOperator(const ir::Expr& expr, const ir::Binary& binary);
+  Reg applyOperator(const ir::Expr& expr, ir::BinaryOp op, const Value& left, const Value& right);
   Value lower(const ir::Expr& expr, const ir::Scalar& scalar);
   Value lower(const ir::Expr& expr, const ir::Text& text);
   Value lower(const ir::Expr& expr, const ir::ConstantUse& use);
@@ -140,8 +144,14 @@ class FunctionLowering {
 
   // loops.cpp
   void emitIteration(const ir::Expr& body);
+  void emitIteration(const ir::CountedLoop& loop, Reg counter);
+  void emitIterations(const ir::CountedLoop& loop, Reg start, Reg end, bool inclusive);
   const LoopPlan* planOf(const ir::Expr& body) const;
-  void emitFastVersion(const LoopPlan& plan, const std::function<void()>& emitLoop);
+  void emitFastVersion(const LoopPlan& plan, Interval counters,
+                       const std::function<void()>& emitLoop);
+  void emitSetup(const ir::Expr& body, Interval counters);
+  Reg emitVectorVersion(const ir::CountedLoop& loop, Reg start, Reg end, BasicBlock done);
+  void emitVersions(const ir::CountedLoop& loop, Reg start, Reg end, BasicBlock done);
   void flow(const ir::Loop& loop, Destination& destination);
   Value lower(const ir::Expr& expr, const ir::CountedLoop& loop);
 
@@ -163,6 +173,7 @@ class FunctionLowering {
   // What the guard of the present loop has established.
   HashSet<const ir::Expr*> unshared_;
   HashSet<const ir::Expr*> inRange_;
+  HashSet<const ir::Expr*> hasRoom_;
 
   // For tail calls: the loop over all arguments, and where this iteration's result goes if the
   // first iteration's is being built in `firstResult_`.

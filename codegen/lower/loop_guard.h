@@ -4,14 +4,12 @@
 // operand takes in any iteration, and gives up, with no effect, at the first thing that is not in
 // order.
 
+#include <vector>
+
+#include "codegen/lower/element_ranges.h"
 #include "codegen/values/values.h"
 
 namespace sprout::codegen {
-
-struct Interval {
-  Reg low;
-  Reg high;
-};
 
 class LoopGuard {
  public:
@@ -20,15 +18,29 @@ class LoopGuard {
 
   // Each guard answers one of these, as a condition.
   Reg staysInRange(ir::LocalId counter, Interval values);
-  Reg isUnshared();
+  // Whether the arrays are unshared, and have room for the iterations with these counters.
+  Reg areArraysReady(Interval counters);
 
  private:
+  struct PlaceValues {
+    const ir::Expr* place;
+    Interval values;
+  };
+
   Reg outcome();
   void failIf(Reg condition);
   Value probe(const ir::Expr& place);
   Value probeArray(const ir::Expr& place);
+  void checkUpdate(const ir::Update& update);
   Interval intervalOf(const ir::Expr& expr);
-  Interval intervalOf(const ir::Binary& binary);
+  Interval intervalOfLocal(const ir::Expr& read);
+  Interval intervalOfPlace(const ir::Expr& place);
+  Interval intervalOfOperation(const ir::Expr& expr);
+  Interval constants(KnownRange range) { return {e_.i64(range.low), e_.i64(range.high)}; }
+  Interval single(const Value& value);
+  Interval hull(Interval a, Interval b);
+  Interval within(ir::TypeId type, Interval values);
+  Interval apply(ir::BinaryOp op, Interval left, Interval right);
   Reg apply(ir::BinaryOp op, Reg left, Reg right);
 
   Emitter& e_;
@@ -39,6 +51,8 @@ class LoopGuard {
   Interval counterValues_{};
   HashMap<const ir::Expr*, Interval> intervals_;
   HashMap<const ir::Expr*, Value> places_;
+  std::vector<PlaceValues> scans_;
+  std::vector<PlaceValues> totals_;
 };
 
 }  // namespace sprout::codegen

@@ -1,6 +1,5 @@
 #include "frontend/ir/places.h"
 
-#include "codegen/lower/arithmetic.h"
 #include "codegen/lower/function.h"
 #include "codegen/values/arrays.h"
 
@@ -16,9 +15,10 @@ bool FunctionLowering::isStaticObject(const ir::Expr& expr) {
 
 Value FunctionLowering::borrow(const ir::Expr& expr, Temporaries& temporaries) {
   if (e_.isDead()) return poisonValue(e_, expr.type);
-  if (const auto* read = expr.as<ir::Read>(); read != nullptr && !read->moves) {
-    return locals_[read->local];
-  }
+  const auto* read = expr.as<ir::Read>();
+  const bool staysInFrame = read != nullptr && function_.stackArrayNames.contains(read->local) &&
+                            !function_.movesToHeap.contains(&expr);
+  if (read != nullptr && (!read->moves || staysInFrame)) return locals_[read->local];
   if (const auto* field = expr.as<ir::Field>()) {
     return fieldOf(e_, borrow(*field->base, temporaries), 0, field->index);
   }
@@ -48,7 +48,8 @@ Value FunctionLowering::borrowSteadily(const ir::Expr& expr, Temporaries& tempor
 Value FunctionLowering::reach(const ir::Expr& place) {
   if (e_.isDead()) return valueAt(place.type, e_.poison(Kind::Pointer));
   Value value = reachLastStep(place);
-  value.isUnshared = unshared_.contains(&place);
+  value.isUnshared = unshared_.contains(&place) || function_.unsharedArrays.contains(&place);
+  value.hasRoom = hasRoom_.contains(&place);
   return value;
 }
 
@@ -84,7 +85,10 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Read& read) {
   if (!read.moves) return copyOut(expr);
   Value moved = snapshot(e_, locals_[read.local]);
   hideFromDebugger(read.local);
-  return moved;
+  if (!function_.movesToHeap.contains(&expr)) return moved;
+  const ArrayView inFrame(e_, moved);
+  return ArrayView::ofElements(e_, expr.type, function_.stackArrayNames.at(read.local),
+                               [&](std::size_t i) { return inFrame.element(e_.i64(i)); });
 }
 
 // A field moves out of a temporary record, whose other fields are dropped.
@@ -145,7 +149,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Assign& assign) {
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Update& update) {
   const Value value = emit(*update.value);
   const Value place = reach(*update.place);
-  Reg result = applyBinary(e_, update.op, snapshot(e_, place), value, expr.span);
+  Reg result = applyOperator(expr, update.op, snapshot(e_, place), value);
   store(e_, valueOf(place.type, {result}), place.address);
   return {expr.type};
 }

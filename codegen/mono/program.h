@@ -51,11 +51,21 @@ struct MonoFunction {
   // What passes have decided, and lowering carries out.
   bool isWorthOptimising = true;
   bool forbidsInlining = false;  // LLVM may not inline it.
+  bool demandsInlining = false;  // LLVM must inline each direct call of it.
   bool reusesCells = false;
   HashSet<ir::LocalId> prefetched;  // Bindings whose cell is asked for at once.
   bool callsClosuresDirectly = false;
-  HashMap<const ir::Expr*, LoopPlan> loopPlans;  // By the loop's body.
   HashMap<const ir::Expr*, PartView> partViews;  // By the node that takes the part.
+  HashSet<const ir::Expr*> stackArrays;     // The expressions that make them.
+  HashMap<ir::LocalId, std::uint64_t> stackArrayNames;  // Their locals, with their lengths.
+  HashSet<const ir::Expr*> movesToHeap;     // The last uses at which one leaves the frame.
+  std::vector<bool> onlyIndexes;            // Whether a parameter may be one of a caller's.
+  HashSet<const ir::Expr*> unsharedArrays;  // Places that are written without a test.
+  // These go by the loop's body.
+  HashSet<const ir::Expr*> unrolledLoops;
+  HashMap<const ir::Expr*, LoopSetup> loopSetups;
+  HashMap<const ir::Expr*, LoopPlan> loopPlans;
+  HashMap<const ir::Expr*, LoopPlan> vectorPlans;
   HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
   bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
 

@@ -14,6 +14,9 @@ constexpr int kDeepestLoopNest = 32;
 // In nodes. LLVM inlines a function into its only caller whatever their sizes.
 constexpr std::size_t kLargestAfterInlining = 600;
 constexpr std::size_t kAlwaysInlined = 30;
+// LLVM counts panics and slow paths against a callee, and Sprout's own inliner cannot see the direct
+// calls of closures.
+constexpr std::size_t kLargestInlinedClosure = 80;
 
 bool hasTooManyLiveLocals(const ir::Program& program, const ir::Body& body) {
   if (body.locals.size() <= kMostLiveLocals) return false;
@@ -37,6 +40,14 @@ int loopDepthOf(const ir::Expr& expr) {
   return depth + (ir::isLoop(expr) ? 1 : 0);
 }
 
+bool isStraightCode(const MonoFunction& function) {
+  bool isStraight = true;
+  forEachNode(*function.body.root, [&](const ir::Expr& expr) {
+    isStraight &= !expr.is<ir::Call>() && !expr.is<ir::ValueCall>() && !ir::isLoop(expr);
+  });
+  return isStraight;
+}
+
 }  // namespace
 
 void limitSize(MonoProgram& mono, MonoFunction& function) {
@@ -45,6 +56,8 @@ void limitSize(MonoProgram& mono, MonoFunction& function) {
     function.isWorthOptimising = false;
   }
   function.size = ir::countNodes(*function.body.root);
+  function.demandsInlining = function.isClosure && function.isWorthOptimising &&
+                             function.size <= kLargestInlinedClosure && isStraightCode(function);
   for (MonoFunction* callee : mono.calleesOf(function)) {
     if (callee == &function || callee->calls.otherCalls != 1 || callee->isClosure) continue;
     callee->forbidsInlining =

@@ -10,9 +10,13 @@
 #include "codegen/passes/loop_plans.h"
 #include "codegen/passes/part_views.h"
 #include "codegen/passes/prefetching.h"
+#include "codegen/passes/push_loops.h"
 #include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
+#include "codegen/passes/stack_arrays.h"
 #include "codegen/passes/tail_calls.h"
+#include "codegen/passes/unshared_arrays.h"
+#include "codegen/passes/vector_loops.h"
 #include "frontend/passes/optimise/borrowing.h"
 #include "frontend/passes/optimise/field_moves.h"
 #include "frontend/passes/optimise/fusion.h"
@@ -112,9 +116,13 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "prefetch-children", .run = prefetchChildren},
       {.name = "tail-calls", .run = findTailCalls},
       viewingParts(),
+      {.name = "stack-arrays", .run = unlessShared(findStackArrays)},
+      {.name = "size-push-loops", .run = unlessShared(sizePushLoops)},
+      {.name = "track-unshared", .run = unlessShared(findUnsharedArrays)},
       {.name = "version-loops", .run = unlessShared(planLoops)},
       {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = analyseCalls},
   };
+  if (level > 1) passes.push_back({.name = "vector-loops", .run = unlessShared(planVectorLoops)});
   if (level < 3) {
     passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = analyseCalls});
   }

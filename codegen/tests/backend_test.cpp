@@ -254,6 +254,45 @@ TEST(Loops, ANestedArrayIsWrittenWithVectorsAndNoChecks) {
   EXPECT_THAT(llvm, HasSubstr("fadd <2 x double>"));
 }
 
+TEST(Loops, ACheckedSumHasACopyWithVectors) {
+  const std::string llvm = emitted(R"(
+    fn main() {
+        let (a, b) = std::hint::black_box(([1i32; 99], [2i32; 99]));
+        let mut sum = 0;
+        for _ in 0..a[0] { for i in 0..a.len() { sum += (a[i] - b[i]).abs(); } }
+        println!("{sum}");
+    })",
+                                   Output::Llvm);
+  EXPECT_THAT(definitionIn(llvm, "main.loop"), HasSubstr("add <8 x i32>"));
+}
+
+TEST(Loops, APushInEveryIterationIsAVectorStore) {
+  const std::string llvm = emitted(R"(
+    fn main() {
+        let (xs, mut steps) = (std::hint::black_box([1; 99]), []);
+        for i in 1..xs.len() { steps.push(xs[i] ^ xs[i - 1]); }
+        std::hint::black_box(steps);
+    })",
+                                   Output::Llvm);
+  EXPECT_THAT(llvm, HasSubstr("store <2 x i64>"));
+}
+
+TEST(Arrays, OnlyTheFirstWriteTestsWhetherItIsShared) {
+  const std::string turn = lowered(R"(
+    fn turn(xs: &mut [i64], at: i64) { xs[at] += 1; if at > 0 { xs[at - 1] = 2; } xs[0] = 3; }
+    fn main() { let mut xs = [0; 9]; turn(&mut xs, 1); println!("{xs}"); })",
+                                   "turn");
+  EXPECT_EQ(occurrences(turn, "array_unshare"), 1U);
+}
+
+TEST(Arrays, AShortOneThatIsOnlyIndexedIsNotAllocated) {
+  const std::string pick = lowered(R"(
+    fn pick(a: i64, b: i64) -> i64 { let mut few = [a, b, 0]; few[a] += 1; few[b] + few.len() }
+    fn main() { println!("{}", pick(1, 2)); })",
+                                   "pick");
+  EXPECT_THAT(pick, Not(testing::ContainsRegex("array_new|allocate|release")));
+}
+
 TEST(Closures, ASortMakesAndCallsNoClosure) {
   const std::string mono = emitted(R"(
     fn main() {

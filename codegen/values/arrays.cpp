@@ -1,6 +1,8 @@
 #include "codegen/values/arrays.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <cstring>
 
 #include "codegen/values/counting.h"
 #include "runtime/abi/abi.h"
@@ -10,6 +12,8 @@ namespace {
 
 // No array takes this many bytes, so adding to an index or doubling it never overflows.
 constexpr std::uint64_t kLengthLimit = std::uint64_t{1} << 57;
+// Up to this many copies of an element are stored one by one, where LLVM can follow them.
+constexpr std::uint64_t kMostUnrolledCopies = 16;
 
 // One of the functions of a runtime::ElementType.
 Reg glueForEach(Emitter& e, std::string_view role, ir::TypeId element,
@@ -67,7 +71,8 @@ ArrayView::ArrayView(Emitter& e, const Value& array)
       elementType_(e.type(array.type).element()),
       place_(array.address),
       word_(wordOf(e, array)),
-      isUnshared_(array.isUnshared) {}
+      isUnshared_(array.isUnshared),
+      hasRoom_(array.hasRoom) {}
 
 // Storing again what the runtime has just stored lets LLVM know it.
 ArrayView ArrayView::fresh(Emitter& e, ir::TypeId type, Reg word, Reg length) {
@@ -77,34 +82,83 @@ ArrayView ArrayView::fresh(Emitter& e, ir::TypeId type, Reg word, Reg length) {
   return array;
 }
 
+// The stores have no alias class, as a cell's bytes may just have held another type.
+ArrayView ArrayView::withHeader(Emitter& e, ir::TypeId type, Reg word,
+                                const runtime::Array& header) {
+  std::uint32_t afterCount = 0;
+  std::memcpy(&afterCount, &header.smallSize, sizeof afterCount);
+  e.store(e.constant(Kind::I32, header.count), word);
+  e.store(e.constant(Kind::I32, afterCount), e.offset(word, offsetof(runtime::Array, smallSize)));
+  e.store(e.i64(header.length), e.offset(word, offsetof(runtime::Array, length)));
+  e.store(e.i64(header.capacity), e.offset(word, offsetof(runtime::Array, capacity)));
+  // LLVM keeps nothing in registers whose address is stored, and the runtime never sees a frame's.
+  if (header.smallSize != 0 || e.unit.partTypes.contains(type)) {
+    const std::size_t alignment = e.layout(e.type(type).element()).alignment;
+    e.store(e.offset(word, runtime::elementsOffset(alignment)),
+            e.offset(word, offsetof(runtime::Array, elements)));
+  }
+  return {e, valueOf(type, {word})};
+}
+
+// The runtime has its own rules for the capacity of text, and of elements that take no space.
+ArrayView ArrayView::withLength(Emitter& e, ir::TypeId type, std::uint64_t length) {
+  const ir::Layout& element = e.layout(e.type(type).element());
+  const std::uint64_t bytes =
+      alignedTo(sizeof(runtime::Array) + length * element.size, runtime::kSizeStep);
+  if (!e.unit.optimises() || e.type(type).hasParameter || element.size <= 1 ||
+      !runtime::isSmall(bytes, element.alignment)) {
+    ArrayView array = withCapacity(e, type, e.i64(length));
+    array.setLength(e.i64(length));
+    return array;
+  }
+  runtime::Array header{.count = 1};
+  header.smallSize = bytes;
+  header.length = header.capacity = length;
+  return withHeader(e, type, allocate(e, {bytes, runtime::kSizeStep}), header);
+}
+
 ArrayView ArrayView::withCapacity(Emitter& e, ir::TypeId type, Reg capacity) {
-  Reg word = e.callRuntime("array_new", {describeElements(e, type), capacity}, {Kind::Pointer})[0];
+  Reg word = e.callRuntime("array_new", {describeElements(e, type), capacity}, {Kind::Pointer},
+                           RuntimeRole::Allocates)[0];
   return fresh(e, type, word, e.i64(0));
+}
+
+// The frame has a reference of its own, so no drop frees the array.
+ArrayView ArrayView::onStack(Emitter& e, ir::TypeId type, std::uint64_t length) {
+  const ir::Layout& element = e.layout(e.type(type).element());
+  Reg word = e.stackSlot(runtime::elementsOffset(element.alignment) + length * element.size,
+                         std::max<std::uint64_t>(element.alignment, alignof(runtime::Array)));
+  runtime::Array header{.count = 2};
+  header.length = header.capacity = length;
+  return withHeader(e, type, word, header);
 }
 
 Value ArrayView::ofElements(Emitter& e, ir::TypeId type, std::size_t count,
                             const std::function<Value(std::size_t)>& element) {
-  ArrayView array = withCapacity(e, type, e.i64(count));
-  for (std::size_t i = 0; i < count; ++i) {
-    const Value value = element(i);
-    store(e, value, array.element(e.i64(i)).address);
-  }
-  array.setLength(e.i64(count));
+  const ArrayView array = withLength(e, type, count);
+  array.fill(count, element);
   return array.value();
 }
 
 ArrayView ArrayView::repeat(Emitter& e, ir::TypeId type, const Value& element, Reg count,
                             Span span) {
+  const std::uint64_t few = knownInteger(count).value_or(0);
+  if (few != 0 && few <= kMostUnrolledCopies && e.layout(element.type).isTrivial &&
+      !e.shape(element.type).isInMemory) {
+    const ArrayView array = withLength(e, type, few);
+    array.fill(few, element);
+    return array;
+  }
   Reg word =
       e.callRuntime("array_repeat",
                     {describeElements(e, type), inMemory(e, element).address, count, e.site(span)},
-                    {Kind::Pointer})[0];
+                    {Kind::Pointer}, RuntimeRole::Allocates)[0];
   drop(e, element);
   return fresh(e, type, word, count);
 }
 
 Reg ArrayView::headerField(std::uint64_t offset) const {
-  Reg field = e_.load(Kind::I64, e_.offset(word_, offset), e_.unit.shapes.headerAlias(type_));
+  Reg field = e_.load(Kind::I64, e_.offset(word_, offset), e_.unit.shapes.sizeAlias(type_));
   const Shape& element = e_.shape(elementType_);
   e_.limitRange(field, 0, element.isOpaque || element.layout.size == 0 ? INT64_MIN : kLengthLimit);
   return field;
@@ -112,9 +166,26 @@ Reg ArrayView::headerField(std::uint64_t offset) const {
 
 Reg ArrayView::length() const { return headerField(offsetof(runtime::Array, length)); }
 
+Reg ArrayView::room() const {
+  return e_.exact(LLVMSub, headerField(offsetof(runtime::Array, capacity)), length());
+}
+
+void ArrayView::fill(std::size_t count, const std::function<Value(std::size_t)>& make) const {
+  for (std::size_t i = 0; i < count; ++i) {
+    const Value value = make(i);
+    initialise(e_, value, element(e_.i64(i)).address);
+  }
+}
+
+void ArrayView::fill(std::size_t count, const Value& value) const {
+  if (count <= kMostUnrolledCopies) return fill(count, [&](std::size_t /*i*/) { return value; });
+  e_.countFrom(e_.i64(0), e_.i64(count), false,
+               [&](Reg index) { initialise(e_, value, element(index).address); });
+}
+
 void ArrayView::setLength(Reg length) {
   e_.store(length, e_.offset(word_, offsetof(runtime::Array, length)),
-           e_.unit.shapes.headerAlias(type_));
+           e_.unit.shapes.sizeAlias(type_));
 }
 
 Reg ArrayView::firstElement() const {
@@ -122,7 +193,7 @@ Reg ArrayView::firstElement() const {
     return e_.offset(word_, runtime::elementsOffset(e_.layout(elementType_).alignment));
   }
   return e_.load(Kind::Pointer, e_.offset(word_, offsetof(runtime::Array, elements)),
-                 e_.unit.shapes.headerAlias(type_));
+                 e_.unit.shapes.elementsAlias(type_));
 }
 
 Value ArrayView::element(Reg index) const {
@@ -188,8 +259,10 @@ Reg ArrayView::replace(std::string_view function, ListOf<Reg> more, RuntimeRole 
 
 void ArrayView::unshare() {
   if (isUnshared_) return;
-  word_ = e_.unless(e_.invert(isUnique(e_, value())), word_,
-                    [&] { return replace("array_unshare", {}, RuntimeRole::SlowPath); });
+  word_ = e_.unless(e_.invert(isUnique(e_, value())), word_, [&] {
+    Reg count = length();
+    return fresh(e_, type_, replace("array_unshare", {}, RuntimeRole::SlowPath), count).word_;
+  });
 }
 
 void ArrayView::shorten(Reg length) {
@@ -201,18 +274,17 @@ void ArrayView::shorten(Reg length) {
 }
 
 void ArrayView::reserve(Reg more) {
-  Reg capacity = headerField(offsetof(runtime::Array, capacity));
-  Reg hasRoom = knownInteger(more) == 1
-                    ? e_.compare(LLVMIntSLT, length(), capacity)
-                    : e_.compare(LLVMIntSLE, more, e_.exact(LLVMSub, capacity, length()));
-  Reg isReady = e_.binary(LLVMAnd, isUnique(e_, value()), hasRoom);
+  Reg isReady = knownInteger(more) == 1
+                    ? e_.compare(LLVMIntSLT, length(), headerField(offsetof(runtime::Array, capacity)))
+                    : e_.compare(LLVMIntSLE, more, room());
+  if (!isUnshared_) isReady = e_.binary(LLVMAnd, isUnique(e_, value()), isReady);
   word_ = e_.unless(e_.invert(isReady), word_,
                     [&] { return replace("array_reserve", {more}, RuntimeRole::SlowPath); });
 }
 
 void ArrayView::push(const Value& element) {
   Reg end = length();
-  reserve(e_.i64(1));
+  if (!hasRoom_) reserve(e_.i64(1));
   store(e_, element, this->element(end).address);
   setLength(e_.exact(LLVMAdd, end, e_.i64(1)));
 }

@@ -40,10 +40,13 @@ const Shape& Shapes::of(ir::TypeId type) {
   return shape;
 }
 
-AliasClass Shapes::headerAlias(ir::TypeId array) {
+Shapes::HeaderAliases Shapes::headerAliasesOf(ir::TypeId array) {
   if (program_.types[array].hasParameter) return {};
   const auto [entry, isNew] = headerAliases_.try_emplace(array);
-  if (isNew) entry.value() = newAlias(fmt::format("header {}", array.index));
+  if (isNew) {
+    const AliasClass whole = newAlias(fmt::format("header {}", array.index));
+    entry.value() = {whole, newAlias("size", whole), newAlias("elements", whole)};
+  }
   return entry->second;
 }
 

@@ -64,10 +64,20 @@ class Shapes {
 
   const Shape& of(ir::TypeId type);
   const AliasClasses& aliases() const { return aliases_; }
-  // Of the length and capacity of one type of array.
-  AliasClass headerAlias(ir::TypeId array);
+  // Of the header of one type of array. It holds two more: that of the length and capacity, and that
+  // of the elements' address, which a push leaves alone.
+  AliasClass headerAlias(ir::TypeId array) { return headerAliasesOf(array).whole; }
+  AliasClass sizeAlias(ir::TypeId array) { return headerAliasesOf(array).size; }
+  AliasClass elementsAlias(ir::TypeId array) { return headerAliasesOf(array).elements; }
 
  private:
+  struct HeaderAliases {
+    AliasClass whole;
+    AliasClass size;
+    AliasClass elements;
+  };
+
+  HeaderAliases headerAliasesOf(ir::TypeId array);
   Shape compute(ir::TypeId type);
   void gatherParts(Shape& shape);
   std::vector<Part> mergeOverlaps(std::vector<Part> parts) const;
@@ -80,7 +90,7 @@ class Shapes {
   AliasClasses aliases_;
   std::deque<Shape> storage_;
   IdVector<ir::TypeId, const Shape*> shapes_;
-  HashMap<ir::TypeId, AliasClass> headerAliases_;
+  HashMap<ir::TypeId, HeaderAliases> headerAliases_;
 };
 
 constexpr std::uint64_t alignedTo(std::uint64_t offset, std::uint64_t alignment) {

@@ -117,6 +117,7 @@ Callee Unit::function(const MonoFunction& function) {
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_ && !takesAddresses(*this, function)) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);
+  if (optimises_ && function.demandsInlining) module.addAttribute(callee.function, "alwaysinline");
   return callee;
 }
 
@@ -168,6 +169,7 @@ Callee Unit::runtime(const std::string& name, const Signature& signature, Runtim
   Reg function = entry->second.function;
   switch (role) {
     case RuntimeRole::Ordinary: break;
+    case RuntimeRole::Allocates: module.addResultAttribute(function, "noalias"); break;
     case RuntimeRole::SlowPath:
       if (optimises_) LLVMSetFunctionCallConv(function, LLVMPreserveMostCallConv);
       module.addAttribute(function, "cold");

@@ -34,6 +34,7 @@ struct Glue {
 // What the runtime promises of one of its functions, beyond the signature.
 enum class RuntimeRole : std::uint8_t {
   Ordinary,
+  Allocates,   // Gives the address of a new object.
   SlowPath,    // Rarely called, and keeps nearly all registers.
   Ends,        // Never returns.
   Panics,      // Never returns, and reads no memory that the program writes.

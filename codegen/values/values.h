@@ -15,6 +15,7 @@ struct Value {
   Reg address = nullptr;
   Regs parts;
   bool isUnshared = false;  // An array that is known to have no other reference.
+  bool hasRoom = false;     // It is also known to have room for a push.
 };
 
 inline Value valueAt(ir::TypeId type, Reg address) { return {type, address}; }

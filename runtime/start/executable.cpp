@@ -44,8 +44,11 @@ std::size_t listNativeCalls(void* tables, std::span<const char*> names) {
 
 }  // namespace
 
+std::uint64_t sprout_has_avx2 = 0;
+
 int sprout_start(int argc, const char* const* argv, std::int64_t (*enter)(void*),
                  const Position* positions, const FunctionName* functions) {
+  sprout_has_avx2 = __builtin_cpu_supports("avx2");
   Tables tables{positions, functions};
   return runProgram({enter, locateInTable, listNativeCalls, &tables},
                     std::span(argv, argc).subspan(argc > 0 ? 1 : 0));

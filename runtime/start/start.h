@@ -18,6 +18,9 @@ int runProgram(const Engine& engine, std::span<const char* const> arguments);
 extern "C" int sprout_start(int argc, const char* const* argv, std::int64_t (*enter)(void*),
                             const Position* positions, const FunctionName* functions);
 
+// Whether generated code may use AVX2. `sprout_start` sets it.
+extern "C" std::uint64_t sprout_has_avx2;
+
 // Ends the process as returning from C's `main` would, but without the leak check.
 [[noreturn]] void exitProgram(int status);
 

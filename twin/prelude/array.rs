@@ -340,6 +340,16 @@ pub trait ArrayMethods<T: Value>: Is<Array<T>> {
         reserve::<T>(length);
         change(self.it_mut(), |items| items.resize(length, value));
     }
+    #[track_caller]
+    fn with_capacity_(count: i64) -> Array<T> {
+        checked_length(count);
+        &[]
+    }
+    #[track_caller]
+    fn reserve_(&mut self, more: i64) {
+        checked_length(more);
+    }
+    fn shrink_to_fit_(&mut self) {}
     fn clear_(&mut self) {
         *self.it_mut() = &[];
     }

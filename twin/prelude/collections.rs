@@ -1,6 +1,6 @@
 // Cells, and the collections as plain lists that are searched from the start.
 
-use rt::array::{ArrayMethods, Index};
+use rt::array::{checked_length, ArrayMethods, Index};
 use rt::compare::{equal, order, require_consistent};
 use rt::memory::{leak, spend_steps, Value};
 use rt::option::OptionMethods;
@@ -49,6 +49,16 @@ impl<K: Value, V: Value> Map<K, V> {
     pub fn new_() -> Self {
         Map(&[])
     }
+    #[track_caller]
+    pub fn with_capacity_(count: i64) -> Self {
+        checked_length(count);
+        Self::new_()
+    }
+    #[track_caller]
+    pub fn reserve_(&mut self, more: i64) {
+        checked_length(more);
+    }
+    pub fn shrink_to_fit_(&mut self) {}
     pub fn len_(self) -> i64 {
         self.0.len_()
     }
@@ -157,6 +167,16 @@ impl<T: Value> Set<T> {
     pub fn new_() -> Self {
         Set(Map::new_())
     }
+    #[track_caller]
+    pub fn with_capacity_(count: i64) -> Self {
+        checked_length(count);
+        Self::new_()
+    }
+    #[track_caller]
+    pub fn reserve_(&mut self, more: i64) {
+        checked_length(more);
+    }
+    pub fn shrink_to_fit_(&mut self) {}
     pub fn len_(self) -> i64 {
         self.0.len_()
     }

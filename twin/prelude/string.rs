@@ -1,6 +1,6 @@
 // Strings and characters.
 
-use rt::array::{checked_range, ArrayMethods, Index};
+use rt::array::{checked_length, checked_range, ArrayMethods, Index};
 use rt::memory::{append, Is};
 use rt::number::{checked_radix, Parse};
 use rt::process::{fail, require_argument};
@@ -24,6 +24,16 @@ pub trait StringMethods: Is<String> {
     fn new_() -> String {
         ""
     }
+    #[track_caller]
+    fn with_capacity_(count: i64) -> String {
+        checked_length(count);
+        ""
+    }
+    #[track_caller]
+    fn reserve_(&mut self, more: i64) {
+        checked_length(more);
+    }
+    fn shrink_to_fit_(&mut self) {}
     fn from_chars_(characters: Array<char>) -> String {
         text(characters.iter().collect())
     }

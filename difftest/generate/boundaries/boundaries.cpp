@@ -72,6 +72,7 @@ constexpr Production<Code> kBoundaryTests[] = {
     {Feature::Core, 4, tightLoop},
     {Feature::Core, 2, boundaryInStatements},
     {Feature::Core, 1, [](Generator& g) { return gridKernel(g, Overrun::Yes); }},
+    {Feature::Core, 2, [](Generator& g) { return checkedSweep(g, Overrun::Yes); }},
     {Feature::Core, 7, panicOrder},
 };
 

@@ -27,5 +27,6 @@ Code longLoop(Generator& g);
 Code operatorSweep(Generator& g);
 enum class Overrun : bool { No, Yes };  // Whether it may, with a boundary test's `past`.
 Code gridKernel(Generator& g, Overrun overrun);
+Code checkedSweep(Generator& g, Overrun overrun);
 
 }  // namespace sprout::difftest::generate

@@ -114,7 +114,7 @@ constexpr Habit kMethodHabits[] = {
      " array "},
     {" peekable ", "keep the array and a position in it", " array "},
     {" with_capacity ", "start from an empty value: it grows as needed",
-     " array String Map Set Deque BinaryHeap "},
+     " Deque BinaryHeap "},
 };
 
 // What takes the place of `collect`, by the type that is wanted.
