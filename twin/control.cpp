@@ -137,7 +137,10 @@ Code BodyWriter::walk(const syntax::ForExpr& node, const Expr& expr) {
            scalarOperand(*range->high);
   if (next == nullptr) return "rt::walk(" + write(*node.source) + ")";
   const Code method = located(node.source->span, context_.functionName(next->function, expr.span));
-  return "rt::walk_by_next(" + write(*node.source) + ", |__source| __source." + method + "())";
+  Code source = write(*node.source);
+  if (const auto start = typing_.intoIterators.find(expr.id); start != typing_.intoIterators.end())
+    source = "(" + source + ")." + context_.functionName(start->second.function, expr.span) + "()";
+  return "rt::walk_by_next(" + source + ", |__source| __source." + method + "())";
 }
 
 Code BodyWriter::write(const syntax::ForExpr& node, const Expr& expr) {
@@ -184,7 +187,7 @@ Code BodyWriter::write(const syntax::TryExpr& node, const Expr& expr) {
   const Code type = speller(expr).spell(target);
   // In Rust, the conversion of any error into `Error` would overlap that of each type into itself.
   const bool isBuiltIn = conversion->function == program_.known(ir::KnownFunction::ToDyn) ||
-                         (type == "rt::library::error::Error" && !context_.hasOwnFrom(target));
+                         (type == "rt::types::Error" && !context_.hasOwnFrom(target));
   const Code function =
       isBuiltIn ? "<" + type + ">::__of" : "<" + type + " as rt::prelude::From<_>>::from_";
   return write(*node.operand) + ".map_err(" + function + ")?";

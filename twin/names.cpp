@@ -78,6 +78,8 @@ Code Context::functionName(ir::FunctionId id, Span use) const {
   // Arrays and floats have these both of their own and from `Ord`.
   if (!trait && isMember && (text == "min" || text == "max" || text == "clamp"))
     spelling = text + "_of_impl";
+  if (trait && trait != program.known(ir::KnownTrait::Ord) && (text == "min" || text == "max"))
+    spelling = text + "_of_items";
   if (!items.isStandard(trait ? program.traits[trait].module : function.module) ||
       !preludeMentions(spelling)) {
     refuse(use, fmt::format("the twin has no `{}`", text));

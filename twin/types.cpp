@@ -144,8 +144,7 @@ std::optional<Code> TypeSpeller::dataName(const ir::Data& data) const {
   if (!context_.isOwn(data.module)) {
     if (!program_.modules[data.module].isStandard || !preludeMentions(name))
       context_.refuse(where_, "the twin has no `" + name + "`");
-    if (name == "Error") return "rt::library::error::Error";
-    return (name == "Value" ? "rt::library::json::" : "rt::prelude::") + name;
+    return "rt::types::" + name;
   }
   return pathTo(data.module, data.name);
 }

@@ -59,7 +59,7 @@ void LoopEffects::visitNode(const ir::Expr& expr) {
     return visitIndices(expr);
   }
   noteDefinitions(expr);
-  if (expr.is<ir::Call>() || expr.is<ir::ValueCall>()) isPlain_ = false;
+  if (expr.is<ir::Call>() || expr.is<ir::ValueCall>() || expr.is<ir::DynCall>()) isPlain_ = false;
   const auto* call = expr.as<ir::IntrinsicCall>();
   const ir::Expr* handled = call != nullptr ? noteIntrinsic(*call) : changedPlace(expr);
   if (call == nullptr && handled != nullptr) {

@@ -78,10 +78,12 @@ class ModuleChoice {
       for (std::string_view word; !(word = takeWord(text)).empty();) addName(word, module);
       return;
     }
-    for (std::size_t at = 0; (at = text.find("pub ")) != std::string_view::npos;) {
-      text.remove_prefix(at + 3);
-      takeWord(text);
-      addName(takeWord(text), module);
+    for (const std::string_view keyword : {" fn ", "pub const ", "pub trait "}) {
+      std::string_view rest = text;
+      for (std::size_t at = 0; (at = rest.find(keyword)) != std::string_view::npos;) {
+        rest.remove_prefix(at + keyword.size());
+        addName(takeWord(rest), module);
+      }
     }
   }
 

@@ -16,6 +16,8 @@ mod convert;
 mod default;
 mod derive;
 mod error;
+mod iter;
+mod iter_sources;
 mod json;
 mod json_text;
 pub mod library;
@@ -49,6 +51,8 @@ pub mod prelude {
     pub use rt::compare::{Eq, Hash, Ord};
     pub use rt::convert::{From, Into};
     pub use rt::default::Default;
+    pub use rt::iter::{DoubleEndedIterator, ExactSizeIterator};
+    pub use rt::iter::{FromIterator, IntoIterator, Iterator};
     pub use rt::json::Json;
     pub use rt::number::Parse;
     pub use rt::operators::{Add, Div, Mul, Neg, Rem, Sub};
@@ -63,6 +67,14 @@ pub mod prelude {
     pub use std::result::Result::{self, Err, Ok};
 }
 
+/// Every type of the library, by its bare name.
+pub mod types {
+    pub use rt::error::Error;
+    pub use rt::json::Value;
+    pub use rt::library::iter::*;
+    pub use rt::prelude::*;
+}
+
 /// Brings every standard method into scope, and no name.
 pub mod methods {
     pub use rt::array::{ArrayMethods as _, Flatten as _, Index as _};
@@ -70,6 +82,9 @@ pub mod methods {
     pub use rt::convert::{From as _, Into as _};
     pub use rt::default::Default as _;
     pub use rt::error::Context as _;
+    pub use rt::iter::{DoubleEndedIterator as _, ExactSizeIterator as _};
+    pub use rt::iter::{FromIterator as _, IntoIterator as _, Iterator as _};
+    pub use rt::iter_sources::IterMethods as _;
     pub use rt::json::Json as _;
     pub use rt::number::{Parse as _, U16 as _, U32 as _, U64 as _, U8 as _};
     pub use rt::number::{F32 as _, F64 as _, I16 as _, I32 as _, I64 as _, I8 as _};

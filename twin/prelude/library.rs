@@ -84,6 +84,11 @@ pub mod hint {
     pub use std::hint::black_box;
 }
 
+pub mod iter {
+    pub use rt::iter::*;
+    pub use rt::iter_sources::*;
+}
+
 pub mod io {
     use rt::memory::freeze;
     use rt::prelude::String;

@@ -2,6 +2,7 @@
 
 use rt::array::{ArrayMethods, Index};
 use rt::compare::{order, require_consistent};
+use rt::iter_sources::{Elements, IterMethods};
 use rt::json::Value as Document;
 use rt::memory::{spend_steps, Value};
 use rt::option::OptionMethods;
@@ -9,21 +10,6 @@ use rt::prelude::{Eq, Hash, Json, Map, Ord, Ordering, Show, String};
 use rt::walk::{Walk, WalkMethods};
 use rt::{Array, Shown};
 use std::fmt::{self, Formatter};
-
-/// What `iter` and `range` give.
-#[derive(Clone, Copy)]
-pub struct SortedItems<T: 'static>(Array<T>);
-
-impl<T: Value> SortedItems<T> {
-    pub fn next_(&mut self) -> Option<T> {
-        let first = self.0.first_();
-        self.0 = self.0.skip_(1);
-        first
-    }
-    pub fn next_back_(&mut self) -> Option<T> {
-        self.0.pop_()
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct SortedMap<K: 'static, V: 'static>(Array<(K, V)>);
@@ -47,8 +33,8 @@ impl<K: Value, V: Value> SortedMap<K, V> {
     pub fn entries_(self) -> Array<(K, V)> {
         self.0
     }
-    pub fn iter_(self) -> SortedItems<(K, V)> {
-        SortedItems(self.0)
+    pub fn iter_(self) -> Elements<(K, V)> {
+        self.0.iter_()
     }
     pub fn first_(self) -> Option<(K, V)> {
         self.0.first_()
@@ -105,9 +91,9 @@ impl<K: Ord, V: Value> SortedMap<K, V> {
     pub fn get_(self, key: K) -> Option<V> {
         Some(self.0.at(self.search(key).ok()?).1)
     }
-    pub fn range_(self, from: K, to: K) -> SortedItems<(K, V)> {
+    pub fn range_(self, from: K, to: K) -> Elements<(K, V)> {
         let [start, end] = [from, to].map(|key| self.search(key).unwrap_or_else(|at| at));
-        SortedItems(self.0.take_(end).skip_(start))
+        self.0.take_(end).skip_(start).iter_()
     }
     pub fn insert_(&mut self, key: K, value: V) -> Option<V> {
         let old = self.get_(key);
@@ -143,8 +129,8 @@ impl<T: Value> SortedSet<T> {
     pub fn to_array_(self) -> Array<T> {
         self.0.keys_()
     }
-    pub fn iter_(self) -> SortedItems<T> {
-        SortedItems(self.to_array_())
+    pub fn iter_(self) -> Elements<T> {
+        self.to_array_().iter_()
     }
     pub fn first_(self) -> Option<T> {
         Some(self.0.first_()?.0)
@@ -173,8 +159,8 @@ impl<T: Ord> SortedSet<T> {
     pub fn contains_(self, value: T) -> bool {
         self.0.contains_key_(value)
     }
-    pub fn range_(self, from: T, to: T) -> SortedItems<T> {
-        SortedItems(self.0.range_(from, to).0.map_(&|entry| entry.0))
+    pub fn range_(self, from: T, to: T) -> Elements<T> {
+        self.0.range_(from, to).0.map_(&|entry| entry.0).iter_()
     }
     pub fn insert_(&mut self, value: T) -> bool {
         self.0.insert_(value, ()).is_none()

@@ -32,7 +32,6 @@ pub fn collect<T>(items: impl Iterator<Item = T>) -> Array<T> {
 }
 
 impl<T: Value> WalkMethods<T> for Array<T> {}
-impl WalkMethods<i64> for Range {}
 pub trait WalkMethods<T: Value>: Walk<Item = T> {
     fn map_<U>(self, f: &dyn Fn(T) -> U) -> Array<U> {
         collect(self.walk().map(f))
@@ -78,5 +77,42 @@ pub trait WalkMethods<T: Value>: Walk<Item = T> {
             total = total.add_(item);
         }
         total
+    }
+}
+
+// A range is an iterator too, so its own methods must be inherent to come first.
+macro_rules! eager_on_range {
+    ($($name:ident$(<$type:ident: $bound:path>)?($($parameter:ident: $kind:ty),*) -> $result:ty;)*) => {
+        impl Range {$(
+            #[track_caller]
+            pub fn $name$(<$type: $bound>)?(self, $($parameter: $kind),*) -> $result {
+                WalkMethods::$name(Eager(self), $($parameter),*)
+            }
+        )*}
+    };
+}
+eager_on_range! {
+    map_<U: Value>(f: &dyn Fn(i64) -> U) -> Array<U>;
+    filter_(f: &dyn Fn(i64) -> bool) -> Array<i64>;
+    filter_map_<U: Value>(f: &dyn Fn(i64) -> Option<U>) -> Array<U>;
+    flat_map_<U: Value>(f: &dyn Fn(i64) -> Array<U>) -> Array<U>;
+    fold_<A: Value>(start: A, f: &dyn Fn(A, i64) -> A) -> A;
+    any_(f: &dyn Fn(i64) -> bool) -> bool;
+    all_(f: &dyn Fn(i64) -> bool) -> bool;
+    find_(f: &dyn Fn(i64) -> bool) -> Option<i64>;
+    count_(f: &dyn Fn(i64) -> bool) -> i64;
+    min_by_key_<K: Ord>(f: &dyn Fn(i64) -> K) -> Option<i64>;
+    max_by_key_<K: Ord>(f: &dyn Fn(i64) -> K) -> Option<i64>;
+    sum_() -> i64;
+}
+
+#[derive(Clone, Copy)]
+struct Eager(Range);
+
+impl WalkMethods<i64> for Eager {}
+impl Walk for Eager {
+    type Item = i64;
+    fn walk(self) -> impl Iterator<Item = i64> {
+        self.0.walk()
     }
 }

@@ -10,6 +10,7 @@
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/passes/hoist.h"
 #include "frontend/passes/normalise.h"
+#include "frontend/passes/optimise/adapters.h"
 #include "frontend/passes/optimise/simplify.h"
 #include "frontend/passes/optimise/tails.h"
 #include "frontend/passes/optimise/usage.h"
@@ -29,8 +30,9 @@ bool returnToLabel(Expr& expr, LabelId label) {
 // One round. Every argument becomes a Let, and the simplifier removes those that it can.
 class Inliner {
  public:
-  Inliner(Program& program, Body& body, const InlinePolicy& policy, bool offersAllCalls)
+  Inliner(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy, bool offersAllCalls)
       : program_(program),
+ layouts_(layouts),
         body_(body),
         policy_(policy),
         builder_(program, body),
@@ -78,8 +80,10 @@ class Inliner {
     const bool takesClosure = std::ranges::any_of(call.arguments, [this](const Expr* argument) {
       return argument->is<Closure>() || closureIn(*argument) != nullptr;
     });
+    const bool takesAdapter =
+        !call.arguments.empty() && isAdapter(program_, layouts_, call.arguments.front()->type);
     const CallSite site{
-        {call.function, call.typeArguments}, loopDepth_ != 0, takesClosure || startsChain};
+        {call.function, call.typeArguments}, loopDepth_ != 0, takesClosure || takesAdapter || startsChain};
     if (!offersAllCalls_ && !site.involvesClosure) return;
     if (program_.functions[call.function].kind == FunctionKind::Runtime) return;
     const Body* callee = policy_(site);
@@ -153,6 +157,7 @@ class Inliner {
   }
 
   Program& program_;
+  Layouts& layouts_;
   Body& body_;
   const InlinePolicy& policy_;
   Builder builder_;
@@ -187,11 +192,12 @@ std::size_t countNodes(const Expr& expr) {
 }
 
 void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy) {
-  constexpr int kMostClosureRounds = 4;
-  Inliner(program, body, policy, true).run();
+  constexpr int kMostClosureRounds = 6;
+  Inliner(program, layouts, body, policy, true).run();
   simplifyLoosely(program, layouts, body);
   for (int round = 0; round < kMostClosureRounds && makesClosure(*body.root); ++round) {
-    if (!Inliner(program, body, policy, false).run()) break;
+    if (splitAdapters(program, layouts, body)) simplifyLoosely(program, layouts, body);
+    if (!Inliner(program, layouts, body, policy, false).run()) break;
     simplifyLoosely(program, layouts, body);
   }
   normalise(program, body);

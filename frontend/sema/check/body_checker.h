@@ -219,6 +219,7 @@ class BodyChecker {
   TypeId infer(const syntax::ForExpr& node, ExprContext context);
   TypeId elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source);
   TypeId itemOfNext(TypeId iterator, const Expr& loop, Span span);
+  ir::TypeId itemOfIntoIter(ir::TypeId source, const Expr& loop, Span span);
   void checkLentEntry(const Pattern& pattern, TypeId entry);
   void warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& expr);
 

@@ -92,7 +92,7 @@ TypeId BodyChecker::infer(const syntax::MethodCallExpr& node, ExprContext contex
   const auto* function = std::get_if<ir::FunctionId>(&member);
   if (function == nullptr) {
     const VariableId root = placeVariable(*node.receiver);
-    const MemberLookup::Call call{node, context.expected, root && canChange(root)};
+    const MemberLookup::Call call{node, root && canChange(root)};
     lookup.reportMissing(&call);
     return checkUnexpectedArguments(node.arguments);
   }

@@ -70,14 +70,17 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
   const ir::Type shape = types_[type];
   if (type == ir::kError) return ir::kError;
   if (shape.kind == ir::TypeKind::Array) return shape.element();
-  if (isMap(program_, type)) return types_.tuple(shape.arguments);
+  if (source.isLent ? isMap(program_, type) : program_.is(type, KnownData::Map))
+    return types_.tuple(shape.arguments);
   if (!source.isLent) {
     if (program_.is(type, KnownData::Range)) return ir::kI64;
-    if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::SortedSet) ||
-        program_.is(type, KnownData::Deque))
+    if (program_.is(type, KnownData::Set) || program_.is(type, KnownData::Deque))
       return shape.element();
   }
   if (const TypeId item = itemOfNext(type, expr, span)) return item;
+  // Rust warns of a `for` over these, which is seldom what was meant.
+  const bool isSingle = program_.is(type, KnownData::Option) || program_.is(type, KnownData::Result);
+  if (const TypeId item = source.isLent || isSingle ? TypeId() : itemOfIntoIter(type, expr, span)) return item;
 
   if (source.isLent) {
     report(Diag::NotWalkable, span,
@@ -91,8 +94,7 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
     error.help("walk its `chars()`, `bytes()` or `lines()`");
   } else {
     error.note(
-        "it walks arrays, ranges, maps, sets, deques, and values with a method `next(&mut self) -> "
-        "Option<T>`");
+        "it walks what has `IntoIterator`, and values with a method `next(&mut self) -> Option<T>`");
   }
   return ir::kError;
 }
@@ -116,6 +118,20 @@ TypeId BodyChecker::itemOfNext(TypeId iterator, const Expr& loop, Span span) {
   }
   const bool isReported = lookup.wasAmbiguous() || items_.lostMembers.contains(next.symbol);
   return isReported ? ir::kError : TypeId();
+}
+
+// Likewise for the iterator that a method `into_iter(self)` gives.
+TypeId BodyChecker::itemOfIntoIter(TypeId source, const Expr& loop, Span span) {
+  const syntax::Name name{program_.symbols.intern("into_iter"), span};
+  const MemberLookup::Member member =
+      MemberLookup(items_, unifier_, scope_, source, name, MemberLookup::Form::MethodCall).find();
+  const auto* function = std::get_if<ir::FunctionId>(&member);
+  if (function == nullptr) return {};
+  const ir::Instance instance = instantiate(*function, source, {.name = name}, span);
+  const Signature signature = signatureOf(instance, span);
+  if (signature.parameters.size() != 1 || signature.parameters[0].isLent) return {};
+  typing_.intoIterators[loop.id] = instance;
+  return itemOfNext(known(signature.result, span), loop, span);
 }
 
 }  // namespace sprout::sema

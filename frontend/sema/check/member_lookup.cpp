@@ -155,6 +155,9 @@ MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::Funct
       denied_ = id;
     }
   }
+  // An iterator's `min` and `max` come before those of the `Ord` that it may have derived.
+  if (standard.size() == 2 && program_.functions[std::get<ir::FunctionId>(standard[0])].trait == program_.known(ir::KnownTrait::Ord))
+    standard = Candidates(std::span(standard).subspan(1));
   return !own.empty() ? own : !ofLibraries.empty() ? ofLibraries : standard;
 }
 
@@ -258,7 +261,7 @@ void MemberLookup::reportMissing(const Call* call) {
                                                 name);
 
   for (const ir::FunctionId id : items_.members.traitMembers(name_.symbol)) {
-    if (!isVisible(id)) continue;
+    if (!isVisible(id) || (isOfIterators(id) && !mayBeMeantAsIterator())) continue;
     const std::string_view trait = items_.text(program_.traits[program_.functions[id].trait].name);
     error.message += fmt::format(", as it does not implement `{}`", trait);
     const ir::TraitId needed = program_.functions[id].trait;
@@ -275,16 +278,26 @@ void MemberLookup::reportMissing(const Call* call) {
                name);
     return;
   }
-  const ir::TypeId wanted =
-      call != nullptr && call->expected ? unifier_.outermost(call->expected) : ir::TypeId();
   if (!items_.diagnostics.isWorthAdvice() ||
-      adviseOnRustMethod(error, program_, self_, name, wanted) ||
+      adviseOnRustMethod(error, program_, self_, name) ||
       (call != nullptr && adviseOnReceiver(error, *call)))
     return;
   suggestOtherName(error, call);
   if (error.suggestions.empty() && self.kind == ir::TypeKind::Parameter) {
     error.note("a type parameter has only the methods that its bounds give");
   }
+}
+
+bool MemberLookup::isOfIterators(ir::FunctionId member) const {
+  const ir::Module& module = program_.modules[program_.functions[member].module];
+  return module.isStandard && items_.text(module.name) == "iter";
+}
+
+// The names of an iterator's methods are so common that most types lack them for other reasons.
+bool MemberLookup::mayBeMeantAsIterator() const {
+  const Symbol next = program_.symbols.intern("next");
+  const ir::TypeKind kind = program_.types.kind(self_);
+  return name_.symbol == next ? ir::isAbstract(kind) : kind != ir::TypeKind::Array && memberOf(self_, next) != Member();
 }
 
 // An impl may be there whose own bounds fail.

@@ -34,7 +34,6 @@ class MemberLookup {
   // What advice needs to know about a method call.
   struct Call {
     const syntax::MethodCallExpr& syntax;
-    ir::TypeId expected;  // May be unset.
     bool canChangeReceiver;
   };
   // After `find` has found none: says why, as well as it can. `call` is null for a path.
@@ -57,6 +56,8 @@ class MemberLookup {
   bool isVisible(const Member& member) const;
   void reportAmbiguous(const Candidates& found);
   bool reportNearMiss();
+  bool isOfIterators(ir::FunctionId member) const;
+  bool mayBeMeantAsIterator() const;
   void noteWhyNot(Diagnostic& error, ir::TraitId trait) const;
   Member memberOf(ir::TypeId type, Symbol name) const;
   bool acceptsArguments(const Member& member, const Call& call) const;

@@ -23,7 +23,10 @@ ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
   ir::Expr* loop = nullptr;
   const auto* lend = source.as<syntax::MutExpr>();
   if (const auto* next = typing_[expr].as<ir::Instance>()) {
-    loop = walkWithNext(subject(source, statements), *next, step, statements);
+    ir::Expr* iterator = subject(source, statements);
+    if (const auto start = typing_.intoIterators.find(expr.id); start != typing_.intoIterators.end())
+      iterator = build_.call(start->second.function, start->second.arguments, {iterator});
+    loop = walkWithNext(iterator, *next, step, statements);
   } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::Map)) {
     loop = walkLentMap(hold(subject(source, statements), statements), *node.pattern, round);
   } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::SortedMap)) {
@@ -71,13 +74,6 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
   if (program_.is(type, KnownData::Set)) return walkCollection(source, {SetAt}, step, out);
   if (program_.is(type, KnownData::Map))
     return walkCollection(source, {MapKeyAt, MapValueAt}, step, out);
-  if (const bool isSet = program_.is(type, KnownData::SortedSet);
-      isSet || program_.is(type, KnownData::SortedMap)) {
-    return walkWithNext(
-        build_.call(isSet ? SortedMembers : SortedEntries, argumentsOf(source), {lower(source)}),
-        {program_.known(isSet ? SortedNextMember : SortedNextEntry), argumentsOf(source)}, step,
-        out);
-  }
   if (isCallOfAny(source, {Entries, SetToArray, DequeToArray}))
     return walk(sourceOf(source), step, out);
   if (callOf(source, Rev) != nullptr && isWalkedBothWays(sourceOf(source)))

@@ -38,10 +38,9 @@ constexpr Habit kNameHabits[] = {
     {" Clone ", "leave it out: every value can be copied"},
     {" Fn FnOnce ", "write the type `fn(A) -> R`, which closures have too"},
     {" FnMut ", "write the type `fn(A) -> R`; a closure keeps changing state in a `Cell`"},
-    {" Iterator IntoIterator ", "`for` walks any value with a `next(&mut self) -> Option<T>`"},
     {" FromStr ", "write `Parse`, whose error is a `String`"},
     {" AddAssign SubAssign MulAssign DivAssign ", "an impl of `Add` gives `+=` too, and so on"},
-    {" Sized Send Sync ", "leave it out: every type would have it"},
+    {" Send Sync ", "leave it out: every type would have it"},
     {" Error ",
      "write `use std::error::Error;` for the type that holds any error; it needs no `Box` or "
      "`dyn`"},
@@ -65,18 +64,13 @@ constexpr Habit kNameHabits[] = {
 
 // The first row that fits is taken.
 constexpr Habit kMethodHabits[] = {
-    {" iter into_iter ", "leave it out: `for`, `map` and `filter` work on the value itself",
-     " array Range "},
-    {" iter into_iter ", "`for` walks the map itself, and `entries()` gives an array of pairs",
-     " Map "},
-    {" iter into_iter ", "`for` walks the value itself, and `to_array()` gives an array",
-     " Set Deque "},
     {" iter_mut ", "write `for x in &mut xs`", " array "},
-    {" iter_mut values_mut ", "walk `map.keys()` and change `map[key]`", " Map "},
+    {" iter_mut values_mut ", "write `for (key, value) in &mut map`", " Map SortedMap "},
     {" clone to_owned ", "leave it out, but note that the copies of a `Cell` share one value",
      " Cell "},
     {" clone to_owned ", "leave it out: every use of a value is a copy"},
-    {" to_vec cloned copied ", "leave it out: every use of a value is a copy", " array Option "},
+    {" to_vec ", "leave it out: every use of a value is a copy", " array "},
+{" cloned copied ", "leave it out: every use of a value is a copy"},
     {" borrow ", "write `get()`, which gives a copy of the value", " Cell "},
     {" as_str as_ref as_slice as_deref ", "leave it out: Sprout has no references",
      " array String Option Result "},
@@ -106,29 +100,13 @@ constexpr Habit kMethodHabits[] = {
     {" extend_from_slice ", "write `extend(other)`", " array "},
     {" append ", "write `push_str(text)`", " String "},
     {" pow ", "write `powi`, or `powf` if the exponent is a float", " float "},
-    {" chain ", "write `concat(other)`", " array "},
-    {" unwrap_or_default ", "write `unwrap_or(value)`", " Option Result "},
     {" first_mut ", "`xs[0]` is a place that can be changed; it panics if `xs` is empty",
      " array "},
     {" last_mut ", "`xs[xs.len() - 1]` is a place that can be changed; it panics if `xs` is empty",
      " array "},
-    {" peekable ", "keep the array and a position in it", " array "},
+    {" by_ref ", "a `for` over `&mut iterator` advances it, and so do `nth`, `find` and `next_if`"},
     {" with_capacity ", "start from an empty value: it grows as needed",
      " Deque BinaryHeap "},
-};
-
-// What takes the place of `collect`, by the type that is wanted.
-constexpr Habit kCollectHabits[] = {
-    {" array ", "leave it out: `map`, `filter` and the like already give arrays"},
-    {" Result ", "write `try_map(f)` in the place of `map(f).collect()`"},
-    {" Option ", "`try_map(f)` gives a `Result` of an array, and `ok()` makes that an `Option`"},
-    {" Map ", "write `Map::from(pairs)`"},
-    {" Set ", "write `Set::from(values)`"},
-    {" Deque ", "write `Deque::from(values)`"},
-    {" String ", "write `String::from_chars(chars)`, or `join(\"\")`"},
-    {" other ",
-     "this is an array already; `Map::from`, `Set::from`, `String::from_chars` and `try_map` build "
-     "other types"},
 };
 
 // The word for a type in the tables above.
@@ -168,15 +146,8 @@ bool adviseOnRustName(Diagnostic& diagnostic, std::string_view name) {
 }
 
 bool adviseOnRustMethod(Diagnostic& diagnostic, const ir::Program& program, ir::TypeId receiver,
-                        std::string_view name, ir::TypeId wanted) {
-  const std::string_view word = wordFor(program, receiver);
-  if (name == "collect" && word == "Range")
-    return addAdvice(diagnostic, "`to_array()` gives an array of its numbers");
-  if (name == "collect" && word == "array") {
-    return (wanted && advise(diagnostic, kCollectHabits, wordFor(program, wanted))) ||
-           advise(diagnostic, kCollectHabits, "other");
-  }
-  return advise(diagnostic, kMethodHabits, name, word);
+                        std::string_view name) {
+  return advise(diagnostic, kMethodHabits, name, wordFor(program, receiver));
 }
 
 bool suggestSpelling(Diagnostic& diagnostic, Span span, std::string_view written,

@@ -15,9 +15,8 @@ namespace sprout::sema {
 
 // Each of these returns whether it has added advice.
 bool adviseOnRustName(Diagnostic& diagnostic, std::string_view name);
-// `wanted` is the type that is expected of the call, or unset.
 bool adviseOnRustMethod(Diagnostic& diagnostic, const ir::Program& program, ir::TypeId receiver,
-                        std::string_view name, ir::TypeId wanted = {});
+                        std::string_view name);
 
 // Whether a candidate could stand in the place of the misspelled name.
 using NameTest = std::function<bool(std::string_view)>;
