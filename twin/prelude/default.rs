@@ -1,7 +1,9 @@
 // `Default` for the library's types.
 
 use rt::memory::{boxed, Boxed, Value};
-use rt::prelude::{BinaryHeap, Cell, Deque, Map, Range, Reverse, Set, String};
+use rt::prelude::{
+    BinaryHeap, Cell, Deque, Map, Range, Reverse, Set, SortedMap, SortedSet, String,
+};
 use rt::Array;
 
 pub trait Default: Value {
@@ -27,6 +29,8 @@ defaults! {
     [T: Value] Option<T> = None;
     [K: Value, V: Value] Map<K, V> = Map::new_();
     [T: Value] Set<T> = Set::new_();
+    [K: Value, V: Value] SortedMap<K, V> = SortedMap::new_();
+    [T: Value] SortedSet<T> = SortedSet::new_();
     [T: Value] Deque<T> = Deque::new_();
     [T: Value] BinaryHeap<T> = BinaryHeap::new_();
     [T: Default] Cell<T> = Cell::new_(T::default_());

@@ -140,7 +140,7 @@ macro_rules! derive_one {
 macro_rules! derive_tuple {
     ($($T:ident $a:ident $b:ident)*) => {
         rt::derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) () [$("" $a $b)*]]
-            Default[$($T: rt::prelude::Default),*] []);
+            Default[$($T: rt::prelude::Default),*]);
         rt::derive!(($($T,)*), "", [0 "" Tuple ($($a,)*) ($($b,)*) [$("" $a $b)*]]
             Show[$($T: rt::prelude::Show),*] Eq[$($T: rt::prelude::Eq),*]
             Ord[$($T: rt::prelude::Ord),*] Hash[$($T: rt::prelude::Hash),*]

@@ -15,6 +15,12 @@ pub trait OptionMethods<T: Value>: Is<Option<T>> {
     fn is_some_and_(self, f: &dyn Fn(T) -> bool) -> bool {
         self.it().is_some_and(f)
     }
+    fn unwrap_or_default_(self) -> T
+    where
+        T: rt::prelude::Default,
+    {
+        self.it().unwrap_or_else(T::default_)
+    }
     fn is_none_or_(self, f: &dyn Fn(T) -> bool) -> bool {
         self.it().is_none_or(f)
     }
@@ -72,6 +78,12 @@ pub trait ResultMethods<T: Value, E: Value>: Is<Result<T, E>> {
     }
     fn is_err_(self) -> bool {
         self.it().is_err()
+    }
+    fn unwrap_or_default_(self) -> T
+    where
+        T: rt::prelude::Default,
+    {
+        self.it().unwrap_or_else(|_| T::default_())
     }
     fn is_ok_and_(self, f: &dyn Fn(T) -> bool) -> bool {
         self.it().is_ok_and(f)

@@ -160,7 +160,7 @@ impl<T: Ord> SortedSet<T> {
         self.0.contains_key_(value)
     }
     pub fn range_(self, from: T, to: T) -> Elements<T> {
-        self.0.range_(from, to).0.map_(&|entry| entry.0).iter_()
+        rt::walk::collect(rt::iter::Native(self.0.range_(from, to)).map(|entry| entry.0)).iter_()
     }
     pub fn insert_(&mut self, value: T) -> bool {
         self.0.insert_(value, ()).is_none()

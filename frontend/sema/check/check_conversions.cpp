@@ -43,7 +43,7 @@ bool BodyChecker::adoptBoundOfPartialDyn(const ir::Predicate& wanted) {
 }
 
 bool BodyChecker::convertError(const Expr& attempt, TypeId from, TypeId to, Span mark) {
-  const ir::TypeList arguments = unifier_.resolve(std::array{to, from});
+  const ir::TypeList arguments = unifier_.resolve(types_.list(std::array{to, from}));
   const ir::Predicate bound{{program_.known(ir::KnownTrait::From), arguments}};
   const bool hasFrom =
       items_.solver.prove(bound) == Proof::Holds || !obligations_.search().find(bound).empty();

@@ -149,11 +149,11 @@ ir::TypeId TypeResolver::resolveAssociated(ir::TraitRef trait, const syntax::Pat
   return ir::kError;
 }
 
-ir::TypeId TypeResolver::resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment) {
+ir::TypeId TypeResolver::resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment, bool isWrittenSelf) {
   if (types_[owner].hasError) return ir::kError;
   const ir::Program& program = items_.program;
   std::vector<ir::Predicate> found;
-  if (scope_.impl && program.impls[scope_.impl].trait && owner == scope_.self) {
+  if (isWrittenSelf && scope_.impl && program.impls[scope_.impl].trait && owner == scope_.self) {
     const ir::Predicate implemented =
         substituteAsWritten(types_, {program.impls[scope_.impl].traitRef()},
                             program.identityArguments(scope_.generics));

@@ -155,7 +155,8 @@ ir::TypeId TypeResolver::resolvePath(const syntax::Path& path) {
       rest = rest.subspan(1);
     }
   }
-  for (const syntax::PathSegment& segment : rest) type = resolveAssociated(type, segment);
+  const bool isWrittenSelf = path.segments.front().kind == syntax::SegmentKind::SelfType;
+  for (const syntax::PathSegment& segment : rest) type = resolveAssociated(type, segment, isWrittenSelf);
   return type;
 }
 
