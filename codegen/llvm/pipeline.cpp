@@ -35,7 +35,8 @@ std::string pipeline(unsigned level) {
   if (const char* x = getenv("XPIPE")) return x;
   if (level >= 3) return "default<O3>";
   if (level == 1) return fmt::format("{},function({},gvn,{})", kInlining, kScalar, kTidying);
-  return fmt::format("{},function({},{},gvn,{},{})", kInlining, kScalar, kUnrolling, kLoops, kTidying);
+  return fmt::format("{},function({},{},gvn,{},{})", kInlining, kScalar, kUnrolling, kLoops,
+                     kTidying);
 }
 
 }  // namespace sprout::codegen

@@ -49,7 +49,8 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::ArrayLiteral& lite
 Value FunctionLowering::emitStackArray(const ir::Expr& expr) {
   if (const auto* literal = expr.as<ir::ArrayLiteral>()) {
     const ArrayView array = ArrayView::onStack(e_, expr.type, literal->elements.size());
-    array.fill(literal->elements.size(), [&](std::size_t i) { return emit(*literal->elements[i]); });
+    array.fill(literal->elements.size(),
+               [&](std::size_t i) { return emit(*literal->elements[i]); });
     return array.value();
   }
   const ir::ExprList repeated = expr.as<ir::IntrinsicCall>()->arguments;
@@ -70,7 +71,8 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::MakeDyn& made) {
 Value FunctionLowering::lower(const ir::Expr& expr, const ir::Unary& unary) {
   const Value operand = emit(*unary.operand);
   if (inRange_.contains(&expr)) {
-    return valueOf(expr.type, {applyInRange(e_, ir::BinaryOp::Sub, zeroValue(e_, expr.type), operand)});
+    return valueOf(expr.type,
+                   {applyInRange(e_, ir::BinaryOp::Sub, zeroValue(e_, expr.type), operand)});
   }
   return valueOf(expr.type, {applyUnary(e_, unary.op, operand, expr.span)});
 }

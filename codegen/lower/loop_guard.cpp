@@ -98,7 +98,8 @@ void LoopGuard::checkUpdate(const ir::Update& update) {
 Interval LoopGuard::intervalOf(const ir::Expr& expr) {
   if (plan_.knownRanges.contains(&expr)) return constants(plan_.knownRanges.at(&expr));
   if (const auto* scalar = expr.as<ir::Scalar>()) {
-    return single(valueOf(expr.type, {e_.constant(e_.shape(expr.type).parts[0].kind, scalar->bits)}));
+    return single(
+        valueOf(expr.type, {e_.constant(e_.shape(expr.type).parts[0].kind, scalar->bits)}));
   }
   if (expr.is<ir::Read>()) return intervalOfLocal(expr);
   return ir::isPlace(expr) ? intervalOfPlace(expr) : intervalOfOperation(expr);

@@ -69,7 +69,8 @@ void FunctionLowering::flow(const ir::Loop& loop, Destination& /*destination*/) 
 void FunctionLowering::emitSetup(const ir::Expr& body, Interval counters) {
   const auto setup = function_.loopSetups.find(&body);
   if (setup == function_.loopSetups.end()) return;
-  for (const ir::Expr* array : setup->second.unshared) ArrayView(e_, reachLastStep(*array)).unshare();
+  for (const ir::Expr* array : setup->second.unshared)
+    ArrayView(e_, reachLastStep(*array)).unshare();
   for (const FilledArray& filled : setup->second.filled) {
     const ir::Expr& array = *filled.places.front();
     const std::uint64_t bytes = e_.layout(e_.type(array.type).element()).size * filled.mostPushes;
@@ -86,7 +87,8 @@ void FunctionLowering::emitSetup(const ir::Expr& body, Interval counters) {
 Reg FunctionLowering::emitVectorVersion(const ir::CountedLoop& loop, Reg start, Reg end,
                                         BasicBlock done) {
   if (!function_.vectorPlans.contains(loop.body)) return start;
-  Reg isLong = e_.compare(LLVMIntUGE, e_.binary(LLVMSub, end, start), e_.i64(kLeastVectorIterations));
+  Reg isLong =
+      e_.compare(LLVMIntUGE, e_.binary(LLVMSub, end, start), e_.i64(kLeastVectorIterations));
   return e_.unless(isLong, start, [&] {
     return e_.unless(hasWideVectors(e_), start, [&] {
       Reg next = VectorLoop(function_, loop).emitCall(*this, start, end);

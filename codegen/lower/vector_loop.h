@@ -1,8 +1,8 @@
 #pragma once
 
 // The function for a vector loop (passes/vector_loops.h). It gets the counter's range and the
-// variables that the body names. It gives the counter at which it stopped, and then the numbers that
-// the plan lists as its results.
+// variables that the body names. It gives the counter at which it stopped, and then the numbers
+// that the plan lists as its results.
 
 #include <vector>
 

@@ -55,8 +55,8 @@ struct MonoFunction {
   bool reusesCells = false;
   HashSet<ir::LocalId> prefetched;  // Bindings whose cell is asked for at once.
   bool callsClosuresDirectly = false;
-  HashMap<const ir::Expr*, PartView> partViews;  // By the node that takes the part.
-  HashSet<const ir::Expr*> stackArrays;     // The expressions that make them.
+  HashMap<const ir::Expr*, PartView> partViews;         // By the node that takes the part.
+  HashSet<const ir::Expr*> stackArrays;                 // The expressions that make them.
   HashMap<ir::LocalId, std::uint64_t> stackArrayNames;  // Their locals, with their lengths.
   HashSet<const ir::Expr*> movesToHeap;     // The last uses at which one leaves the frame.
   std::vector<bool> onlyIndexes;            // Whether a parameter may be one of a caller's.
@@ -66,8 +66,8 @@ struct MonoFunction {
   HashMap<const ir::Expr*, LoopSetup> loopSetups;
   HashMap<const ir::Expr*, LoopPlan> loopPlans;
   HashMap<const ir::Expr*, LoopPlan> vectorPlans;
-  HashSet<const ir::Expr*> tailCalls;            // Calls of itself that become jumps.
-  bool buildsResultInLoop = false;               // Some tail call stands inside a constructor.
+  HashSet<const ir::Expr*> tailCalls;  // Calls of itself that become jumps.
+  bool buildsResultInLoop = false;     // Some tail call stands inside a constructor.
 
   // For `--generics shared`: see shared/sharing.h and shared/shared_convention.h.
   std::vector<ir::InstanceId> instances;  // Those that share this body.

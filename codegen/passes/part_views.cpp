@@ -285,7 +285,8 @@ class ViewFlow {
   template <ir::LoopNode Node>
   Views visitNode(const ir::Expr& /*expr*/, const Node& loop) {
     ir::forEachBound(loop, [this](const ir::Expr* bound) { visit(*bound); });
-    const Views madeBefore = (bitOf(0) - 1) | ((Views{1} << parts_.size()) - 1) << kMaxViewParameters;
+    const Views madeBefore = (bitOf(0) - 1) | ((Views{1} << parts_.size()) - 1)
+                                                  << kMaxViewParameters;
     const Views readBefore = std::exchange(read_, 0);
     const Past entry = past_;
     visitStatement(*loop.body);
@@ -308,7 +309,8 @@ class ViewFlow {
 
   Views visitNode(const ir::Expr& /*expr*/, const ir::Let& let) {
     held_[let.local] = visit(*let.value);
-    if (storageOf(let.local) != ir::Storage::Owned) homes_.emplace(let.local, homeOfView(*let.value));
+    if (storageOf(let.local) != ir::Storage::Owned)
+      homes_.emplace(let.local, homeOfView(*let.value));
     return 0;
   }
 

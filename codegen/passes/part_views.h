@@ -1,8 +1,8 @@
 #pragma once
 
-// Finds the parts that can be *views*: headers in the frame, which cost no allocation and no link to
-// their source (runtime/memory/parts.h). A view has a static count, so the ownership marks stay as
-// they are. It must only be read, here and in the callees, while its source stays as it is.
+// Finds the parts that can be *views*: headers in the frame, which cost no allocation and no link
+// to their source (runtime/memory/parts.h). A view has a static count, so the ownership marks stay
+// as they are. It must only be read, here and in the callees, while its source stays as it is.
 
 #include <cstdint>
 

@@ -14,8 +14,8 @@ constexpr int kDeepestLoopNest = 32;
 // In nodes. LLVM inlines a function into its only caller whatever their sizes.
 constexpr std::size_t kLargestAfterInlining = 600;
 constexpr std::size_t kAlwaysInlined = 30;
-// LLVM counts panics and slow paths against a callee, and Sprout's own inliner cannot see the direct
-// calls of closures.
+// LLVM counts panics and slow paths against a callee, and Sprout's own inliner cannot see the
+// direct calls of closures.
 constexpr std::size_t kLargestInlinedClosure = 80;
 
 bool hasTooManyLiveLocals(const ir::Program& program, const ir::Body& body) {

@@ -106,7 +106,8 @@ class StackArrayFinder {
   void visitLet(const ir::Let& let) {
     const ir::Storage storage = function_.body.locals[let.local].storage;
     const ir::Expr* source = &finalValueOf(*let.value);
-    for (const ir::Expr* block = let.value; block != source; block = block->as<ir::Block>()->result) {
+    for (const ir::Expr* block = let.value; block != source;
+         block = block->as<ir::Block>()->result) {
       for (const ir::Expr* statement : block->as<ir::Block>()->statements) visit(*statement);
     }
     const auto* lend = source->as<ir::Lend>();
@@ -155,7 +156,8 @@ struct Unrolled {
 // An array stays in registers only if every index is a constant, in each version of its loops.
 Unrolled unrollAroundStackArrays(MonoFunction& function, const ir::Expr& expr) {
   const auto* read = expr.as<ir::Read>();
-  Unrolled whole{.namesStackArray = read != nullptr && function.stackArrayNames.contains(read->local)};
+  Unrolled whole{.namesStackArray =
+                     read != nullptr && function.stackArrayNames.contains(read->local)};
   ir::forEachChild(expr, [&](const ir::Expr* child) {
     const Unrolled part = unrollAroundStackArrays(function, *child);
     whole.size += part.size;

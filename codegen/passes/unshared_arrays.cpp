@@ -235,9 +235,8 @@ class UnsharedTracker {
     if (expr.is<ir::Break>() || expr.is<ir::Return>()) return false;
     const std::size_t count = arrays.size();
     bool goesOn = true;
-    ir::forEachChild(expr, [&](const ir::Expr* child) {
-      goesOn = goesOn && listSureWrites(*child, arrays);
-    });
+    ir::forEachChild(
+        expr, [&](const ir::Expr* child) { goesOn = goesOn && listSureWrites(*child, arrays); });
     if (expr.is<ir::If>() || expr.is<ir::Match>() || ir::isLoop(expr)) arrays.resize(count);
     // A push unshares as it grows, in one step.
     const ir::Expr* place = changedPlace(expr);

@@ -58,8 +58,9 @@ class VectorPlanner {
     if (const auto* update = expr.as<ir::Update>()) return visitUpdate(expr, *update);
     if (const auto* assign = expr.as<ir::Assign>()) return visitAssign(*assign);
     if (const auto* cast = expr.as<ir::Cast>()) {
-      const bool converts = isFloat(expr) ? !isFloat(*cast->operand) && widthOf(*cast->operand) == 64
-                                          : isFloat(*cast->operand);
+      const bool converts = isFloat(expr)
+                                ? !isFloat(*cast->operand) && widthOf(*cast->operand) == 64
+                                : isFloat(*cast->operand);
       return visit(*cast->operand) && !converts;
     }
     if (const auto* unary = expr.as<ir::Unary>()) {

@@ -274,9 +274,10 @@ void ArrayView::shorten(Reg length) {
 }
 
 void ArrayView::reserve(Reg more) {
-  Reg isReady = knownInteger(more) == 1
-                    ? e_.compare(LLVMIntSLT, length(), headerField(offsetof(runtime::Array, capacity)))
-                    : e_.compare(LLVMIntSLE, more, room());
+  Reg isReady =
+      knownInteger(more) == 1
+          ? e_.compare(LLVMIntSLT, length(), headerField(offsetof(runtime::Array, capacity)))
+          : e_.compare(LLVMIntSLE, more, room());
   if (!isUnshared_) isReady = e_.binary(LLVMAnd, isUnique(e_, value()), isReady);
   word_ = e_.unless(e_.invert(isReady), word_,
                     [&] { return replace("array_reserve", {more}, RuntimeRole::SlowPath); });

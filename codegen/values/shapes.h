@@ -64,8 +64,8 @@ class Shapes {
 
   const Shape& of(ir::TypeId type);
   const AliasClasses& aliases() const { return aliases_; }
-  // Of the header of one type of array. It holds two more: that of the length and capacity, and that
-  // of the elements' address, which a push leaves alone.
+  // Of the header of one type of array. It holds two more: that of the length and capacity, and
+  // that of the elements' address, which a push leaves alone.
   AliasClass headerAlias(ir::TypeId array) { return headerAliasesOf(array).whole; }
   AliasClass sizeAlias(ir::TypeId array) { return headerAliasesOf(array).size; }
   AliasClass elementsAlias(ir::TypeId array) { return headerAliasesOf(array).elements; }

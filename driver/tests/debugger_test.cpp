@@ -65,7 +65,8 @@ TEST_F(Command, GdbPrintsPartsThatShareTheirSource) {
   const std::string session = succeeds(
       "sprout build -g -O0 a.spr && gdb -q -nx -batch -ex 'break a.spr:5' -ex run "
       "-ex 'info locals' -ex 'print words.Part.First.items' ./a");
-  for (const char* shown : {R"(text = "bcabc)", R"(numbers = \{60, 61)", R"(_0 = "50", _1 = "51")"}) {
+  for (const char* shown :
+       {R"(text = "bcabc)", R"(numbers = \{60, 61)", R"(_0 = "50", _1 = "51")"}) {
     EXPECT_THAT(session, ContainsRegex(shown));
   }
 }

@@ -301,7 +301,8 @@ TEST_F(LanguageServer, RenamesWithoutChangingTheMeaning) {
 }
 
 TEST_F(LanguageServer, KnowsAssociatedTypesAndConstants) {
-  constexpr std::string_view kText = R"(trait Source { type Item: Show; const SIZE: i64; fn get(self) -> Self::Item; }
+  constexpr std::string_view kText =
+      R"(trait Source { type Item: Show; const SIZE: i64; fn get(self) -> Self::Item; }
 impl Source for u8 { type Item = u8; const SIZE: i64 = 1; fn get(self) -> Self::Item { self } }
 fn first<S: Source<Item = u8>>(source: S) -> (S::Item, i64) { (source.get(), S::SIZE) }
 fn main() { println!("{}", first(1u8)); }

@@ -27,7 +27,8 @@ bool sprout_index_add(Array** index, std::uint64_t hash);
 void sprout_index_remove(Array** index, std::int64_t position);
 // False for a removed entry.
 bool sprout_index_has(const Array* index, std::int64_t position);
-// The position of the first entry that has not been removed, and that after the last. Some must remain.
+// The position of the first entry that has not been removed, and that after the last. Some must
+// remain.
 std::int64_t sprout_index_start(const Array* index);
 std::int64_t sprout_index_stop(const Array* index);
 // Renumbers the entries that remain, in order. Returns false if the index is crowded.

@@ -70,7 +70,8 @@ TEST_F(TextFunctions, SearchAndCompareAsStdStringDoes) {
     const Owned left(text);
     const Owned right(pattern);
     ASSERT_EQ(sprout_find_first(left, right, 0), static_cast<std::int64_t>(text.find(pattern)));
-    ASSERT_EQ(sprout_find_last(left, right, static_cast<std::int64_t>(text.size())), static_cast<std::int64_t>(text.rfind(pattern)));
+    ASSERT_EQ(sprout_find_last(left, right, static_cast<std::int64_t>(text.size())),
+              static_cast<std::int64_t>(text.rfind(pattern)));
     ASSERT_EQ(sprout_text_has_at(left, right, 0), text.starts_with(pattern));
     ASSERT_EQ(sprout_equal_texts(left, right), text == pattern);
     ASSERT_TRUE((sprout_compare_texts(left, right) <=> 0) == (text <=> pattern));

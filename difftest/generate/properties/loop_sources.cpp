@@ -15,11 +15,11 @@ Code chooseRange(Generator& g) {
 }
 
 Code chooseChain(Generator& g, int depth) {
-  Code chain = g.random.oneOf({"xs", "xs", "xs", "xs[1..]", "['p', 'q']", "text.chars()",
-                               "text.bytes()", "text.char_indices()", "text.lines()", "map.keys()",
-                               "map.values()", "map.entries()", "(0..count).to_array()",
-                               "xs.windows(2)", "xs.chunks(2)", "text.split(\"é\")", "text.split(\"\")",
-                               "text.split_whitespace()", "Set::from(xs).to_array()"});
+  Code chain = g.random.oneOf(
+      {"xs", "xs", "xs", "xs[1..]", "['p', 'q']", "text.chars()", "text.bytes()",
+       "text.char_indices()", "text.lines()", "map.keys()", "map.values()", "map.entries()",
+       "(0..count).to_array()", "xs.windows(2)", "xs.chunks(2)", "text.split(\"é\")",
+       "text.split(\"\")", "text.split_whitespace()", "Set::from(xs).to_array()"});
   for (int stages = g.random.between(0, depth); stages > 0; --stages) {
     chain += g.random.percent(25)
                  ? cat({".zip(", chooseChain(g, depth / 2), ")"})
@@ -34,8 +34,9 @@ Code sameAsOnVariable(Generator& g) {
   const Code chain = chooseChain(g, 2);
   const char* call = g.random.oneOf(
       {".first()", ".last()", ".get(count - 2)", ".len()", ".is_empty()", ".take(count - 2)",
-       ".find(|x| x.hash() % 3 == 0)", ".position(|x| x.hash() % 3 == 0)", ".any(|x| x.hash() % 5 == 0)",
-       ".all(|x| x.hash() % 5 != 0)", ".take_while(|x| x.hash() % 4 != 0)", ".count(|x| x.hash() % 2 == 0)",
+       ".find(|x| x.hash() % 3 == 0)", ".position(|x| x.hash() % 3 == 0)",
+       ".any(|x| x.hash() % 5 == 0)", ".all(|x| x.hash() % 5 != 0)",
+       ".take_while(|x| x.hash() % 4 != 0)", ".count(|x| x.hash() % 2 == 0)",
        ".find_map(|x| x.show().find(\"1\"))", ".map(|x| x.show())"});
   return require(cat({chain, call, " == { let all = ", chain, "; all", call, " }"}));
 }

@@ -7,20 +7,34 @@
 namespace sprout::difftest::generate {
 namespace {
 
-// The function has the arrays `xs`, `ys` and `out`, all longer than `n`, the array `made`, the short
-// array `few`, and the numbers `k`, `total` and `best`. Its loops have `i`.
+// The function has the arrays `xs`, `ys` and `out`, all longer than `n`, the array `made`, the
+// short array `few`, and the numbers `k`, `total` and `best`. Its loops have `i`.
 class CheckedSweep {
  public:
   CheckedSweep(Generator& g, Overrun overrun) : g_(g), overrun_(overrun) {}
 
   Code write() {
     const Code name = g_.items.freshName("sweep");
-    g_.items.add(cat({"fn ", name, "(xs: [", type_, "], ys: [", type_, "], k: ", type_,
-                      ", n: i64) -> (", type_, ", ", type_, ", u64) {\nlet (mut out, mut made) = (",
-                      g_.random.oneOf({"ys", "[k; n + 1]"}), ", [k]);\nlet mut few = ",
+    g_.items.add(cat({"fn ",
+                      name,
+                      "(xs: [",
+                      type_,
+                      "], ys: [",
+                      type_,
+                      "], k: ",
+                      type_,
+                      ", n: i64) -> (",
+                      type_,
+                      ", ",
+                      type_,
+                      ", u64) {\nlet (mut out, mut made) = (",
+                      g_.random.oneOf({"ys", "[k; n + 1]"}),
+                      ", [k]);\nlet mut few = ",
                       g_.random.oneOf({"[k; 3]", "[k, 1, 2]"}),
-                      ";\nlet (mut total, mut best) = (k, k);\nfor round in 0..2 {\n", loop(),
-                      "few[round] ^= best;\n", g_.random.percent(25) ? "made = few;\n" : "",
+                      ";\nlet (mut total, mut best) = (k, k);\nfor round in 0..2 {\n",
+                      loop(),
+                      "few[round] ^= best;\n",
+                      g_.random.percent(25) ? "made = few;\n" : "",
                       "}\nlet mut sum = few[n % 3] as u64;\n",
                       "for x in out.concat(made) { sum = sum.wrapping_mul(31) ^ x as u64; }\n",
                       "(total, best, sum)\n}"}));
@@ -67,9 +81,9 @@ class CheckedSweep {
   }
 
   Code statement() {
-    const Code start = g_.random.oneOf<Code>({"total += ", isSigned_ ? "total -= " : "total += ",
-                                              "out[i] = ", "out[i] += ", "made.push(",
-                                              "best = best.max("});
+    const Code start =
+        g_.random.oneOf<Code>({"total += ", isSigned_ ? "total -= " : "total += ", "out[i] = ",
+                               "out[i] += ", "made.push(", "best = best.max("});
     const Code line = cat({start, value(), start.ends_with('(') ? ");" : ";"});
     if (g_.random.percent(80)) return line + "\n";
     return cat({"if ", operand(), " > k ", bracedValue(line), "\n"});

@@ -30,9 +30,10 @@ bool returnToLabel(Expr& expr, LabelId label) {
 // One round. Every argument becomes a Let, and the simplifier removes those that it can.
 class Inliner {
  public:
-  Inliner(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy, bool offersAllCalls)
+  Inliner(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy,
+          bool offersAllCalls)
       : program_(program),
- layouts_(layouts),
+        layouts_(layouts),
         body_(body),
         policy_(policy),
         builder_(program, body),
@@ -82,8 +83,9 @@ class Inliner {
     });
     const bool takesAdapter =
         !call.arguments.empty() && isAdapter(program_, layouts_, call.arguments.front()->type);
-    const CallSite site{
-        {call.function, call.typeArguments}, loopDepth_ != 0, takesClosure || takesAdapter || startsChain};
+    const CallSite site{{call.function, call.typeArguments},
+                        loopDepth_ != 0,
+                        takesClosure || takesAdapter || startsChain};
     if (!offersAllCalls_ && !site.involvesClosure) return;
     if (program_.functions[call.function].kind == FunctionKind::Runtime) return;
     const Body* callee = policy_(site);

@@ -16,7 +16,9 @@ namespace sprout::ir {
 struct CallSite {
   Instance callee;  // As the Call or Closure node names it, so perhaps a trait's member.
   bool isInLoop;
-  // The callee is a known closure, is given one or an iterator that holds one, or is the `zip` or `enumerate` that feeds such a call, so inlining may save making the closure or the array at all.
+  // The callee is a known closure, is given one or an iterator that holds one, or is the `zip` or
+  // `enumerate` that feeds such a call, so inlining may save making the closure or the array at
+  // all.
   bool involvesClosure;
 };
 

@@ -79,8 +79,10 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
   }
   if (const TypeId item = itemOfNext(type, expr, span)) return item;
   // Rust warns of a `for` over these, which is seldom what was meant.
-  const bool isSingle = program_.is(type, KnownData::Option) || program_.is(type, KnownData::Result);
-  if (const TypeId item = source.isLent || isSingle ? TypeId() : itemOfIntoIter(type, expr, span)) return item;
+  const bool isSingle =
+      program_.is(type, KnownData::Option) || program_.is(type, KnownData::Result);
+  if (const TypeId item = source.isLent || isSingle ? TypeId() : itemOfIntoIter(type, expr, span))
+    return item;
 
   if (source.isLent) {
     report(Diag::NotWalkable, span,
@@ -94,7 +96,8 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
     error.help("walk its `chars()`, `bytes()` or `lines()`");
   } else {
     error.note(
-        "it walks what has `IntoIterator`, and values with a method `next(&mut self) -> Option<T>`");
+        "it walks what has `IntoIterator`, and values with a method `next(&mut self) -> "
+        "Option<T>`");
   }
   return ir::kError;
 }

@@ -156,7 +156,8 @@ MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::Funct
     }
   }
   // An iterator's `min` and `max` come before those of the `Ord` that it may have derived.
-  if (standard.size() == 2 && program_.functions[std::get<ir::FunctionId>(standard[0])].trait == program_.known(ir::KnownTrait::Ord))
+  if (standard.size() == 2 && program_.functions[std::get<ir::FunctionId>(standard[0])].trait ==
+                                  program_.known(ir::KnownTrait::Ord))
     standard = Candidates(std::span(standard).subspan(1));
   return !own.empty() ? own : !ofLibraries.empty() ? ofLibraries : standard;
 }
@@ -278,8 +279,7 @@ void MemberLookup::reportMissing(const Call* call) {
                name);
     return;
   }
-  if (!items_.diagnostics.isWorthAdvice() ||
-      adviseOnRustMethod(error, program_, self_, name) ||
+  if (!items_.diagnostics.isWorthAdvice() || adviseOnRustMethod(error, program_, self_, name) ||
       (call != nullptr && adviseOnReceiver(error, *call)))
     return;
   suggestOtherName(error, call);
@@ -297,7 +297,8 @@ bool MemberLookup::isOfIterators(ir::FunctionId member) const {
 bool MemberLookup::mayBeMeantAsIterator() const {
   const Symbol next = program_.symbols.intern("next");
   const ir::TypeKind kind = program_.types.kind(self_);
-  return name_.symbol == next ? ir::isAbstract(kind) : kind != ir::TypeKind::Array && memberOf(self_, next) != Member();
+  return name_.symbol == next ? ir::isAbstract(kind)
+                              : kind != ir::TypeKind::Array && memberOf(self_, next) != Member();
 }
 
 // An impl may be there whose own bounds fail.

@@ -137,7 +137,9 @@ ir::Expr* Lowering::optional(TypeId type, ir::Expr* value) {
 // is the first answer that a visit gives, or else `search.otherwise`.
 ir::Expr* Lowering::runSearch(const Expr& source, const Search& search, Statements& out) {
   const ir::LabelId done = build_.label();
-  const Step answer = [&](ir::Expr* value) { return build_.make(ir::kUnit, ir::Break{done, value}); };
+  const Step answer = [&](ir::Expr* value) {
+    return build_.make(ir::kUnit, ir::Break{done, value});
+  };
   const Step step = [&](ir::Expr* value) {
     Statements statements;
     const ir::LocalId element = hold(value, statements);
@@ -167,12 +169,11 @@ ir::Expr* Lowering::pickElement(const Expr& source, const Expr* position, bool i
     return build_.block(out, result);
   }
   const Indexed sequence = indexed(source, out);
-  const ir::LocalId wanted =
-      hold(position != nullptr ? lower(*position)
-           : isLast ? build_.binary(BinaryOp::WrappingSub, build_.read(sequence.end),
-                                    build_.integer(1))
-                    : build_.integer(0),
-           out);
+  const ir::LocalId wanted = hold(
+      position != nullptr ? lower(*position)
+      : isLast ? build_.binary(BinaryOp::WrappingSub, build_.read(sequence.end), build_.integer(1))
+               : build_.integer(0),
+      out);
   const auto asUnsigned = [&](ir::LocalId local) {
     return build_.make(ir::kU64, ir::Cast{build_.read(local)});
   };
@@ -276,10 +277,10 @@ ir::Expr* Lowering::searchWithFunction(const Expr& source, const syntax::MethodC
     if (is(ArrayPosition))
       return build_.branch(verdict, answer(optional(type, build_.read(passed))), addTo(passed, 1));
     const ir::LocalId value = build_.temporary(types_[type].element());
-    return build_.match(verdict,
-                        {{.pattern = build_.variant(type, ir::kSomeVariant, {build_.binding(value)}),
-                          .body = answer(optional(type, build_.read(value)))},
-                         {.pattern = build_.wildcard(type), .body = build_.unit()}});
+    return build_.match(
+        verdict, {{.pattern = build_.variant(type, ir::kSomeVariant, {build_.binding(value)}),
+                   .body = answer(optional(type, build_.read(value)))},
+                  {.pattern = build_.wildcard(type), .body = build_.unit()}});
   };
   ir::Expr* otherwise = type == ir::kBool ? build_.boolean(is(ArrayAll)) : optional(type, nullptr);
   ir::Expr* result = runSearch(source, {visit, otherwise, node.arguments[0], function}, out);

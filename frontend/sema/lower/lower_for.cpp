@@ -24,7 +24,8 @@ ir::Expr* Lowering::lower(const syntax::ForExpr& node, const Expr& expr) {
   const auto* lend = source.as<syntax::MutExpr>();
   if (const auto* next = typing_[expr].as<ir::Instance>()) {
     ir::Expr* iterator = subject(source, statements);
-    if (const auto start = typing_.intoIterators.find(expr.id); start != typing_.intoIterators.end())
+    if (const auto start = typing_.intoIterators.find(expr.id);
+        start != typing_.intoIterators.end())
       iterator = build_.call(start->second.function, start->second.arguments, {iterator});
     loop = walkWithNext(iterator, *next, step, statements);
   } else if (lend != nullptr && program_.is(typeOf(*lend->place), KnownData::Map)) {

@@ -70,7 +70,7 @@ constexpr Habit kMethodHabits[] = {
      " Cell "},
     {" clone to_owned ", "leave it out: every use of a value is a copy"},
     {" to_vec ", "leave it out: every use of a value is a copy", " array "},
-{" cloned copied ", "leave it out: every use of a value is a copy"},
+    {" cloned copied ", "leave it out: every use of a value is a copy"},
     {" borrow ", "write `get()`, which gives a copy of the value", " Cell "},
     {" as_str as_ref as_slice as_deref ", "leave it out: Sprout has no references",
      " array String Option Result "},
@@ -105,8 +105,7 @@ constexpr Habit kMethodHabits[] = {
     {" last_mut ", "`xs[xs.len() - 1]` is a place that can be changed; it panics if `xs` is empty",
      " array "},
     {" by_ref ", "a `for` over `&mut iterator` advances it, and so do `nth`, `find` and `next_if`"},
-    {" with_capacity ", "start from an empty value: it grows as needed",
-     " Deque BinaryHeap "},
+    {" with_capacity ", "start from an empty value: it grows as needed", " Deque BinaryHeap "},
 };
 
 // The word for a type in the tables above.

@@ -149,7 +149,8 @@ ir::TypeId TypeResolver::resolveAssociated(ir::TraitRef trait, const syntax::Pat
   return ir::kError;
 }
 
-ir::TypeId TypeResolver::resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment, bool isWrittenSelf) {
+ir::TypeId TypeResolver::resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment,
+                                           bool isWrittenSelf) {
   if (types_[owner].hasError) return ir::kError;
   const ir::Program& program = items_.program;
   std::vector<ir::Predicate> found;

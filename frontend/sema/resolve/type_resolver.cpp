@@ -156,7 +156,8 @@ ir::TypeId TypeResolver::resolvePath(const syntax::Path& path) {
     }
   }
   const bool isWrittenSelf = path.segments.front().kind == syntax::SegmentKind::SelfType;
-  for (const syntax::PathSegment& segment : rest) type = resolveAssociated(type, segment, isWrittenSelf);
+  for (const syntax::PathSegment& segment : rest)
+    type = resolveAssociated(type, segment, isWrittenSelf);
   return type;
 }
 

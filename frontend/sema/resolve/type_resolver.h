@@ -57,7 +57,8 @@ class TypeResolver {
                        std::vector<ir::Predicate>& out);
   // The associated type `owner::name`, by the bounds in force or by the impl around it.
   // In a blanket impl, `Self::Name` is the impl's own and `T::Name` that of a bound.
-  ir::TypeId resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment, bool isWrittenSelf = true);
+  ir::TypeId resolveAssociated(ir::TypeId owner, const syntax::PathSegment& segment,
+                               bool isWrittenSelf = true);
   // The associated type `<Self as Trait>::name`.
   ir::TypeId resolveAssociated(ir::TraitRef trait, const syntax::PathSegment& segment);
 
