@@ -14,7 +14,7 @@ namespace {
 // A long program is a list of parts, each called once, so that no function grows with it.
 constexpr int kLinesOfAPart = 200;
 // In percent, of a part.
-constexpr int kShareOfScenarios = 42;
+constexpr int kShareOfScenarios = 34;
 constexpr int kShareOfRandomCode = 28;
 // In percent, of its random code. The rest goes on helpers, and on finishing what was begun.
 constexpr int kShareOfItems = 35;

@@ -33,7 +33,8 @@ std::string errorsOf(Compiler& compiler) {
 std::vector<ir::FunctionId> ownFunctions(ir::Program& program) {
   std::vector<ir::FunctionId> own;
   for (const ir::FunctionId id : program.functions.ids()) {
-    if (!program.functions[id].panicsAtCaller && program.hasBody(id)) own.push_back(id);
+    const ir::Function& function = program.functions[id];
+    if (!function.panicsAtCaller && !function.isConstant && program.hasBody(id)) own.push_back(id);
   }
   return own;
 }

@@ -72,7 +72,7 @@ struct DynHolder {
 // The first is always there. With all of them, native code calls through a table.
 constexpr DynHolder kDynHolders[] = {
     {"E: Show, ", "(E, [#Item])", "self.1", "(#Extra, [#X])"},
-    {"E: Show, ", "([#Item], E, E)", "self.0", "([#X, #X], #Extra, #Extra)"},
+    {"E: Show, F: Show, ", "([#Item], E, F)", "self.0", "([#X, #X], #Extra, #Extra)"},
     {"", "()", "", "()"},
     {"", "u8", "", "7u8"},
     {"", "Option<#Item>", "", "Some(#X)"},

@@ -17,6 +17,7 @@ constexpr Production<Code> kStressScenarios[] = {
     {Feature::Core, 7, partStress},
     {Feature::Core, 2, mapEntries},
     {Feature::Core, 4, dynValues},
+    {Feature::Core, 5, iteratorChains},
     {Feature::Core, 3, largeCount},
     {Feature::Core, 3, longLoop},
     {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},

@@ -21,6 +21,7 @@ Code moveOnlyStatements(Generator& g);
 Code callShapes(Generator& g);
 Code mapEntries(Generator& g);
 Code dynValues(Generator& g);
+Code iteratorChains(Generator& g);
 Code partStress(Generator& g);
 Code largeCount(Generator& g);
 Code longLoop(Generator& g);

@@ -140,6 +140,8 @@ class InstanceCollector {
     const bool counts = !function.panicsAtCaller && function.kind != FunctionKind::Closure;
     if (++state.depth > depthLimit_ && counts) return reportDepth(sites_[id]);
     if (table.instances.size() > kMaxInstances) return reportCount("functions", sites_[id]);
+    // A constant may fail for these type arguments alone, and no body is compiled after an error.
+    if (diagnostics_.hasErrors()) return false;
     if (!state.needs) state.needs = finder_.find(instance.function);
     for (const Use<Instance>& use : state.needs->callees) {
       Instance callee = use.used;

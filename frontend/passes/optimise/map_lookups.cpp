@@ -168,12 +168,13 @@ class LookupReuser {
   // Null if the key has not been looked up.
   Expr* storeFor(const Call& insert, Span span) {
     Expr* map = insert.arguments[0]->as<Lend>()->place;
-    const auto lookup = std::ranges::find_if(facts_, [&](const Fact& fact) {
+    // The latest lookup is the one whose entry can move.
+    const auto lookup = std::find_if(facts_.rbegin(), facts_.rend(), [&](const Fact& fact) {
       if (fact.entry == nullptr || fact.depth < loopDepth_) return false;
       const ExprList searched = fact.value->as<Call>()->arguments;
       return isKnownSame(*searched[0], *map) && isKnownSame(*searched[1], *insert.arguments[1]);
     });
-    if (lookup == facts_.end() || !isPlainKey(program_, insert.arguments[1]->type)) return nullptr;
+    if (lookup == facts_.rend() || !isPlainKey(program_, insert.arguments[1]->type)) return nullptr;
     if (!lookup->holder) keepPosition(*lookup);
     Builder build(program_, body_, span);
     const Field& value = *lookup->reached->as<Field>();
