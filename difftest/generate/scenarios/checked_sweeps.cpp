@@ -69,7 +69,7 @@ class CheckedSweep {
   }
 
   Code value() {
-    const Code left = operand();
+    Code left = operand();
     switch (g_.random.between(0, 5)) {
       case 0: return cat({left, " + ", operand()});
       case 1: return cat({left, g_.random.oneOf({" * 4", " * k", " / 4", " >> 1"})});

@@ -2,6 +2,8 @@
 // dropped. The lengths lie on both sides of the one from which the runtime shares a part, and of
 // the quarter below which it lets go of a source.
 
+#include <span>
+
 #include <fmt/core.h>
 
 #include "difftest/generate/scenarios/scenarios.h"

@@ -100,7 +100,7 @@ class BodyChecker {
   NamedValue resolveItem(const syntax::Path& path, Namespace space);
   NamedValue resolveWhole(const Meaning& meaning, const syntax::Path& path, Namespace space);
   NamedValue resolveMember(TypeId type, const syntax::PathSegment& member, Span span);
-  NamedValue resolveTraitMember(ir::TraitRef trait, const syntax::PathSegment& member, Span span);
+  NamedValue resolveTraitMember(ir::TraitRef named, const syntax::PathSegment& member, Span span);
   NamedValue resolveInType(TypeId type, PathSegments rest, const syntax::Path& path,
                            Namespace space);
   NamedValue instantiate(ir::ConstantId id, TypeId self, const syntax::PathSegment& segment,
@@ -157,7 +157,7 @@ class BodyChecker {
   TypeId infer(const syntax::CastExpr& node, ExprContext context);
   TypeId checkRightOperand(syntax::BinaryOp op, Span opSpan, TypeId left, const Expr& right,
                            bool assigns = false);
-  TypeId checkArithmetic(ir::KnownTrait trait, Span opSpan, std::string_view spelling, TypeId left,
+  TypeId checkArithmetic(ir::KnownTrait name, Span opSpan, std::string_view spelling, TypeId left,
                          const Expr& right, bool assigns);
   TypeId operatorResult(ir::TraitRef trait, Span span, std::string_view spelling, bool assigns);
   bool isNumeric(TypeId type);

@@ -103,8 +103,8 @@ Doc Styler::style(const StructItem& definition) {
 Doc Styler::style(const EnumItem& definition) {
   const auto variant = [&](std::size_t index) -> Doc {
     const Variant& written = definition.variants[index];
-    const Doc head{attributesAndVisibility(), token(), at("{") ? Doc::space() : Doc(),
-                   fields(written.fields, kVariantFieldsWidth)};
+    Doc head{attributesAndVisibility(), token(), at("{") ? Doc::space() : Doc(),
+             fields(written.fields, kVariantFieldsWidth)};
     if (written.number == nullptr) return head;
     return {head, Doc::space(), token(), rightSide(written.number->as<ConstItem>()->body->value)};
   };
