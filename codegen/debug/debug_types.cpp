@@ -70,8 +70,13 @@ llvm::DIType* DebugTypes::openArray(llvm::DIType* element) {
   llvm::Metadata* length =
       fromObject({DW_OP_plus_uconst, offsetof(runtime::Array, length), DW_OP_deref});
   llvm::DISubrange* bounds = builder.getOrCreateSubrange(length, nullptr, nullptr, nullptr);
+  // gdb evaluates this for a freed value too, which is null. LLVM allows no branch here, so the
+  // last terms then make it read the variable itself.
+  constexpr std::uint64_t kElements = offsetof(runtime::Array, elements);
   llvm::DIExpression* first =
-      fromObject({DW_OP_plus_uconst, offsetof(runtime::Array, elements), DW_OP_deref});
+      fromObject({DW_OP_plus_uconst, kElements, DW_OP_push_object_address, DW_OP_deref, DW_OP_lit0,
+                  DW_OP_eq, DW_OP_push_object_address, DW_OP_constu, kElements, DW_OP_minus,
+                  DW_OP_mul, DW_OP_plus, DW_OP_deref});
   return builder.createArrayType(kWord * kBits, 0, element, builder.getOrCreateArray({bounds}),
                                  first, nullptr, fromObject({}));
 }

@@ -259,7 +259,7 @@ TEST(Loops, ACheckedSumHasACopyWithVectors) {
     fn main() {
         let (a, b) = std::hint::black_box(([1i32; 99], [2i32; 99]));
         let mut sum = 0;
-        for _ in 0..a[0] { for i in 0..a.len() { sum += (a[i] - b[i]).abs(); } }
+        for _ in 0..a.len() { for i in 0..a.len() { sum += (a[i] - b[i]).abs(); } }
         println!("{sum}");
     })",
                                    Output::Llvm);

@@ -29,7 +29,7 @@ TEST_F(Interop, FindsADependencyWithoutItsSourceOrItsName) {
   }
   EXPECT_EQ(succeeds("ar t user.sprlib"), "metadata\n");
   EXPECT_THAT(succeeds("sprout build --emit metadata user.sprlib"),
-              AllOf(HasSubstr("\"format\": 1"), HasSubstr("lib/base.sprlib")));
+              AllOf(HasSubstr("\"format\": 2"), HasSubstr("lib/base.sprlib")));
 }
 
 TEST_F(Interop, HasOneInstanceForTwoRoutesToALibrary) {

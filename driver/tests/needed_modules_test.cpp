@@ -14,14 +14,15 @@ std::string namesNeededBy(std::string_view root) {
       {"core", "pub fn always() {}"},
       {"tree", "// On demand: Tree\nuse std::node;\npub fn len() {}"},
       {"node", "// On demand: node\n"},
-      {"roots", "// On demand.\nimpl i64 { pub fn isqrt() {} fn hidden() {} }"}};
+      {"roots", "// On demand.\nimpl i64 { pub fn isqrt() {} } trait T { fn member(); }"}};
   std::string names;
   for (const StandardFile& file : neededModules(kLibrary, root)) names.append(file.name) += ' ';
   return names;
 }
 
 TEST(NeededModules, AreThoseThatTheProgramNamesAndThoseThatTheyName) {
-  EXPECT_EQ(namesNeededBy("x.len() + hidden + isqrt2"), "core ");
+  EXPECT_EQ(namesNeededBy("x.len() + isqrt2"), "core ");
+  EXPECT_EQ(namesNeededBy("4.member"), "core roots ");
   EXPECT_EQ(namesNeededBy("4.isqrt"), "core roots ");
   EXPECT_EQ(namesNeededBy("Tree::new()"), "core tree node ");
 }

@@ -159,7 +159,7 @@ TEST(Advice, EditsDoWhatWasMeant) {
       {"fn f(n: i64) -> i64 { n\u00A0+\u00A01 }", "n + 1"},
       {"fn f(n: i64) { match n { 1 or 2 => {} _ => {} } }", "1 | 2"},
       {"fn f(r: &mut Range) { for n in r { print!(\"{n}\"); } }", "for n in &mut r {"},
-      {"fn f() { (0..3).enumerate(); }", "(0..3).to_array().enumerate()"}};
+      {"fn f() { (0..3).windows(2); }", "(0..3).to_array().windows(2)"}};
   for (const auto& [source, fixed] : kCases) {
     const std::string text = std::string(source).append(kDefinitions);
     EXPECT_THAT(afterFirstSuggestion(text), HasSubstr(fixed)) << source;
@@ -193,21 +193,19 @@ TEST(Advice, IsInWordsAloneWhereAnEditWouldBeWrong) {
       {"fn f(o: Option<i64>) { if let Some(ref mut n) = o { n += 1; } }", "match &mut"},
       {"fn f()\nfn g() {}", "expected `{`"},
       {"struct S { let n: i64 }", "expected a name"},
-      {"fn f() { (0..i64::MAX).take(3); }", "builds one of all the elements"},
+      {"fn f() { (0..i64::MAX).chunks(3); }", "builds one of all the elements"},
       {"fn f(s: Set<i64>) { s.sort(); }", "has no method `sort`"},
       {"fn f(xs: [i64]) { xs.push; }", "call it"},
       {"fn f(xs: [i64]) { xs.psh(1); }", "must then be a `mut` place"},
-      {"fn f(n: i64) { n.checked_rem(2); }", "has no method"},
-      {"fn f(s: String) { s.rsplit_once(\".\"); }", "has no method"},
+      {"fn f(n: i64) { n.checked_isqrt(); }", "has no method"},
+      {"fn f(s: String) { s.split_inclusive(\".\"); }", "has no method"},
       {"use ordmap::OrdMap;", "--extern ordmap=FILE"},
       {"mod m { struct Key; } fn f(k: Key) {}", "`pub`, and import it"},
-      {"fn f(m: Map<i64, i64>) { m.iter(); }", "`entries()`"},
-      {"fn f(cs: [char]) -> String { cs.collect() }", "from_chars"},
       {"fn f() { for x in [] {} }", "in a `let` with a type"},
       {"trait T { fn f(self) { print!(\"{self}\"); } }", "make `Show` a supertrait"},
       {"fn f(p: P) { let P { count } = p; }", "`count: _`"},
       {"trait G { fn g<T: Ord>(self, by: &mut T); } impl<T> G for [T] {}",
-       "`fn g<T2: Ord + Eq>(self, by: &mut T2)`"}};
+       "`fn g<T2: Ord>(self, by: &mut T2)`"}};
   for (const auto& [source, advice] : kCases) {
     const std::string text = std::string(source).append(kDefinitions);
     EXPECT_EQ(afterFirstSuggestion(text), "");

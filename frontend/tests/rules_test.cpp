@@ -43,7 +43,7 @@ TEST(Diagnostics, SayWhatToWrite) {
       {"mod geo { pub struct Point; } fn f(p: Point) {}", "use crate::geo::Point;"},
       {"fn f() { args(); }", "use std::env::args;"},
       {"fn f(o: Option<String>) { o.trim(); }", "the value inside has this method"},
-      {"fn f(x: f64) { x.pow(2.0); }", "write `powf`"}};
+      {"fn f(x: f64) { x.pow(2.0); }", "`powf` if the exponent is a float"}};
   for (const auto& [source, advice] : kMistakes) {
     EXPECT_THAT(Compiled(std::string(source)).render({}), HasSubstr(advice));
   }

@@ -47,7 +47,7 @@ class AssociatedFamily {
         Code(weighsByDefault ? "Self::DEPTH * 3 + 1" : "5") +
         ";\nfn give(self) -> Self::Out;\nfn twice(self) -> (Self::Out, Self::Out) {{\n"
         "(self.give(), self.give())\n}}\n}}");
-    add("struct {leaf}<T>(T);");
+    add("struct {leaf}<T>(pub T);");
     addImpl("<T: Show>", "{leaf}<T>", "T", "self.0", "1");
     addImpl("<A: {trait}, B: {trait}>", "(A, B)", "(B::Out, A::Out)",
             "(self.1.give(), self.0.give())", "A::DEPTH + B::WEIGHT");
@@ -133,7 +133,7 @@ Code traitArguments(Generator& g) {
   const auto [name, member, sign] = g.random.oneOf<std::array<const char*, 3>>(
       {{"Add", "add", "+"}, {"Sub", "sub", "-"}, {"Mul", "mul", "*"}, {"Rem", "rem", "%"}});
   g.items.add(cat({"trait ", trait, "<U> {\nfn ", through, "_once(self) -> U;\n}"}));
-  g.items.add(cat({"struct ", holder, "<T>(T);"}));
+  g.items.add(cat({"struct ", holder, "<T>(pub T);"}));
   g.items.add(cat({"fn ", through, "<U, S: ", trait, "<U>>(source: S) -> [U] {\n[source.", through,
                    "_once()]\n}"}));
   g.items.add(cat({"fn ", through, "_by<A: ", name, "<B, Output = C>, B, C>(a: A, b: B) -> C {\na ",
