@@ -35,3 +35,10 @@ if(SPROUT_COVERAGE)
     target_link_options(${engine} INTERFACE -fprofile-instr-generate)
   endforeach()
 endif()
+
+if(SPROUT_SANITIZE)
+  # Only these two lay out values by themselves.
+  foreach(component sprout_runtime sprout_interp)
+    target_compile_options(${component} PRIVATE -fsanitize=alignment)
+  endforeach()
+endif()

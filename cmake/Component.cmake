@@ -2,18 +2,24 @@ find_package(GTest REQUIRED)
 enable_testing()
 
 # Most of a small file's time goes on these. A unity build reads them once a batch anyway.
-if(SPROUT_PRECOMPILE)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/system_headers.cpp CONTENT "")
-  add_library(system_headers OBJECT ${PROJECT_BINARY_DIR}/system_headers.cpp)
-  target_precompile_headers(system_headers PRIVATE
-    <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory>
-    <optional> <random> <ranges> <set> <span> <string> <variant> <vector>
-    <fmt/format.h> <tsl/robin_map.h> <tsl/robin_set.h>)
-endif()
-
-function(use_precompiled_headers target)
+add_custom_target(precompiled_headers)
+function(precompile name)
   if(SPROUT_PRECOMPILE)
-    target_precompile_headers(${target} REUSE_FROM system_headers)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/${name}.cpp CONTENT "")
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/${name}.cpp)
+    target_precompile_headers(${name} PRIVATE
+      <algorithm> <array> <charconv> <chrono> <cmath> <deque> <filesystem> <functional> <map>
+      <memory> <optional> <random> <ranges> <set> <span> <string> <variant> <vector>
+      <fmt/format.h> <tsl/robin_map.h> <tsl/robin_set.h> ${ARGN})
+    add_dependencies(precompiled_headers ${name})
+  endif()
+endfunction()
+precompile(system_headers)
+precompile(test_headers <gmock/gmock.h>)
+
+function(use_precompiled_headers target headers)
+  if(SPROUT_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM ${headers})
   endif()
 endfunction()
 
@@ -47,7 +53,7 @@ function(sprout_component name)
   add_library(sprout_${name} STATIC ${sources})
   target_include_directories(sprout_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(sprout_${name} PUBLIC ${arg_LAYERS} ${arg_LINKS})
-  use_precompiled_headers(sprout_${name})
+  use_precompiled_headers(sprout_${name} system_headers)
 
   file(GLOB tests CONFIGURE_DEPENDS tests/*.cpp)
   if(tests)
@@ -58,8 +64,13 @@ function(sprout_component name)
       SPROUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SPROUT_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
     target_link_libraries(${name}_tests PRIVATE
       sprout_${name} ${arg_TEST_LINKS} GTest::gmock GTest::gtest_main)
-    use_precompiled_headers(${name}_tests)
-    add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+    use_precompiled_headers(${name}_tests test_headers)
+    # In two halves, so that the longest program does not leave a core idle.
+    foreach(shard 0 1)
+      add_test(NAME ${name}_${shard} COMMAND ${name}_tests --gtest_brief=1)
+      set_tests_properties(${name}_${shard} PROPERTIES
+        ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${shard}")
+    endforeach()
     add_dependencies(tests ${name}_tests)
   endif()
 endfunction()

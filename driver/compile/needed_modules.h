@@ -4,11 +4,11 @@
 // start. So a module may say in its first line that it is needed only by programs that name it:
 //
 //   // On demand: Name…   by one of these words
-//   // On demand.         by the name of one of its methods, or public functions, constants or
-//   traits
+//   // On demand.         by the name of one of its functions, public constants or public traits
 //
 // The module's own name counts too, and so do words in comments and strings: loading more than is
-// needed changes nothing. Such a module is in turn a program that names others.
+// needed changes nothing. Such a module is in turn a program that names others. A program that
+// needs a module without naming it gets an error, and is checked again with the whole library.
 
 #include <span>
 #include <string_view>

@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(planted_faults EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(planted_faults PRIVATE sprout_difftest sprout_driver)
 target_compile_definitions(planted_faults PRIVATE SPROUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-use_precompiled_headers(planted_faults)
+use_precompiled_headers(planted_faults system_headers)
 set_target_properties(planted_faults PROPERTIES
   OUTPUT_NAME difftest RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/faults)
 add_custom_command(TARGET planted_faults POST_BUILD
