@@ -47,6 +47,7 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   if (output == Output::Mono) return listFunctions(mono);
 
   findSourceNames(mono);
+  mono.hasThreads = options.allowsThreads && mono.calls(ir::KnownFunction::RunTasks);
   Module module;
   Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
   lower(mono, module, options);
@@ -62,7 +63,10 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
 
   const std::vector<std::string> objects = machine.generateObjects();
   endPhase(options, "machine code");
-  std::string executable = linkExecutable(objects, options.linkPlan);
+  const RuntimeChoice runtime{.hasThreads = mono.hasThreads,
+                              .hasRegex = mono.calls(ir::KnownFunction::CompileRegex) ||
+                                          mono.calls(ir::KnownFunction::SearchRegex)};
+  std::string executable = linkExecutable(objects, runtime, options.linkPlan);
   endPhase(options, "link");
   return executable;
 }

@@ -25,6 +25,8 @@ struct Options {
   Generics generics = Generics::Specialize;
   std::string targetCpu;  // Empty for any processor of the architecture; `native` for this one.
   LinkPlan linkPlan;
+  // Without this, parallel calls are sequential, and an object suits the runtime of this process.
+  bool allowsThreads = true;
   bool describesSource = false;  // `-g`
   // Runs only that many optimisation steps, Sprout's and then LLVM's, and lists all on stderr.
   std::optional<std::uint32_t> bisectLimit;

@@ -1,5 +1,4 @@
 find_package(LLVM REQUIRED CONFIG)
-find_library(PCRE2_LIBRARY libpcre2-8.a REQUIRED)
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 
 llvm_map_components_to_libnames(object_loader runtimedyld)

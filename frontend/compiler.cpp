@@ -117,6 +117,14 @@ class Compiler::State : public ir::Program::Supplier {
     internalError("the standard library has errors:{}", errors);
   }
 
+  // The program's files are the last ones, from its root on.
+  bool mentions(std::string_view word) const {
+    for (FileId file = rootFile; file.index < program.sources.fileCount(); ++file.index) {
+      if (program.sources.file(file).text.find(word) != std::string_view::npos) return true;
+    }
+    return false;
+  }
+
   void endPhase(std::string_view phase) const {
     if (options.onPhaseEnd) options.onPhaseEnd(phase);
   }
@@ -151,6 +159,7 @@ ir::TypeId Compiler::register_primitive(const PrimitiveExtension& primitive) {
 }
 
 void Compiler::addLibraries(std::span<const ExternLibrary> libraries) {
+  if (!libraries.empty()) sema::admitFiles(program());
   sema::loadLibraries(state_->libraries, libraries);
 }
 
@@ -162,6 +171,7 @@ bool Compiler::check(std::string path, std::string text) {
   State& state = *state_;
   state.rootFile = state.program.sources.add(std::move(path), std::move(text));
   state.root = state.declarer.declareProgram(state.rootFile);
+  if (state.mentions("File")) sema::admitFiles(state.program);
   state.endPhase("parse");
   state.declared = state.resolveDeclared();
   sema::checkDefinitions(state.items, state.declared, sema::implsForExtensions(state.libraries));

@@ -68,7 +68,8 @@ std::vector<std::string> libraryArguments(const LinkPlan& plan) {
 
 }  // namespace
 
-std::string linkExecutable(std::span<const std::string> objects, const LinkPlan& plan) {
+std::string linkExecutable(std::span<const std::string> objects, RuntimeChoice choice,
+                           const LinkPlan& plan) {
   const FileDescriptor output = memoryFile();
   const StdoutRedirection redirection(output);
   std::vector<FileDescriptor> inputs;
@@ -76,12 +77,14 @@ std::string linkExecutable(std::span<const std::string> objects, const LinkPlan&
   const auto addInput = [&](std::string_view bytes) {
     return paths.emplace_back(inputs.emplace_back(memoryFile(bytes)).path()).c_str();
   };
-  const char* runtime = addInput(runtime::runtimeObject());
+  const char* runtime =
+      addInput(choice.hasThreads ? runtime::threadedRuntimeObject() : runtime::runtimeObject());
   std::vector<const char*> arguments = {
       "ld.lld",         "--threads=1",      "--gc-sections",
       "--eh-frame-hdr", "--hash-style=gnu", "--dynamic-linker=/lib64/ld-linux-x86-64.so.2",
       "--output=-",     kStartFile,         runtime};
   for (const std::string& object : objects) arguments.push_back(addInput(object));
+  if (choice.hasRegex) arguments.push_back(addInput(runtime::regexArchive()));
   const std::vector<std::string> libraries = libraryArguments(plan);
   for (const std::string& argument : libraries) arguments.push_back(argument.c_str());
 

@@ -145,6 +145,12 @@ Reg Builder::load(Kind kind, Reg address, AliasClass alias) {
   return instruction;
 }
 
+Reg Builder::addAtomically(Reg value, Reg address) {
+  Reg before = LLVMBuildAtomicRMW(builder_, LLVMAtomicRMWBinOpAdd, address, value,
+                                  LLVMAtomicOrderingAcquireRelease, /*singleThread=*/0);
+  return binary(LLVMAdd, before, value);
+}
+
 Reg Builder::loadConstant(Kind kind, Reg address) {
   Reg instruction = load(kind, address);
   annotate(instruction, kInvariantMetadata, {});

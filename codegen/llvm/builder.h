@@ -93,6 +93,8 @@ class Builder {
   // From memory that never changes.
   Reg loadConstant(Kind kind, Reg address);
   void store(Reg value, Reg address, AliasClass alias = {});
+  // Gives the sum.
+  Reg addAtomically(Reg value, Reg address);
   void copyBytes(Reg target, Reg source, Reg size, std::uint64_t alignment);
   // Harmless for any word, also one that is no address.
   void prefetch(Reg address);

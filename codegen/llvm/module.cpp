@@ -13,6 +13,11 @@ namespace {
 // A value of LLVM's attribute `uwtable`.
 constexpr std::uint64_t kAsynchronousUnwindTables = 2;
 
+void setAccess(Reg global, Access access) {
+  LLVMSetGlobalConstant(global, access == Access::ReadOnly);
+  if (access == Access::PerThread) LLVMSetThreadLocalMode(global, LLVMLocalExecTLSModel);
+}
+
 }  // namespace
 
 void Image::write(std::uint64_t offset, unsigned width, std::uint64_t bits) {
@@ -109,7 +114,7 @@ Reg Module::addGlobal(const char* name, Image image, std::uint64_t alignment, Ac
   LLVMSetInitializer(global, contents);
   LLVMSetLinkage(global, LLVMPrivateLinkage);
   LLVMSetAlignment(global, alignment);
-  LLVMSetGlobalConstant(global, access == Access::ReadOnly);
+  setAccess(global, access);
   return global;
 }
 
@@ -118,7 +123,7 @@ Reg Module::externalGlobal(const char* name, std::uint64_t size, Access access) 
   Reg global = LLVMAddGlobal(module_, LLVMArrayType2(type(Kind::I8), size), name);
   LLVMSetVisibility(global, LLVMHiddenVisibility);
   LLVMSetAlignment(global, bytesOf(Kind::Pointer));
-  LLVMSetGlobalConstant(global, access == Access::ReadOnly);
+  setAccess(global, access);
   return global;
 }
 

@@ -63,7 +63,7 @@ struct Image {
 };
 
 enum class Linkage : std::uint8_t { Internal, External };
-enum class Access : std::uint8_t { ReadOnly, Writable };
+enum class Access : std::uint8_t { ReadOnly, Writable, PerThread };
 
 // One LLVM module, with a context of its own.
 class Module {

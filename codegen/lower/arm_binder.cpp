@@ -262,7 +262,7 @@ void ArmBinder::consumeCell(const ir::Pattern& pattern, const Value& boxed, int 
   };
   const auto onShared = [&] {
     retainBindings(pattern);
-    releaseShared(e_, boxed.parts[0]);
+    releaseShared(e_, boxed);
     for (const Spare& slot : before) {
       const bool isOpen = std::ranges::count(openSlots_, slot.cell, &Spare::cell) != 0;
       if (!isOpen) e_.store(allocate(e_, slot.size), slot.cell);

@@ -30,11 +30,9 @@ class IntrinsicLowering {
       case Replace: return exchange(operands_[0], operands_[1]);
       case Swap: swap(operands_[0], operands_[1]); break;
       case Vacant: return zeroValue(e_, expr_.type);
-      case SharedNew:
-        return construct(e_, expr_.type, 0, operands_,
-                         allocate(e_, cellSizeOf(e_.shape(expr_.type), 0)));
-      case SharedGet: return copy(e_, fieldOf(e_, operands_[0], 0, 0));
-      case SharedReplace: return exchange(fieldOf(e_, operands_[0], 0, 0), operands_[1]);
+      case SharedNew: return newShared();
+      case SharedGet: return copy(e_, sharedValue());
+      case SharedReplace: return exchange(sharedValue(), operands_[1]);
       case AddOverflows: return overflows(ir::BinaryOp::Add);
       case SubOverflows: return overflows(ir::BinaryOp::Sub);
       case MulOverflows: return overflows(ir::BinaryOp::Mul);
@@ -95,6 +93,23 @@ class IntrinsicLowering {
 
   void swap(const Value& first, const Value& second) {
     store(e_, exchange(first, snapshot(e_, second)), second.address);
+  }
+
+  // Tasks use a `Cell` in order, but each has its slot to itself.
+  bool isUsedInOrder(ir::TypeId shared) {
+    return e_.unit.mono.hasThreads &&
+           !e_.unit.mono.program.is(e_.type(shared).arguments[0], ir::KnownData::TaskSlot);
+  }
+
+  Value newShared() {
+    Reg cell = allocate(e_, cellSizeOf(e_.shape(expr_.type), 0));
+    if (isUsedInOrder(expr_.type)) e_.callRuntime("note_new_cell", {cell});
+    return construct(e_, expr_.type, 0, operands_, cell);
+  }
+
+  Value sharedValue() {
+    if (isUsedInOrder(operands_[0].type)) e_.callRuntime("await_cell", {word(0)});
+    return fieldOf(e_, operands_[0], 0, 0);
   }
 
   Value takeLast() {

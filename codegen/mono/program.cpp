@@ -139,6 +139,19 @@ std::vector<MonoFunction*> MonoProgram::reachable() {
   return order;
 }
 
+bool MonoProgram::calls(ir::KnownFunction name) {
+  const ir::FunctionId wanted = program.known(name);
+  if (!wanted) return false;
+  bool isCalled = false;
+  for (const MonoFunction* function : reachable()) {
+    forEachNode(*function->body.root, [&](const ir::Expr& expr) {
+      const auto* call = expr.as<ir::Call>();
+      isCalled |= call != nullptr && call->function == wanted;
+    });
+  }
+  return isCalled;
+}
+
 Graph MonoProgram::callsOf(const std::vector<MonoFunction*>& callers) {
   Graph graph(functions.size());
   for (const MonoFunction* caller : callers) {

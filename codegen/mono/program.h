@@ -105,6 +105,7 @@ struct MonoProgram {
   HashMap<ir::FunctionId, ir::InstanceId> copies;
 
   bool keepsFrames = false;  // For a debugger: only LLVM may inline the program's own functions.
+  bool hasThreads = false;   // Then counts may be atomic, and each thread has its own free lists.
   bool sharesGenerics = false;
   HashMap<ir::FunctionId, ir::InstanceId> sharedBodies;
 
@@ -132,6 +133,8 @@ struct MonoProgram {
   std::vector<MonoFunction*> calleesOf(const MonoFunction& function);
   // The functions that the entry still reaches, callees before their callers.
   std::vector<MonoFunction*> reachable();
+  // Whether one of those calls this function of the runtime.
+  bool calls(ir::KnownFunction name);
   // A node for each instance, with edges from these functions to their callees.
   Graph callsOf(const std::vector<MonoFunction*>& callers);
 };

@@ -40,7 +40,7 @@ Reg describeKnownElements(Emitter& e, ir::TypeId array) {
       image.pointers.push_back(
           {offsetof(ElementType, retain), glueForEach(e, "retain_elements", element, retain)});
     }
-    if (!layout.isTrivial && e.unit.partTypes.contains(array)) {
+    if (!layout.isTrivial && (e.unit.partTypes.contains(array) || e.unit.mono.hasThreads)) {
       const auto release = [](Emitter& inner, const Value& value) { drop(inner, value); };
       image.pointers.push_back(
           {offsetof(ElementType, release), glueForEach(e, "release_elements", element, release)});

@@ -1,6 +1,7 @@
 #include "codegen/values/closures.h"
 
 #include <algorithm>
+#include <cstddef>
 
 #include <fmt/core.h>
 
@@ -10,9 +11,9 @@
 namespace sprout::codegen {
 namespace {
 
-constexpr std::uint64_t kSiteOffset = 4;
-constexpr std::uint64_t kCodeOffset = 8;
-constexpr std::uint64_t kDestroyOffset = 16;
+constexpr std::uint64_t kSiteOffset = offsetof(runtime::Closure, site);
+constexpr std::uint64_t kCodeOffset = offsetof(runtime::Closure, code);
+constexpr std::uint64_t kDestroyOffset = offsetof(runtime::Closure, destroy);
 
 struct ClosureLayout {
   std::vector<ir::FieldLayout> captures;

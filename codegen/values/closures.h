@@ -5,10 +5,11 @@
 // its other arguments. A closure that captures nothing is static.
 
 #include "codegen/values/values.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
 
-inline constexpr std::uint64_t kClosureHeaderSize = 24;
+inline constexpr std::uint64_t kClosureHeaderSize = sizeof(runtime::Closure);
 
 void writeClosureHeader(Emitter& e, Reg object, Reg site, Callee code, Callee destroyer);
 // Consumes the captures.

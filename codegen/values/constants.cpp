@@ -157,7 +157,7 @@ Value Constants::builtOnFirstUse(Emitter& e, const ir::Expr& expr, ir::ConstantI
   Reg& global = addresses_[&expr];
   if (global == nullptr) {
     global = unit_.module.addGlobal("constant", {std::string(layout.size + 1, '\0')},
-                                    layout.alignment, Access::Writable);
+                                    layout.alignment, unit_.privateAccess());
   }
   const Value value = valueAt(expr.type, global);
   Reg flag = e.offset(value.address, layout.size);

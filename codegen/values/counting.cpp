@@ -24,27 +24,55 @@ Reg loadCount(Emitter& e, Reg object) {
   return e.load(Kind::I32, object, e.unit.shapes.aliases().count);
 }
 
-// Gives the new count.
-Reg addToCount(Emitter& e, Reg object, std::int64_t change) {
-  Reg count = e.binary(LLVMAdd, loadCount(e, object), e.constant(Kind::I32, change));
-  e.store(count, object, e.unit.shapes.aliases().count);
-  return count;
+Reg storeSum(Emitter& e, Reg object, Reg count, Reg change) {
+  Reg sum = e.binary(LLVMAdd, count, change);
+  e.store(sum, object, e.unit.shapes.aliases().count);
+  return sum;
 }
 
-// Gives up a reference that is not the last, or is to an array that shares its elements.
-void releaseOne(Emitter& e, const Value& counted) {
+// Gives the new count. This is `addToCount` of runtime/memory/heap.h.
+Reg addToCount(Emitter& e, Reg object, std::int64_t change) {
+  Reg count = loadCount(e, object);
+  Reg step = e.constant(Kind::I32, change);
+  if (!e.unit.mono.hasThreads) return storeSum(e, object, count, step);
+  Merge merge;
+  Reg staticBit = e.binary(LLVMAnd, count, e.like(count, runtime::kStaticCount));
+  e.when(e.compare(LLVMIntNE, staticBit, e.like(count, 0)), Odds::Even,
+         [&] { e.jump(merge, {count}); });
+  Reg flag = e.module().externalGlobal("sprout_runs_tasks", sizeof(bool), Access::Writable);
+  Reg runsTasks = e.load(Kind::I8, flag, e.unit.shapes.aliases().freeList);
+  e.either(
+      e.compare(LLVMIntNE, runsTasks, e.like(runsTasks, 0)), Odds::Even,
+      [&] { e.jump(merge, {e.addAtomically(step, object)}); },
+      [&] { e.jump(merge, {storeSum(e, object, count, step)}); });
+  const Regs merged = e.enter(merge);
+  return merged.empty() ? count : merged[0];
+}
+
+// Gives up a reference that was not the last, or is to an array that shares its elements. Gives
+// the new count.
+Reg releaseOne(Emitter& e, const Value& counted) {
   Reg object = wordOf(e, counted);
   Reg count = addToCount(e, object, -1);
-  if (e.type(counted.type).kind != ir::TypeKind::Array || !e.unit.partTypes.contains(counted.type))
-    return;
-  e.when(e.compare(LLVMIntEQ, count, e.like(count, runtime::kLinked)), Odds::Unlikely,
-         [&] { e.callRuntime("array_unlink", {object}, {}, RuntimeRole::SlowPath); });
+  if (e.type(counted.type).kind == ir::TypeKind::Array && e.unit.partTypes.contains(counted.type)) {
+    e.when(e.compare(LLVMIntEQ, count, e.like(count, runtime::kLinked)), Odds::Unlikely,
+           [&] { e.callRuntime("array_unlink", {object}, {}, RuntimeRole::SlowPath); });
+  }
+  return count;
 }
 
 template <class OnLast>
 void release(Emitter& e, const Value& counted, OnLast onLast) {
   e.when(isObject(e, counted), Odds::Even, [&] {
-    e.either(isUnique(e, counted), Odds::Even, onLast, [&] { releaseOne(e, counted); });
+    if (!e.unit.mono.hasThreads)
+      return e.either(isUnique(e, counted), Odds::Even, onLast, [&] { releaseOne(e, counted); });
+    // Other threads may give up their references between the test and the subtraction.
+    Merge merge;
+    e.either(
+        isUnique(e, counted), Odds::Even, [&] { e.jump(merge, {e.constant(Kind::I32, 0)}); },
+        [&] { e.jump(merge, {releaseOne(e, counted)}); });
+    for (Reg left : e.enter(merge))
+      e.when(e.compare(LLVMIntEQ, left, e.like(left, 0)), Odds::Even, onLast);
   });
 }
 
@@ -176,7 +204,6 @@ void writeDrop(Emitter& e, const Value& value, Reg depth) {
 
 void writeCellCopy(Emitter& e, ir::TypeId type) {
   const Value shared = valueOf(type, {e.parameter(0)});
-  releaseShared(e, e.parameter(0));
   forCell(e, shared, [&](std::uint32_t variant) {
     const CellSize size = cellSizeOf(e.shape(type), variant);
     Reg cell = allocate(e, size);
@@ -185,13 +212,15 @@ void writeCellCopy(Emitter& e, ir::TypeId type) {
     for (const std::size_t i : countedFields(e, type, variant)) {
       retain(e, fieldOf(e, shared, variant, i));
     }
+    releaseShared(e, shared);
     e.leave({cell});
   });
 }
 
 Reg freeListHead(Emitter& e, CellSize size) {
-  Reg lists = e.module().externalGlobal(
-      "sprout_free_lists", runtime::kSizeClasses * sizeof(runtime::FreeCell*), Access::Writable);
+  Reg lists = e.module().externalGlobal("sprout_free_lists",
+                                        runtime::kSizeClasses * sizeof(runtime::FreeCell*),
+                                        e.unit.privateAccess());
   return e.offset(lists, size.bytes / runtime::kSizeStep * sizeof(runtime::FreeCell*));
 }
 
@@ -273,7 +302,10 @@ Reg isUnique(Emitter& e, const Value& counted) {
   return e.compare(LLVMIntEQ, loadCount(e, wordOf(e, counted)), e.constant(Kind::I32, 1));
 }
 
-void releaseShared(Emitter& e, Reg object) { addToCount(e, object, -1); }
+void releaseShared(Emitter& e, const Value& boxed) {
+  if (e.unit.mono.hasThreads) return drop(e, boxed);
+  addToCount(e, wordOf(e, boxed), -1);
+}
 
 Value unshareCell(Emitter& e, const Value& place) {
   const ir::TypeId type = place.type;

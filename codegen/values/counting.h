@@ -23,8 +23,8 @@ void writeDestroy(Emitter& e, bool mayNestDeeply, const std::function<void(Reg d
 Signature destroySignature();
 
 Reg isUnique(Emitter& e, const Value& counted);
-// Gives up one reference to an object that is known to have others.
-void releaseShared(Emitter& e, Reg object);
+// Gives up one reference to a cell that was seen to have others.
+void releaseShared(Emitter& e, const Value& boxed);
 // Makes the cell of the boxed value at `place` its own, and gives the word that is then there.
 Value unshareCell(Emitter& e, const Value& place);
 

@@ -51,6 +51,8 @@ class Unit {
 
   void lowerProgram();
   bool optimises() const { return optimises_; }
+  // For a variable that threads must not share.
+  Access privateAccess() const { return mono.hasThreads ? Access::PerThread : Access::Writable; }
 
   Callee function(const MonoFunction& function);
   Callee glue(const Glue& glue, const Writer& write);

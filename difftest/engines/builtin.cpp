@@ -1,5 +1,7 @@
 #include "difftest/engines/builtin.h"
 
+#include "runtime/abi/abi.h"
+
 namespace sprout::difftest {
 namespace {
 
@@ -24,6 +26,13 @@ Engine nativeEngine(const std::string& sprout, const std::string& name, const Wo
 Engine libraryEngine(const std::string& sprout) {
   Engine engine = nativeEngine(sprout, "library", {"-O0"});
   engine.splitsOffLibrary = true;
+  return engine;
+}
+
+Engine threadedEngine(const std::string& sprout) {
+  Engine engine = nativeEngine(sprout, "threads", {"-O2"});
+  engine.rules.environment = {std::string(kThreadsVariable) + "=8",
+                              std::string(kSplitAllVariable) + "=1"};
   return engine;
 }
 
@@ -55,6 +64,7 @@ std::vector<Engine> sproutEngines(const std::string& sprout) {
       nativeEngine(sprout, "O3", {"-O3"}),
       nativeEngine(sprout, "shared", {"--generics", "shared"}),
       libraryEngine(sprout),
+      threadedEngine(sprout),
       rustEngine(sprout, "rust", "0"),
       rustEngine(sprout, "rust-O3", "3"),
   };

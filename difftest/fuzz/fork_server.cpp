@@ -70,6 +70,7 @@ std::string objectFor(CheckedProgram& program, ServerEngine engine,
   if (engine != ServerEngine::O2) options.llvmLevel = 0;
   if (engine == ServerEngine::Shared) options.generics = codegen::Generics::Shared;
   if (coverage != nullptr) coverage->watch(options.passes);
+  options.allowsThreads = false;
   return codegen::emit(program, options, codegen::Output::Object);
 }
 

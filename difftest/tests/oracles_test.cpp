@@ -37,8 +37,10 @@ TEST(GeneralProperties, AllHold) {
 
 // A method of a trait counts as one function, whichever impl is reached.
 TEST(GeneralProperties, CallEveryPublicFunctionOfTheLibrary) {
-  // These reach outside the process, so the corpus tests them.
-  const std::set<std::string_view> exempt = {"env", "fs", "io", "primitive", "time"};
+  // These reach outside the process or have no model but their definition, so the corpus tests
+  // them.
+  const std::set<std::string_view> exempt = {"command", "date",      "env",    "file",  "fs",  "io",
+                                             "path",    "primitive", "random", "regex", "time"};
   const auto describe = [](const ir::Program& program, const ir::Function& function) {
     const std::string owner =
         function.impl ? ir::typeName(program, program.impls[function.impl].self) : "";

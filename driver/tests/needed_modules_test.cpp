@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "driver/compile/compilation.h"
+#include "frontend/base/diagnostics/render/render.h"
 
 namespace sprout::driver {
 namespace {
@@ -41,7 +42,9 @@ TEST(NeededModules, OfTheLibraryUseNoneThatIsLeftOut) {
   }
   for (const std::string_view root : roots) {
     Compiler compiler({.standardLibrary = neededModules(whole.standardLibrary, root)});
-    EXPECT_TRUE(compiler.checkStandardLibrary()) << root;
+    EXPECT_TRUE(compiler.checkStandardLibrary())
+        << root << "\n"
+        << renderDiagnostics(compiler.diagnostics(), compiler.program().sources, {});
   }
 }
 

@@ -34,6 +34,9 @@ inline constexpr std::string_view kLeakReport = "leak: ";
 // The environment variables that turn the heap's checks on, with the value 1.
 inline constexpr const char* kLeakCheckVariable = "SPROUT_LEAK_CHECK";
 inline constexpr const char* kCheckedHeapVariable = "SPROUT_CHECKED_HEAP";
+// How many threads parallel calls may use, and with the value 1, that every one of them is split.
+inline constexpr const char* kThreadsVariable = "SPROUT_THREADS";
+inline constexpr const char* kSplitAllVariable = "SPROUT_SPLIT_ALL";
 
 // A counted word (ir/layout/layout.h) is an address from here up, and just a number below.
 inline constexpr std::uint64_t kFirstAddress = 65536;
@@ -46,7 +49,7 @@ struct Object {
 };
 
 // The starting count of literals and constants. They are retained and released like any object, but
-// are never freed and never look unshared.
+// are never freed and never look unshared. With threads, a count that has this bit never changes.
 inline constexpr std::uint32_t kStaticCount = 1U << 30;
 
 // Set in the count of an array that shares its elements with others: see memory/parts.h.
@@ -78,6 +81,15 @@ struct Array {
 };
 static_assert(sizeof(Array) == 32);
 
+// The start of a function value in native code. Its captures follow.
+struct Closure {
+  std::uint32_t count;
+  std::uint32_t site;
+  // Its type is that for a `fn()`. Only code with shared generics takes an address for the result.
+  void (*code)(const Closure* self, void* result);
+  const void* destroy;
+};
+
 constexpr std::size_t elementsOffset(std::size_t alignment) {
   return (sizeof(Array) + alignment - 1) & ~(alignment - 1);
 }
@@ -88,7 +100,7 @@ struct ElementType {
   std::size_t alignment;
   // Retains what `count` adjacent values refer to. Null if copying their bytes is enough.
   void (*retain)(const ElementType* type, void* first, std::int64_t count);
-  // Drops them. Null also if the program takes no part of an array of this type.
+  // Drops them. Null also if the program has no threads and takes no part of such an array.
   void (*release)(const ElementType* type, void* first, std::int64_t count);
 };
 

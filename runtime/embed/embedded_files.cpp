@@ -8,6 +8,8 @@
   extern "C" const char symbol[], symbol##_end[];  // NOLINT(bugprone-macro-parentheses)
 
 SPROUT_EMBED(sprout_runtime_object, "native_runtime.o")
+SPROUT_EMBED(sprout_threaded_object, "threaded_runtime.o")
+SPROUT_EMBED(sprout_regex_archive, SPROUT_PCRE2_ARCHIVE)
 #define SPROUT_MODULE(name) SPROUT_EMBED(sprout_module_##name, "std/" #name ".spr")
 #include "standard_modules.def"
 #undef SPROUT_MODULE
@@ -23,5 +25,9 @@ std::span<const StandardModule> standardModules() {
 }
 
 std::string_view runtimeObject() { return {sprout_runtime_object, sprout_runtime_object_end}; }
+std::string_view threadedRuntimeObject() {
+  return {sprout_threaded_object, sprout_threaded_object_end};
+}
+std::string_view regexArchive() { return {sprout_regex_archive, sprout_regex_archive_end}; }
 
 }  // namespace sprout::runtime

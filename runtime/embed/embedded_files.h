@@ -17,5 +17,9 @@ std::span<const StandardModule> standardModules();
 
 // The runtime as one relocatable ELF object, to be linked with `--gc-sections --as-needed -lc -lm`.
 std::string_view runtimeObject();
+// The same for a program that makes parallel calls.
+std::string_view threadedRuntimeObject();
+// PCRE2, for one that uses `Regex`.
+std::string_view regexArchive();
 
 }  // namespace sprout::runtime

@@ -6,18 +6,23 @@
 #include <type_traits>
 #include <utility>
 
+#include "runtime/primitives/clock.h"
+#include "runtime/primitives/commands.h"
+#include "runtime/primitives/files.h"
 #include "runtime/primitives/format.h"
 #include "runtime/primitives/hash_index.h"
 #include "runtime/primitives/json.h"
 #include "runtime/primitives/maths.h"
 #include "runtime/primitives/parse.h"
+#include "runtime/primitives/paths.h"
 #include "runtime/primitives/pretty.h"
+#include "runtime/primitives/regex.h"
 #include "runtime/primitives/sort.h"
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
 #include "runtime/primitives/unicode.h"
 #include "runtime/process/copy_report.h"
-#include "runtime/process/output.h"
+#include "runtime/start/tasks.h"
 
 namespace sprout::runtime {
 namespace {
@@ -43,6 +48,8 @@ template <>
 constexpr char kLetter<Array*> = 'a';
 template <>
 constexpr char kLetter<const Array*> = 'a';
+template <>
+constexpr char kLetter<const Closure*> = 'a';
 template <class T>
 constexpr char kLetter<T*> = kLetter<T> - 'a' + 'A';
 
@@ -154,6 +161,36 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(arguments),
     SPROUT_ROW(variable),
     SPROUT_ROW(seconds),
+    SPROUT_ROW(all_variables),
+    SPROUT_ROW(entropy),
+    SPROUT_ROW(unix_seconds),
+    SPROUT_ROW(sleep_for),
+    SPROUT_ROW(date_of),
+    SPROUT_ROW(unix_seconds_of),
+    SPROUT_ROW(inspect_path),
+    SPROUT_ROW(list_folder),
+    SPROUT_ROW(is_link),
+    SPROUT_ROW(working_folder),
+    SPROUT_ROW(make_folder),
+    SPROUT_ROW(make_unique_folder),
+    SPROUT_ROW(unlink_file),
+    SPROUT_ROW(remove_tree),
+    SPROUT_ROW(rename_path),
+    SPROUT_ROW(copy_file),
+    SPROUT_ROW(open_file),
+    SPROUT_ROW(path_of_file),
+    SPROUT_ROW(read_file_line),
+    SPROUT_ROW(read_file_bytes),
+    SPROUT_ROW(write_file_bytes),
+    SPROUT_ROW(flush_file),
+    SPROUT_ROW(close_file),
+    SPROUT_ROW(drop_file),
+    SPROUT_ROW(run_command),
+    SPROUT_ROW(compile_regex),
+    SPROUT_ROW(search_regex),
+    SPROUT_ROW(task_count),
+    SPROUT_ROW(run_tasks),
+    SPROUT_ROW(task_index),
     SPROUT_ROW(swap_tracing),
     SPROUT_ROW(swap_copy_site),
     SPROUT_ROW(append_text),

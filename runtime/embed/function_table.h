@@ -22,7 +22,7 @@ struct RuntimeFunction {
   std::string_view name;  // Without `sprout_`.
   Thunk thunk;
   // A letter for the result, then one for each parameter: `v` nothing, `b` bool, `i` i64, `u` u64,
-  // `w` u32 or char, `f` f32, `d` f64, `a` array or String. A capital stands for `&mut`.
+  // `w` u32 or char, `f` f32, `d` f64, `a` array, String or function. A capital stands for `&mut`.
   std::string_view signature;
 };
 

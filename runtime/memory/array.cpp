@@ -79,7 +79,7 @@ Array* unshared(Array* array, const ElementType& type, std::int64_t length, std:
   }
   if (countCopy != nullptr) countCopy(length * type.size);
   Array* copy = copyWithRoom(array, type, 0, length, capacity);
-  releaseShared(array);
+  if (releaseShared(array)) destroyArray(array, type);
   return copy;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "runtime/memory/system_memory.h"
+#include "runtime/process/threads.h"
 
 namespace sprout::runtime {
 namespace {
@@ -14,10 +15,10 @@ struct DropTask {
   const void* context;
 };
 
-DropTask* dropTasks = nullptr;
-std::size_t dropTaskCount = 0;
-std::size_t dropTaskCapacity = 0;
-bool isDropListRunning = false;
+SPROUT_PER_THREAD DropTask* dropTasks = nullptr;
+SPROUT_PER_THREAD std::size_t dropTaskCount = 0;
+SPROUT_PER_THREAD std::size_t dropTaskCapacity = 0;
+SPROUT_PER_THREAD bool isDropListRunning = false;
 
 void pushDropTask(const DropTask& task) {
   if (dropTaskCount == dropTaskCapacity) {

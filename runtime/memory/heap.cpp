@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <span>
 #include <utility>
 
 #include <malloc.h>
@@ -17,7 +18,7 @@
 
 namespace sprout::runtime {
 
-FreeCell* sprout_free_lists[kSizeClasses];
+SPROUT_PER_THREAD FreeCell* sprout_free_lists[kSizeClasses] = {};
 std::uintptr_t sprout_list_floor;
 
 namespace {
@@ -52,13 +53,33 @@ std::size_t takenSinceSweep = 0;
 std::size_t unobservedGrowth = 0;
 void (*growthObserver)() = nullptr;
 
+// The free lists of a thread other than the main one.
+struct WorkerLists {
+  FreeCell** lists;
+  WorkerLists* next;
+};
+
+WorkerLists* workerLists = nullptr;
+bool hasSweptDuringTasks = false;
+
+// Visits the lists that no other thread may be using.
+template <class Visit>
+void forEachFreeList(Visit visit) {
+  for (FreeCell*& list : sprout_free_lists) visit(list);
+  hasSweptDuringTasks = runsTasks();
+  if (!kHasThreads || runsTasks()) return;
+  for (const WorkerLists* worker = workerLists; worker != nullptr; worker = worker->next) {
+    for (FreeCell*& list : std::span(worker->lists, kSizeClasses)) visit(list);
+  }
+}
+
 std::size_t heapBytes() { return residentPageBytes() + blockBytes + spareBlockBytes; }
 
 std::size_t sweepFreeLists() {
   std::size_t swept = 0;
-  for (FreeCell*& list : sprout_free_lists) {
+  forEachFreeList([&](FreeCell*& list) {
     if (list != nullptr) swept += sweepCells(std::exchange(list, nullptr));
-  }
+  });
   objectsMade -= swept;
   return swept;
 }
@@ -150,14 +171,14 @@ void freeBlock(void* object) {
 // Does the freeing that the inline path left undone. A count lies where the link now does, so a
 // retain or release since then has left the link misaligned.
 void emptyFreeLists() {
-  for (FreeCell*& head : sprout_free_lists) {
+  forEachFreeList([](FreeCell*& head) {
     while (head != nullptr) {
       if (reinterpret_cast<std::uintptr_t>(head) % kSizeStep != 0) {
         heapFault("an object was used after it was freed");
       }
       freeBlock(std::exchange(head, head->next));
     }
-  }
+  });
 }
 
 bool mallocServes(std::size_t alignment) {
@@ -173,6 +194,7 @@ std::int64_t coarseNanoseconds() {
 }  // namespace
 
 void* sprout_refill(std::size_t sizeClass) {
+  const HeapLock lock;
   if (currentMode != HeapMode::Fast) return sprout_allocate_large(sizeClass * kSizeStep, kSizeStep);
   const CellList cells = takeCells(sizeClass);
   objectsMade += cells.length;
@@ -181,10 +203,12 @@ void* sprout_refill(std::size_t sizeClass) {
 }
 
 void sprout_sweep() {
+  const HeapLock lock;
   if (currentMode == HeapMode::Fast) sweepFreeLists();
 }
 
 void* sprout_allocate_large(std::size_t size, std::size_t alignment) {
+  const HeapLock lock;
   ++objectsMade;
   if (currentMode == HeapMode::Fast) {
     prepareForBlock(size, size);
@@ -196,14 +220,19 @@ void* sprout_allocate_large(std::size_t size, std::size_t alignment) {
   return allocateBlock(size, alignment);
 }
 
-void sprout_free_large(void* object) { freeBlock(object); }
+void sprout_free_large(void* object) {
+  const HeapLock lock;
+  freeBlock(object);
+}
 
 void sprout_make_static(Object* object) {
+  const HeapLock lock;
   object->count = kStaticCount;
   --objectsMade;
 }
 
 void* allocateZeroed(std::size_t size, std::size_t alignment) {
+  const HeapLock lock;
   if (!mallocServes(alignment)) return std::memset(sprout_allocate_large(size, alignment), 0, size);
   ++objectsMade;
   prepareForBlock(size, size);
@@ -211,6 +240,7 @@ void* allocateZeroed(std::size_t size, std::size_t alignment) {
 }
 
 void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t alignment) {
+  const HeapLock lock;
   if (mallocServes(alignment)) {
     prepareForBlock(size, size - std::min(size, malloc_usable_size(object)));
     removeBlock(object);
@@ -221,9 +251,22 @@ void* growLarge(void* object, std::size_t used, std::size_t size, std::size_t al
   return grown;
 }
 
+void addThreadToHeap() {
+  static SPROUT_PER_THREAD WorkerLists own{};
+  const HeapLock lock;
+  own = {sprout_free_lists, workerLists};
+  workerLists = &own;
+}
+
+// The main thread frees much that the others have made, and would else keep it all on its lists.
+void prepareHeapForTasks() {
+  if (hasSweptDuringTasks) sprout_sweep();
+}
+
 void observeHeapGrowth(void (*observer)()) { growthObserver = observer; }
 
 void returnSpareMemory() {
+  const HeapLock lock;
   // About twenty times what the work costs, counting the faults if the memory is taken again.
   constexpr std::int64_t kPauseForEachCell = 100;
   constexpr std::int64_t kPauseForEachByte = 5;
@@ -247,6 +290,7 @@ void setHeapMode(HeapMode mode) {
 HeapMode heapMode() { return currentMode; }
 
 std::int64_t countLiveObjects() {
+  const HeapLock lock;
   if (currentMode == HeapMode::Fast) {
     sweepFreeLists();
   } else {
@@ -258,6 +302,7 @@ std::int64_t countLiveObjects() {
 }
 
 void abandonLiveObjects() {
+  if (runsTasks()) return;  // Other threads go on using theirs until the process ends.
   countLiveObjects();
   objectsMade = 0;
 }

@@ -19,13 +19,14 @@
 
 #include "runtime/abi/abi.h"
 #include "runtime/process/failure.h"
+#include "runtime/process/threads.h"
 
 namespace sprout::runtime {
 
 extern "C" {
 
 // Indexed by size / kSizeStep.
-extern FreeCell* sprout_free_lists[kSizeClasses];
+extern SPROUT_PER_THREAD FreeCell* sprout_free_lists[kSizeClasses];
 // A list whose head is not above this counts as empty. It never changes while a program runs.
 extern std::uintptr_t sprout_list_floor;
 
@@ -45,9 +46,16 @@ void sprout_free_large(void* object);
 void sprout_make_static(Object* object);
 }
 
+// Gives the new count.
+[[gnu::always_inline]] inline std::uint32_t addToCount(std::uint32_t& count, int change) {
+  if (kHasThreads && (__atomic_load_n(&count, __ATOMIC_RELAXED) & kStaticCount) != 0)
+    return kStaticCount;
+  return runsTasks() ? __atomic_add_fetch(&count, change, __ATOMIC_ACQ_REL) : count += change;
+}
+
 // Adds a reference to an object with this count, which must never wrap round to 0.
 [[gnu::always_inline]] inline void incrementCount(std::uint32_t& count) {
-  if (++count == 0) [[unlikely]] {
+  if (addToCount(count, 1) == 0) [[unlikely]] {
     sprout_count_overflow();
   }
 }

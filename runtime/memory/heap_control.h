@@ -22,6 +22,11 @@ std::int64_t countLiveObjects();
 // They stay where they are, but no longer count.
 void abandonLiveObjects();
 
+// A thread that runs tasks calls the first as it starts, and the main one the second before each
+// outermost parallel call.
+void addThreadToHeap();
+void prepareHeapForTasks();
+
 // The observer, if any, is called each time that the heap has grown by a megabyte.
 void observeHeapGrowth(void (*observer)());
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "runtime/memory/array.h"
 #include "runtime/memory/drop_list.h"
@@ -126,7 +127,7 @@ void destroySource(void* source, const void* elementType) {
 void trimAndRelease(void* source, const void* elementType) {
   auto* array = static_cast<Array*>(source);
   if (array->role == ArrayRole::Source) trimToParts(*array->sharing);
-  array->count == 1 ? destroySource(array, elementType) : releaseShared(array);
+  if (array->count == 1 || releaseShared(array)) destroySource(array, elementType);
 }
 
 // Frees what the parts of a source that has died do not need.
@@ -137,7 +138,7 @@ void shrinkToParts(Sharing& sharing) {
   if (sharing.partsLength < room / kLeastUsedFraction) copyPartsOut(sharing);
   if (sharing.first == nullptr) {
     endSharing(sharing);
-    type.release == nullptr ? freeArray(source) : sprout_destroy_deep(source, destroySource, &type);
+    destroyArray(source, type);
   } else if (type.release != nullptr) {
     const auto [start, end] = usedRange(sharing);
     if (end - start == source->length) return;
@@ -146,11 +147,32 @@ void shrinkToParts(Sharing& sharing) {
   }
 }
 
+// It holds a reference to the array.
+struct PostponedUnlink {
+  Array* array;
+  const ElementType* type;
+  PostponedUnlink* next;
+};
+
+PostponedUnlink* postponedUnlinks = nullptr;
+
+void postponeUnlink(Array* array) {
+  const HeapLock lock;
+  ++array->count;
+  postponedUnlinks = new (allocate(sizeof(PostponedUnlink)))
+      PostponedUnlink{array, array->sharing->type, postponedUnlinks};
+}
+
 }  // namespace
+
+void destroyArray(Array* array, const ElementType& type) {
+  type.release == nullptr ? freeArray(array) : sprout_destroy_deep(array, destroySource, &type);
+}
 
 Array* sprout_array_part(const Array* source, const ElementType* type, std::int64_t start,
                          std::int64_t end) {
-  if (!isWorthSharing((end - start) * type->size)) return copyOfRange(source, *type, start, end);
+  if (!isWorthSharing((end - start) * type->size) || runsTasks())
+    return copyOfRange(source, *type, start, end);
   const Array* owner = source;
   while (owner->role == ArrayRole::View) owner = owner->viewed;
   // A count that has reached the mark by itself leaves no room for it.
@@ -166,6 +188,7 @@ Array* sprout_array_part(const Array* source, const ElementType* type, std::int6
 
 void sprout_array_unlink(Array* array) {
   if (array->role == ArrayRole::Whole) return;
+  if (runsTasks()) return postponeUnlink(array);
   Sharing& sharing = *array->sharing;
   if (array->role == ArrayRole::Part) {
     removePart(sharing, static_cast<LinkedPart*>(array));
@@ -175,8 +198,17 @@ void sprout_array_unlink(Array* array) {
   if (sharing.first == nullptr) endSharing(sharing);
 }
 
+void finishPostponedUnlinks() {
+  while (postponedUnlinks != nullptr) {
+    const auto [array, type, next] = *postponedUnlinks;
+    deallocate(std::exchange(postponedUnlinks, next), sizeof(PostponedUnlink));
+    // A source is an array like any other once its parts have gone.
+    if (array->count == 1 || releaseShared(array)) destroyArray(array, *type);
+  }
+}
+
 Array* takeOverStorage(Array* array) {
-  if (array->role == ArrayRole::Whole) return nullptr;
+  if (array->role == ArrayRole::Whole || runsTasks()) return nullptr;
   Sharing& sharing = *array->sharing;
   Array* source = sharing.source;
   const bool isPart = array != source;

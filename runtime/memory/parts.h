@@ -10,6 +10,8 @@
 //
 // A part's header never moves, but its elements may, whenever *any* array is written or released.
 // The address of a borrowed element is therefore good only until then. Taking a part moves nothing.
+//
+// While tasks run, no link is made or undone: a new part is a copy, and so is one that is written.
 
 #include <cstddef>
 #include <cstdint>
@@ -39,11 +41,20 @@ Array* sprout_array_part(const Array* source, const ElementType* type, std::int6
 // nothing and gives null if copying the array would be less work.
 Array* takeOverStorage(Array* array);
 
-// Gives up a reference that is not the last, or is to a linked array.
-inline void releaseShared(Array* array) {
-  if (--array->count == kLinked) [[unlikely]] {
+// Drops the elements of an array that has no reference left, and frees it.
+void destroyArray(Array* array, const ElementType& type);
+
+// For the linked arrays that have lost their last reference while tasks ran.
+void finishPostponedUnlinks();
+
+// Gives up a reference that was not the last, or is to a linked array. Gives true if other threads
+// have meanwhile given up the rest, so that the caller must free the array.
+inline bool releaseShared(Array* array) {
+  const std::uint32_t count = addToCount(array->count, -1);
+  if (count == kLinked) [[unlikely]] {
     sprout_array_unlink(array);
   }
+  return kHasThreads && count == 0;
 }
 
 }  // namespace sprout::runtime

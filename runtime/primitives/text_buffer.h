@@ -47,7 +47,7 @@ inline Array* emptyArray() {
 
 // For an array whose elements need no drop.
 inline void releasePlain(Array* array) {
-  array->count == 1 ? freeArray(array) : releaseShared(array);
+  if (array->count == 1 || releaseShared(array)) freeArray(array);
 }
 
 // Unshares the array and returns where `more` elements can be written after its last.

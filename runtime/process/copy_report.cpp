@@ -12,6 +12,7 @@
 #include "runtime/process/engine.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
+#include "runtime/process/turns.h"
 
 namespace sprout::runtime {
 namespace {
@@ -74,6 +75,7 @@ void writeCopyReport() {
 }  // namespace
 
 Site sprout_swap_copy_site(Site site) {
+  awaitTurn();
   countCopy = addCopy;
   reportCopies = writeCopyReport;
   return std::exchange(copySite, site);

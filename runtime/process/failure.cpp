@@ -8,11 +8,13 @@
 #include "runtime/process/engine.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
+#include "runtime/process/turns.h"
 
 namespace sprout::runtime {
 namespace {
 
 void writePieces(Pieces pieces) {
+  awaitTurn();
   noteFailure();
   for (const std::string_view piece : pieces) writeError(piece);
 }
@@ -65,6 +67,7 @@ void sprout_panic_index(Site site, std::int64_t index, std::int64_t length) {
 }
 
 void sprout_stack_overflow() {
+  awaitTurn();
   const char* name = findRecursiveFunction();
   if (name == nullptr) exitWith(kFatalStatus, {kStackOverflowReport});
   exitWith(kFatalStatus, {kStackOverflowReport, " in `", name, "`"});

@@ -27,8 +27,6 @@ int lostOutputStatus = kFatalStatus;
 bool flushesEachLine = false;
 bool hasCalledC = false;
 volatile bool isFailing = false;
-// Set round the runtime's own writes, which deal with a closed pipe themselves.
-volatile bool isWriting = false;
 
 [[noreturn]] void dieOfClosedPipe() {
   std::signal(SIGPIPE, SIG_DFL);
@@ -60,9 +58,7 @@ int causeOfFailureInC() {
 }
 
 void flushStreamOfC() {
-  isWriting = true;
-  std::fflush(stdout);
-  isWriting = false;
+  withoutPipeSignal([] { return std::fflush(stdout); });
   if (std::ferror(stdout) != 0 && outputError == 0) outputError = causeOfFailureInC();
   std::clearerr(stdout);
 }
@@ -96,9 +92,9 @@ void finishOutputOfC(int status, void* /*context*/) {
 }  // namespace
 
 bool writeFully(int descriptor, std::string_view bytes) {
-  isWriting = true;
   while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    const ssize_t written =
+        withoutPipeSignal([&] { return write(descriptor, bytes.data(), bytes.size()); });
     if (written >= 0) {
       bytes.remove_prefix(written);
     } else if (errno == EAGAIN) {
@@ -108,7 +104,6 @@ bool writeFully(int descriptor, std::string_view bytes) {
       break;
     }
   }
-  isWriting = false;
   return bytes.empty();
 }
 
@@ -134,7 +129,7 @@ void setLostOutputStatus(int status) { lostOutputStatus = status; }
 
 void writeOutput(std::string_view bytes) {
   if (bytes.size() > sizeof outputBuffer - outputLength) [[unlikely]] {
-    sprout_flush();
+    flushOutput();
     if (bytes.size() >= sizeof outputBuffer) {
       if (!writeFully(STDOUT_FILENO, bytes)) outputError = errno;
       return endIfOutputIsLost();
@@ -142,7 +137,7 @@ void writeOutput(std::string_view bytes) {
   }
   copyBytes(outputBuffer + outputLength, bytes.data(), bytes.size());
   outputLength += bytes.size();
-  if (flushesEachLine && bytes.find('\n') != std::string_view::npos) sprout_flush();
+  if (flushesEachLine && bytes.find('\n') != std::string_view::npos) flushOutput();
 }
 
 void writeError(std::string_view bytes) {
@@ -151,7 +146,7 @@ void writeError(std::string_view bytes) {
   if (!writeFully(STDERR_FILENO, bytes) && errno == EPIPE && !isFailing) dieOfClosedPipe();
 }
 
-void sprout_flush() {
+void flushOutput() {
   tryToFlush();
   endIfOutputIsLost();
 }
@@ -160,7 +155,7 @@ void noteFailure() { isFailing = true; }
 
 void yieldOutputToC() {
   if (!std::exchange(hasCalledC, true)) on_exit(finishOutputOfC, nullptr);
-  if (outputLength != 0 || ferror_unlocked(stdout) != 0) sprout_flush();
+  if (outputLength != 0 || ferror_unlocked(stdout) != 0) flushOutput();
 }
 
 }  // namespace sprout::runtime

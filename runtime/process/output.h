@@ -21,12 +21,23 @@ void writeOutput(std::string_view bytes);
 // next flush, because the program may be about to say why it is failing.
 void writeError(std::string_view bytes);
 // Ends the program if stdout cannot be written.
-extern "C" void sprout_flush();
+void flushOutput();
 
 // From now on a closed pipe does not kill the program.
 void noteFailure();
 // Must come before each call of C, which may write to stdout through a buffer of its own.
 void yieldOutputToC();
+
+inline volatile bool isWriting = false;
+
+// For the runtime's own writes, to which a closed pipe is an error like any other.
+template <class Write>
+auto withoutPipeSignal(Write write) {
+  isWriting = true;
+  const auto result = write();
+  isWriting = false;
+  return result;
+}
 
 // Returns false, with the cause in `errno`, unless every byte was written.
 bool writeFully(int descriptor, std::string_view bytes);

@@ -10,6 +10,7 @@
 #include "runtime/memory/heap_control.h"
 #include "runtime/process/failure.h"
 #include "runtime/process/report.h"
+#include "runtime/process/threads.h"
 #include "runtime/start/stack.h"
 
 namespace sprout::runtime {
@@ -28,7 +29,7 @@ struct Descent {
   std::int64_t gained = 0;
 };
 
-Descent descent;
+SPROUT_PER_THREAD Descent descent;
 
 // In bytes, or 0 if the system does not tell.
 std::int64_t residentMemory() {
@@ -63,7 +64,7 @@ void limitMemoryOfRecursion() {
 }
 
 void sprout_check_looped_recursion(const char* function, std::int64_t earlierChecks) {
-  static std::int64_t residentAtFirst = 0;
+  static SPROUT_PER_THREAD std::int64_t residentAtFirst = 0;
   if (requestedStackSize()) return;
   const std::int64_t resident = residentMemory();
   if (earlierChecks == 0) residentAtFirst = resident;

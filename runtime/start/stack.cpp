@@ -1,11 +1,8 @@
 #include "runtime/start/stack.h"
 
 #include <algorithm>
-#include <charconv>
 #include <csetjmp>
 #include <csignal>
-#include <cstdlib>
-#include <cstring>
 #include <utility>
 
 #include <sanitizer/common_interface_defs.h>
@@ -17,7 +14,8 @@
 #include "runtime/memory/heap_control.h"
 #include "runtime/memory/system_memory.h"
 #include "runtime/process/engine.h"
-#include "runtime/process/report.h"
+#include "runtime/process/settings.h"
+#include "runtime/process/threads.h"
 
 namespace sprout::runtime {
 namespace {
@@ -52,14 +50,15 @@ struct Switch {
   std::size_t outerSize;
 };
 
-Stack threadStack;  // The one that the process starts on, which the system guards.
+// Stands for the one that a thread starts on, which the system guards.
+Stack threadStack;
 Stack largeStack;
-Stack programStack;
-Stack* currentStack = &threadStack;
-Switch* currentSwitch = nullptr;
+SPROUT_PER_THREAD Stack programStack;
+SPROUT_PER_THREAD Stack* currentStack = &threadStack;
+SPROUT_PER_THREAD Switch* currentSwitch = nullptr;
 
 struct sigaction earlierFaultAction;
-alignas(16) char signalStack[128 * 1024];
+alignas(16) SPROUT_PER_THREAD char signalStack[128 * 1024] = {};
 
 void onFault(int /*signal*/, siginfo_t* details, void* /*registers*/) {
   const auto offset = reinterpret_cast<std::uintptr_t>(details->si_addr) -
@@ -77,7 +76,9 @@ void catchFaults() {
   struct sigaction action{};
   action.sa_sigaction = onFault;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  sigaction(SIGSEGV, &action, &earlierFaultAction);
+  struct sigaction earlier{};
+  sigaction(SIGSEGV, &action, &earlier);
+  if (earlier.sa_sigaction != onFault) earlierFaultAction = earlier;
 }
 
 // Under `ulimit -v` unused pages count too, so stacks must leave most of the limit to the heap.
@@ -156,14 +157,7 @@ void runOn(Stack& stack, StackFunction function, void* context) {
 }  // namespace
 
 std::optional<std::size_t> requestedStackSize() {
-  const char* setting = std::getenv("SPROUT_STACK_SIZE");
-  if (setting == nullptr || *setting == '\0') return std::nullopt;
-  const char* end = setting + std::strlen(setting);
-  std::size_t size = 0;
-  if (std::from_chars(setting, end, size).ptr != end || size == 0) {
-    exitWith(kFatalStatus, {"fatal: SPROUT_STACK_SIZE must be a number of bytes, not ", setting});
-  }
-  return size;
+  return positiveSetting("SPROUT_STACK_SIZE", "bytes");
 }
 
 std::size_t programStackSize() {

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
 
 #include <unistd.h>
 
@@ -10,6 +9,8 @@
 #include "runtime/process/copy_report.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
+#include "runtime/process/settings.h"
+#include "runtime/process/turns.h"
 #include "runtime/start/recursion_limit.h"
 #include "runtime/start/stack.h"
 
@@ -19,18 +20,13 @@ namespace {
 std::span<const char* const> startArguments;
 bool survivesPanics = false;
 
-bool variableIs(const char* name, std::string_view wanted) {
-  const char* value = std::getenv(name);
-  return value != nullptr && value == wanted;
-}
-
 HeapMode requestedHeapMode() {
-  if (variableIs("SPROUT_HEAP", "malloc")) return HeapMode::Malloc;
-  return variableIs(kCheckedHeapVariable, "1") ? HeapMode::Checked : HeapMode::Fast;
+  if (settingIs("SPROUT_HEAP", "malloc")) return HeapMode::Malloc;
+  return settingIs(kCheckedHeapVariable, "1") ? HeapMode::Checked : HeapMode::Fast;
 }
 
 int statusAfterHeapChecks(int status) {
-  const bool checksLeaks = variableIs(kLeakCheckVariable, "1");
+  const bool checksLeaks = settingIs(kLeakCheckVariable, "1");
   if (!checksLeaks && heapMode() == HeapMode::Fast) return status;
   const std::int64_t live = countLiveObjects();
   if (!checksLeaks || live == 0) return status;
@@ -40,6 +36,7 @@ int statusAfterHeapChecks(int status) {
 
 int finishProgram(int status) {
   if (reportCopies != nullptr) reportCopies();
+  if (closeOpenFiles != nullptr && !closeOpenFiles() && status == 0) status = kFatalStatus;
   return finishOutput(status);
 }
 
@@ -62,6 +59,7 @@ void endPanickedProgram() {
 }
 
 void exitProgram(int status) {
+  awaitTurn();
   status = finishProgram(status);
   if (survivesPanics) _exit(status);
   std::exit(status);

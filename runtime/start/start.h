@@ -29,6 +29,10 @@ extern "C" std::uint64_t sprout_has_avx2;
 // a host for many programs, so `exitProgram` does not run its exit handlers.
 void survivePanics();
 
+// Set once the program has opened a `File`. It reports each that cannot be written, and then gives
+// false.
+inline bool (*closeOpenFiles)() = nullptr;
+
 std::span<const char* const> programArguments();
 
 }  // namespace sprout::runtime

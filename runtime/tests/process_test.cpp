@@ -116,8 +116,8 @@ TEST(FunctionTable, PassesScalarsAsWords) {
 
 char letterOfType(std::string_view type) {
   static const std::map<std::string_view, char> kLetters = {
-      {"!", 'v'},    {"bool", 'b'}, {"i64", 'i'}, {"u64", 'u'},   {"u32", 'w'},
-      {"char", 'w'}, {"f32", 'f'},  {"f64", 'd'}, {"String", 'a'}};
+      {"!", 'v'},   {"bool", 'b'}, {"i64", 'i'},    {"u64", 'u'},  {"u32", 'w'},   {"char", 'w'},
+      {"f32", 'f'}, {"f64", 'd'},  {"String", 'a'}, {"Work", 'a'}, {"Handle", 'u'}};
   if (type.starts_with("&mut ")) return letterOfType(type.substr(5)) - 'a' + 'A';
   return type.starts_with('[') ? 'a' : kLetters.at(type);
 }

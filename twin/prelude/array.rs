@@ -381,6 +381,15 @@ pub trait ArrayMethods<T: Value>: Is<Array<T>> {
     {
         *self.it_mut() = self.sorted_();
     }
+    fn par_sort_(&mut self)
+    where
+        T: Ord,
+    {
+        self.sort_();
+    }
+    fn par_update_(&mut self, f: &dyn Fn(&mut T)) {
+        change(self.it_mut(), |items| items.iter_mut().for_each(f));
+    }
     fn sort_by_(&mut self, f: &dyn Fn(T, T) -> Ordering) {
         *self.it_mut() = sorted_by(self.it(), f);
     }

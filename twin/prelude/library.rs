@@ -161,6 +161,42 @@ pub mod mem {
     }
 }
 
+pub mod path {
+    use rt::prelude::String;
+    use std::ffi::OsStr;
+    use std::path::Path;
+
+    fn part(path: String, pick: fn(&Path) -> Option<&OsStr>) -> Option<String> {
+        pick(Path::new(path))?.to_str()
+    }
+
+    pub fn join(a: String, b: String) -> String {
+        rt::text(Path::new(a).join(b).to_string_lossy().into_owned())
+    }
+
+    pub fn parent(path: String) -> Option<String> {
+        Path::new(path).parent()?.to_str()
+    }
+
+    pub fn file_name(path: String) -> Option<String> {
+        part(path, Path::file_name)
+    }
+
+    pub fn file_stem(path: String) -> Option<String> {
+        part(path, Path::file_stem)
+    }
+
+    pub fn extension(path: String) -> Option<String> {
+        part(path, Path::extension)
+    }
+}
+
+pub mod thread {
+    pub fn join<A, B>(a: &dyn Fn() -> A, b: &dyn Fn() -> B) -> (A, B) {
+        (a(), b())
+    }
+}
+
 pub mod process {
     pub use rt::process::exit;
 }

@@ -36,6 +36,9 @@ pub trait WalkMethods<T: Value>: Walk<Item = T> {
     fn map_<U>(self, f: &dyn Fn(T) -> U) -> Array<U> {
         collect(self.walk().map(f))
     }
+    fn par_map_<U>(self, f: &dyn Fn(T) -> U) -> Array<U> {
+        self.map_(f)
+    }
     fn filter_(self, f: &dyn Fn(T) -> bool) -> Array<T> {
         collect(self.walk().filter(|item| f(*item)))
     }

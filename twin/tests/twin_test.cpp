@@ -1,6 +1,8 @@
 // What is written, without rustc. The test `rust_engine` compiles and runs twins.
 #include "twin/twin.h"
 
+#include <set>
+
 #include <gmock/gmock.h>
 
 #include "frontend/compiler.h"
@@ -77,13 +79,16 @@ TEST_F(Twin, PreludeHasEveryPublicFunctionOfTheLibrary) {
   write("fn main() {}");
   const Context context(recording_);
   const ir::Program& program = compiler_->program();
+  // Rust's `std` lacks these, or differs too much to be their model.
+  const std::set<std::string_view> forSystem = {"command",   "date",   "env",   "file", "fs",
+                                                "primitive", "random", "regex", "time"};
   std::vector<std::string> missing;
   for (const ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
     const ir::Module& module = program.modules[function.module];
     const bool isOfImplOfTrait = function.impl && program.impls[function.impl].trait;
-    const bool isForC = program.symbols.text(module.name) == "primitive";
-    if (!module.isStandard || function.visibleIn || isOfImplOfTrait || isForC) continue;
+    const bool isForSystem = forSystem.contains(program.symbols.text(module.name));
+    if (!module.isStandard || function.visibleIn || isOfImplOfTrait || isForSystem) continue;
     try {
       context.functionName(id, function.span);
     } catch (const Unsupported& refusal) {

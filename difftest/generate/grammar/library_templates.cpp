@@ -25,6 +25,8 @@ void addArrayBasics(Templates& templates) {
   addTemplates(templates, Feature::Closures,
                {
                    {4, "[U]", "$r([T]).map($v(fn(T) -> U))"},
+                   {1, "[U]", "$r([T]).par_map($v(fn(T) -> U))"},
+                   {1, "(T, U)", "std::thread::join($v(fn() -> T), $v(fn() -> U))"},
                    {2, "[T]", "$r([T]).filter($v(fn(T) -> bool))"},
                    {2, "C", "$r([T]).fold($v(C), $v(fn(C, T) -> C))"},
                    {1, "[T]", "(0..$s(i64)).map($v(fn(i64) -> T))"},
@@ -72,6 +74,7 @@ void addArrayMethods(Templates& templates) {
                    {1, "()", "$m([T]).retain($v(fn(T) -> bool))"},
                    {1, "()", "$m([E]).dedup()"},
                    {1, "()", "$m([O]).sort()"},
+                   {1, "()", "$m([O]).par_sort()"},
                    {1, "()", "$m([T]).sort_by_key($v(fn(T) -> O))"},
                    {1, "[i64]", "$r(Range).to_array()"},
                    {1, "bool", "$r(Range).contains($v(i64))"},

@@ -39,6 +39,7 @@ class SourceMap {
   // `text` must outlive the map and be followed by a NUL byte.
   FileId addStatic(std::string path, std::string_view text);
 
+  std::size_t fileCount() const { return files_.size(); }
   const SourceFile& file(FileId id) const { return files_[id]; }
   IdRange<FileId> files() const { return files_.ids(); }
   FileId fileAt(SourceOffset offset) const;

@@ -65,6 +65,18 @@ void markStandardExtensions(ir::Program& program) {
       program.arena.make(ir::Extension{.size = 16, .alignment = 16});
   program.data[program.known(ir::KnownData::Pointer)].extension =
       program.arena.make(ir::Extension{.size = 8, .alignment = 8});
+  if (const ir::DataId file = program.known(ir::KnownData::FileHandle)) {
+    program.data[file].extension =
+        program.arena.make(ir::Extension{.size = 8,
+                                         .alignment = 8,
+                                         .isCopy = false,
+                                         .onDrop = program.known(ir::KnownFunction::DropFile)});
+  }
+}
+
+void admitFiles(ir::Program& program) {
+  if (const ir::DataId file = program.known(ir::KnownData::FileHandle))
+    program.moveOnly.admit(*program.data[file].extension);
 }
 
 ir::DataId registerExtension(Items& items, const PrimitiveExtension& primitive) {

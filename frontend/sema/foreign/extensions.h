@@ -8,8 +8,11 @@
 
 namespace sprout::sema {
 
-// Makes the structs of `std::primitive` extension types.
+// Makes the structs of `std::primitive`, and the handle in a `File`, extension types.
 void markStandardExtensions(ir::Program& program);
+// Moves are checked only in a program that may hold a move-only value. This says that it may hold a
+// `File`.
+void admitFiles(ir::Program& program);
 
 // Puts the type's name in scope everywhere. A name that is registered alike gives the same type.
 // Throws BadPrimitive.

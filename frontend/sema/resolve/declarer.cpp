@@ -10,9 +10,10 @@ namespace sprout::sema {
 namespace {
 
 // The library's other files are its own business; users reach their items through the prelude.
-constexpr std::string_view kPublicModules[] = {"prelude", "io",      "fs",      "env",  "process",
-                                               "time",    "hint",    "mem",     "json", "primitive",
-                                               "error",   "convert", "default", "cmp",  "iter"};
+constexpr std::string_view kPublicModules[] = {
+    "prelude", "io",   "fs",        "env",   "process", "time",    "hint",
+    "mem",     "json", "primitive", "error", "convert", "default", "cmp",
+    "iter",    "path", "random",    "regex", "thread"};
 
 // Whether there is a path such as `T::ZERO` below the node, whose value type arguments may decide.
 bool namesGenericMember(syntax::Node node, const syntax::Generics& generics) {
