@@ -65,11 +65,12 @@ TEST_F(System, TheExamplesDoTheirJobs) {
   const std::string run = "sprout run " SPROUT_SOURCE_DIR "/examples/";
   succeeds("mkdir -p fern/logs");
   write("fern/logs/a.log", "2024-01-01T02:00:00+01:00 ERROR [disk] full\r\n- INFO [disk] fine\n");
-  EXPECT_EQ(succeeds(run + "scan_logs.spr fern"), "disk: 1, the latest at 2024-01-01T01:00:00Z\n");
+  EXPECT_EQ(succeeds(run + "scan_logs.spr -- fern"),
+            "disk: 1, the latest at 2024-01-01T01:00:00Z\n");
   succeeds(
       "cd fern && git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm "
       "Grow");
-  EXPECT_EQ(succeeds("cd fern && " + run + "release.spr 1.0.0 && tail -n 1 dist/*.md"),
+  EXPECT_EQ(succeeds("cd fern && " + run + "release.spr -- 1.0.0 && tail -n 1 dist/*.md"),
             "fern-1.0.0.md\nfern-1.0.0.sha256\nfern-1.0.0.tar.gz\n- Grow\n");
 }
 

@@ -6,6 +6,7 @@
 
 #include "runtime/embed/embedded_files.h"
 #include "runtime/embed/function_table.h"
+#include "runtime/primitives/paths.h"
 #include "runtime/primitives/system.h"
 #include "runtime/primitives/text.h"
 #include "runtime/process/output.h"
@@ -97,7 +98,7 @@ TEST_F(Files, AreWrittenAndReadWhole) {
   const std::string path = testing::TempDir() + "sprout file " + std::to_string(getpid());
   const std::string bytes("a\0\xff", 3);
   std::int64_t error = -1;
-  sprout_write_file(Owned(path), Owned(bytes), &error);
+  error = sprout_write_file(Owned(path), Owned(bytes));
   EXPECT_EQ(error, 0);
   EXPECT_EQ(takeText(sprout_read_file(Owned(path), &error)), bytes);
   EXPECT_TRUE(sprout_file_exists(Owned(path)));
