@@ -53,6 +53,14 @@ TEST_F(Repl, KeepsDefinitionsAndVariablesAndRunsEachEntryOnce) {
             "Option<i64>\nmut xs: [i64]\ncount: fn() -> i64\nname: f64\n");
 }
 
+TEST_F(Repl, KeepsNoFileBetweenEntries) {
+  const std::string shown = transcript(R"(let kept = std::fs::File::create("a").unwrap()
+{ let mut file = std::fs::File::create("b").unwrap(); file.write("closed").unwrap(); }
+std::fs::read_to_string("b"))");
+  EXPECT_THAT(shown, testing::HasSubstr("`File` is move-only"));
+  EXPECT_THAT(shown, testing::HasSubstr("Ok(\"closed\")"));
+}
+
 TEST_F(Repl, AnEntryThatFailsChangesNothing) {
   const std::string shown = transcript(R"(let mut xs = [1]; let cell = Cell::new(1);
 xs.push(2); cell.set(2); fn f() {} xs[9]

@@ -52,6 +52,23 @@ TEST_F(System, FlushesAFileHoweverTheProgramEnds) {
   }
 }
 
+TEST_F(System, PrintsNothingIntoAFileWhenStderrIsClosed) {
+  for (const std::string& run : engines(R"(fn main() -> Result<(), String> {
+         let mut file = std::fs::File::create("file")?;
+         eprintln!("noise");
+         file.write("data")
+       })"))
+    EXPECT_EQ(succeeds(run + " 2>&- && cat file"), "data");
+}
+
+TEST_F(System, ShowsWhatATaskHasPrintedOnceItsTurnComes) {
+  engines(R"(fn main() {
+    std::thread::join(|| std::time::sleep(0.1), || { eprintln!("begun"); std::time::sleep(99.0) });
+  })");
+  EXPECT_EQ(succeeds("mkfifo pipe; SPROUT_THREADS=2 ./native 2>pipe & head -n 1 pipe; kill $!"),
+            "begun\n");
+}
+
 TEST_F(System, StartsAsManyThreadsAsAskedFor) {
   engines(R"(fn main() {
     println!("{}", [0, 1].par_map(|_| std::fs::read_dir("/proc/self/task").unwrap().len()));

@@ -166,7 +166,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(unix_seconds),
     SPROUT_ROW(sleep_for),
     SPROUT_ROW(date_of),
-    SPROUT_ROW(unix_seconds_of),
+    SPROUT_ROW(days_before_month),
     SPROUT_ROW(inspect_path),
     SPROUT_ROW(list_folder),
     SPROUT_ROW(is_link),

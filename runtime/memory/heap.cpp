@@ -50,7 +50,8 @@ std::size_t spareBlockBytes = 0;
 std::size_t leastMappedSize = kFirstMappedSize;
 
 std::size_t takenSinceSweep = 0;
-std::size_t unobservedGrowth = 0;
+SPROUT_PER_THREAD std::size_t ownGrowth = 0;
+SPROUT_PER_THREAD std::size_t unobservedGrowth = 0;
 void (*growthObserver)() = nullptr;
 
 // The free lists of a thread other than the main one.
@@ -94,6 +95,7 @@ void releaseSpareMemory() {
 }
 
 void reportGrowth(std::size_t bytes) {
+  ownGrowth += bytes;
   unobservedGrowth += bytes;
   if (unobservedGrowth < kMegabyte || growthObserver == nullptr) return;
   unobservedGrowth = 0;
@@ -264,6 +266,8 @@ void prepareHeapForTasks() {
 }
 
 void observeHeapGrowth(void (*observer)()) { growthObserver = observer; }
+
+std::size_t heapGrowthOfThread() { return ownGrowth; }
 
 void returnSpareMemory() {
   const HeapLock lock;

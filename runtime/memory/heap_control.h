@@ -29,6 +29,8 @@ void prepareHeapForTasks();
 
 // The observer, if any, is called each time that the heap has grown by a megabyte.
 void observeHeapGrowth(void (*observer)());
+// By how much the heap has grown for this thread, in all.
+std::size_t heapGrowthOfThread();
 
 // For when the program may be about to wait: gives the system what the heap holds but does not use.
 // It does nothing in a small heap, or if it has done much only a moment ago.

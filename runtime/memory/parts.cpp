@@ -23,6 +23,12 @@ struct Sharing {
   std::int64_t capacity;  // The source's, whose header holds the address of this instead.
   LinkedPart* first;
   std::int64_t partsLength;  // The sum of their lengths.
+  // Among tasks the count cannot tell, as the thread that took it to 0 may still be on its way
+  // here.
+  bool isSourceUnlinked = false;
+  // Its place among those whose shrinking is postponed.
+  Sharing* nextPostponed = nullptr;
+  Sharing** postponedLink = nullptr;
 };
 
 namespace {
@@ -37,19 +43,43 @@ struct ElementRange {
   std::int64_t end;
 };
 
-bool hasDied(const Array* source) { return source->count == kLinked; }
+Sharing* postponedSharings = nullptr;
+
+bool hasDied(const Sharing& sharing) {
+  return runsTasks() ? sharing.isSourceUnlinked : sharing.source->count == kLinked;
+}
+
+void postponeShrinking(Sharing& sharing) {
+  if (sharing.postponedLink != nullptr) return;
+  sharing.postponedLink = &postponedSharings;
+  sharing.nextPostponed = std::exchange(postponedSharings, &sharing);
+  if (sharing.nextPostponed != nullptr)
+    sharing.nextPostponed->postponedLink = &sharing.nextPostponed;
+}
+
+void forgetPostponement(Sharing& sharing) {
+  if (!kHasThreads || sharing.postponedLink == nullptr) return;
+  if (sharing.nextPostponed != nullptr)
+    sharing.nextPostponed->postponedLink = sharing.postponedLink;
+  *std::exchange(sharing.postponedLink, nullptr) = sharing.nextPostponed;
+}
 
 Sharing& sharingOf(Array* array, const ElementType& type) {
   if (array->role != ArrayRole::Whole) return *array->sharing;
   array->sharing =
       new (allocate(sizeof(Sharing))) Sharing{array, &type, array->capacity, nullptr, 0};
   array->role = ArrayRole::Source;
-  array->count |= kLinked;
+  if (runsTasks()) {
+    __atomic_fetch_or(&array->count, kLinked, __ATOMIC_ACQ_REL);
+  } else {
+    array->count |= kLinked;
+  }
   return *array->sharing;
 }
 
 // For a source that has no part left.
 void endSharing(Sharing& sharing) {
+  forgetPostponement(sharing);
   Array* source = sharing.source;
   source->capacity = sharing.capacity;
   source->role = ArrayRole::Whole;
@@ -83,6 +113,7 @@ void copyPartsOut(Sharing& sharing, const Array* spared = nullptr) {
     removePart(sharing, part);
     part->elements = copy->elements;
     addPart(sharingOf(copy, *sharing.type), part);
+    copy->sharing->isSourceUnlinked = true;
   }
 }
 
@@ -134,6 +165,7 @@ void trimAndRelease(void* source, const void* elementType) {
 void shrinkToParts(Sharing& sharing) {
   const ElementType& type = *sharing.type;
   Array* source = sharing.source;
+  if (runsTasks() && sharing.first != nullptr) return postponeShrinking(sharing);
   const std::int64_t room = roomInFront(source, type) + sharing.capacity;
   if (sharing.partsLength < room / kLeastUsedFraction) copyPartsOut(sharing);
   if (sharing.first == nullptr) {
@@ -147,22 +179,6 @@ void shrinkToParts(Sharing& sharing) {
   }
 }
 
-// It holds a reference to the array.
-struct PostponedUnlink {
-  Array* array;
-  const ElementType* type;
-  PostponedUnlink* next;
-};
-
-PostponedUnlink* postponedUnlinks = nullptr;
-
-void postponeUnlink(Array* array) {
-  const HeapLock lock;
-  ++array->count;
-  postponedUnlinks = new (allocate(sizeof(PostponedUnlink)))
-      PostponedUnlink{array, array->sharing->type, postponedUnlinks};
-}
-
 }  // namespace
 
 void destroyArray(Array* array, const ElementType& type) {
@@ -171,8 +187,8 @@ void destroyArray(Array* array, const ElementType& type) {
 
 Array* sprout_array_part(const Array* source, const ElementType* type, std::int64_t start,
                          std::int64_t end) {
-  if (!isWorthSharing((end - start) * type->size) || runsTasks())
-    return copyOfRange(source, *type, start, end);
+  if (!isWorthSharing((end - start) * type->size)) return copyOfRange(source, *type, start, end);
+  const HeapLock lock;
   const Array* owner = source;
   while (owner->role == ArrayRole::View) owner = owner->viewed;
   // A count that has reached the mark by itself leaves no room for it.
@@ -187,33 +203,37 @@ Array* sprout_array_part(const Array* source, const ElementType* type, std::int6
 }
 
 void sprout_array_unlink(Array* array) {
+  const HeapLock lock;
   if (array->role == ArrayRole::Whole) return;
-  if (runsTasks()) return postponeUnlink(array);
   Sharing& sharing = *array->sharing;
   if (array->role == ArrayRole::Part) {
     removePart(sharing, static_cast<LinkedPart*>(array));
     deallocate(array, sizeof(LinkedPart));
+  } else {
+    sharing.isSourceUnlinked = true;
   }
-  if (hasDied(sharing.source)) return shrinkToParts(sharing);
-  if (sharing.first == nullptr) endSharing(sharing);
+  if (hasDied(sharing)) return shrinkToParts(sharing);
+  // A source whose count another task may be changing stays linked until it is written or dies.
+  const bool isSteady = !runsTasks() || (sharing.source->count & kStaticCount) != 0;
+  if (sharing.first == nullptr && isSteady) endSharing(sharing);
 }
 
-void finishPostponedUnlinks() {
-  while (postponedUnlinks != nullptr) {
-    const auto [array, type, next] = *postponedUnlinks;
-    deallocate(std::exchange(postponedUnlinks, next), sizeof(PostponedUnlink));
-    // A source is an array like any other once its parts have gone.
-    if (array->count == 1 || releaseShared(array)) destroyArray(array, *type);
+void shrinkPostponedSources() {
+  while (Sharing* sharing = postponedSharings) {
+    forgetPostponement(*sharing);
+    shrinkToParts(*sharing);
   }
 }
 
 Array* takeOverStorage(Array* array) {
-  if (array->role == ArrayRole::Whole || runsTasks()) return nullptr;
+  const HeapLock lock;
+  if (array->role == ArrayRole::Whole) return nullptr;
   Sharing& sharing = *array->sharing;
   Array* source = sharing.source;
   const bool isPart = array != source;
   const std::int64_t othersLength = sharing.partsLength - (isPart ? array->length : 0);
-  if ((isPart && !hasDied(source)) || othersLength > array->length) return nullptr;
+  if ((isPart && !hasDied(sharing)) || othersLength > (runsTasks() ? 0 : array->length))
+    return nullptr;
   if (countCopy != nullptr && othersLength != 0) countCopy(othersLength * sharing.type->size);
   copyPartsOut(sharing, array);
   if (isPart) {

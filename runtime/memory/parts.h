@@ -11,7 +11,9 @@
 // A part's header never moves, but its elements may, whenever *any* array is written or released.
 // The address of a borrowed element is therefore good only until then. Taking a part moves nothing.
 //
-// While tasks run, no link is made or undone: a new part is a copy, and so is one that is written.
+// While tasks run, links change only under the heap's lock, and no elements move: a write copies
+// its own array unless that has the storage to itself, and a source that has died shrinks only
+// later.
 
 #include <cstddef>
 #include <cstdint>
@@ -44,8 +46,8 @@ Array* takeOverStorage(Array* array);
 // Drops the elements of an array that has no reference left, and frees it.
 void destroyArray(Array* array, const ElementType& type);
 
-// For the linked arrays that have lost their last reference while tasks ran.
-void finishPostponedUnlinks();
+// For the sources that have died or lost parts while tasks ran.
+void shrinkPostponedSources();
 
 // Gives up a reference that was not the last, or is to a linked array. Gives true if other threads
 // have meanwhile given up the rest, so that the caller must free the array.

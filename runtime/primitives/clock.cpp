@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <ctime>
 
 #include "runtime/primitives/text_buffer.h"
 
 namespace sprout::runtime {
 namespace {
-
-constexpr int kFirstYearOfC = 1900;
 
 double secondsOn(clockid_t clock) {
   timespec now{};
@@ -31,27 +30,25 @@ void sprout_sleep_for(double seconds) {
   }
 }
 
+// Not `gmtime`, which counts leap seconds in some time zones.
 Array* sprout_date_of(std::int64_t unixSeconds) {
+  namespace chrono = std::chrono;
+  const chrono::sys_seconds moment{chrono::seconds(unixSeconds)};
+  const auto day = chrono::floor<chrono::days>(moment);
+  const chrono::year_month_day date(day);
+  const chrono::hh_mm_ss time(moment - day);
   Array* fields = emptyArray();
-  tm date{};
-  if (gmtime_r(&unixSeconds, &date) == nullptr) return fields;
-  push(fields, std::int64_t{date.tm_year} + kFirstYearOfC);
-  for (const int field : {date.tm_mon + 1, date.tm_mday, date.tm_hour, date.tm_min, date.tm_sec})
-    push<std::int64_t>(fields, field);
+  for (const std::int64_t field : std::initializer_list<std::int64_t>{
+           static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+           static_cast<unsigned>(date.day()), time.hours().count(), time.minutes().count(),
+           time.seconds().count()})
+    push(fields, field);
   return fields;
 }
 
-std::int64_t sprout_unix_seconds_of(const Array* fields) {
-  const auto field = [&](int position, int first) {
-    return static_cast<int>(spanOf<std::int64_t>(fields)[position] - first);
-  };
-  tm date{.tm_sec = field(5, 0),
-          .tm_min = field(4, 0),
-          .tm_hour = field(3, 0),
-          .tm_mday = field(2, 0),
-          .tm_mon = field(1, 1),
-          .tm_year = field(0, kFirstYearOfC)};
-  return timegm(&date);
+std::int64_t sprout_days_before_month(std::int64_t year, std::int64_t month) {
+  const auto first = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / 1;
+  return std::chrono::sys_days(first).time_since_epoch().count();
 }
 
 }  // namespace sprout::runtime

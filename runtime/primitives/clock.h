@@ -15,10 +15,10 @@ double sprout_unix_seconds();
 // The time is not negative.
 void sprout_sleep_for(double seconds);
 
-// The year, month, day, hour, minute and second in UTC. Empty if the year is too large for C.
+// Both need a year within 32,767 of 0. The first gives the year, month, day, hour, minute and
+// second in UTC, and the second counts from the start of 1970.
 Array* sprout_date_of(std::int64_t unixSeconds);
-// The reverse, for fields that fit in 32 bits. One that is out of its range carries into the next.
-std::int64_t sprout_unix_seconds_of(const Array* fields);
+std::int64_t sprout_days_before_month(std::int64_t year, std::int64_t month);
 }
 
 }  // namespace sprout::runtime

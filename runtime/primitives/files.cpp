@@ -8,6 +8,9 @@
 #include <new>
 #include <utility>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "runtime/primitives/c_text.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
@@ -34,6 +37,17 @@ OpenFile* openFiles = nullptr;
 OpenFile& fileOf(std::uint64_t handle) {
   awaitTurn();
   return *reinterpret_cast<OpenFile*>(handle);
+}
+
+std::FILE* openStream(const char* path, char mode) {
+  const char flags[] = {mode, 'e', '\0'};
+  std::FILE* stream = std::fopen(path, flags);
+  if (stream == nullptr || fileno(stream) > STDERR_FILENO) return stream;
+  // It has taken the place of a closed standard stream, and would get what the program prints.
+  const int moved = fcntl(fileno(stream), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  std::FILE* other = moved >= 0 ? fdopen(moved, flags) : nullptr;
+  std::fclose(stream);
+  return other;
 }
 
 // A stream goes on after an error or the end, as a descriptor would.
@@ -66,8 +80,7 @@ bool closeAllFiles() {
 std::uint64_t sprout_open_file(const Text* path, std::uint32_t mode, std::int64_t* error) {
   awaitTurn();
   const CText name(path);
-  const char flags[] = {static_cast<char>(mode), 'e', '\0'};
-  std::FILE* stream = name.isValid() ? std::fopen(name.get(), flags) : nullptr;
+  std::FILE* stream = name.isValid() ? openStream(name.get(), static_cast<char>(mode)) : nullptr;
   *error = stream != nullptr ? 0 : name.isValid() ? errno : EINVAL;
   if (stream == nullptr) return 0;
   auto* file = new (orOutOfMemory(std::malloc(sizeof(OpenFile)))) OpenFile;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -14,11 +15,14 @@ namespace sprout::runtime {
 namespace {
 
 // `$` is the very end and classes are Unicode's, as in Rust. `\C` could cut a character.
-constexpr std::uint32_t kRegexOptions =
-    PCRE2_UTF | PCRE2_UCP | PCRE2_NO_UTF_CHECK | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C;
-// Limits on the backtracking from one starting point.
-constexpr std::size_t kLeastStepLimit = 10'000'000;
-constexpr std::size_t kStepsForEachByte = 20;
+constexpr std::uint32_t kRegexOptions = PCRE2_UTF | PCRE2_UCP | PCRE2_NO_UTF_CHECK |
+                                        PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C |
+                                        PCRE2_USE_OFFSET_LIMIT;
+// PCRE2 limits only the steps from each starting point. So it gets a low limit, and a search pays
+// for the points that need more out of one allowance.
+constexpr std::uint64_t kFreeSteps = 1000;
+constexpr std::uint64_t kLeastAllowance = 100'000'000;
+constexpr std::uint64_t kAllowanceForEachByte = 100;
 constexpr std::size_t kMaxBacktrackingBytes = std::size_t{256} << 20;
 
 struct CompiledRegex {
@@ -78,18 +82,54 @@ const CompiledRegex* findRegex(std::string_view pattern, std::uint64_t key, Rege
   return set.data();
 }
 
-pcre2_match_context* contextFor(std::string_view text) {
-  if (matchContext == nullptr) {
+class RegexSearch {
+ public:
+  RegexSearch(const CompiledRegex& regex, std::string_view text)
+      : regex_(regex),
+        text_(text),
+        allowance_(kLeastAllowance + kAllowanceForEachByte * text.size()) {
+    if (matchContext != nullptr) return;
     matchContext =
         static_cast<pcre2_match_context*>(orOutOfMemory(pcre2_match_context_create(nullptr)));
     pcre2_jit_stack_assign(matchContext, nullptr,
                            pcre2_jit_stack_create(1, kMaxBacktrackingBytes, nullptr));
     pcre2_set_heap_limit(matchContext, kMaxBacktrackingBytes >> 10);
   }
-  const std::size_t steps = kLeastStepLimit + kStepsForEachByte * text.size();
-  pcre2_set_match_limit(matchContext, std::min<std::size_t>(steps, UINT32_MAX));
-  return matchContext;
-}
+
+  // Gives what `pcre2_match` gives.
+  int findFrom(std::size_t from) {
+    const int result = attempt(from, PCRE2_UNSET, kFreeSteps);
+    if (result != PCRE2_ERROR_MATCHLIMIT) return result;
+    for (; from <= text_.size(); from = afterCharacterAt(from)) {
+      if (const int here = matchAt(from); here != PCRE2_ERROR_NOMATCH) return here;
+    }
+    return PCRE2_ERROR_NOMATCH;
+  }
+
+  std::size_t afterCharacterAt(std::size_t position) const {
+    for (++position; position < text_.size() && isContinuationByte(text_[position]);) ++position;
+    return position;
+  }
+
+ private:
+  int matchAt(std::size_t start) {
+    for (std::uint64_t steps = kFreeSteps;; allowance_ -= std::exchange(steps, 2 * steps)) {
+      const int result = attempt(start, start, steps);
+      if (result != PCRE2_ERROR_MATCHLIMIT || steps > allowance_) return result;
+    }
+  }
+
+  int attempt(std::size_t firstStart, std::size_t lastStart, std::uint64_t steps) const {
+    pcre2_set_match_limit(matchContext, std::min<std::uint64_t>(steps, UINT32_MAX));
+    pcre2_set_offset_limit(matchContext, lastStart);
+    return pcre2_match(regex_.code, unitsOf(text_), text_.size(), firstStart, PCRE2_NO_UTF_CHECK,
+                       regex_.match, matchContext);
+  }
+
+  const CompiledRegex& regex_;
+  std::string_view text_;
+  std::uint64_t allowance_;
+};
 
 }  // namespace
 
@@ -110,14 +150,12 @@ Array* sprout_search_regex(const Text* pattern, std::uint64_t key, const Text* t
   RegexError error;
   const CompiledRegex* regex = findRegex(view(pattern), key, error);
   if (regex == nullptr) panic(site, {"invalid regular expression: ", RegexMessage(error.code)});
-  const std::string_view subject = view(text);
-  pcre2_match_context* context = contextFor(subject);
+  RegexSearch search(*regex, view(text));
   const std::size_t* offsets = pcre2_get_ovector_pointer(regex->match);
   groups = std::min<std::int64_t>(groups, pcre2_get_ovector_count(regex->match));
   Array* found = emptyArray();
-  for (std::size_t from = 0, lastEnd = SIZE_MAX; from <= subject.size();) {
-    const int result = pcre2_match(regex->code, unitsOf(subject), subject.size(), from,
-                                   PCRE2_NO_UTF_CHECK, regex->match, context);
+  for (std::size_t from = 0, lastEnd = SIZE_MAX; from <= view(text).size();) {
+    const int result = search.findFrom(from);
     if (result == PCRE2_ERROR_NOMATCH) break;
     if (result < 0) panic(site, {"regular expression ran away: ", RegexMessage(result)});
     // An empty match does not count where the one before it ends.
@@ -127,11 +165,7 @@ Array* sprout_search_regex(const Text* pattern, std::uint64_t key, const Text* t
       if (!findsAll) break;
     }
     lastEnd = offsets[1];
-    if (offsets[0] != lastEnd && lastEnd > from) {
-      from = lastEnd;
-    } else {
-      for (from = lastEnd + 1; from < subject.size() && isContinuationByte(subject[from]);) ++from;
-    }
+    from = lastEnd > from ? lastEnd : search.afterCharacterAt(from);
   }
   return found;
 }

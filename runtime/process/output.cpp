@@ -29,6 +29,7 @@ bool hasCalledC = false;
 volatile bool isFailing = false;
 
 [[noreturn]] void dieOfClosedPipe() {
+  withoutPipeSignal([] { return std::fflush(nullptr); });  // For the files that are open.
   std::signal(SIGPIPE, SIG_DFL);
   sigset_t signals;
   sigemptyset(&signals);

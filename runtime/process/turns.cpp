@@ -4,17 +4,23 @@
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
+#include <new>
 #include <utility>
 
 #include <unistd.h>
 
-#include "runtime/process/failure.h"
 #include "runtime/process/output.h"
 
 namespace sprout::runtime {
 
 SPROUT_PER_THREAD Task* currentTask = nullptr;
+
+// The text follows it.
+struct HeldOutput::Piece {
+  Piece* next;
+  int stream;
+  std::size_t length;
+};
 
 namespace {
 
@@ -27,11 +33,6 @@ pthread_mutex_t taskMutex = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 pthread_cond_t taskChange = PTHREAD_COND_INITIALIZER;
 std::atomic<std::uint64_t> taskChangeCount = 0;
 
-struct PieceHeader {
-  int stream;
-  std::size_t size;
-};
-
 bool takeTurn(Task* task);
 
 // Writes out what the finished tasks at the start of the group have printed, if its turn has come.
@@ -41,7 +42,6 @@ bool writeFinished(TaskGroup& group) {
   return true;
 }
 
-// The task is the caller's own, or is waiting for a group, so nothing adds to its output meanwhile.
 bool takeTurn(Task* task) {
   if (task == nullptr || task->hasTurn) return true;
   TaskGroup& group = *task->group;
@@ -53,40 +53,27 @@ bool takeTurn(Task* task) {
 
 }  // namespace
 
-void HeldOutput::append(const void* bytes, std::size_t count) {
-  if (count > capacity_ - size_) {
-    const std::size_t capacity = std::max(2 * capacity_, size_ + count);
-    void* grown = std::realloc(bytes_, capacity);
-    if (grown == nullptr) sprout_out_of_memory();
-    bytes_ = static_cast<char*>(grown);
-    capacity_ = capacity;
-  }
-  if (count != 0) std::memcpy(bytes_ + size_, bytes, count);
-  size_ += count;
-}
-
-void HeldOutput::add(int stream, std::string_view text) {
-  const PieceHeader header{stream, text.size()};
-  append(&header, sizeof header);
-  append(text.data(), text.size());
+void HeldOutput::add(Piece* piece) {
+  (last_ != nullptr ? last_->next : first_) = piece;
+  last_ = piece;
+  bytes_ += sizeof(Piece) + piece->length;
 }
 
 void HeldOutput::moveTo(HeldOutput& later) {
-  later.append(bytes_, size_);
-  std::free(std::exchange(*this, {}).bytes_);
+  if (first_ == nullptr) return;
+  (later.last_ != nullptr ? later.last_->next : later.first_) = first_;
+  later.last_ = last_;
+  later.bytes_ += std::exchange(*this, {}).bytes_;
 }
 
 void HeldOutput::writeOut() {
   // The report of a failed write belongs to the task that printed, and so must not wait.
   Task* const running = std::exchange(currentTask, nullptr);
-  for (std::size_t at = 0; at < size_;) {
-    PieceHeader header{};
-    std::memcpy(&header, bytes_ + at, sizeof header);
-    const std::string_view text(bytes_ + at + sizeof header, header.size);
-    header.stream == STDOUT_FILENO ? writeOutput(text) : writeError(text);
-    at += sizeof header + header.size;
+  for (Piece* piece = std::exchange(*this, {}).first_; piece != nullptr;) {
+    const std::string_view text(reinterpret_cast<const char*>(piece + 1), piece->length);
+    piece->stream == STDOUT_FILENO ? writeOutput(text) : writeError(text);
+    std::free(std::exchange(piece, piece->next));
   }
-  std::free(std::exchange(*this, {}).bytes_);
   currentTask = running;
 }
 
@@ -114,15 +101,21 @@ void TaskLock::announceChange() {
 void finishTask(Task& task, TaskLock& lock) {
   TaskGroup& group = *task.group;
   task.isDone = true;
-  std::size_t finished = group.finished;
-  while (finished < group.tasks.size() && group.tasks[finished].isDone) ++finished;
-  if (finished == group.finished) return;
-  __atomic_store_n(&group.finished, finished, __ATOMIC_RELAXED);
-  writeFinished(group);
+  const std::size_t before = group.finished;
+  while (group.finished < group.tasks.size() && group.tasks[group.finished].isDone)
+    ++group.finished;
+  if (group.finished == before) return;
+  // What the next task has printed shows now, even if that task never ends.
+  for (TaskGroup* next = &group;
+       next != nullptr && writeFinished(*next) && next->finished < next->tasks.size();) {
+    takeTurn(&next->tasks[next->finished]);
+    next = next->tasks[next->finished].child;
+  }
   lock.announceChange();
 }
 
 void passOutputToParent(TaskGroup& group) {
+  if (group.parent != nullptr) group.parent->child = nullptr;
   if (writeFinished(group)) return;
   for (Task& task : group.tasks) task.held.moveTo(group.parent->held);
 }
@@ -134,17 +127,21 @@ void waitUntilCurrentTaskHasTurn() {
 }
 
 bool holdBackForCurrentTask(int stream, std::string_view text) {
-  const TaskGroup& group = *currentTask->group;
-  if (currentTask->held.size() + text.size() > kMaxHeldOutput) {
-    waitUntilCurrentTaskHasTurn();
-    return false;
-  }
-  if (currentTask == &group.tasks[__atomic_load_n(&group.finished, __ATOMIC_RELAXED)]) {
+  probeStack();
+  using Piece = HeldOutput::Piece;
+  void* room = text.size() < kMaxHeldOutput ? std::malloc(sizeof(Piece) + text.size()) : nullptr;
+  if (room != nullptr) {
+    auto* piece = new (room) Piece{nullptr, stream, text.size()};
+    std::ranges::copy(text, reinterpret_cast<char*>(piece + 1));
     const TaskLock lock;
-    if (takeTurn(currentTask)) return false;
+    if (!takeTurn(currentTask) && currentTask->held.bytes() < kMaxHeldOutput) {
+      currentTask->held.add(piece);
+      return true;
+    }
   }
-  currentTask->held.add(stream, text);
-  return true;
+  std::free(room);
+  waitUntilCurrentTaskHasTurn();
+  return false;
 }
 
 }  // namespace sprout::runtime

@@ -19,23 +19,24 @@ struct TaskGroup;
 // Text for stdout and stderr, in the order of its writing.
 class HeldOutput {
  public:
-  void add(int stream, std::string_view text);
+  struct Piece;
+
+  void add(Piece* piece);
   // Both leave it empty.
   void moveTo(HeldOutput& later);
   void writeOut();
 
-  std::size_t size() const { return size_; }
+  std::size_t bytes() const { return bytes_; }
 
  private:
-  void append(const void* bytes, std::size_t count);
-
-  char* bytes_ = nullptr;
-  std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
+  Piece* first_ = nullptr;
+  Piece* last_ = nullptr;
+  std::size_t bytes_ = 0;
 };
 
 struct Task {
   TaskGroup* group;
+  TaskGroup* child = nullptr;  // The one that it is waiting for.
   bool isDone = false;
   bool hasTurn = false;
   HeldOutput held;

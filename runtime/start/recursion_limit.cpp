@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -27,12 +28,14 @@ struct Descent {
   std::size_t deepest = 0;
   std::int64_t residentAtDeepest = 0;
   std::int64_t gained = 0;
+  bool isAmongTasks = false;
 };
 
 SPROUT_PER_THREAD Descent descent;
 
-// In bytes, or 0 if the system does not tell.
+// In bytes, or 0 if the system does not tell. What other tasks take does not count.
 std::int64_t residentMemory() {
+  if (runsTasks()) return heapGrowthOfThread() + programStackDepth();
   char text[64] = {};
   const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   if (file < 0) return 0;
@@ -48,7 +51,7 @@ void checkDescent() {
   if (depth < std::max(kLeastLimitedDepth, descent.deepest / 2)) descent = {};
   if (depth < kLeastLimitedDepth || depth <= descent.deepest) return;
   const std::int64_t resident = residentMemory();
-  if (descent.deepest != 0) {
+  if (std::exchange(descent.isAmongTasks, runsTasks()) == runsTasks() && descent.deepest != 0) {
     descent.gained += std::min(resident - descent.residentAtDeepest, kMaxGainOfStep);
   }
   if (descent.gained > kMaxGainOfDescent) sprout_stack_overflow();

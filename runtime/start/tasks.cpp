@@ -34,8 +34,10 @@ struct Job : TaskGroup {
 };
 
 // Each time that a split at a site proves too small, twice as many calls there are left whole.
+// A recursive call is not like its caller, so the depth of the stack counts too.
 struct SiteHistory {
   Site site;
+  const void* frame;
   std::int64_t length;
   std::uint32_t unsplitCalls;
   std::uint32_t callsLeft;
@@ -147,14 +149,14 @@ void publish(Job& job) {
   Job** end = &openJobs;
   while (*end != nullptr) end = &(*end)->nextOpen;
   *end = &job;
+  if (job.parent != nullptr) job.parent->child = &job;
   lock.announceChange();
 }
 
 bool isLikelyWorthSplitting(std::int64_t length, Site site) {
-  historyOfNextJob = nullptr;
-  if (site == 0) return true;
+  const void* frame = __builtin_frame_address(0);
   SiteHistory& history = siteHistories[site % siteHistories.size()];
-  if (history.site != site) history = {.site = site};
+  if (history.site != site || history.frame != frame) history = {site, frame};
   if (history.callsLeft > 0 && length / 2 <= history.length) {
     --history.callsLeft;
     return false;
@@ -198,7 +200,7 @@ void sprout_run_tasks(std::int64_t count, const Closure* work) {
   std::free(tasks);
   if (job.parent == nullptr) {
     sprout_runs_tasks = false;
-    finishPostponedUnlinks();
+    shrinkPostponedSources();
   }
   if (history == nullptr) return;
   history->callsLeft = history->unsplitCalls =

@@ -16,7 +16,7 @@ namespace sprout::runtime {
 extern "C" {
 
 // Into how many tasks to split a call on `length` elements; 1 if it is to run as it is, which is
-// always so without threads. The calls at one site are taken to cost alike, unless that is 0.
+// always so without threads. The calls at one site are taken to cost alike.
 std::int64_t sprout_task_count(std::int64_t length, Site site);
 // Calls the closure, which takes and gives nothing, once for each task.
 void sprout_run_tasks(std::int64_t count, const Closure* work);

@@ -9,6 +9,7 @@
 #include "frontend/ir/builder.h"
 #include "frontend/sema/analysis/late_assignment.h"
 #include "frontend/sema/foreign/c_functions.h"
+#include "frontend/sema/foreign/extensions.h"
 #include "frontend/sema/lower/body_compiler.h"
 #include "frontend/sema/lower/entry.h"
 #include "frontend/sema/resolve/declarer.h"
@@ -24,6 +25,7 @@ class SnippetCompiler {
 
   ir::FunctionId compile(FileId file) {
     sema::Items& items = phases_.items;
+    sema::admitFiles(program_);
     items.diagnostics = {};  // The warnings of earlier snippets would pile up.
     const Statements parsed = parseStatements(items.parseContext(), file);
     if (items.diagnostics.hasErrors()) return {};
@@ -184,10 +186,17 @@ class SnippetCompiler {
     return kept;
   }
 
-  // Later entries take every variable to have a value.
+  // Later entries take every variable to have a value, and must be able to go back to it.
   void requireValues(const ir::Body& body) {
     const BitSet unassigned = sema::unassignedAtEnd(body);
     for (const auto& [variable, local] : variablesAtEnd(body)) {
+      if (program_.moveOnly.of(variable.type, {}) != ir::Copying::Free) {
+        phases_.items.diagnostics
+            .report(Diag::UseAfterMove, variable.span,
+                    "`{}` is move-only, so it cannot outlast its entry",
+                    ir::typeName(program_, variable.type))
+            .help("use it inside a block or a function");
+      }
       if (!unassigned.contains(local.index)) continue;
       phases_.items.diagnostics
           .report(Diag::UsedBeforeAssignment, variable.span,
