@@ -96,6 +96,7 @@ macro_rules! eager_on_range {
 }
 eager_on_range! {
     map_<U: Value>(f: &dyn Fn(i64) -> U) -> Array<U>;
+    par_map_<U: Value>(f: &dyn Fn(i64) -> U) -> Array<U>;
     filter_(f: &dyn Fn(i64) -> bool) -> Array<i64>;
     filter_map_<U: Value>(f: &dyn Fn(i64) -> Option<U>) -> Array<U>;
     flat_map_<U: Value>(f: &dyn Fn(i64) -> Array<U>) -> Array<U>;
