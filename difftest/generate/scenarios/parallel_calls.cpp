@@ -11,16 +11,18 @@ Code parallelCall(Generator& g, int depth, Overrun overrun);
 
 // It may use the task's number `n`, and change its own `kept` and `text`.
 Code taskLine(Generator& g, int depth) {
-  if (depth > 0 && g.random.percent(20)) return parallelCall(g, depth - 1, Overrun::No);
+  if (depth > 0 && g.random.percent(30)) return parallelCall(g, depth - 1, Overrun::No);
+  // Tasks must last long enough to overlap, or a race in the counts would never show.
+  if (g.random.percent(20)) return "for _ in 0..20000 { black_box((shared, table)); }\n";
+  if (g.random.percent(30)) return "println!(\"{n} {:?}\", kept.first());\n";
   return g.random.oneOf<Code>({
-             "println!(\"{n} {:?}\", kept.first());",
+             "kept.swap(0, 1);",
              "eprintln!(\"{n} {}\", text.len());",
              "log.update(|all| all.push(n));",
              "if n % 2 == 1 { text.push_str(log.get().len().to_string()); }",
              "{ let own = Cell::new(kept); own.update(|all| all.reverse()); kept = own.get(); }",
              "kept.push(kept[n % kept.len()]);",
              "kept = kept[1..].concat(kept.take(1));",
-             "for _ in 0..200 { kept.swap(0, 1); kept = black_box((kept, shared)).0; }",
              "text = text[n % 3..];",
              "text.push('+');",
              "{ let mut own = table; own.insert(n, kept); kept = own[0]; }",
