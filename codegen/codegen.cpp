@@ -3,11 +3,10 @@
 #include "codegen/debug/debug_info.h"
 #include "codegen/link/linker.h"
 #include "codegen/llvm/flow_graph.h"
-#include "codegen/llvm/function_table.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/lower/function.h"
 #include "codegen/mono/listing.h"
-#include "codegen/mono/source_names.h"
+#include "codegen/parts/parts.h"
 #include "codegen/passes/steps.h"
 #include "codegen/shared/shared_convention.h"
 #include "codegen/shared/sharing.h"
@@ -19,7 +18,7 @@ void endPhase(const Options& options, std::string_view phase) {
   if (options.onPhaseEnd) options.onPhaseEnd(phase);
 }
 
-void lower(MonoProgram& mono, Module& module, const Options& options) {
+void lower(MonoProgram& mono, Module& module, const Options& options, CallSites* calls) {
   const bool optimises = options.llvmLevel > 0;
   const auto debug =
       options.describesSource ? std::make_unique<DebugInfo>(mono, module, optimises) : nullptr;
@@ -29,10 +28,29 @@ void lower(MonoProgram& mono, Module& module, const Options& options) {
   const auto writeBody = [&](Emitter& e, const MonoFunction& function) {
     FunctionLowering(e, function, debug.get()).run();
   };
-  Unit(mono, module, *convention, writeBody, optimises).lowerProgram();
+  Unit(mono, module, *convention, writeBody, optimises, calls).lowerProgram();
+}
+
+std::vector<std::string> makeObjects(const Module& module, Machine& machine,
+                                     const Options& options) {
+  // Neither the numbers of steps nor the types that a debugger sees can be split.
+  if (!options.bisectLimit && !options.describesSource && isWorthSplitting(module, options.parts)) {
+    return compileInParts(
+        module,
+        {options.targetCpu, options.llvmLevel,
+         options.targetCpu == "native" ? describeHostProcessor() : options.targetCpu},
+        options.parts);
+  }
+  machine.optimise();
+  endPhase(options, "llvm passes");
+  return machine.generateObjects();
 }
 
 }  // namespace
+
+std::string describeHostProcessor() {
+  return takeMessage(LLVMGetHostCPUName()) + ' ' + takeMessage(LLVMGetHostCPUFeatures());
+}
 
 std::string emit(CheckedProgram& program, const Options& options, Output output) {
   const ir::Verification verification =
@@ -46,26 +64,34 @@ std::string emit(CheckedProgram& program, const Options& options, Output output)
   endPhase(options, "passes");
   if (output == Output::Mono) return listFunctions(mono);
 
-  findSourceNames(mono);
-  mono.hasThreads = options.allowsThreads && mono.calls(ir::KnownFunction::RunTasks);
-  Module module;
-  Machine machine(module, options.targetCpu, options.llvmLevel, bisect);
-  lower(mono, module, options);
-  if (verification != ir::Verification::Off) module.verify();
+  const HashSet<ir::FunctionId> runtimeCalls = mono.runtimeCalls();
+  const auto needs = [&](ir::KnownFunction name) {
+    return runtimeCalls.contains(mono.program.known(name));
+  };
+  mono.hasThreads = options.allowsThreads && needs(ir::KnownFunction::RunTasks);
+  const auto dispose = [&](Module* module) {
+    if (!options.leaksMemory) delete module;
+  };
+  const std::unique_ptr<Module, decltype(dispose)> module(new Module, dispose);
+  CallSites callSites(options.describesSource);
+  CallSites* const calls = output == Output::Executable ? &callSites : nullptr;
+  Machine machine(*module, options.targetCpu, options.llvmLevel, bisect, calls);
+  lower(mono, *module, options, calls);
+  if (verification != ir::Verification::Off) module->verify();
   endPhase(options, "lower");
-  machine.optimise();
-  fillFunctionTable(module);
-  endPhase(options, "llvm passes");
-  if (output == Output::FlowGraph) return flowGraph(module);
-  if (output == Output::Llvm) return module.text();
-  if (output == Output::Assembly) return machine.generate(LLVMAssemblyFile);
-  if (output == Output::Object) return machine.generate(LLVMObjectFile);
+  if (output != Output::Executable) {
+    machine.optimise();
+    endPhase(options, "llvm passes");
+    if (output == Output::FlowGraph) return flowGraph(*module);
+    if (output == Output::Llvm) return module->text();
+    return machine.generate(output == Output::Assembly ? LLVMAssemblyFile : LLVMObjectFile);
+  }
 
-  const std::vector<std::string> objects = machine.generateObjects();
+  const std::vector<std::string> objects = makeObjects(*module, machine, options);
   endPhase(options, "machine code");
-  const RuntimeChoice runtime{.hasThreads = mono.hasThreads,
-                              .hasRegex = mono.calls(ir::KnownFunction::CompileRegex) ||
-                                          mono.calls(ir::KnownFunction::SearchRegex)};
+  const RuntimeChoice runtime{
+      .hasThreads = mono.hasThreads,
+      .hasRegex = needs(ir::KnownFunction::CompileRegex) || needs(ir::KnownFunction::SearchRegex)};
   std::string executable = linkExecutable(objects, runtime, options.linkPlan);
   endPhase(options, "link");
   return executable;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "codegen/link/link_plan.h"
+#include "codegen/parts/part_options.h"
 #include "codegen/passes/pass.h"
 #include "codegen/support/build_error.h"
 #include "frontend/passes/instances/checked_program.h"
@@ -25,6 +26,9 @@ struct Options {
   Generics generics = Generics::Specialize;
   std::string targetCpu;  // Empty for any processor of the architecture; `native` for this one.
   LinkPlan linkPlan;
+  PartOptions parts;
+  // For a process that is about to end, which frees a large program much faster.
+  bool leaksMemory = false;
   // Without this, parallel calls are sequential, and an object suits the runtime of this process.
   bool allowsThreads = true;
   bool describesSource = false;  // `-g`
@@ -44,5 +48,8 @@ enum class Output : std::uint8_t { Mono, FlowGraph, Llvm, Assembly, Object, Exec
 
 // The text of a stage, or the bytes of an object or of an executable that needs only the C library.
 std::string emit(CheckedProgram& program, const Options& options, Output output);
+
+// What the processor `native` stands for here.
+std::string describeHostProcessor();
 
 }  // namespace sprout::codegen

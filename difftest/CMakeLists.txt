@@ -1,11 +1,10 @@
 find_package(LLVM REQUIRED CONFIG)
-find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 
 llvm_map_components_to_libnames(object_loader runtimedyld)
 
 sprout_component(difftest
   LAYERS frontend interp codegen host
-  LINKS ${object_loader} ${PCRE2_LIBRARY} ${PUGIXML_LIBRARY})
+  LINKS ${object_loader} ${PCRE2_LIBRARY})
 include(generate/properties/sources.cmake)
 # The fuzzer loads native programs into its own process, where they look up the runtime by name.
 target_link_options(sprout_difftest INTERFACE

@@ -1,5 +1,6 @@
 #include "frontend/compiler.h"
 
+#include <map>
 #include <utility>
 
 #include "frontend/base/support/internal_error.h"
@@ -39,6 +40,38 @@ class Compiler::State : public ir::Program::Supplier {
     sema::Declared added = std::exchange(declarer.declared(), {});
     sema::resolveSignatures(items, added);
     return added;
+  }
+
+  // Each crate is done before the next begins, so none depends on what a later one defines.
+  void compileCrate(const Crate& crate, std::string text, syntax::TestItems testItems) {
+    diagnostics.keepWarnings(crate.showsWarnings);
+    rootFile = program.sources.add(crate.path, std::move(text), crate.location);
+    const std::size_t earlierTests = items.tests.size();
+    root = declarer.declareCrate(rootFile, crate.name.empty() ? "crate" : crate.name, testItems);
+    crates[crate.name] = root;
+    items.names.addCrate(root);
+    for (const std::string& name : crate.dependencies)
+      items.names.addDependency(root, crates.at(name));
+    if (!crate.package.empty()) packages[crate.package].push_back(root);
+    items.solver.setPackage(crate.package.empty() ? std::vector{root} : packages[crate.package]);
+    if (mentions("File")) sema::admitFiles(program);
+    endPhase("parse");
+
+    declared = resolveDeclared();
+    sema::checkDefinitions(items, declared, sema::implsForExtensions(libraries));
+    for (const sema::Test& test : std::span(items.tests).subspan(earlierTests))
+      sema::checkTestParameters(items, test.function);
+    main = crate.name.empty() && !options.makesLibrary ? sema::findMain(items, root)
+                                                       : ir::FunctionId();
+    endPhase("resolve");
+
+    bodies.compileAll(declared);
+    // A body with an error is not looked at whole, and may be what uses an import.
+    diagnostics.keepWarnings(crate.showsWarnings && !diagnostics.hasErrors());
+    items.names.warnOfUnusedImports();
+    if (crate.showsWarnings && !diagnostics.hasErrors()) examineCopies();
+    diagnostics.keepWarnings(true);
+    endPhase("check");
   }
 
   void examineCopies() {
@@ -117,7 +150,7 @@ class Compiler::State : public ir::Program::Supplier {
     internalError("the standard library has errors:{}", errors);
   }
 
-  // The program's files are the last ones, from its root on.
+  // The crate's files are the last ones, from its root on.
   bool mentions(std::string_view word) const {
     for (FileId file = rootFile; file.index < program.sources.fileCount(); ++file.index) {
       if (program.sources.file(file).text.find(word) != std::string_view::npos) return true;
@@ -141,6 +174,10 @@ class Compiler::State : public ir::Program::Supplier {
   sema::DynFunctions dynFunctions{program, layouts};
   sema::Declared library;
   sema::Libraries libraries{items, bodies, options.readFile};
+  std::map<std::string, ir::ModuleId> crates;                 // By name.
+  std::map<std::string, std::vector<ir::ModuleId>> packages;  // The roots of each.
+
+  // Of the latest crate.
   FileId rootFile;
   ir::ModuleId root;
   sema::Declared declared;
@@ -150,6 +187,7 @@ class Compiler::State : public ir::Program::Supplier {
 Compiler::Compiler(CompilerOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 Compiler::~Compiler() = default;
 
+sema::Items& Compiler::items() { return state_->items; }
 ir::Program& Compiler::program() { return state_->program; }
 ir::Layouts& Compiler::layouts() { return state_->layouts; }
 const Diagnostics& Compiler::diagnostics() const { return state_->diagnostics; }
@@ -167,24 +205,17 @@ std::string Compiler::writeLibrary(const std::string& path) {
   return sema::writeLibrary(state_->libraries, state_->root, state_->declared, path);
 }
 
-bool Compiler::check(std::string path, std::string text) {
-  State& state = *state_;
-  state.rootFile = state.program.sources.add(std::move(path), std::move(text));
-  state.root = state.declarer.declareProgram(state.rootFile);
-  if (state.mentions("File")) sema::admitFiles(state.program);
-  state.endPhase("parse");
-  state.declared = state.resolveDeclared();
-  sema::checkDefinitions(state.items, state.declared, sema::implsForExtensions(state.libraries));
-  if (!state.options.makesLibrary) state.main = sema::findMain(state.items, state.root);
-  state.endPhase("resolve");
-  state.bodies.compileAll(state.declared);
-  // A body with an error is not looked at whole, and may be what uses an import.
-  if (!state.diagnostics.hasErrors()) {
-    state.items.names.warnOfUnusedImports();
-    state.examineCopies();
-  }
-  state.endPhase("check");
-  return !state.diagnostics.hasErrors();
+ir::ModuleId Compiler::addCrate(const Crate& crate, std::string text) {
+  // Its generic code may yet be given a file.
+  sema::admitFiles(program());
+  state_->compileCrate(crate, std::move(text), syntax::TestItems::DropAll);
+  return state_->root;
+}
+
+bool Compiler::check(const Crate& crate, std::string text) {
+  using enum syntax::TestItems;
+  state_->compileCrate(crate, std::move(text), state_->options.keepsTestItems ? Keep : DropHelpers);
+  return !state_->diagnostics.hasErrors();
 }
 
 std::optional<CheckedProgram> Compiler::prepareMain() {

@@ -37,6 +37,7 @@ struct CompilerOptions {
   std::function<bool(const std::string& symbol)> hasSymbol;
   std::uint32_t depthLimit = ir::kDefaultDepthLimit;
   bool makesLibrary = false;
+  bool keepsTestItems = false;  // Those of the root crate that have `#[cfg(test)]`.
   sema::Tracing tracing = sema::Tracing::Off;
   bool countsCopies = false;
   sema::Observer* observer = nullptr;  // Optional.
@@ -64,8 +65,15 @@ class Compiler {
   // Also before `check`. It reads them through `readFile`, and throws BadLibrary.
   void addLibraries(std::span<const ExternLibrary> libraries);
 
+  // Parses and checks a crate that comes before the root: one that later ones use, or an example.
+  // Returns its root module.
+  ir::ModuleId addCrate(const Crate& crate, std::string text);
+
   // Parses and checks the root file and its modules. False if there were errors.
-  bool check(std::string path, std::string text);
+  bool check(const Crate& crate, std::string text);
+  bool check(std::string path, std::string text) {
+    return check(Crate{std::move(path)}, std::move(text));
+  }
   // After a `check` without errors: finds `main` and collects what it reaches.
   std::optional<CheckedProgram> prepareMain();
   // The same for one or more `#[test]` functions: see lower/entry.h.
@@ -83,6 +91,7 @@ class Compiler {
   // The text of `--emit ir`: the program's own functions, generic, with their ownership marks.
   std::string printIr();
 
+  sema::Items& items();
   ir::Program& program();
   ir::Layouts& layouts();
   const Diagnostics& diagnostics() const;

@@ -52,15 +52,12 @@ class Interpreter::State {
   }
 
   static runtime::Position locate(void* context, Site site) {
-    if (site == kNoSite) return {"", 0, 0};
-    const SourceMap& sources = static_cast<State*>(context)->context_.program.sources;
-    const Position position = sources.position(site);
-    return {sources.file(position.file).path.c_str(), position.line, position.column};
+    return static_cast<State*>(context)->context_.backtracer.locate(site);
   }
 
-  static std::size_t listCalls(void* context, std::span<const char*> names) {
+  static std::size_t listCalls(void* context, std::span<Site> sites) {
     State& state = *static_cast<State*>(context);
-    return state.context_.backtracer.listCalls(state.frames_.firstFrame(), names);
+    return state.context_.backtracer.listCalls(state.frames_.firstFrame(), sites);
   }
 
   Context context_;

@@ -7,6 +7,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
+#include "codegen/llvm/call_sites.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::codegen {
@@ -29,7 +30,7 @@ DebugTypes::DebugTypes(MonoProgram& mono, Module& module, bool optimises)
       layouts_(mono.layouts),
       context_(*llvm::unwrap(module.context())) {
   llvm::Module& whole = *llvm::unwrap(module.get());
-  whole.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  declareDebugVersion(module.get());
   whole.addModuleFlag(llvm::Module::Max, "Dwarf Version", 4);
   const Span main = program.functions[mono.table.instances[mono.entry].function].span;
   builder.createCompileUnit(DW_LANG_C99, fileAt(main.begin), "sprout", optimises, "", 0);
@@ -38,10 +39,10 @@ DebugTypes::DebugTypes(MonoProgram& mono, Module& module, bool optimises)
 llvm::DIFile* DebugTypes::fileAt(SourceOffset offset) {
   const FileId id = program.sources.fileAt(offset);
   llvm::DIFile*& file = files_[id];
-  if (file == nullptr)
-    file =
-        builder.createFile(program.sources.file(id).path, std::filesystem::current_path().native());
-  return file;
+  if (file != nullptr) return file;
+  const SourceFile& source = program.sources.file(id);
+  return file = builder.createFile(source.location.empty() ? source.path : source.location,
+                                   std::filesystem::current_path().native());
 }
 
 llvm::DIType* DebugTypes::of(ir::TypeId type) {

@@ -196,6 +196,7 @@ void Builder::obscure(Reg address) {
 Regs Builder::call(Callee callee, ListOf<Reg> arguments) {
   Reg result = LLVMBuildCall2(builder_, callee.type, callee.function, mutableData(arguments),
                               arguments.size(), "");
+  latestCall_ = result;
   if (LLVMIsAFunction(callee.function) != nullptr) {
     LLVMSetInstructionCallConv(result, LLVMGetFunctionCallConv(callee.function));
   }

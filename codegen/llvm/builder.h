@@ -66,6 +66,7 @@ class Builder {
 
   // For debug information.
   BasicBlock block() const { return current_; }
+  Reg latestCall() const { return latestCall_; }
   void setLocation(LLVMMetadataRef location) { LLVMSetCurrentDebugLocation2(builder_, location); }
 
   // Arithmetic.
@@ -193,6 +194,7 @@ class Builder {
   LLVMBuilderRef builder_;
   BasicBlock entry_;
   BasicBlock discarded_;
+  Reg latestCall_ = nullptr;
   BasicBlock current_ = nullptr;
 };
 

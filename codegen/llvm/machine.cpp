@@ -3,9 +3,15 @@
 #include <algorithm>
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
+#include <llvm/CodeGen/Passes.h>
+#include <llvm/CodeGen/TargetPassConfig.h>
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/Passes/PassPlugin.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/X86TargetParser.h>
 
 #include "codegen/llvm/partition.h"
@@ -77,10 +83,12 @@ class Machine::Gate : public llvm::OptPassGate {
   Bisect& bisect_;
 };
 
-Machine::Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect)
+Machine::Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect,
+                 const CallSites* calls)
     : module_(module),
       cpu_(cpu),
       level_(std::min(level, 3U)),
+      calls_(calls),
       machine_(createMachine(cpu, level_)),
       gate_(std::make_unique<Gate>(bisect)) {
   LLVMSetTarget(module.get(), kTriple);
@@ -102,16 +110,31 @@ void Machine::optimise() {
   if (error != nullptr) internalError("LLVM refuses the pipeline: {}", LLVMGetErrorMessage(error));
 }
 
+// This is LLVM's `addPassesToEmitFile`, with one more pass at the end.
 std::string Machine::generate(LLVMCodeGenFileType kind) {
   forgetMemoryEffects(module_);
-  char* message = nullptr;
-  LLVMMemoryBufferRef buffer = nullptr;
-  if (LLVMTargetMachineEmitToMemoryBuffer(machine_, module_.get(), kind, &message, &buffer) != 0) {
-    internalError("LLVM cannot generate code: {}", takeMessage(message));
-  }
-  std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-  LLVMDisposeMemoryBuffer(buffer);
-  return bytes;
+  if (calls_ != nullptr) calls_->keepFrames(module_);
+  auto& machine = *reinterpret_cast<llvm::LLVMTargetMachine*>(machine_);
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  llvm::legacy::PassManager passes;
+  llvm::TargetPassConfig* config = machine.createPassConfig(passes);
+  auto* information = new llvm::MachineModuleInfoWrapperPass(&machine);
+  config->setDisableVerify(true);
+  passes.add(config);
+  passes.add(information);
+  const bool cannotSelect = config->addISelPasses();
+  config->addMachinePasses();
+  config->setInitialized();
+  if (calls_ != nullptr) passes.add(calls_->makeRecordingPass());
+  const auto type = kind == LLVMAssemblyFile ? llvm::CodeGenFileType::AssemblyFile
+                                             : llvm::CodeGenFileType::ObjectFile;
+  if (cannotSelect ||
+      machine.addAsmPrinter(passes, stream, nullptr, type, information->getMMI().getContext()))
+    internalError("LLVM cannot generate code");
+  passes.add(llvm::createFreeMachineFunctionPass());
+  passes.run(*llvm::unwrap(module_.get()));
+  return std::string(bytes);
 }
 
 std::vector<std::string> Machine::generateObjects() {

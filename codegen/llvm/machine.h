@@ -5,6 +5,7 @@
 
 #include <llvm-c/TargetMachine.h>
 
+#include "codegen/llvm/call_sites.h"
 #include "codegen/llvm/module.h"
 #include "codegen/support/bisect.h"
 
@@ -13,8 +14,10 @@ namespace sprout::codegen {
 // LLVM's optimiser and code generator, for one module.
 class Machine {
  public:
-  // Gives the still empty module its target. Throws a BuildError if `cpu` is unknown.
-  Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect);
+  // Gives the module its target, which must come before any code. Throws a BuildError if `cpu` is
+  // unknown. Without `calls`, the code has no call records.
+  Machine(Module& module, const std::string& cpu, unsigned level, Bisect& bisect,
+          const CallSites* calls);
   ~Machine();
 
   void optimise();
@@ -28,6 +31,7 @@ class Machine {
   Module& module_;
   std::string cpu_;
   unsigned level_;
+  const CallSites* calls_;
   LLVMTargetMachineRef machine_;
   std::unique_ptr<Gate> gate_;
 };

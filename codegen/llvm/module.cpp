@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
 
 #include "frontend/base/support/internal_error.h"
 
@@ -33,6 +34,15 @@ Module::Module()
              LLVMFloatTypeInContext(context_),     LLVMDoubleTypeInContext(context_),
              LLVMPointerTypeInContext(context_, 0)} {
   LLVMContextSetDiscardValueNames(context_, 1);
+}
+
+Module::Module(std::string_view bitcode) : Module() {
+  LLVMDisposeModule(module_);
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), "sprout", 0);
+  const bool failed = LLVMParseBitcodeInContext2(context_, buffer, &module_) != 0;
+  LLVMDisposeMemoryBuffer(buffer);
+  if (failed) internalError("LLVM cannot read its own bitcode");
 }
 
 Module::~Module() { LLVMContextDispose(context_); }

@@ -69,6 +69,7 @@ enum class Access : std::uint8_t { ReadOnly, Writable, PerThread };
 class Module {
  public:
   Module();
+  explicit Module(std::string_view bitcode);
   ~Module();
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;

@@ -12,7 +12,8 @@ namespace {
 // what is left after inlining is optimised once.
 constexpr std::string_view kInlining =
     "function(sroa,early-cse,simplifycfg),"
-    "cgscc(inline,function(sroa,simplifycfg),function-attrs),deadargelim,globalopt";
+    "cgscc(inline,function(sroa,simplifycfg),function-attrs),elim-avail-extern,deadargelim,"
+    "globalopt";
 
 constexpr std::string_view kScalar =
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,correlated-propagation,"
@@ -32,7 +33,6 @@ constexpr std::string_view kTidying = "instcombine<no-verify-fixpoint>,simplifyc
 }  // namespace
 
 std::string pipeline(unsigned level) {
-  if (const char* x = getenv("XPIPE")) return x;
   if (level >= 3) return "default<O3>";
   if (level == 1) return fmt::format("{},function({},gvn,{})", kInlining, kScalar, kTidying);
   return fmt::format("{},function({},{},gvn,{},{})", kInlining, kScalar, kUnrolling, kLoops,

@@ -17,14 +17,14 @@ Reg addressForCallee(Emitter& e, const Value& argument) {
 }
 
 // Returns `calls + 1`. Now and then the runtime checks that the recursion is not endless.
-Reg countLoopedCall(Emitter& e, Reg calls, const std::string& function) {
+Reg countLoopedCall(Emitter& e, Reg calls, Span span) {
   constexpr std::uint64_t kInterval = 65536;
   Reg next = e.exact(LLVMAdd, calls, e.i64(1));
-  if (function.empty()) return next;
+  if (!span) return next;
   Reg intoInterval = e.binary(LLVMURem, next, e.i64(kInterval));
   e.when(e.compare(LLVMIntEQ, intoInterval, e.i64(0)), Odds::Unlikely, [&] {
-    Reg name = e.module().addGlobal("name", {function + '\0'}, 1, Access::ReadOnly);
-    e.callRuntime("check_looped_recursion", {name, e.binary(LLVMUDiv, calls, e.i64(kInterval))});
+    e.callRuntime("check_looped_recursion",
+                  {e.site(span), e.binary(LLVMUDiv, calls, e.i64(kInterval))});
   });
   return next;
 }
@@ -84,8 +84,9 @@ Regs FunctionLowering::emitArguments(const ir::Expr& expr, const MonoFunction& c
   return arguments;
 }
 
-Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg context, const Regs& arguments,
-                               bool wantsAddress) {
+Value FunctionLowering::invoke(Callee callee, const ir::Expr& call, Reg context,
+                               const Regs& arguments, bool wantsAddress) {
+  const ir::TypeId result = call.type;
   const Value outcome =
       wantsAddress || e_.unit.returnsInMemory(result) ? newVariable(e_, result) : Value{};
   Regs all;
@@ -93,6 +94,7 @@ Value FunctionLowering::invoke(Callee callee, ir::TypeId result, Reg context, co
   if (outcome.address != nullptr) all.add(outcome.address);
   for (Reg argument : arguments) all.add(argument);
   const Regs results = e_.call(callee, all);
+  e_.unit.markCall(e_.latestCall(), call.span);
   if (result == ir::kNever) e_.unreachable();
   if (outcome.address == nullptr) return valueOf(result, results);
   return e_.shape(result).isInMemory ? outcome : snapshot(e_, outcome);
@@ -105,7 +107,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
   Temporaries temporaries;
   const Regs arguments = emitArguments(expr, *callee, temporaries);
   Reg context = e_.unit.convention.contextFor(e_, *callee, call);
-  Value result = invoke(e_.unit.function(*callee), expr.type, context, arguments,
+  Value result = invoke(e_.unit.function(*callee), expr, context, arguments,
                         e_.shape(callee->result()).isOpaque);
   dropAll(temporaries);
   return result;
@@ -114,7 +116,7 @@ Value FunctionLowering::lower(const ir::Expr& expr, const ir::Call& call) {
 Value FunctionLowering::callDispatched(const ir::Expr& expr, const ir::Call& call) {
   Regs arguments = emitAddresses(call.arguments);
   arguments.add(e_.site(expr.span));
-  return invoke(e_.unit.convention.dispatch(e_, call), expr.type, nullptr, arguments, true);
+  return invoke(e_.unit.convention.dispatch(e_, call), expr, nullptr, arguments, true);
 }
 
 // The symbol is declared as data, so that LLVM knows nothing about it and it may be called with
@@ -181,7 +183,7 @@ Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const R
   constexpr std::size_t kMaxDirectTargets = 3;
   if (e_.unit.convention.closuresTakeAddresses()) {
     const Signature addresses{std::vector(2 + arguments.size(), Kind::Pointer)};
-    return invoke(codeOf(e_, closure, addresses), expr.type, closure, arguments, true);
+    return invoke(codeOf(e_, closure, addresses), expr, closure, arguments, true);
   }
   Signature signature{{Kind::Pointer}};
   addResult(e_.unit, expr.type, signature);
@@ -191,7 +193,7 @@ Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const R
       e_.unit.mono.closures[expr.as<ir::ValueCall>()->callee->type];
   if (!function_.callsClosuresDirectly || targets.empty() || targets.size() > kMaxDirectTargets ||
       e_.shape(expr.type).isInMemory) {
-    return invoke(unknown, expr.type, closure, arguments);
+    return invoke(unknown, expr, closure, arguments);
   }
   Merge merge;
   for (const MonoFunction* target : targets) {
@@ -200,7 +202,7 @@ Value FunctionLowering::invokeClosure(const ir::Expr& expr, Reg closure, const R
                        ? e_.constant(Kind::I1, 1)
                        : e_.compare(LLVMIntEQ, unknown.function, known.function);
     e_.when(isTarget, Odds::Even,
-            [&] { e_.jump(merge, invoke(known, expr.type, closure, arguments).parts); });
+            [&] { e_.jump(merge, invoke(known, expr, closure, arguments).parts); });
   }
   return valueOf(expr.type, e_.enter(merge));
 }
@@ -226,13 +228,12 @@ Value FunctionLowering::invokeMethod(const ir::Expr& expr, Reg cell, const Regs&
   const std::size_t cases = e_.unit.mono.dynCases[type].size();
   const bool isDirect = function_.callsClosuresDirectly && cases <= kMaxDirectCases &&
                         !e_.shape(expr.type).isInMemory;
-  if (!isDirect && cases != 0)
-    return invoke(methodOf(e_, call, cell), expr.type, nullptr, arguments);
+  if (!isDirect && cases != 0) return invoke(methodOf(e_, call, cell), expr, nullptr, arguments);
   const std::vector<MonoFunction*> targets = e_.unit.mono.targetsOf(call);
   Merge merge;
   forDynCase(e_, type, cell, [&](std::size_t position) {
     const Callee known = e_.unit.function(*targets[position]);
-    e_.jump(merge, invoke(known, expr.type, nullptr, arguments).parts);
+    e_.jump(merge, invoke(known, expr, nullptr, arguments).parts);
   });
   return valueOf(expr.type, e_.enter(merge));
 }
@@ -295,7 +296,7 @@ bool FunctionLowering::emitTailCall(const ir::Expr& expr) {
   }
   if (nextHole != nullptr) {
     Reg cells = iterations_.values[next.size()];
-    next.add(record != nullptr ? countLoopedCall(e_, cells, function_.sourceName) : cells);
+    next.add(record != nullptr ? countLoopedCall(e_, cells, expr.span) : cells);
     next.add(nextHole);
   }
   releaseOnWayTo(exit_);

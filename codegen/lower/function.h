@@ -109,7 +109,7 @@ class FunctionLowering {
   Regs pack(ir::ExprList list, std::span<const Value> operands,
             const MonoFunction* callee = nullptr);
   Regs emitAddresses(ir::ExprList list);
-  Value invoke(Callee callee, ir::TypeId result, Reg context, const Regs& arguments,
+  Value invoke(Callee callee, const ir::Expr& call, Reg context, const Regs& arguments,
                bool wantsAddress = false);
   Value callDispatched(const ir::Expr& expr, const ir::Call& call);
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);

@@ -113,8 +113,9 @@ bool MonoProgram::borrowsArgument(const ir::Call& call, std::size_t index) {
   return function->parameter(index).storage == ir::Storage::Borrowed;
 }
 
-std::vector<MonoFunction*> MonoProgram::calleesOf(const MonoFunction& function) {
-  std::vector<MonoFunction*> callees;
+const std::vector<MonoFunction*>& MonoProgram::calleesOf(const MonoFunction& function) {
+  if (function.callees) return *function.callees;
+  std::vector<MonoFunction*>& callees = function.callees.emplace();
   HashSet<ir::Instance> dispatched;
   forEachNode(*function.body.root, [&](const ir::Expr& expr) {
     if (const auto* closure = expr.as<ir::Closure>()) callees.push_back(&callee(*closure));
@@ -139,17 +140,15 @@ std::vector<MonoFunction*> MonoProgram::reachable() {
   return order;
 }
 
-bool MonoProgram::calls(ir::KnownFunction name) {
-  const ir::FunctionId wanted = program.known(name);
-  if (!wanted) return false;
-  bool isCalled = false;
+HashSet<ir::FunctionId> MonoProgram::runtimeCalls() {
+  HashSet<ir::FunctionId> called;
   for (const MonoFunction* function : reachable()) {
     forEachNode(*function->body.root, [&](const ir::Expr& expr) {
       const auto* call = expr.as<ir::Call>();
-      isCalled |= call != nullptr && call->function == wanted;
+      if (call != nullptr && isRuntime(*call)) called.insert(call->function);
     });
   }
-  return isCalled;
+  return called;
 }
 
 Graph MonoProgram::callsOf(const std::vector<MonoFunction*>& callers) {

@@ -4,6 +4,7 @@
 // collector's table. Calls still name a function and its type arguments, and only that table says
 // which instance they run, so whatever the collector has missed is an InternalError here.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,7 +38,6 @@ struct PartView {
 struct MonoFunction {
   ir::InstanceId id;
   std::string name;
-  std::string sourceName;     // May be empty: see source_names.h.
   ir::FunctionId definition;  // Unset for a copy that a pass has made.
   ir::Body body;
   ir::Stage stage = ir::Stage::Normal;
@@ -47,6 +47,9 @@ struct MonoFunction {
   std::size_t size = 0;    // In nodes, once its callees have been inlined.
   CallFacts calls;
   std::uint32_t generation = 0;  // How many specialisations lie between it and an instance.
+
+  // Kept by MonoProgram::calleesOf, until a pass may have changed the body.
+  mutable std::optional<std::vector<MonoFunction*>> callees;
 
   // What passes have decided, and lowering carries out.
   bool isWorthOptimising = true;
@@ -130,11 +133,11 @@ struct MonoProgram {
   bool isTrivial(ir::TypeId type) { return layouts.of(type).isTrivial; }
 
   // Those that it calls or makes closures of, with repeats.
-  std::vector<MonoFunction*> calleesOf(const MonoFunction& function);
+  const std::vector<MonoFunction*>& calleesOf(const MonoFunction& function);
   // The functions that the entry still reaches, callees before their callers.
   std::vector<MonoFunction*> reachable();
-  // Whether one of those calls this function of the runtime.
-  bool calls(ir::KnownFunction name);
+  // The functions of the runtime that those call.
+  HashSet<ir::FunctionId> runtimeCalls();
   // A node for each instance, with edges from these functions to their callees.
   Graph callsOf(const std::vector<MonoFunction*>& callers);
 };

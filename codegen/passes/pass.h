@@ -22,6 +22,7 @@ struct Pass {
   Kind kind = Kind::Optimisation;
   // Analyses the whole program before the first `run`. Optional.
   std::function<void(MonoProgram&)> prepare;
+  bool keepsCalls = false;  // It leaves alone whom a function calls.
 };
 
 // The steps of `-O<level>`, in order.

@@ -51,7 +51,7 @@ Pass borrowing() {
       (*parameters)->mark(function.body, function.body);
     ir::borrowLocals(mono.program, mono.layouts, function.body);
   };
-  return {.name = "borrow", .run = run, .prepare = prepare};
+  return {.name = "borrow", .run = run, .prepare = prepare, .keepsCalls = true};
 }
 
 Pass viewingParts() {
@@ -102,7 +102,7 @@ std::vector<Pass> standardPasses(unsigned level) {
   }
   std::vector<Pass> passes = {
       {.name = "reuse-lookups", .run = reuseLookups},
-      {.name = "narrow-copies", .run = narrowCopies},
+      {.name = "narrow-copies", .run = narrowCopies, .keepsCalls = true},
       {.name = "inline", .run = inlineCallees, .prepare = analyseCalls},
       {.name = "specialise-on-closures",
        .run = unlessShared(specialiseOnClosures),
@@ -110,7 +110,7 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "unroll-recursion", .run = unlessShared(unrollRecursion)},
       {.name = "fuse-loops", .run = fuseLoops},
       borrowing(),
-      {.name = "move-fields", .run = moveFields},
+      {.name = "move-fields", .run = moveFields, .keepsCalls = true},
       ownership,
       {.name = "reuse-cells", .run = reuseCells},
       {.name = "prefetch-children", .run = prefetchChildren},
@@ -131,15 +131,15 @@ std::vector<Pass> standardPasses(unsigned level) {
 }
 
 void runPasses(MonoProgram& mono, std::span<const Pass> passes, Bisect& bisect, bool verifies) {
-  std::vector<MonoFunction*> functions;
   for (const Pass& pass : passes) {
     if (pass.prepare) pass.prepare(mono);
-    // Once bodies have their ownership marks, no step changes whom they call.
-    if (mono.functions[mono.entry].stage != ir::Stage::Owned) functions = mono.reachable();
-    for (MonoFunction* function : functions) {
+    for (MonoFunction* function : mono.reachable()) {
       const bool isOptional = pass.kind == Pass::Kind::Optimisation;
       if (isOptional && !bisect.allows(pass.name, function->name)) continue;
+      // Once a body has its ownership marks, no step changes whom it calls.
+      const bool mayChangeCalls = function->stage != ir::Stage::Owned && !pass.keepsCalls;
       pass.run(mono, *function);
+      if (mayChangeCalls) function->callees.reset();
       if (!verifies) continue;
       ir::verify(mono.program, function->body, function->stage,
                  fmt::format("{} after {}", function->name, pass.name));

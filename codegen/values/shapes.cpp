@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 namespace sprout::codegen {
 namespace {
 
@@ -31,7 +29,8 @@ Shapes::Shapes(const ir::Program& program, ir::Layouts& layouts, Module& module,
       layouts_(layouts),
       module_(module),
       tracksAliases_(tracksAliases),
-      aliases_{newAlias("value"), newAlias("count"), newAlias("free list")} {}
+      aliases_{newAlias("value"), newAlias("count"), newAlias("free list")},
+      anyHeader_(newAlias("header")) {}
 
 const Shape& Shapes::of(ir::TypeId type) {
   if (const Shape* known = shapes_.grownTo(type)) return *known;
@@ -44,7 +43,7 @@ Shapes::HeaderAliases Shapes::headerAliasesOf(ir::TypeId array) {
   if (program_.types[array].hasParameter) return {};
   const auto [entry, isNew] = headerAliases_.try_emplace(array);
   if (isNew) {
-    const AliasClass whole = newAlias(fmt::format("header {}", array.index));
+    const AliasClass whole = newAlias("header " + ir::typeName(program_, array), anyHeader_);
     entry.value() = {whole, newAlias("size", whole), newAlias("elements", whole)};
   }
   return entry->second;
@@ -69,7 +68,7 @@ Shape Shapes::compute(ir::TypeId type) {
     shape.parts = {{0, Kind::Pointer, aliases_.value}};
   } else {
     const Kind kind = form == Scalar ? scalarKind(program_.types.kind(type)) : Kind::Pointer;
-    shape.parts = {{0, kind, newAlias(fmt::format("type {}", type.index), aliases_.value)}};
+    shape.parts = {{0, kind, newAlias("type " + ir::typeName(program_, type), aliases_.value)}};
   }
   return shape;
 }

@@ -88,6 +88,7 @@ class Shapes {
   Module& module_;
   bool tracksAliases_;
   AliasClasses aliases_;
+  AliasClass anyHeader_;
   std::deque<Shape> storage_;
   IdVector<ir::TypeId, const Shape*> shapes_;
   HashMap<ir::TypeId, HeaderAliases> headerAliases_;

@@ -1,10 +1,7 @@
 #include "codegen/values/unit.h"
 
-#include <cstddef>
-
 #include <fmt/core.h>
 
-#include "codegen/llvm/function_table.h"
 #include "codegen/values/convention.h"
 #include "runtime/abi/abi.h"
 
@@ -24,40 +21,20 @@ std::string symbolFor(const std::string& name) {
   return name.find_first_of("$:") == std::string::npos ? name + ".spr" : name;
 }
 
-// An array of runtime::Position, in which site 0 is nowhere.
-Reg siteTable(Module& module, const SourceMap& sources, std::span<const SourceOffset> sites) {
-  Image table{std::string((sites.size() + 1) * sizeof(runtime::Position), '\0')};
-  const auto addText = [&](const std::string& text) {
-    return module.addGlobal("path", {text + '\0'}, 1, Access::ReadOnly);
-  };
-  table.pointers.push_back({offsetof(runtime::Position, file), addText("")});
-  IdVector<FileId, Reg> paths;
-  std::uint64_t entry = 0;
-  for (const SourceOffset site : sites) {
-    const Position position = sources.position(site);
-    Reg& path = paths.grownTo(position.file);
-    if (path == nullptr) path = addText(sources.file(position.file).path);
-    entry += sizeof(runtime::Position);
-    table.pointers.push_back({entry + offsetof(runtime::Position, file), path});
-    table.write(entry + offsetof(runtime::Position, line), sizeof position.line, position.line);
-    table.write(entry + offsetof(runtime::Position, column), sizeof position.column,
-                position.column);
-  }
-  return module.addGlobal("sites", std::move(table), alignof(runtime::Position), Access::ReadOnly);
-}
-
 }  // namespace
 
 Unit::Unit(MonoProgram& mono, Module& module, Convention& convention, BodyWriter writeBody,
-           bool optimises)
+           bool optimises, CallSites* calls)
     : mono(mono),
       module(module),
       convention(convention),
+      sites(mono.program),
       shapes(mono.program, mono.layouts, module, optimises),
       constants(*this),
       partTypes(mono),
       writeBody_(std::move(writeBody)),
       optimises_(optimises),
+      calls_(calls),
       mangler_(mono.program),
       functions_(mono.functions.size()) {}
 
@@ -87,12 +64,13 @@ void Unit::writeAll() {
 }
 
 void Unit::writeMain(Callee entry) {
-  Reg table = siteTable(module, mono.program.sources, sites_);
+  Reg table =
+      module.addGlobal("sites", sites.table(), alignof(runtime::SiteRecord), Access::ReadOnly);
   const Signature signature{{Kind::I32, Kind::Pointer}, {Kind::I32}};
   Emitter e(*this, module.addFunction("main", signature, Linkage::External).function);
   module.leaveUnoptimised(e.function());
   e.leave(e.callRuntime(
-      "start", {e.parameter(0), e.parameter(1), entry.function, table, functionTable(module)},
+      "start", {e.parameter(0), e.parameter(1), entry.function, table, e.i64(sites.count())},
       {Kind::I32}));
 }
 
@@ -111,9 +89,12 @@ Callee Unit::function(const MonoFunction& function) {
   if (callee.function != nullptr) return callee;
   callee = declare(symbolFor(function.name), signatureOf(*this, function),
                    function.forbidsInlining ? Inlining::Never : Inlining::Allowed,
-                   [this, &function](Emitter& e) { writeBody_(e, function); });
+                   [this, &function](Emitter& e) {
+                     if (calls_ != nullptr) calls_->beginFunction(module, e.function());
+                     writeBody_(e, function);
+                     if (calls_ != nullptr) calls_->endFunction(e.function());
+                   });
   unwritten_.back().hasLoop = function.calls.hasLoop;
-  setSourceName(module, callee.function, function.sourceName);
   if (function.result() == ir::kNever) module.addAttribute(callee.function, "cold");
   if (optimises_ && !takesAddresses(*this, function)) describeParameters(function, callee.function);
   if (optimises_ && !function.isWorthOptimising) module.leaveUnoptimised(callee.function);
@@ -177,6 +158,7 @@ Callee Unit::runtime(const std::string& name, const Signature& signature, Runtim
     case RuntimeRole::Panics: module.addAttribute(function, "memory", kNoMemory); [[fallthrough]];
     case RuntimeRole::Ends:
       module.addAttribute(function, "noreturn");
+      if (calls_ != nullptr) module.addAttribute(function, "nomerge");
       module.addAttribute(function, "cold");
       break;
     case RuntimeRole::Calculates:
@@ -192,14 +174,12 @@ bool Unit::returnsInMemory(ir::TypeId type) {
   return shape.isInMemory || (!optimises_ && shape.parts.size() > 1);
 }
 
-Reg Unit::site(SourceOffset offset) {
-  const auto [entry, isNew] = siteNumbers_.try_emplace(offset, sites_.size() + 1);
-  if (isNew) sites_.push_back(offset);
-  return module.constant(Kind::I32, entry->second);
+void Unit::markCall(Reg call, Span span) {
+  if (calls_ != nullptr && span) calls_->mark(call, sites.numberOf(span.begin));
 }
 
 Reg Emitter::site(Span span) {
-  if (span) return unit.site(span.begin);
+  if (span) return constant(Kind::I32, unit.sites.numberOf(span.begin));
   return callerSite != nullptr ? callerSite : constant(Kind::I32, 0);
 }
 

@@ -9,10 +9,12 @@
 #include <string_view>
 
 #include "codegen/llvm/builder.h"
+#include "codegen/llvm/call_sites.h"
 #include "codegen/mono/program.h"
 #include "codegen/values/constants.h"
 #include "codegen/values/part_types.h"
 #include "codegen/values/shapes.h"
+#include "codegen/values/sites.h"
 #include "codegen/values/type_operations.h"
 #include "frontend/passes/instances/mangler.h"
 
@@ -47,7 +49,7 @@ class Unit {
   using BodyWriter = std::function<void(Emitter&, const MonoFunction&)>;
 
   Unit(MonoProgram& mono, Module& module, Convention& convention, BodyWriter writeBody,
-       bool optimises);
+       bool optimises, CallSites* calls);
 
   void lowerProgram();
   bool optimises() const { return optimises_; }
@@ -64,12 +66,13 @@ class Unit {
 
   // Whether the caller passes the address at which it wants a result of this type.
   bool returnsInMemory(ir::TypeId type);
-  // The number by which the runtime asks for a position.
-  Reg site(SourceOffset offset);
+  // Lets a backtrace show this call at its position.
+  void markCall(Reg call, Span span);
 
   MonoProgram& mono;
   Module& module;
   Convention& convention;
+  Sites sites;
   Shapes shapes;
   Constants constants;
   PartTypes partTypes;
@@ -91,14 +94,13 @@ class Unit {
 
   BodyWriter writeBody_;
   bool optimises_;
+  CallSites* calls_;  // Null if none are recorded.
   ir::Mangler mangler_;
   IdVector<ir::InstanceId, Callee> functions_;
   HashMap<std::pair<std::string_view, ir::TypeId>, Callee> glue_;
   HashMap<std::string, Callee> named_;
   std::vector<Reg> inlinableGlue_;
   std::deque<Unwritten> unwritten_;
-  HashMap<SourceOffset, std::uint32_t> siteNumbers_;
-  std::vector<SourceOffset> sites_;
 };
 
 // A Builder that knows the program.

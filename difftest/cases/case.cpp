@@ -10,6 +10,8 @@
 #include "difftest/support/error.h"
 #include "difftest/support/files.h"
 #include "frontend/base/support/hash_map.h"
+#include "host/files/guard.h"
+#include "host/projects.h"
 
 namespace sprout::difftest {
 namespace {
@@ -19,6 +21,10 @@ constexpr std::array<std::pair<std::string_view, bool ComparedParts::*>, 4> kPar
      {"stderr", &ComparedParts::err},
      {"status", &ComparedParts::status},
      {"files", &ComparedParts::files}}};
+
+bool isProject(const std::string& folder, const Language& language) {
+  return language.isSprout() && exists(joinPath(folder, host::kManifestFile));
+}
 
 // Collects source files, entering each folder once however many links lead to it.
 class SourceWalk {
@@ -31,7 +37,10 @@ class SourceWalk {
     if (!isFolder(path)) {
       if (path.ends_with(language_.extension) && isNew(path)) found.push_back(path);
     } else if (!isOurTemporaryFolder(path) && isNew(path + "/.")) {
-      if (wanted_ == Wanted::Cases && exists(joinPath(path, language_.mainFile()))) {
+      if (wanted_ == Wanted::Cases && isProject(path, language_)) {
+        // A library is no case, and neither are its files.
+        if (exists(joinPath(path, host::kMainRoot))) found.push_back(path);
+      } else if (wanted_ == Wanted::Cases && exists(joinPath(path, language_.mainFile()))) {
         found.push_back(path);
       } else {
         const Words entries = entriesOf(path);
@@ -108,7 +117,7 @@ bool Language::isCompanionFile(const std::string& path) const {
 std::string Case::sourcePath() const { return joinPath(folder, file); }
 
 std::string Case::companionPath(std::string_view suffix) const {
-  return withoutExtension(sourcePath()).append(suffix);
+  return withoutExtension(joinPath(folder, fileNameOf(file))).append(suffix);
 }
 
 bool Case::allowsStatus(int status) const { return std::ranges::count(statuses, status) != 0; }
@@ -131,7 +140,14 @@ Case loadCase(const std::string& path, const Language& language) {
               .ownsFolder = fileNameOf(root) == language.mainFile(),
               .isSprout = language.isSprout(),
               .compared = language.compared};
-  const std::string source = readFile(root);
+  const std::string project = isFolder(path) ? path : folderOf(loaded.folder);
+  if (isProject(project, language) &&
+      (isFolder(path) || host::isSameFile(path, joinPath(project, host::kMainRoot)))) {
+    loaded.folder = project;
+    loaded.file = host::kMainRoot;
+    loaded.isProject = true;
+  }
+  const std::string source = readFile(loaded.sourcePath());
   readDirectives(loaded, source, language);
   readMarkers(loaded, loaded.file, source, language);
   readModuleMarkers(loaded, language);

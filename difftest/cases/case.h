@@ -1,8 +1,8 @@
 #pragma once
 
 // A case is a program with its input and what is expected of it. It is one source file, or a folder
-// with a main file. Comments at the top of the source (directives) and files beside it say the
-// rest. docs/difftest.md gives the form.
+// with a main file or a manifest. Comments at the top of the source (directives) and files beside
+// it say the rest. docs/difftest.md gives the form.
 
 #include <map>
 #include <optional>
@@ -66,8 +66,9 @@ struct LineDiagnostic {
 struct Case {
   std::string name;    // The path that selects it: its file, or the folder of its main file.
   std::string folder;  // Where its files are.
-  std::string file;    // The bare name of its root file.
+  std::string file;    // Its root file, from there.
   bool ownsFolder = false;
+  bool isProject = false;
   bool isSprout = true;  // Sprout's exit statuses have their meanings.
 
   Words arguments;
@@ -102,7 +103,7 @@ struct Case {
   void dropExpectedFiles() { stdoutFile = stderrFile = ""; }
 };
 
-// Reads the case at `path`: a source file, or a folder with a main file.
+// Reads the case at `path`: a source file, or a folder with a main file or a manifest.
 Case loadCase(const std::string& path, const Language& language = {});
 
 // The paths of all cases at or below `roots`, sorted, each once. Refuses a file of expected output

@@ -2,12 +2,14 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 #include <sys/resource.h>
 
 #include "host/files/streams.h"
 #include "host/options/tool.h"
+#include "host/projects.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
@@ -91,6 +93,7 @@ int runReportingErrors(const Words& arguments) {
 int runDifftest(const Words& arguments) {
   host::reserveClosedStreams();
   host::catchInterrupts();
+  setenv(host::kCacheSizeVariable, "0", 1);  // An engine must do its work each time.
   const int status = runReportingErrors(arguments);
   host::exitIfInterrupted();
   return status;

@@ -7,6 +7,7 @@
 #include "difftest/engines/library_split.h"
 #include "difftest/engines/output_rules.h"
 #include "difftest/support/machine.h"
+#include "host/projects.h"
 
 namespace sprout::difftest {
 namespace {
@@ -115,7 +116,7 @@ Outcome CaseRunner::run(const Engine& engine) {
   if (!engine.build.empty() || subject.hasLibraries() || mentions(engine.run, "{binary}"))
     scratch.emplace();
   const std::string products = scratch ? scratch->path() : "";
-  const std::string binary = joinPath(products, withoutExtension(subject.file));
+  const std::string binary = joinPath(products, withoutExtension(fileNameOf(subject.file)));
 
   Outcome outcome{.engine = engine.name, .isSprout = engine.isSprout};
   // Returns whether the next step may follow.
@@ -145,6 +146,12 @@ Outcome CaseRunner::run(const Engine& engine) {
   outcome.stage = Stage::Run;
   perform(runStep(engine, subject, settings_, binary), ProcessRole::Program);
   if (copy_ && subject.compared.files) outcome.files = copy_->writtenSince(built);
+  // An engine without a build step writes these as it runs.
+  std::erase_if(outcome.files, [&](const auto& file) {
+    return subject.isProject &&
+           (file.first == host::kLockFile ||
+            (file.first + '/').starts_with(host::kTargetFolder + std::string("/")));
+  });
   normalizeStreams(engine.rules, outcome);
   return outcome;
 }
@@ -153,7 +160,8 @@ std::string repeatCommand(const Engine& engine, const Case& original, const RunS
   if (engine.splitsOffLibrary)
     return shellQuoted(Words{"difftest", "--engines", engine.name, asOperand(original.name)});
   Case subject = original;
-  const std::string binary = fmt::format("/tmp/{}.{}", withoutExtension(subject.file), engine.name);
+  const std::string binary =
+      fmt::format("/tmp/{}.{}", withoutExtension(fileNameOf(subject.file)), engine.name);
   Words steps;
   if (subject.folder != ".") steps.push_back("cd " + shellQuoted(asOperand(subject.folder)));
   for (const Command& step : buildSteps(engine, subject, "/tmp", binary))

@@ -3,15 +3,15 @@
 #include <map>
 #include <set>
 
-#include <boost/algorithm/string/erase.hpp>
-
 #include "difftest/report/diff_view.h"
 #include "difftest/report/formats.h"
-#include "difftest/report/markup.h"
 #include "difftest/report/page_style.h"
+#include "host/markup/element.h"
 
 namespace sprout::difftest {
 namespace {
+
+using host::Element;
 
 std::string_view toneOf(Verdict verdict) { return passes(verdict) ? "good" : "bad"; }
 
@@ -266,12 +266,7 @@ std::string toHtml(const Report& report) {
     addFolderTable(body, report);
     addCases(body, report);
   }
-  // HTML takes `<td/>` for a start tag, so empty elements are written in full; but `meta` has no
-  // end tag. Any text that spells one has been escaped by now.
-  std::string html = serialised(document, pugi::format_raw | pugi::format_no_declaration |
-                                              pugi::format_no_empty_element_tags);
-  boost::erase_all(html, "</meta>");
-  return "<!DOCTYPE html>\n" + html + "\n";
+  return host::htmlText(document);
 }
 
 }  // namespace sprout::difftest

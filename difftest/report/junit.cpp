@@ -1,9 +1,11 @@
 #include "difftest/report/console.h"
 #include "difftest/report/formats.h"
-#include "difftest/report/markup.h"
+#include "host/markup/element.h"
 
 namespace sprout::difftest {
 namespace {
+
+using host::Element;
 
 std::string junitTime(double seconds) { return fmt::format("{:.3f}", seconds); }
 
@@ -48,7 +50,7 @@ std::string toJunit(const Report& report) {
         .add("error")
         .set("message", "interrupted before the end");
   }
-  return serialised(document, pugi::format_indent);
+  return host::xmlText(document);
 }
 
 }  // namespace sprout::difftest

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "host/markup/visible.h"
+
 namespace sprout::difftest {
 
 using Words = std::vector<std::string>;
@@ -30,9 +32,7 @@ std::optional<Number> parseNumber(std::string_view text) {
   return number;
 }
 
-// Any bytes as UTF-8 that is safe in a terminal, in JSON and in XML: invalid bytes and control
-// characters other than "\n" and "\t" become `\xNN`. Applying it again changes nothing.
-std::string visible(std::string_view bytes);
+using host::visible;
 
 // Splits as a shell does, with quotes and backslashes but no expansions. Nothing if a quote is
 // open.

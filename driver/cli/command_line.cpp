@@ -13,12 +13,13 @@ namespace {
 
 std::string_view usageOf(Operands operands) {
   switch (operands) {
-    case Operands::File: return "FILE";
-    case Operands::FileAndArguments: return "FILE [-- ARGS]";
+    case Operands::File: return "[FILE]";
+    case Operands::FileAndArguments: return "[FILE] [-- ARGS]";
     case Operands::Script: return "FILE [ARGS]";
-    case Operands::Paths: return "PATH...";
-    case Operands::FileAndFilter: return "FILE [FILTER]";
-    case Operands::OptionalFile: return "[FILE]";
+    case Operands::Paths: return "[PATH...]";
+    case Operands::FileAndFilter: return "[FILE] [FILTER]";
+    case Operands::Name: return "NAME";
+    case Operands::OptionalName: return "[NAME]";
     case Operands::None: break;
   }
   return "";
@@ -42,12 +43,13 @@ void checkOperands(const Verb& verb, const Words& paths, const host::Options& pa
     if (!paths.empty()) parser.reject(fmt::format("unexpected argument `{}`", paths.front()));
     return;
   }
-  if (paths.empty() && verb.operands != Operands::OptionalFile)
-    parser.reject(
-        fmt::format("`sprout{}{}` needs a file", verb.name.empty() ? "" : " ", verb.name));
+  if (paths.empty() && verb.operands == Operands::Script) parser.reject("`sprout` needs a file");
+  if (paths.empty() && verb.operands == Operands::Name) parser.reject("`sprout new` needs a name");
   if (verb.operands == Operands::Script) requireFileName(paths.front());
   const std::size_t most = verb.operands == Operands::FileAndFilter ? 2 : 1;
   if (paths.size() <= most || verb.operands == Operands::Paths) return;
+  if (verb.operands == Operands::Name || verb.operands == Operands::OptionalName)
+    parser.reject(fmt::format("unexpected argument `{}`", paths[most]));
   parser.reject(fmt::format("unexpected argument `{}`", paths[most]),
                 verb.operands == Operands::FileAndArguments
                     ? std::string(parser.adviceOnPassingArguments())

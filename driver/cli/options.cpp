@@ -30,7 +30,8 @@ constexpr Option kOptions[] = {
     {"--copies", "", RunOptions, "At exit, print the positions whose writes copied the most bytes",
      [](Invocation& it, Text) { it.countsCopies = true; }},
 
-    {"-o", "PATH", BuildOptions, "Where to write (default: the file's name without .spr)",
+    {"-o", "PATH", BuildOptions,
+     "Where to write (default: the file's name without .spr, or target/NAME)",
      [](Invocation& it, Text value) { it.output = parseNonEmpty(value); }},
     {"--emit", "KIND", BuildOptions,
      "Print a stage instead of linking: ast, ir, instances, layout, mono, cfg, llvm, asm, obj, "
@@ -45,6 +46,20 @@ constexpr Option kOptions[] = {
 
     {"--timeout", "SECONDS", TestOptions, "Fail a test that runs longer on an engine (default: 60)",
      [](Invocation& it, Text value) { host::parseValue(value, it.secondsPerTest); }},
+    {"-j", "N", TestOptions, "How many tests to run at once (default: one for each core)",
+     [](Invocation& it, Text value) { host::parseValue(value, it.jobs); }},
+    {"--ignored", "", TestOptions, "Run the tests that have #[ignore], and no others",
+     [](Invocation& it, Text) { it.runsIgnored = true; }},
+    {"--seed", "N", TestOptions, "Choose other values for the tests with parameters (default: 0)",
+     [](Invocation& it, Text value) { host::parseValue(value, it.seed); }},
+    {"--junit", "FILE", TestOptions, "Write the verdicts as JUnit XML too",
+     [](Invocation& it, Text value) { it.junitFile = parseNonEmpty(value); }},
+
+    {"--std", "", DocOptions, "Document the standard library",
+     [](Invocation& it, Text) { it.documentsStandardLibrary = true; }},
+
+    {"--locked", "", ProjectOptions, "Fail if sprout.lock would have to change",
+     [](Invocation& it, Text) { it.isLocked = true; }},
 
     {"-O", "LEVEL", CompilerFlags, "How hard to optimise, from -O0 to -O3 (default: -O2)",
      [](Invocation& it, Text value) {
@@ -65,7 +80,7 @@ constexpr Option kOptions[] = {
     {"--extern", "[NAME=]FILE", CompilerFlags,
      "Use this .sprlib, as NAME or else by the file's name",
      [](Invocation& it, Text value) { it.libraries.push_back(parseExtern(parseNonEmpty(value))); }},
-    {"--lib", "", LibraryOptions, "The file is the root of a library, with no `main`",
+    {"--lib", "", LibraryOptions, "A library, with no `main`",
      [](Invocation& it, Text) { it.makesLibrary = true; }},
     {"--primitives", "FILE", CompilerFlags, "Register the extension types in this JSON file",
      [](Invocation& it, Text value) { it.primitiveFiles.push_back(parseNonEmpty(value)); }},
@@ -75,6 +90,11 @@ constexpr Option kOptions[] = {
      [](Invocation& it, Text value) { it.libraryFolders.push_back(parseNonEmpty(value)); }},
     {"--opt-bisect-limit", "N", CompilerFlags, "Run only the first N optimisation steps",
      [](Invocation& it, Text value) { it.bisectLimit = parseCount(value, 0); }},
+    {"--part-size", "N", CompilerFlags,
+     "Compile a large program in parts of about N instructions (default: 4000)",
+     [](Invocation& it, Text value) { it.partSize = parseCount(value, 1); }},
+    {"--no-cache", "", CompilerFlags, "Neither read nor write the build cache",
+     [](Invocation& it, Text) { it.usesCache = false; }},
     {"--trace", "WHICH", CompilerFlags,
      "Make the program write values to stderr: off (default), all or scalars",
      [](Invocation& it, Text value) {

@@ -11,7 +11,7 @@
 namespace sprout::driver {
 
 // Each option belongs to one of these groups, and each verb takes some of the groups.
-enum OptionGroup : std::uint8_t {
+enum OptionGroup : std::uint16_t {
   MessageOptions = 1 << 0,
   CompilerFlags = 1 << 1,
   RunOptions = 1 << 2,
@@ -20,15 +20,19 @@ enum OptionGroup : std::uint8_t {
   LibraryOptions = 1 << 5,
   LinkOptions = 1 << 6,
   TestOptions = 1 << 7,
+  ProjectOptions = 1 << 8,
+  DocOptions = 1 << 9,
 };
 
+// Without a file, a verb works on the project.
 enum class Operands : std::uint8_t {
   File,
   FileAndArguments,
   Script,  // A file, and all that follows it is for the program.
   Paths,
   FileAndFilter,
-  OptionalFile,
+  Name,
+  OptionalName,
   None
 };
 
@@ -50,6 +54,10 @@ int checkVerb(const Invocation& invocation);
 int testVerb(const Invocation& invocation);
 int replVerb(const Invocation& invocation);
 int fmtVerb(const Invocation& invocation);
+int docVerb(const Invocation& invocation);
+int newVerb(const Invocation& invocation);
+int updateVerb(const Invocation& invocation);
+int cleanVerb(const Invocation& invocation);
 int lspVerb(const Invocation& invocation);
 
 }  // namespace sprout::driver

@@ -1,6 +1,5 @@
 #include "driver/compile/compilation.h"
 
-#include <filesystem>
 #include <list>
 
 #include "driver/compile/needed_modules.h"
@@ -8,7 +7,10 @@
 #include "driver/system/library_loader.h"
 #include "driver/system/sources.h"
 #include "host/error.h"
+#include "host/files/read.h"
 #include "host/files/streams.h"
+#include "host/process/cores.h"
+#include "host/process/parallel.h"
 #include "runtime/embed/embedded_files.h"
 
 namespace sprout::driver {
@@ -23,14 +25,6 @@ Compiler& makeLastingCompiler(CompilerOptions options) {
   return compilers.emplace_back(std::move(options));
 }
 
-// A script is often installed as a symbolic link, and its modules stay beside the real file.
-std::string followLink(const std::string& path) {
-  std::error_code error;
-  if (!std::filesystem::is_symlink(path, error)) return path;
-  const std::string real = std::filesystem::canonical(path, error);
-  return error ? path : real;
-}
-
 }  // namespace
 
 CompilerOptions basicOptions(const Invocation& invocation) {
@@ -42,10 +36,12 @@ CompilerOptions basicOptions(const Invocation& invocation) {
   return options;
 }
 
-void addImports(Compiler& compiler, const Invocation& invocation) {
+void addImports(Compiler& compiler, const Invocation& invocation, const FileReader& readFile) {
   for (const std::string& path : invocation.primitiveFiles) {
+    const FileContents contents = readFile(path);
+    if (!contents.text) throw host::ReadError(path, contents.failure);
     try {
-      for (const PrimitiveExtension& primitive : parsePrimitives(readSource(path)))
+      for (const PrimitiveExtension& primitive : parsePrimitives(*contents.text))
         compiler.register_primitive(primitive);
     } catch (const BadPrimitive& error) {
       host::fail("{}: {}", path, error.what());
@@ -54,26 +50,36 @@ void addImports(Compiler& compiler, const Invocation& invocation) {
   compiler.addLibraries(invocation.libraries);
 }
 
-Compilation::Compilation(const Invocation& invocation, Warnings warnings, Library library)
-    : invocation_(invocation),
-      library_(invocation.libraries.empty() && invocation.primitiveFiles.empty() ? library
-                                                                                 : Library::Whole),
-      style_{invocation.style.format, invocation.style.color, warnings == Warnings::Show,
-             warnings == Warnings::LostWritesOnly},
-      inputs_(invocation.paths),
-      cLibraries_(invocation.sharedLibraries, invocation.libraryFolders) {
-  inputs_.insert(inputs_.end(), invocation.primitiveFiles.begin(), invocation.primitiveFiles.end());
+Compilation::Compilation(Invocation invocation, Warnings warnings, Library library)
+    : invocation_(std::move(invocation)),
+      library_(invocation_.libraries.empty() && invocation_.primitiveFiles.empty() &&
+                       invocation_.crates.size() == 1
+                   ? library
+                   : Library::Whole),
+      warnings_(warnings),
+      cLibraries_(invocation_.sharedLibraries, invocation_.libraryFolders) {}
+
+FileContents Compilation::read(const std::string& path) {
+  FileContents contents = tryReadSource(path);
+  filesRead_[path] = digestOf(contents);
+  return contents;
+}
+
+std::string Compilation::textOf(const CrateSource& source) {
+  if (source.text) return *source.text;
+  FileContents contents = read(source.crate.file());
+  if (!contents.text) throw host::ReadError(source.crate.file(), contents.failure);
+  return std::move(*contents.text);
 }
 
 CompilerOptions Compilation::compilerOptions() {
   CompilerOptions options = basicOptions(invocation_);
-  options.readFile = [this](const std::string& path) {
-    inputs_.push_back(path);
-    return tryReadSource(path);
-  };
+  options.readFile = std::bind_front(&Compilation::read, this);
   options.hasSymbol = [this](const std::string& symbol) {
+    cFunctions_.insert(symbol);
     return ownFunctions_.contains(symbol) || cLibraries_.use(symbol) != nullptr;
   };
+  options.keepsTestItems = invocation_.keepsTestItems;
   options.makesLibrary = invocation_.makesLibrary || invocation_.emit == Stage::Metadata;
   if (invocation_.emit == Stage::Rust) options.observer = &recording_;
   options.tracing = invocation_.tracing;
@@ -83,10 +89,8 @@ CompilerOptions Compilation::compilerOptions() {
 }
 
 bool Compilation::checkSource() {
-  if (invocation_.paths.empty()) return checkWith(compilerOptions(), "<0>", "");
-  const std::string& path = invocation_.paths.front();
-  std::string text = readSource(path);
-  const std::string root = text.starts_with("#!") ? followLink(path) : path;
+  std::string text = textOf(invocation_.crates.back());
+  const Crate root = withModulesBesideScript(invocation_.crates.back().crate, text);
   if (library_ == Library::AsNeeded && text.size() <= kLargestForChosenModules) {
     CompilerOptions options = compilerOptions();
     options.standardLibrary = neededModules(options.standardLibrary, text);
@@ -99,16 +103,22 @@ bool Compilation::checkSource() {
   return checkWith(compilerOptions(), root, std::move(text));
 }
 
-bool Compilation::checkWith(CompilerOptions options, const std::string& root, std::string text) {
+bool Compilation::checkWith(CompilerOptions options, const Crate& root, std::string text) {
   compiler_ = &makeLastingCompiler(std::move(options));
-  addImports(*compiler_, invocation_);
+  addImports(*compiler_, invocation_, std::bind_front(&Compilation::read, this));
+  for (const CrateSource& source :
+       std::span(invocation_.crates).first(invocation_.crates.size() - 1))
+    earlierRoots_.push_back(compiler_->addCrate(source.crate, textOf(source)));
   return compiler_->check(root, std::move(text));
 }
 
-void Compilation::printDiagnostics() const {
-  host::writeStderr(
-      renderDiagnostics(compiler_->diagnostics(), compiler_->program().sources, style_));
+std::string Compilation::diagnosticsText(Warnings warnings) const {
+  return renderDiagnostics(compiler_->diagnostics(), compiler_->program().sources,
+                           {invocation_.style.format, invocation_.style.color,
+                            warnings == Warnings::Show, warnings == Warnings::LostWritesOnly});
 }
+
+void Compilation::printDiagnostics() const { host::writeStderr(diagnosticsText(warnings_)); }
 
 CheckedProgram* Compilation::check(const Preparation& prepare) {
   if (checkSource()) {
@@ -146,7 +156,8 @@ void Compilation::useAllLibraries() {
 
 Words Compilation::inputs() const {
   Words paths = cLibraries_.filesRead();
-  paths.insert(paths.begin(), inputs_.begin(), inputs_.end());
+  paths.push_back(invocation_.crates.back().crate.file());
+  for (const auto& [path, digest] : filesRead_) paths.push_back(path);
   return paths;
 }
 
@@ -169,6 +180,18 @@ std::string Compilation::generate(codegen::Output output) {
   options.describesSource = invocation_.describesSource;
   options.bisectLimit = invocation_.bisectLimit;
   options.onPhaseEnd = [this](std::string_view phase) { endPhase(phase); };
+  options.leaksMemory = true;
+  options.parts.size = invocation_.partSize.value_or(options.parts.size);
+  options.parts.forEach = [](std::size_t count, const codegen::PartOptions::Work& work) {
+    host::parallelFor(count, host::availableCores(), work);
+  };
+  const Cache cache(invocation_.usesCache);
+  options.parts.remember = [&](Digest key, const codegen::PartOptions::Maker& make) {
+    if (std::optional<std::string> object = cache.find(key)) return std::move(*object);
+    std::string object = make();
+    cache.store(key, object);
+    return object;
+  };
   return codegen::emit(*program_, options, output);
 }
 

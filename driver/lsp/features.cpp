@@ -1,8 +1,10 @@
 #include "driver/lsp/features.h"
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
+#include "driver/lsp/query/hints.h"
 #include "driver/lsp/translator.h"
 #include "driver/lsp/uri.h"
 #include "frontend/syntax/format/formatter.h"
@@ -89,7 +91,7 @@ class Request {
           query::rename(program->analysis, program->mentions(), *mention, params_.at("newName"));
       if (const auto* refusal = std::get_if<query::Refusal>(&result)) {
         const std::string where =
-            program == &program_ ? "" : fmt::format("in {}, ", program->analysis.project().root);
+            program == &program_ ? "" : fmt::format("in {}, ", program->analysis.project().root());
         throw RequestError{RequestError::RequestFailed, where + refusal->reason};
       }
       Translator translator(workspace_, client_, program->analysis);
@@ -106,6 +108,45 @@ class Request {
       items.push_back(translator_.completionItem(each));
     }
     return items;
+  }
+
+  Json signatureHelp() {
+    const auto help = query::helpWithCall(analysis_, program_.mentions(), file_.id, cursor());
+    if (!help) return nullptr;
+    Json parameters = Json::array();
+    for (const std::string& label : help->parameters) parameters.push_back({{"label", label}});
+    const Json signature = {{"label", help->signature},
+                            {"documentation", help->documentation},
+                            {"parameters", parameters}};
+    return {{"signatures", Json::array({signature})},
+            {"activeSignature", 0},
+            {"activeParameter", help->active}};
+  }
+
+  Json inlayHint() {
+    constexpr int kTypeHint = 1;
+    const Span asked{translator_.offsetOf(file_.id, params_.at("range").at("start")),
+                     translator_.offsetOf(file_.id, params_.at("range").at("end"))};
+    Json hints = Json::array();
+    for (const auto& [name, type] : query::typeHints(analysis_, program_.mentions(), asked)) {
+      hints.push_back({{"position", translator_.range(name)["end"]},
+                       {"label", ": " + type},
+                       {"kind", kTypeHint}});
+    }
+    return hints;
+  }
+
+  Json implementation() {
+    const query::Mention* chosen = program_.mentions().at(cursor());
+    if (chosen == nullptr) return nullptr;
+    UniqueList locations;
+    for (const auto& [program, linked] : workspace_.linkedMentions({&program_, chosen})) {
+      Translator translator(workspace_, client_, program->analysis);
+      for (const Span span : query::implementationsOf(program->analysis, linked->entity)) {
+        if (translator.canShow(span)) locations.add(translator.location(span));
+      }
+    }
+    return locations.items();
   }
 
   Json documentSymbol() {
@@ -167,6 +208,33 @@ class Request {
   Translator translator_;
 };
 
+// Those whose names hold the letters of the query in their order, in either case.
+Json workspaceSymbols(Workspace& workspace, const ClientCapabilities& client,
+                      const std::string& query) {
+  const auto matches = [&](const std::string& name) {
+    auto wanted = query.begin();
+    for (const unsigned char letter : name) {
+      if (wanted != query.end() &&
+          std::tolower(letter) == std::tolower(static_cast<unsigned char>(*wanted)))
+        ++wanted;
+    }
+    return wanted == query.end() && !name.starts_with("impl ");
+  };
+  UniqueList found;
+  for (const Program* program : workspace.allPrograms()) {
+    Translator translator(workspace, client, program->analysis);
+    for (const query::Analysis::File& file : program->analysis.files()) {
+      Json symbols = Json::array();
+      translator.addFlatSymbols(query::outline(file.items, program->analysis.sources()), "",
+                                symbols);
+      for (const Json& symbol : symbols) {
+        if (matches(symbol["name"])) found.add(symbol);
+      }
+    }
+  }
+  return found.items();
+}
+
 struct Feature {
   std::string_view method;
   const char* capability;
@@ -179,6 +247,9 @@ constexpr Feature kFeatures[] = {
     {"textDocument/references", "referencesProvider", &Request::references},
     {"textDocument/rename", "renameProvider", &Request::rename},
     {"textDocument/completion", "completionProvider", &Request::completion},
+    {"textDocument/signatureHelp", "signatureHelpProvider", &Request::signatureHelp},
+    {"textDocument/inlayHint", "inlayHintProvider", &Request::inlayHint},
+    {"textDocument/implementation", "implementationProvider", &Request::implementation},
     {"textDocument/documentSymbol", "documentSymbolProvider", &Request::documentSymbol},
     {"textDocument/formatting", "documentFormattingProvider", &Request::formatting},
     {"textDocument/codeAction", "codeActionProvider", &Request::codeAction},
@@ -192,12 +263,17 @@ Json serverCapabilities(const ClientCapabilities& client) {
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalChanges}, {"save", true}}}};
   for (const Feature& feature : kFeatures) all[feature.capability] = true;
   all["completionProvider"] = {{"triggerCharacters", Json::array({".", ":"})}};
+  all["signatureHelpProvider"] = {{"triggerCharacters", Json::array({"(", ","})}};
+  all["workspaceSymbolProvider"] = true;
   all["codeActionProvider"] = client.codeActions;
   return all;
 }
 
 std::optional<Json> answer(Workspace& workspace, const ClientCapabilities& client,
                            const std::string& method, const Json& params) {
+  if (method == "workspace/symbol")
+    return std::optional<Json>(std::in_place,
+                               workspaceSymbols(workspace, client, params.at("query")));
   const Feature* feature = std::ranges::find(kFeatures, method, &Feature::method);
   if (feature == std::end(kFeatures)) return std::nullopt;
   Request request(workspace, client, params);
@@ -212,8 +288,9 @@ std::map<std::string, Json> currentDiagnostics(Workspace& workspace,
     const auto files = program->analysis.files();
     for (const query::Analysis::File& file : files) byUri.try_emplace(translator.uriOf(file.id));
     for (const Diagnostic* each : program->analysis.diagnostics()) {
-      UniqueList& list = byUri[translator.canShow(each->span) ? translator.uriOf(each->span)
-                                                              : translator.uriOf(files.front().id)];
+      UniqueList& list = byUri[translator.canShow(each->span)
+                                   ? translator.uriOf(each->span)
+                                   : workspace.uriOf(program->analysis.project().root())];
       if (list.items().size() < kMostDiagnosticsInFile) list.add(translator.diagnostic(*each));
     }
   }

@@ -18,7 +18,7 @@ namespace {
 
 class Server {
  public:
-  explicit Server(query::Project settings) : workspace_(std::move(settings)) {}
+  explicit Server(Invocation settings) : workspace_(std::move(settings)) {}
 
   int run() {
     while (const std::optional<std::string> body = transport_.receive()) {
@@ -97,6 +97,8 @@ class Server {
         throw RequestError{RequestError::NotInitialized, "send `initialize` first"};
       stage_ = Stage::Running;
       client_ = ClientCapabilities(params);
+      if (params.contains("rootUri") && params["rootUri"].is_string())
+        workspace_.setFolder(pathOfUri(params["rootUri"]));
       return {{"capabilities", serverCapabilities(client_)}, {"serverInfo", {{"name", "sprout"}}}};
     }
     if (stage_ == Stage::ShutDown || method == "initialize") {
@@ -174,6 +176,6 @@ class Server {
 
 }  // namespace
 
-int serve(query::Project settings) { return Server(std::move(settings)).run(); }
+int serve(Invocation settings) { return Server(std::move(settings)).run(); }
 
 }  // namespace sprout::driver::lsp

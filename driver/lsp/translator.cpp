@@ -50,7 +50,7 @@ std::string Translator::uriOf(Span span) const {
 }
 
 const LineIndex& Translator::linesOf(FileId file) {
-  const auto& [path, text, start] = analysis_.sources().file(file);
+  const auto& [path, text, start, location] = analysis_.sources().file(file);
   // An editor drops a byte order mark when it opens a file. One that it sends us, it counts.
   const bool hasHiddenMark = text.starts_with(kByteOrderMark) && !workspace_.isOpen(path);
   return lines_.try_emplace(path, text, hasHiddenMark ? kByteOrderMark.size() : 0).first->second;

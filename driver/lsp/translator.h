@@ -35,11 +35,11 @@ class Translator {
   Json diagnostic(const Diagnostic& diagnostic);
   Json completionItem(const query::Completion& completion) const;
   Json symbols(std::span<const query::OutlineEntry> entries);
+  void addFlatSymbols(std::span<const query::OutlineEntry> entries, const std::string& container,
+                      Json& symbols);
 
  private:
   const LineIndex& linesOf(FileId file);
-  void addFlatSymbols(std::span<const query::OutlineEntry> entries, const std::string& container,
-                      Json& symbols);
 
   const Workspace& workspace_;
   const ClientCapabilities& client_;

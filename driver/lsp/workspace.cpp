@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <set>
 
+#include "driver/compile/compilation.h"
 #include "driver/lsp/uri.h"
 #include "driver/system/sources.h"
 #include "frontend/syntax/lex/lexer.h"
+#include "host/projects.h"
 
 namespace sprout::driver::lsp {
 namespace {
@@ -29,10 +31,6 @@ bool declaresModule(const std::string& text, const std::string& name) {
 }
 
 }  // namespace
-
-Workspace::Workspace(query::Project settings) : settings_(std::move(settings)) {
-  settings_.options.readFile = [this](const std::string& path) { return read(path); };
-}
 
 FileContents Workspace::read(const std::string& path) const {
   const auto found = documents_.find(path);
@@ -59,6 +57,7 @@ std::string* Workspace::edit(const std::string& path) {
 void Workspace::forgetDisk() {
   roots_.clear();
   programs_.clear();
+  projects_.clear();
 }
 
 void Workspace::forgetProgramsWith(const std::string& path) {
@@ -67,12 +66,33 @@ void Workspace::forgetProgramsWith(const std::string& path) {
   });
 }
 
+const Project& Workspace::projectIn(const std::string& folder) {
+  return projects_.try_emplace(folder, folder, LockRule{LockRule::Writing::Skipped}).first->second;
+}
+
 Program& Workspace::programAt(const std::string& root) {
-  if (!programs_.contains(root)) {
-    settings_.root = root;
-    programs_.emplace(root, std::make_unique<Program>(settings_));
+  if (programs_.contains(root)) return *programs_[root];
+  Invocation invocation = settings_;
+  invocation.crates = {{Crate{root}}};
+  if (const auto folder = projectOfRoot(root)) {
+    const fs::path top = fs::path(root).parent_path().parent_path();
+    const Project& project = projectIn(*folder);
+    invocation = project.forRoot(settings_, fs::path(root).lexically_relative(top));
+    // The project's own files keep the editor's spelling of its folder, which may have links.
+    for (auto& [crate, text] : invocation.crates) {
+      crate.path = crate.package == project.name() ? (top / crate.path).native() : crate.location;
+      crate.location.clear();
+    }
   }
-  return *programs_[root];
+  query::Project settings{basicOptions(invocation), [invocation](Compiler& compiler) {
+                            addImports(compiler, invocation, tryReadSource);
+                          }};
+  settings.options.readFile = [this](const std::string& path) { return read(path); };
+  settings.options.keepsTestItems = true;
+  // The editor does not know which libraries the program will be given.
+  settings.options.hasSymbol = [](const std::string& /*symbol*/) { return true; };
+  for (const CrateSource& each : invocation.crates) settings.crates.push_back(each.crate);
+  return *programs_.emplace(root, std::make_unique<Program>(std::move(settings))).first->second;
 }
 
 // Those on the disk, and those that are open but not yet saved. `main.spr` comes first.
@@ -130,6 +150,16 @@ std::vector<Program*> Workspace::programsWith(const std::string& path) {
     if (programAt(root).analysis.findFile(path) != nullptr) programs.push_back(&programAt(root));
   }
   if (programs.empty()) programs.push_back(&programAt(path));
+  // A project's other roots use its library.
+  const fs::path root = programs.front()->analysis.project().root();
+  if (!programs.front()->analysis.project().crates.back().name.empty()) {
+    const fs::path top = root.parent_path().parent_path();
+    for (const std::string& other : projectIn(*projectOfRoot(root)).roots()) {
+      Program* user = &programAt(top / other);
+      if (std::ranges::count(programs, user) == 0 && user->analysis.findFile(path) != nullptr)
+        programs.push_back(user);
+    }
+  }
   return programs;
 }
 
@@ -139,6 +169,16 @@ std::vector<Program*> Workspace::openPrograms() {
     for (Program* program : programsWith(path)) {
       if (std::ranges::find(all, program) == all.end()) all.push_back(program);
     }
+  }
+  return all;
+}
+
+std::vector<Program*> Workspace::allPrograms() {
+  std::vector<Program*> all = openPrograms();
+  if (const auto folder = projectOfRoot(fs::path(folder_) / host::kMainRoot);
+      folder && !folder_.empty()) {
+    for (const std::string& root : projectIn(*folder).roots())
+      all.push_back(&programAt(fs::path(folder_) / root));
   }
   return all;
 }

@@ -3,7 +3,8 @@
 // The files that the editor has open, and the programs that they belong to. An open file's text
 // comes from the editor, and any other's from the disk.
 //
-// A program is a root file and the modules that it brings in. Several roots may share a module, so
+// A program is a root file, the modules that it brings in, and the libraries of its project.
+// Several roots may share a module, so
 // a file may belong to several programs, and mean something else in each.
 
 #include <map>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "driver/lsp/query/mentions.h"
+#include "driver/project/project.h"
 
 namespace sprout::driver::lsp {
 
@@ -36,11 +38,11 @@ struct ProgramMention {
 
 class Workspace {
  public:
-  // Its root and its way of reading files are left for the workspace to fill in.
-  explicit Workspace(query::Project settings);
+  explicit Workspace(Invocation settings) : settings_(std::move(settings)) {}
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
+  void setFolder(std::string folder) { folder_ = std::move(folder); }
   void open(const std::string& uri, std::string text);
   void close(const std::string& path);
   // For the caller to change. Null if the file is not open.
@@ -53,6 +55,8 @@ class Workspace {
   std::vector<Program*> programsWith(const std::string& path);
   // Those of all open files, each once.
   std::vector<Program*> openPrograms();
+  // With those of the project in the editor's folder.
+  std::vector<Program*> allPrograms();
   // A name in a shared module has a meaning in each program, and they can only change together.
   // Returns one mention of each meaning that is tied to `start` in this way, `start` first.
   std::vector<ProgramMention> linkedMentions(ProgramMention start);
@@ -69,11 +73,14 @@ class Workspace {
 
   FileContents read(const std::string& path) const;
   void forgetProgramsWith(const std::string& path);
+  const Project& projectIn(const std::string& folder);
   Program& programAt(const std::string& root);
   std::vector<std::string> findRoots(const std::string& path);
   std::vector<std::string> sourcesIn(const std::string& folder) const;
 
-  query::Project settings_;
+  Invocation settings_;
+  std::string folder_;
+  std::map<std::string, Project> projects_;  // By folder.
   std::map<std::string, Document> documents_;
   std::map<std::string, std::vector<std::string>> roots_;
   std::map<std::string, std::unique_ptr<Program>> programs_;  // By root.

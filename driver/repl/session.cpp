@@ -14,8 +14,10 @@ constexpr std::string_view kReplHelp =
     "Enter definitions, statements or an expression, whose value is shown with its type.\n"
     "  :type EXPRESSION  Show its type, without running it\n"
     "  :vars             List the variables\n"
+    "  :reload           Read the files again, and forget all entries\n"
     "  :quit             Leave, as Ctrl-D does\n"
-    "Ctrl-C stops an entry. One that is stopped, or that panics, changes nothing.\n";
+    "Tab completes a name. Ctrl-C stops an entry. One that is stopped, or that panics, changes "
+    "nothing.\n";
 
 // A C function has no other way to find it.
 Session* currentSession = nullptr;

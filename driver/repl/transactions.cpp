@@ -150,7 +150,8 @@ std::optional<int> Transactions::submit(const std::string& entry) {
   sendBytes(channel_.number(), entry.data(), entry.size());
   const std::optional<pid_t> worker = receiveValue<pid_t>(channel_.number());
   if (!worker) internalError("the process that held the session has gone");
-  if (*worker == worker_) return std::nullopt;
+  hasSucceeded_ = *worker == worker_;
+  if (hasSucceeded_) return std::nullopt;
   return statusOfSession(host::waitForChild(std::exchange(worker_, *worker)));
 }
 

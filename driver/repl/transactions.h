@@ -34,10 +34,13 @@ class Transactions {
   // Waits for the entry to end. Gives a status if the session must end too, because the entry has
   // called `exit` or stdout cannot be written.
   std::optional<int> submit(const std::string& entry);
+  // Whether the latest entry has taken effect.
+  bool hasSucceeded() const { return hasSucceeded_; }
 
  private:
   FileDescriptor channel_;
   pid_t worker_;
+  bool hasSucceeded_ = false;
 };
 
 }  // namespace sprout::driver

@@ -1,6 +1,7 @@
 #include "driver/system/failure.h"
 
 #include <exception>
+#include <filesystem>
 #include <new>
 
 #include "codegen/support/build_error.h"
@@ -12,9 +13,12 @@ namespace sprout::driver {
 
 int reportError(const host::Error& error, const RenderOptions& style) {
   Diagnostics diagnostics;
-  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, {}, "{}", error.what());
+  const auto* inFile = dynamic_cast<const ErrorInFile*>(&error);
+  const FilePlace place =
+      inFile != nullptr ? inFile->place : FilePlace{std::make_shared<SourceMap>()};
+  Diagnostic& diagnostic = diagnostics.report(Diag::CommandFailed, place.span, "{}", error.what());
   if (!error.help().empty()) diagnostic.help("{}", error.help());
-  host::writeStderr(renderDiagnostics(diagnostics, SourceMap(), style));
+  host::writeStderr(renderDiagnostics(diagnostics, *place.file, style));
   return dynamic_cast<const host::UsageError*>(&error) != nullptr ? kBadUsage : kBadInput;
 }
 
@@ -27,6 +31,9 @@ int runReportingFailures(const RenderOptions& style, const std::function<int()>&
     return reportError(host::Error(error.what()), style);
   } catch (const codegen::BuildError& error) {
     return reportError(host::Error(error.what()), style);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return reportError(
+        host::Error(fmt::format("{}: {}", error.path1().native(), error.code().message())), style);
   } catch (const std::bad_alloc&) {
     return reportError(host::Error("the compiler ran out of memory"), style);
   } catch (const std::exception& error) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/process/process.h"
+#include "runtime/abi/abi.h"
 
 namespace sprout::driver {
 namespace {
@@ -47,6 +48,14 @@ std::string describeStop(std::string_view engine, const ProcessResult& run, doub
   return excerpt(run.out) + excerpt(run.err) + reason + '\n';
 }
 
+bool hasPassed(const TestJob& job, const ProcessResult& run) {
+  if (!job.expectedPanic) return run.succeeded();
+  const std::string end = run.err.last(host::Output::kBytesInMemory);
+  const std::size_t message = end.find("panic: ");
+  return run.exitedWith(kPanicStatus) && message != std::string::npos &&
+         end.find(*job.expectedPanic, message) != std::string::npos;
+}
+
 bool isSameResult(const ProcessResult& first, const ProcessResult& second) {
   return first.endedLike(second) && first.out == second.out && first.err == second.err;
 }
@@ -62,23 +71,30 @@ std::string describeDifference(const ProcessResult& interpreted, const ProcessRe
 
 }  // namespace
 
-std::optional<std::string> runTest(const TestEngines& engines, double seconds) {
+std::optional<std::string> runTest(const TestJob& job) {
+  const double seconds = job.seconds;
   const host::Limits limits{.seconds = seconds};
-  const ProcessResult interpreted = host::runForked(engines.interpreter, limits);
+  const ProcessResult interpreted = host::runForked(job.interpreter, limits);
   if (wasStopped(interpreted)) return describeStop("in the interpreter", interpreted, seconds);
-  const ProcessResult native = host::runForked(engines.native, limits);
+  const ProcessResult native = host::runForked(job.native, limits);
   if (wasStopped(native)) return describeStop("in native code", native, seconds);
-  if (isSameResult(interpreted, native))
-    return interpreted.succeeded() ? std::nullopt : std::optional(transcript(interpreted));
+  if (isSameResult(interpreted, native)) {
+    if (hasPassed(job, interpreted)) return std::nullopt;
+    if (!job.expectedPanic) return transcript(interpreted);
+    return transcript(interpreted) +
+           (job.expectedPanic->empty()
+                ? "the test should have panicked\n"
+                : fmt::format("the test should have panicked with `{}`\n", *job.expectedPanic));
+  }
 
   // This order also catches a test that alternates between two results.
-  const ProcessResult nativeAgain = host::runForked(engines.native, limits);
-  const ProcessResult interpretedAgain = host::runForked(engines.interpreter, limits);
+  const ProcessResult nativeAgain = host::runForked(job.native, limits);
+  const ProcessResult interpretedAgain = host::runForked(job.interpreter, limits);
   if (isSameResult(interpreted, interpretedAgain)) return describeDifference(interpreted, native);
   int number = 0;
   for (const ProcessResult* run : {&interpreted, &native, &nativeAgain, &interpretedAgain}) {
     ++number;
-    if (run->succeeded()) continue;
+    if (hasPassed(job, *run)) continue;
     return "The test gives another result each time, as when a run finds a file that the last one "
            "left. " +
            headedTranscript(fmt::format("In run {} of 4", number), *run);

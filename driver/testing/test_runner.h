@@ -13,14 +13,17 @@
 
 namespace sprout::driver {
 
-// Each is called in a fork, and returns the test's exit status or ends the process.
-struct TestEngines {
+struct TestJob {
+  // Each is called in a fork, and returns the test's exit status or ends the process.
   std::function<int()> interpreter;
   std::function<int()> native;
+  double seconds;  // For each run.
+  // If set, the test must panic, with this in its message.
+  std::optional<std::string_view> expectedPanic;
 };
 
-// Returns what to show of a failure, or nothing if the test has passed. `seconds` limits each run.
-// Throws a host::Error if the machine has no room for a process or for its output.
-std::optional<std::string> runTest(const TestEngines& engines, double seconds);
+// Returns what to show of a failure, or nothing if the test has passed. Throws a host::Error if the
+// machine has no room for a process or for its output.
+std::optional<std::string> runTest(const TestJob& job);
 
 }  // namespace sprout::driver

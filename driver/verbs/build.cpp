@@ -3,7 +3,8 @@
 #include <unistd.h>
 
 #include "driver/cli/verbs.h"
-#include "driver/compile/compilation.h"
+#include "driver/compile/executables.h"
+#include "driver/project/project.h"
 #include "driver/system/failure.h"
 #include "driver/system/sources.h"
 #include "frontend/passes/instances/mangler.h"
@@ -12,6 +13,7 @@
 #include "host/files/guard.h"
 #include "host/files/streams.h"
 #include "host/files/write.h"
+#include "host/projects.h"
 
 namespace sprout::driver {
 namespace {
@@ -19,7 +21,7 @@ namespace {
 constexpr std::string_view kLibraryExtension = ".sprlib";
 
 std::string defaultOutput(const Invocation& invocation, bool isLibrary) {
-  return std::filesystem::path(invocation.paths.front())
+  return std::filesystem::path(invocation.crates.back().crate.path)
       .stem()
       .concat(isLibrary ? kLibraryExtension : "");
 }
@@ -40,7 +42,8 @@ std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
   SymbolTable symbols;
   Arena arena;
   Diagnostics diagnostics;
-  const FileId file = sources.add(invocation.paths.front(), readSource(invocation.paths.front()));
+  const Crate& root = invocation.crates.back().crate;
+  const FileId file = sources.add(root.path, readSource(root.file()));
   const syntax::ParsedFile parsed = syntax::parseFile({sources, symbols, arena, diagnostics}, file);
   host::writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
   if (diagnostics.hasErrors()) return std::nullopt;
@@ -48,7 +51,7 @@ std::optional<std::string> syntaxTreeText(const Invocation& invocation) {
 }
 
 std::optional<std::string> produceLibrary(const Invocation& invocation, Compilation& compilation) {
-  const std::string& input = invocation.paths.front();
+  const std::string& input = invocation.crates.back().crate.file();
   if (invocation.emit && invocation.emit != Stage::Metadata && invocation.emit != Stage::Ir) {
     throw host::UsageError("a library has no instances or machine code",
                            "`--emit` takes ast, ir or metadata for it");
@@ -67,7 +70,6 @@ std::optional<std::string> produce(const Invocation& invocation, Compilation& co
     return produceLibrary(invocation, compilation);
   const CheckedProgram* checked = compilation.check();
   if (checked == nullptr) return std::nullopt;
-  if (!invocation.emit) return compilation.generate(codegen::Output::Executable);
   switch (*invocation.emit) {
     case Stage::Ast:
     case Stage::Metadata:
@@ -85,22 +87,67 @@ std::optional<std::string> produce(const Invocation& invocation, Compilation& co
   return std::nullopt;
 }
 
-}  // namespace
+void writeOutput(const std::string& path, std::string_view bytes, const Words& inputs,
+                 host::FileKind kind) {
+  host::refuseToOverwriteInput(path, inputs);
+  host::refuseToOverwriteSource(path);
+  host::writeFile(path, bytes, kind);
+}
 
-int buildVerb(const Invocation& invocation) {
+// Everything but an executable.
+int buildData(const Invocation& invocation) {
   const std::optional<std::string> destination = destinationOf(invocation);
   Compilation compilation(invocation, Compilation::Warnings::Show);
   const std::optional<std::string> bytes = produce(invocation, compilation);
   if (!bytes) return kBadInput;
-  if (!destination) {
+  if (destination) {
+    writeOutput(*destination, *bytes, compilation.inputs(), host::FileKind::Data);
+  } else {
     host::writeStdout(*bytes);
-    return kSuccess;
   }
-  host::refuseToOverwriteInput(*destination, compilation.inputs());
-  host::refuseToOverwriteSource(*destination);
-  const bool isExecutable = !invocation.emit && !invocation.makesLibrary;
-  host::writeFile(*destination, *bytes,
-                  isExecutable ? host::FileKind::Executable : host::FileKind::Data);
+  return kSuccess;
+}
+
+std::string pathInTarget(const Project& project, const std::string& name) {
+  const std::filesystem::path target = project.folder() / host::kTargetFolder;
+  std::filesystem::create_directories(target);
+  return target / name;
+}
+
+// A library names those that it uses, so each package's is written.
+int buildLibraries(const Project& project, const Invocation& given) {
+  const auto pathOf = [&](const std::string& name) {
+    return pathInTarget(project, name + std::string(kLibraryExtension));
+  };
+  for (const Package& package : project.packages()) {
+    Invocation invocation = project.forLibraryAlone(given, package);
+    invocation.makesLibrary = true;
+    for (const Dependency& each : package.manifest.dependencies)
+      invocation.libraries.push_back({each.name, pathOf(each.name)});
+    const bool isOwn = &package == &project.packages().back();
+    if (!isOwn) invocation.emit.reset();
+    if (!isOwn || (!given.output && !given.emit)) invocation.output = pathOf(package.manifest.name);
+    if (const int status = buildData(invocation); status != kSuccess) return status;
+  }
+  return kSuccess;
+}
+
+}  // namespace
+
+int buildVerb(const Invocation& invocation) {
+  const Subject subject(invocation);
+  if (subject.isProjectLibrary()) return buildLibraries(*subject.project, invocation);
+  if (invocation.emit || invocation.makesLibrary) return buildData(subject.invocation);
+  std::optional<Executable> executable =
+      makeExecutable(subject.invocation, Compilation::Warnings::Show);
+  if (!executable) return kBadInput;
+  std::string path = *destinationOf(subject.invocation);
+  if (subject.project) {
+    if (!invocation.output) path = pathInTarget(*subject.project, subject.project->name());
+    for (const char* name : {host::kManifestFile, host::kLockFile})
+      executable->inputs.push_back(subject.project->folder() / name);
+  }
+  writeOutput(path, executable->bytes, executable->inputs, host::FileKind::Executable);
   return kSuccess;
 }
 

@@ -2,9 +2,11 @@
 #include <filesystem>
 
 #include "driver/cli/verbs.h"
+#include "driver/project/project.h"
 #include "driver/system/failure.h"
 #include "driver/system/sources.h"
 #include "frontend/syntax/format/formatter.h"
+#include "host/files/read.h"
 #include "host/files/streams.h"
 #include "host/files/write.h"
 
@@ -32,14 +34,30 @@ Words sourcesAt(const std::string& path) {
   return sources;
 }
 
+Words foldersOfProject() {
+  const std::optional<fs::path> project = findProjectFolder();
+  if (!project) throw noProjectError();
+  Words folders;
+  for (const char* name : {"src", "tests"}) {
+    if (fs::exists(*project / name)) folders.push_back(fs::proximate(*project / name));
+  }
+  return folders;
+}
+
 // Whether the file is now in the standard style.
 bool formatOne(const std::string& path, const Invocation& invocation) {
   SourceMap sources;
   Diagnostics diagnostics;
-  const FileId file = sources.add(path, readSource(path));
+  const bool isFilter = path == "-";
+  const FileId file = isFilter ? sources.add("<stdin>", host::readStdin(kMaxSourceBytes + 1))
+                               : sources.add(path, readSource(path));
   const std::string_view original = sources.file(file).text;
   const std::optional<std::string> formatted = syntax::formatFile(sources, file, diagnostics);
   host::writeStderr(renderDiagnostics(diagnostics, sources, invocation.style));
+  if (formatted && isFilter && !invocation.checkOnly) {
+    host::writeStdout(*formatted);
+    return true;
+  }
   if (!formatted || *formatted == original) return formatted.has_value();
   if (invocation.checkOnly) {
     const std::size_t same = std::ranges::mismatch(original, *formatted).in1 - original.begin();
@@ -66,7 +84,7 @@ int fmtVerb(const Invocation& invocation) {
     }
   };
   Words sources;
-  for (const std::string& path : invocation.paths) {
+  for (const std::string& path : invocation.paths.empty() ? foldersOfProject() : invocation.paths) {
     attempt([&] { std::ranges::move(sourcesAt(path), std::back_inserter(sources)); });
   }
   for (const std::string& path : sources) {

@@ -1,80 +1,169 @@
-#include <cstdlib>
+#include <algorithm>
+#include <list>
 
 #include "driver/cli/verbs.h"
-#include "driver/compile/compilation.h"
-#include "driver/system/execute.h"
+#include "driver/project/project.h"
 #include "driver/system/failure.h"
-#include "driver/testing/test_runner.h"
-#include "frontend/sema/lower/entry.h"
+#include "driver/testing/examples.h"
+#include "driver/testing/schedule.h"
+#include "driver/testing/suite.h"
+#include "host/files/guard.h"
 #include "host/files/streams.h"
+#include "host/files/write.h"
+#include "host/markup/element.h"
+#include "host/process/cores.h"
+#include "host/process/stopwatch.h"
 
 namespace sprout::driver {
 namespace {
 
-std::string nameOfTest(const ir::Program& program, ir::FunctionId test) {
-  std::string name(program.symbols.text(program.functions[test].name));
-  for (ir::ModuleId id = program.functions[test].module; program.modules[id].parent;
-       id = program.modules[id].parent) {
-    name = fmt::format("{}::{}", program.symbols.text(program.modules[id].name), name);
+class TestRun {
+ public:
+  // A lone operand is the filter if it is no file's name.
+  explicit TestRun(Invocation invocation) : given_(std::move(invocation)) {
+    Words& words = given_.paths;
+    if (words.size() == 2 ||
+        (words.size() == 1 && !words[0].ends_with(".spr") && findProjectFolder())) {
+      filter_ = words.back();
+      words.pop_back();
+    }
+    given_.keepsTestItems = true;
   }
-  return name;
-}
 
-std::vector<ir::FunctionId> selectTests(const ir::Program& program, const Words& operands) {
-  const std::string filter = operands.size() > 1 ? operands[1] : "";
-  std::vector<ir::FunctionId> tests;
-  for (const ir::FunctionId id : program.functions.ids()) {
-    if (program.functions[id].isTest && nameOfTest(program, id).find(filter) != std::string::npos)
-      tests.push_back(id);
+  bool compile() {
+    const Subject subject(given_);
+    name_ = subject.project ? subject.project->name() : given_.paths.front();
+    if (!given_.paths.empty()) return addRoot(subject.invocation);
+    return std::ranges::all_of(subject.project->roots(), [&](const std::string& root) {
+      return addRoot(subject.project->forRoot(given_, root));
+    });
   }
-  if (!tests.empty()) return tests;
-  if (operands.size() > 1) host::fail("no test has `{}` in its name", filter);
-  throw host::Error(fmt::format("`{}` has no tests", operands.front()),
-                    "put `#[test]` before a function");
-}
+
+  int run() {
+    if (tests_.empty()) refuseEmptyRun();
+    if (given_.junitFile) checkReportFile();
+    try {
+      announceNext();
+      runInParallel(tests_.size(), given_.jobs.value_or(host::availableCores()),
+                    std::bind_front(&TestRun::runOne, this), std::bind_front(&TestRun::note, this));
+    } catch (const host::StdoutError&) {
+      throw;
+    } catch (const host::Error& error) {
+      host::writeStdout("not judged\n" + failures_);
+      reportError(error, given_.style);
+      return kCannotJudge;
+    }
+    const std::size_t ignored = countOf(Verdict::Ignored);
+    host::writeStdout(fmt::format("{}\n{} passed, {} failed{}\n", failures_,
+                                  countOf(Verdict::Passed), countOf(Verdict::Failed),
+                                  ignored != 0 ? fmt::format(", {} ignored", ignored) : ""));
+    if (given_.junitFile) host::writeFile(*given_.junitFile, junitText());
+    return countOf(Verdict::Failed) == 0 ? kSuccess : kBadInput;
+  }
+
+ private:
+  using Verdict = TestResult::Verdict;
+
+  bool addSuite(Invocation invocation, std::string prefix, Words examples = {}) {
+    // The library's warnings come with its own tests.
+    for (CrateSource& each : invocation.crates)
+      each.crate.showsWarnings &= suites_.empty() || &each == &invocation.crates.back();
+    TestSuite& suite = suites_.emplace_back(invocation, std::move(prefix), std::move(examples));
+    if (!suite.compile(filter_)) return false;
+    for (const NamedTest& test : suite.tests()) tests_.emplace_back(&suite, &test);
+    return true;
+  }
+
+  bool addRoot(Invocation invocation) {
+    const Crate root = invocation.crates.back().crate;
+    const bool isInTestFolder = !root.package.empty() && !root.path.starts_with("src/");
+    if (!addSuite(invocation,
+                  isInTestFolder ? std::filesystem::path(root.path).stem().native() + "::" : ""))
+      return false;
+    if (root.name.empty()) return true;
+    Words names;
+    for (ExampleProgram& example :
+         examplesOf(suites_.back().compilation().compiler().items(), root)) {
+      if (example.name.find(filter_) == std::string::npos) continue;
+      names.push_back(example.name);
+      invocation.crates.push_back(std::move(example.source));
+    }
+    invocation.crates.push_back({Crate{"<examples>"}, ""});
+    return names.empty() || addSuite(std::move(invocation), "", names);
+  }
+
+  [[noreturn]] void refuseEmptyRun() const {
+    if (!filter_.empty())
+      host::fail("no {}test has `{}` in its name", given_.runsIgnored ? "ignored " : "", filter_);
+    if (given_.runsIgnored) host::fail("`{}` has no ignored tests", name_);
+    throw host::Error(fmt::format("`{}` has no tests", name_), "put `#[test]` before a function");
+  }
+
+  void checkReportFile() {
+    for (TestSuite& suite : suites_)
+      host::refuseToOverwriteInput(*given_.junitFile, suite.compilation().inputs());
+    host::refuseToOverwriteSource(*given_.junitFile);
+    host::requireWritable(*given_.junitFile);
+  }
+
+  TestResult runOne(std::size_t index) const {
+    const auto [suite, test] = tests_[index];
+    if (test->isIgnored) return {Verdict::Ignored};
+    const host::Stopwatch stopwatch;
+    const std::optional<std::string> failure = suite->run(*test);
+    return {failure ? Verdict::Failed : Verdict::Passed, stopwatch.seconds(), failure.value_or("")};
+  }
+
+  // Before its verdict, so that a slow test is named.
+  void announceNext() const {
+    if (results_.size() < tests_.size())
+      host::writeStdout(fmt::format("test {} ... ", tests_[results_.size()].second->name));
+  }
+
+  void note(TestResult result) {
+    constexpr std::string_view kWords[] = {"ok\n", "FAILED\n", "ignored\n"};
+    host::writeStdout(kWords[static_cast<std::size_t>(result.verdict)]);
+    if (result.verdict == Verdict::Failed)
+      failures_ +=
+          fmt::format("\n---- {} ----\n{}", tests_[results_.size()].second->name, result.failure);
+    results_.push_back(std::move(result));
+    announceNext();
+  }
+
+  std::size_t countOf(Verdict verdict) const {
+    return std::ranges::count(results_, verdict, &TestResult::verdict);
+  }
+
+  std::string junitText() const {
+    pugi::xml_document document;
+    const host::Element suite = host::Element(document).add("testsuites").add("testsuite");
+    suite.set("name", name_).set("tests", tests_.size()).set("errors", 0);
+    suite.set("failures", countOf(Verdict::Failed)).set("skipped", countOf(Verdict::Ignored));
+    for (std::size_t index = 0; index < tests_.size(); ++index) {
+      const TestResult& result = results_[index];
+      const host::Element test = suite.add("testcase").set("classname", name_);
+      test.set("name", tests_[index].second->name)
+          .set("time", fmt::format("{:.3f}", result.seconds));
+      if (result.verdict == Verdict::Ignored) test.add("skipped");
+      if (result.verdict == Verdict::Failed) test.add("failure").text(result.failure);
+    }
+    return host::xmlText(document);
+  }
+
+  Invocation given_;
+  std::string filter_;
+  std::string name_;
+  std::list<TestSuite> suites_;
+  std::vector<std::pair<TestSuite*, const NamedTest*>> tests_;
+  std::vector<TestResult> results_;
+  std::string failures_;
+};
 
 }  // namespace
 
 int testVerb(const Invocation& invocation) {
-  Compilation compilation(invocation, Compilation::Warnings::Show);
-  std::vector<ir::FunctionId> tests;
-  const CheckedProgram* checked = compilation.check([&](Compiler& compiler) {
-    tests = selectTests(compiler.program(), invocation.paths);
-    return compiler.prepareTests(tests);
-  });
-  if (checked == nullptr) return kBadInput;
-  const std::string executable = compilation.generate(codegen::Output::Executable);
-
-  std::string failures;
-  std::size_t failed = 0;
-  for (std::size_t position = 0; position < tests.size(); ++position) {
-    const std::string name = nameOfTest(checked->program, tests[position]);
-    host::writeStdout(fmt::format("test {} ... ", name));  // First, so that a slow test is named.
-    setenv(sema::kTestVariable, std::to_string(position).c_str(), 1);
-    const auto interpret = [&]() -> int {
-      const auto interpreter = compilation.makeInterpreter();
-      // As in native code, the handlers and destructors of C libraries run.
-      std::exit(interpreter->run(sema::makeEntry(checked->program, tests[position]), {}));
-    };
-    const auto runNatively = [&]() -> int { executeImage(executable, name, {}); };
-    std::optional<std::string> failure;
-    try {
-      failure = runTest({[&] { return runReportingFailures(invocation.style, interpret); },
-                         [&] { return runReportingFailures(invocation.style, runNatively); }},
-                        invocation.secondsPerTest);
-    } catch (const host::Error& error) {
-      host::writeStdout("not judged\n" + failures);
-      reportError(error, invocation.style);
-      return kCannotJudge;
-    }
-    host::writeStdout(failure ? "FAILED\n" : "ok\n");
-    if (!failure) continue;
-    ++failed;
-    failures += fmt::format("\n---- {} ----\n{}", name, *failure);
-  }
-  host::writeStdout(
-      fmt::format("{}\n{} passed, {} failed\n", failures, tests.size() - failed, failed));
-  return failed == 0 ? kSuccess : kBadInput;
+  TestRun tests(invocation);
+  return tests.compile() ? tests.run() : kBadInput;
 }
 
 }  // namespace sprout::driver

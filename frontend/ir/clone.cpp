@@ -7,12 +7,12 @@ namespace {
 
 class Cloner {
  public:
-  Cloner(Program& program, TypeList arguments, const Body& host, Span site)
+  Cloner(Program& program, TypeList arguments, const Body& host, InlinePlace place)
       : program_(program),
         arguments_(arguments),
         firstLocal_(host.locals.size()),
         firstLabel_(host.labelCount),
-        site_(site) {}
+        place_(place) {}
 
   TypeId instantiate(TypeId type) {
     return arguments_.empty() ? type : program_.types.substitute(type, arguments_);
@@ -21,7 +21,13 @@ class Cloner {
   Expr* clone(const Expr& original) {
     Expr* copy = program_.arena.make(original);
     copy->type = instantiate(copy->type);
-    if (!copy->span) copy->span = site_;
+    if (!copy->span) {
+      copy->span = place_.site;
+    } else if (place_.call) {
+      SourceOffset& inlined = inlinedOffsets_[copy->span.begin];
+      if (inlined == 0) inlined = program_.sources.inlinedAt(copy->span.begin, place_.call.begin);
+      copy->span = {inlined, inlined};
+    }
     std::visit([this](auto& node) { detach(node); }, copy->node);
     forEachChild(*copy, [this](Expr*& child) { child = clone(*child); });
     return copy;
@@ -82,13 +88,15 @@ class Cloner {
   TypeList arguments_;
   std::uint32_t firstLocal_;
   std::uint32_t firstLabel_;
-  Span site_;
+  InlinePlace place_;
+  HashMap<SourceOffset, SourceOffset> inlinedOffsets_;
 };
 
 }  // namespace
 
-Expr* cloneInto(Program& program, const Body& body, TypeList arguments, Body& host, Span site) {
-  Cloner cloner(program, arguments, host, site);
+Expr* cloneInto(Program& program, const Body& body, TypeList arguments, Body& host,
+                InlinePlace place) {
+  Cloner cloner(program, arguments, host, place);
   for (Local local : body.locals) {
     local.type = cloner.instantiate(local.type);
     host.locals.add(local);

@@ -8,8 +8,15 @@ namespace sprout::ir {
 // A deep copy of a body, in the program's arena, with `arguments` put for its type parameters.
 Body cloneBody(Program& program, const Body& body, TypeList arguments);
 
-// Likewise, but the copy's locals and labels are added to those of `host`, in their order, and its
-// nodes without a span get `site`. Gives the copy of the root.
-Expr* cloneInto(Program& program, const Body& body, TypeList arguments, Body& host, Span site);
+// Where the nodes of an inlined body are said to be. Either may be unset.
+struct InlinePlace {
+  Span site;  // For those without a span.
+  Span call;  // The others are marked as inlined here.
+};
+
+// Likewise, but the copy's locals and labels are added to those of `host`, in their order. Gives
+// the copy of the root.
+Expr* cloneInto(Program& program, const Body& body, TypeList arguments, Body& host,
+                InlinePlace place);
 
 }  // namespace sprout::ir

@@ -20,6 +20,8 @@ struct Module {
   ModuleId root;
   bool isBlock = false;
   bool isStandard = false;
+  // Of a root in library format 1: its private fields keep no trait from other packages.
+  bool derivesForAll = false;
 };
 
 // What all definitions have.
@@ -147,11 +149,19 @@ struct Function : Declaration {
   // Only a DynCall calls it, so no pass may change which parameters it borrows.
   bool isInMethodTable = false;
   Symbol linkName;  // The C symbol behind a function of an `extern` block.
+  Span bodySpan;    // Of the written body, if it is known.
   Generics generics;
   std::span<const Parameter> parameters;
+  // Not of `self`. A pattern that is no name is `_`. Empty if they are not known.
+  std::span<const Symbol> parameterNames;
   TypeId result;
   TypeId declaredResult;  // If it has an `impl Trait`: the result as callers see it.
 
+  // Unset for `self`, and if it is not known.
+  Symbol parameterName(std::size_t position) const {
+    position -= hasReceiver ? 1 : 0;
+    return position < parameterNames.size() ? parameterNames[position] : Symbol();
+  }
   // A C function of the program's, not of the runtime's: see foreign/c_functions.h.
   bool isForeign() const { return kind == FunctionKind::Runtime && linkName; }
 };
@@ -206,6 +216,7 @@ struct Impl {
   // For a trait, parallel to its members, and unset where the default method serves.
   std::span<const FunctionId> members;
   TypeList associatedTypes;  // Parallel to the trait's.
+  bool isDerived = false;    // Written without members, to ask for the derived ones.
 
   TraitRef traitRef() const { return {trait, arguments}; }
 };

@@ -1,5 +1,7 @@
 #include "frontend/ir/function_names.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace sprout::ir {
@@ -25,11 +27,6 @@ std::string ownerName(const Program& program, const Function& member) {
 
 }  // namespace
 
-bool isWrittenByUser(const Function& function) {
-  return !function.panicsAtCaller &&
-         (function.kind == FunctionKind::Written || function.kind == FunctionKind::Closure);
-}
-
 std::string functionName(const Program& program, FunctionId id) {
   const Function& function = program.functions[id];
   if (function.kind == FunctionKind::Closure) {
@@ -39,14 +36,23 @@ std::string functionName(const Program& program, FunctionId id) {
   return fmt::format("{}::{}", ownerName(program, function), program.symbols.text(function.name));
 }
 
-FunctionId functionAt(const Program& program, SourceOffset offset) {
-  FunctionId nearest;
+FunctionIndex::FunctionIndex(const Program& program) : program_(program) {
   for (const FunctionId id : program.functions.ids()) {
     const Function& function = program.functions[id];
-    if (!isWrittenByUser(function) || !function.span || function.span.begin > offset) continue;
-    if (!nearest || function.span.begin > program.functions[nearest].span.begin) nearest = id;
+    if (function.kind == FunctionKind::Written && !function.panicsAtCaller && function.span)
+      entries_.push_back({id, function.span.begin, functionName(program, id)});
   }
-  return nearest;
+  std::ranges::stable_sort(entries_, {}, &Entry::start);
+}
+
+const FunctionIndex::Entry& FunctionIndex::at(SourceOffset offset) const {
+  const auto hasEnded = [&](const Function& function) {
+    return program_.modules[function.module].isBlock && function.bodySpan &&
+           function.bodySpan.end <= offset;
+  };
+  auto entry = std::ranges::upper_bound(entries_, offset, {}, &Entry::start) - 1;
+  while (entry->id && hasEnded(program_.functions[entry->id])) --entry;
+  return *entry;
 }
 
 }  // namespace sprout::ir

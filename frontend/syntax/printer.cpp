@@ -239,7 +239,8 @@ class NodeDescriber {
   }
   Text of(const Parameter& n) const { return n.byMut ? "&mut _" : "_"; }
   Text of(const Attribute& n) const {
-    return of(n.name) + (n.value ? " = " + describeLiteral(*n.value) : "");
+    const Text value = n.value ? " = " + describeLiteral(*n.value) : "";
+    return of(n.name) + (n.argument ? "(" + of(n.argument) + value + ")" : value);
   }
   Text of(const Bound& n) const { return (n.relaxed ? "?" : "") + of(n.trait); }
   Text of(const TypeParameter& n) const {

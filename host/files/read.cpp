@@ -16,7 +16,8 @@ namespace {
 class InputFile {
  public:
   explicit InputFile(const std::string& path)
-      : path_(path), file_(open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      : InputFile(path, open(path.c_str(), O_RDONLY | O_CLOEXEC)) {}
+  InputFile(const std::string& path, int descriptor) : path_(path), file_(descriptor) {
     if (!file_.isOpen() || fstat(file_.number(), &status_) != 0)
       throw ReadError(path, std::strerror(errno));
     if (S_ISDIR(status_.st_mode)) throw ReadError(path, "it is a folder (a directory), not a file");
@@ -40,13 +41,7 @@ class InputFile {
 
 constexpr std::size_t kChunkBytes = 1 << 16;
 
-}  // namespace
-
-ReadError::ReadError(const std::string& path, std::string cause)
-    : Error(fmt::format("cannot read `{}`: {}", path, cause)), cause_(std::move(cause)) {}
-
-std::string readFile(const std::string& path, std::size_t limit) {
-  const InputFile file(path);
+std::string readAll(const InputFile& file, std::size_t limit) {
   // The spare byte lets the read that finds the end do so without growing the buffer.
   std::string bytes(std::min(file.size() + 1, limit), '\0');
   std::size_t size = 0;
@@ -58,6 +53,21 @@ std::string readFile(const std::string& path, std::size_t limit) {
   }
   bytes.resize(size);
   return bytes;
+}
+
+}  // namespace
+
+ReadError::ReadError(const std::string& path, std::string cause)
+    : Error(fmt::format("cannot read `{}`: {}", path, cause)), cause_(std::move(cause)) {}
+
+std::string readFile(const std::string& path, std::size_t limit) {
+  return readAll(InputFile(path), limit);
+}
+
+// It may be a socket, which has no name to open.
+std::string readStdin(std::size_t limit) {
+  const std::string name = "<stdin>";
+  return readAll(InputFile(name, dup(STDIN_FILENO)), limit);
 }
 
 void readInChunks(const std::string& path, const ChunkConsumer& consume) {

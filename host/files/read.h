@@ -25,6 +25,7 @@ class ReadError : public Error {
 
 // Reads a file, a pipe or a device to its end, or until it has `limit` bytes.
 std::string readFile(const std::string& path, std::size_t limit = SIZE_MAX);
+std::string readStdin(std::size_t limit);
 
 using ChunkConsumer = std::function<void(std::string_view chunk)>;
 // For a file that may not fit in memory.

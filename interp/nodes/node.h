@@ -101,7 +101,7 @@ struct Code : Contents {
 
 // A call whose frame would start above this overflows the stack.
 extern Frame frameLimit;
-// The frame of the latest call, which may have returned. Only a stack overflow reads it.
+// The frame of the latest call, which may have returned. Only the Backtracer reads it.
 extern Frame latestFrame;
 
 }  // namespace sprout::interp

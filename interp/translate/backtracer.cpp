@@ -1,16 +1,48 @@
 #include "interp/translate/backtracer.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "frontend/ir/function_names.h"
+#include "runtime/process/settings.h"
 
 namespace sprout::interp {
+namespace {
 
-std::size_t Backtracer::listCalls(Frame firstFrame, std::span<const char*> names) {
+// Keeps `latestFrame` at the call that is running.
+Word runAndNoteReturn(const Node* node, Frame frame) {
+  static Frame running = nullptr;
+  Frame caller = std::exchange(running, frame);
+  const Word result = node->next->run(node->next, frame);
+  latestFrame = running = caller;
+  return result;
+}
+
+}  // namespace
+
+Backtracer::Backtracer(const ir::Program& program)
+    : program_(program), notesReturns_(runtime::settingIs(kBacktraceVariable, "1")) {}
+
+const Node* Backtracer::entryFor(const Node* body) {
+  return notesReturns_ ? &entries_.emplace_back(Node{runAndNoteReturn, body}) : body;
+}
+
+runtime::Position Backtracer::locate(Site site) {
+  if (site == kNoSite) return {};
+  const SourceMap& sources = program_.sources;
+  // A REPL adds functions, each time with a file.
+  if (std::exchange(indexedFiles_, sources.fileCount()) != sources.fileCount())
+    functions_.emplace(program_);
+  const auto [offset, call] = sources.frameAt(site);
+  const Position position = sources.position(offset);
+  return {sources.file(position.file).path.c_str(), position.line, position.column,
+          functions_->at(offset).name.c_str(), call};
+}
+
+std::size_t Backtracer::listCalls(Frame firstFrame, std::span<Site> sites) {
   std::ranges::sort(calls_, {}, &Call::node);
   std::size_t count = 0;
   std::size_t visited = 0;
-  for (Frame frame = latestFrame; frame > firstFrame && visited < names.size();) {
+  for (Frame frame = latestFrame; frame > firstFrame && visited < sites.size();) {
     const auto* node = toPointer<const CallNode>(load(frame + kCallNodeSlot));
     const auto call = std::ranges::lower_bound(calls_, node, {}, &Call::node);
     if (call == calls_.end() || call->node != node) {
@@ -18,23 +50,11 @@ std::size_t Backtracer::listCalls(Frame firstFrame, std::span<const char*> names
       frame -= kWordSize;
       continue;
     }
-    if (const char* name = nameOfCaller(*call)) names[count++] = name;
+    if (call->site != 0) sites[count++] = call->site;
     frame -= node->frame;
     ++visited;
   }
   return count;
-}
-
-const char* Backtracer::nameOfCaller(const Call& call) {
-  ir::FunctionId caller = call.caller;
-  // A call in a standard function has a position only if it was inlined from one of the user's.
-  if (!ir::isWrittenByUser(program_.functions[caller])) {
-    caller = call.span ? ir::functionAt(program_, call.span.begin) : ir::FunctionId();
-  }
-  if (!caller) return nullptr;
-  std::string& name = names_[caller.index];
-  if (name.empty()) name = ir::functionName(program_, caller);
-  return name.c_str();
 }
 
 }  // namespace sprout::interp

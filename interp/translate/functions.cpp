@@ -65,7 +65,7 @@ void Functions::build(Function& function) {
     const ir::Body body = prepare(function);
     const Tree tree = TreeBuilder(context_, *this, body).build(function.instance.function);
     frames_.reserveFrame(tree.frameSize);
-    function.entry = tree.entry;
+    function.entry = context_.backtracer.entryFor(tree.entry);
   });
   for (const Node** call : std::exchange(function.waitingCalls, {})) *call = function.entry;
 }

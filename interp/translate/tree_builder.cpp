@@ -41,7 +41,7 @@ Tree TreeBuilder::build(ir::FunctionId function) {
   for (const auto& [node, callee, span] : calls_) {
     auto* call = static_cast<CallNode*>(code_.finished(node));
     if (callee != nullptr) callee->link(&call->body);
-    context_.backtracer.addCall(call, function, span);
+    context_.backtracer.addCall(call, span);
   }
   return {entry, code_.frameSize()};
 }

@@ -34,6 +34,8 @@ inline constexpr std::string_view kLeakReport = "leak: ";
 // The environment variables that turn the heap's checks on, with the value 1.
 inline constexpr const char* kLeakCheckVariable = "SPROUT_LEAK_CHECK";
 inline constexpr const char* kCheckedHeapVariable = "SPROUT_CHECKED_HEAP";
+// With the value 1, a panic lists the calls that led to it.
+inline constexpr const char* kBacktraceVariable = "SPROUT_BACKTRACE";
 // How many threads parallel calls may use, and with the value 1, that every one of them is split.
 inline constexpr const char* kThreadsVariable = "SPROUT_THREADS";
 inline constexpr const char* kSplitAllVariable = "SPROUT_SPLIT_ALL";
@@ -133,18 +135,23 @@ inline constexpr std::size_t kGuardSize = std::size_t{1} << 20;
 // The number of a position in the source. Each engine numbers them in its own way.
 using Site = std::uint32_t;
 
-struct Position {
-  const char* file;
+// An executable has a table of these, sorted by site, and followed by the texts that they name.
+struct SiteRecord {
+  Site site;
+  Site inlinedAt;          // The call at which its function is inlined, or 0.
+  std::uint32_t file;      // From the start of the table.
+  std::uint32_t function;  // Likewise.
   std::uint32_t line;
   std::uint32_t column;
 };
 
-// An executable lists its functions, in any order, so that a stack overflow can name one. The list
-// ends with a null address.
-struct FunctionName {
-  const void* address;
-  const char* name;  // Null if it holds none of the program's own code.
+// Its section `sprout_calls` has one of these for each call instruction, in any order. A call in
+// inlined code has several in a row, from the inside out.
+struct [[gnu::packed]] CallRecord {
+  std::int32_t distance;  // From the record to the instruction.
+  Site site;              // 0 for a call that is not the program's own.
 };
+inline constexpr const char* kCallSection = "sprout_calls";
 
 }  // namespace runtime
 }  // namespace sprout

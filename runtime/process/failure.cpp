@@ -1,13 +1,14 @@
 #include "runtime/process/failure.h"
 
-#include <algorithm>
-#include <cstring>
+#include <csignal>
 
 #include <unistd.h>
 
+#include "runtime/process/backtrace.h"
 #include "runtime/process/engine.h"
 #include "runtime/process/output.h"
 #include "runtime/process/report.h"
+#include "runtime/process/settings.h"
 #include "runtime/process/turns.h"
 
 namespace sprout::runtime {
@@ -19,22 +20,11 @@ void writePieces(Pieces pieces) {
   for (const std::string_view piece : pieces) writeError(piece);
 }
 
-// The latest call is often one of a helper, which may recurse a little itself. So this takes the
-// name that is the most common among many calls. Null if there is none.
-const char* findRecursiveFunction() {
-  static const char* room[4096];
-  if (runningEngine == nullptr) return nullptr;
-  const std::span names(room, runningEngine->listCalls(runningEngine->context, room));
-  const auto precedes = [](const char* a, const char* b) { return std::strcmp(a, b) < 0; };
-  std::ranges::make_heap(names, precedes);  // A heap sort has the least code.
-  std::ranges::sort_heap(names, precedes);
-  std::span<const char*> commonest;
-  for (auto first = names.begin(); first != names.end();) {
-    const std::span run(first, std::upper_bound(first, names.end(), *first, precedes));
-    if (run.size() > commonest.size()) commonest = run;
-    first = run.end();
-  }
-  return commonest.empty() ? nullptr : commonest.front();
+// A debugger stops at a signal even if it is ignored, and without one nothing happens.
+void stopInDebugger() {
+  const auto earlier = std::signal(SIGTRAP, SIG_IGN);
+  std::raise(SIGTRAP);
+  std::signal(SIGTRAP, earlier);
 }
 
 }  // namespace
@@ -54,6 +44,8 @@ void panic(Site site, Pieces message) {
   writePieces({"panic: "});
   writePieces(message);
   report({" at ", position.file, ":", Decimal(position.line), ":", Decimal(position.column)});
+  if (settingIs(kBacktraceVariable, "1")) writeBacktrace(site);
+  stopInDebugger();
   endPanickedProgram();
 }
 

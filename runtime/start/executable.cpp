@@ -6,38 +6,51 @@
 
 #include "runtime/start/start.h"
 
-// The linker puts this after the executable's code.
-extern "C" const char etext[];
-
 namespace sprout::runtime {
+
+// The linker marks the ends of the section, if there is one.
+[[gnu::weak]] extern const CallRecord kCallsBegin[] asm("__start_sprout_calls");
+[[gnu::weak]] extern const CallRecord kCallsEnd[] asm("__stop_sprout_calls");
+
 namespace {
 
-struct Tables {
-  const Position* positions;
-  const FunctionName* functions;
-};
+using SiteTable = std::span<const SiteRecord>;
 
-Position locateInTable(void* tables, Site site) {
-  return static_cast<const Tables*>(tables)->positions[site];
+constexpr std::uintptr_t kLongestInstruction = 15;
+
+Position locateInTable(void* context, Site site) {
+  const SiteTable table = *static_cast<const SiteTable*>(context);
+  const auto found = std::ranges::lower_bound(table, site, {}, &SiteRecord::site);
+  if (found == table.end() || found->site != site) return {};
+  const char* texts = reinterpret_cast<const char*>(table.data());
+  return {texts + found->file, found->line, found->column, texts + found->function,
+          found->inlinedAt};
 }
 
-const char* nameOfCodeAt(const void* address, const FunctionName* functions) {
-  if (address >= etext) return nullptr;
-  FunctionName nearest{};
-  for (; functions->address != nullptr; ++functions) {
-    if (nearest.address < functions->address && functions->address < address) nearest = *functions;
-  }
-  return nearest.name;
+std::uintptr_t addressOf(const CallRecord& call) {
+  return reinterpret_cast<std::uintptr_t>(&call) + call.distance;
+}
+
+std::span<const CallRecord> recordsOfCallBefore(const void* returnAddress) {
+  const auto distanceOf = [&](const CallRecord& call) {
+    return reinterpret_cast<std::uintptr_t>(returnAddress) - 1 - addressOf(call);
+  };
+  const CallRecord* first = std::ranges::min_element(kCallsBegin, kCallsEnd, {}, distanceOf);
+  if (first == kCallsEnd || distanceOf(*first) >= kLongestInstruction) return {};
+  return {first, std::find_if(first, kCallsEnd, [&](const CallRecord& call) {
+            return addressOf(call) != addressOf(*first);
+          })};
 }
 
 // Calls leave no record of their own, so this goes by the return addresses on the stack.
-std::size_t listNativeCalls(void* tables, std::span<const char*> names) {
+std::size_t listNativeCalls(void* /*context*/, std::span<Site> sites) {
   static void* addresses[4096];
-  const int depth = backtrace(addresses, std::min(std::size(addresses), names.size()));
+  const int depth = backtrace(addresses, std::size(addresses));
   std::size_t count = 0;
   for (const void* address : std::span(addresses, depth)) {
-    const char* name = nameOfCodeAt(address, static_cast<const Tables*>(tables)->functions);
-    if (name != nullptr) names[count++] = name;
+    for (const CallRecord& call : recordsOfCallBefore(address)) {
+      if (call.site != 0 && count < sites.size()) sites[count++] = call.site;
+    }
   }
   return count;
 }
@@ -47,10 +60,10 @@ std::size_t listNativeCalls(void* tables, std::span<const char*> names) {
 std::uint64_t sprout_has_avx2 = 0;
 
 int sprout_start(int argc, const char* const* argv, std::int64_t (*enter)(void*),
-                 const Position* positions, const FunctionName* functions) {
+                 const SiteRecord* sites, std::int64_t siteCount) {
   sprout_has_avx2 = __builtin_cpu_supports("avx2");
-  Tables tables{positions, functions};
-  return runProgram({enter, locateInTable, listNativeCalls, &tables},
+  SiteTable table(sites, siteCount);
+  return runProgram({enter, locateInTable, listNativeCalls, &table},
                     std::span(argv, argc).subspan(argc > 0 ? 1 : 0));
 }
 

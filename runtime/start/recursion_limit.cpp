@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "runtime/memory/heap_control.h"
+#include "runtime/process/engine.h"
 #include "runtime/process/failure.h"
 #include "runtime/process/report.h"
 #include "runtime/process/threads.h"
@@ -66,13 +67,14 @@ void limitMemoryOfRecursion() {
   observeHeapGrowth(requestedStackSize() ? nullptr : checkDescent);
 }
 
-void sprout_check_looped_recursion(const char* function, std::int64_t earlierChecks) {
+void sprout_check_looped_recursion(Site site, std::int64_t earlierChecks) {
   static SPROUT_PER_THREAD std::int64_t residentAtFirst = 0;
   if (requestedStackSize()) return;
   const std::int64_t resident = residentMemory();
   if (earlierChecks == 0) residentAtFirst = resident;
-  if (resident - residentAtFirst > kMaxGainOfDescent)
-    exitWith(kFatalStatus, {kStackOverflowReport, " in `", function, "`"});
+  if (resident - residentAtFirst <= kMaxGainOfDescent) return;
+  const char* function = runningEngine->locate(runningEngine->context, site).function;
+  exitWith(kFatalStatus, {kStackOverflowReport, " in `", function, "`"});
 }
 
 }  // namespace sprout::runtime

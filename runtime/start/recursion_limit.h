@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "runtime/abi/abi.h"
+
 namespace sprout::runtime {
 
 // Call it as a program starts. SPROUT_STACK_SIZE turns the limit off.
@@ -13,6 +15,6 @@ void limitMemoryOfRecursion();
 
 // Native code builds the result of `Cons(n, f(n + 1))` in a loop, whose stack gets no deeper. A
 // long run of that loop calls this at intervals instead.
-extern "C" void sprout_check_looped_recursion(const char* function, std::int64_t earlierChecks);
+extern "C" void sprout_check_looped_recursion(Site site, std::int64_t earlierChecks);
 
 }  // namespace sprout::runtime

@@ -14,9 +14,9 @@ namespace sprout::runtime {
 // environment. `arguments` lack the program's name.
 int runProgram(const Engine& engine, std::span<const char* const> arguments);
 
-// The same for the `main` of an executable. Its sites are positions in `positions`.
+// The same for the `main` of an executable. It brings its table of sites.
 extern "C" int sprout_start(int argc, const char* const* argv, std::int64_t (*enter)(void*),
-                            const Position* positions, const FunctionName* functions);
+                            const SiteRecord* sites, std::int64_t siteCount);
 
 // Whether generated code may use AVX2. `sprout_start` sets it.
 extern "C" std::uint64_t sprout_has_avx2;

@@ -13,13 +13,16 @@ namespace sprout::runtime {
 
 using Main = decltype(Engine::enter);
 
-// Site N is line N of `a.spr`. Most of the running calls are of `walk`.
+// Site N is line N of `a.spr`. Most of the running calls are in `walk`, whose sites are even.
 inline Engine engineFor(Main main) {
   return {.enter = main,
-          .locate = [](void*, Site site) { return Position{"a.spr", site, 2}; },
-          .listCalls = [](void*, std::span<const char*> names) -> std::size_t {
+          .locate =
+              [](void*, Site site) {
+                return Position{"a.spr", site, 2, site % 2 == 0 ? "walk" : "helper"};
+              },
+          .listCalls = [](void*, std::span<Site> sites) -> std::size_t {
             std::size_t count = 0;
-            for (const char* name : {"helper", "walk", "main", "walk"}) names[count++] = name;
+            for (const Site site : {1, 2, 4}) sites[count++] = site;
             return count;
           }};
 }

@@ -35,12 +35,20 @@ Project Project::with(std::string path, std::string text) const {
 
 Analysis::Analysis(Project project)
     : project_(std::move(project)),
-      compiler_(observedOptions()),
+      compiler_(project_.options),
       workspace_{sema::Unifier(compiler_.program())} {
+  const std::size_t standardFiles = items_->files.size();
   project_.addImports(compiler_);
-  if (compiler_.check(project_.root, project_.options.readFile(project_.root).text.value_or(""))) {
-    compiler_.prepareMain();
+  for (const Crate& crate : project_.crates) {
+    std::string text = project_.options.readFile(crate.path).text.value_or("");
+    if (&crate != &project_.crates.back()) {
+      compiler_.addCrate(crate, std::move(text));
+    } else if (compiler_.check(crate, std::move(text))) {
+      compiler_.prepareMain();
+    }
   }
+  files_.assign(items_->files.begin() + standardFiles, items_->files.end());
+  indexDefinitions();
   // Questions may add diagnostics later, which nobody is to see.
   diagnostics_ = compiler_.diagnostics().sorted();
   std::erase_if(diagnostics_,
@@ -48,12 +56,6 @@ Analysis::Analysis(Project project)
   hasErrors_ = std::ranges::any_of(diagnostics_, [](const Diagnostic* each) {
     return severityOf(each->kind) == Severity::Error;
   });
-}
-
-CompilerOptions Analysis::observedOptions() {
-  CompilerOptions options = project_.options;
-  options.observer = this;
-  return options;
 }
 
 const Analysis::File* Analysis::findFile(std::string_view path) const {
@@ -69,7 +71,6 @@ const Analysis::File* Analysis::fileOf(Span span) const {
 }
 
 void Analysis::indexDefinitions() {
-  if (!fileModules_.empty()) return;
   const ir::Program& all = program();
   for (const ir::FunctionId id : items_->functionSyntax.ids()) {
     if (items_->functionSyntax[id] != nullptr) functions_[all.functions[id].span.begin] = id;
@@ -78,29 +79,6 @@ void Analysis::indexDefinitions() {
     constants_[all.constants[id].span.begin] = id;
   }
   for (const ir::ImplId id : all.impls.ids()) impls_.emplace(all.impls[id].span.begin, id);
-
-  // The program is declared after its libraries.
-  const ir::ModuleId root = all.modules[ir::ModuleId(all.modules.size() - 1)].root;
-  fileModules_.push_back(root);
-  assignModules(files_.front().items, root);
-}
-
-// Meets the files in the order in which the compiler read them.
-void Analysis::assignModules(syntax::ItemList items, ir::ModuleId module) {
-  for (const syntax::Item* item : items) {
-    const auto* inner = item->as<syntax::ModuleItem>();
-    if (inner == nullptr) continue;
-    const ir::ModuleId id = moduleNamed(inner->name, module);
-    syntax::ItemList contents = inner->items;
-    if (!inner->isInline && fileModules_.size() < files_.size()) {
-      const File& next = files_[fileModules_.size()];
-      const std::string path = '/' + sources_.file(next.id).path;
-      if (!path.ends_with(fmt::format("/{}.spr", items_->text(inner->name.symbol)))) continue;
-      fileModules_.push_back(id);
-      contents = next.items;
-    }
-    assignModules(contents, id);
-  }
 }
 
 // The parent stands in for a module that an error has hidden.
@@ -110,10 +88,8 @@ ir::ModuleId Analysis::moduleNamed(syntax::Name name, ir::ModuleId parent) {
   return module != nullptr ? *module : parent;
 }
 
-sema::Scope Analysis::scopeOf(FileId file) {
-  indexDefinitions();
-  const std::size_t index = std::ranges::find(files_, file, &File::id) - files_.begin();
-  return {fileModules_[index < fileModules_.size() ? index : 0]};
+sema::Scope Analysis::scopeOf(FileId file) const {
+  return {std::ranges::find(files_, file, &File::id)->module};
 }
 
 void Analysis::walk(const Visitor& visit) {

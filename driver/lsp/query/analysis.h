@@ -11,14 +11,15 @@
 
 #include "frontend/compiler.h"
 #include "frontend/sema/check/body_checker.h"
-#include "frontend/sema/resolve/observer.h"
 
 namespace sprout::driver::lsp::query {
 
 struct Project {
   CompilerOptions options;                    // Its `readFile` supplies the root file too.
   std::function<void(Compiler&)> addImports;  // Libraries and extension types.
-  std::string root;
+  std::vector<Crate> crates;                  // The root is the last.
+
+  const std::string& root() const { return crates.back().path; }
 
   // The same, with other text for one file.
   Project with(std::string path, std::string text) const;
@@ -30,7 +31,7 @@ struct NodeContext {
   const sema::Typing* typing = nullptr;  // Inside a body.
 };
 
-class Analysis : sema::Observer {
+class Analysis {
  public:
   explicit Analysis(Project project);
 
@@ -43,11 +44,8 @@ class Analysis : sema::Observer {
   std::span<const Diagnostic* const> diagnostics() const { return diagnostics_; }
   bool hasErrors() const { return hasErrors_; }
 
-  struct File {
-    FileId id;
-    syntax::ItemList items;
-  };
-  // The program's own, the root first.
+  using File = sema::ModuleFile;
+  // Those of all its crates.
   std::span<const File> files() const { return files_; }
   const File* findFile(std::string_view path) const;
   // Null if the span is nowhere, or in a library.
@@ -60,31 +58,24 @@ class Analysis : sema::Observer {
   // What an item declares, given the scope inside it.
   std::optional<sema::Meaning> meaningOf(const syntax::Item& item, const sema::Scope& inside);
   // The scope at the top of one of `files()`.
-  sema::Scope scopeOf(FileId file);
+  sema::Scope scopeOf(FileId file) const;
 
  private:
-  void started(sema::Items& items) override { items_ = &items; }
-  void parsed(FileId file, syntax::ItemList items) override { files_.push_back({file, items}); }
-  void checked(const syntax::Body& /*body*/, const sema::Typing& /*typing*/) override {}
-
-  CompilerOptions observedOptions();
   void indexDefinitions();
-  void assignModules(syntax::ItemList items, ir::ModuleId module);
   ir::ModuleId moduleNamed(syntax::Name name, ir::ModuleId parent);
   void walk(syntax::Node node, NodeContext place, const Visitor& visit);
   std::optional<sema::Typing> typeBody(const syntax::Item& item);
   std::optional<sema::Scope> scopeInside(const syntax::Item& item, const sema::Scope& outer);
 
   Project project_;
-  sema::Items* items_ = nullptr;
-  std::vector<File> files_;
   Compiler compiler_;
+  sema::Items* items_ = &compiler_.items();
+  std::vector<File> files_;
   const SourceMap& sources_ = compiler_.program().sources;
   sema::BodyChecker::Workspace workspace_;
   std::vector<const Diagnostic*> diagnostics_;
   bool hasErrors_;
 
-  std::vector<ir::ModuleId> fileModules_;  // Parallel to `files_`, once indexed.
   // By the start of the name, or of the `impl`.
   HashMap<SourceOffset, ir::FunctionId> functions_;
   HashMap<SourceOffset, ir::ConstantId> constants_;

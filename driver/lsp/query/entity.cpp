@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "driver/compile/declared_name.h"
+#include <fmt/format.h>
+
 #include "frontend/base/support/overloaded.h"
 #include "frontend/ir/predicates.h"
-#include "frontend/syntax/parse/parser.h"
+#include "frontend/syntax/comments.h"
 
 namespace sprout::driver::lsp::query {
 namespace {
@@ -62,16 +63,6 @@ bool hasText(Analysis& analysis, Span span) {
   const SourceMap& sources = analysis.sources();
   return analysis.fileOf(span) != nullptr ||
          sources.file(sources.fileAt(span.begin)).path.starts_with("std/");
-}
-
-std::string signatureFromTypes(const ir::Program& program, const ir::Function& function) {
-  std::string parameters;
-  for (const auto& [type, isLent] : function.parameters) {
-    parameters += fmt::format("{}{}{}", parameters.empty() ? "" : ", ", isLent ? "&mut " : "",
-                              ir::typeName(program, type));
-  }
-  return fmt::format("fn {}({}) -> {}", program.symbols.text(function.name), parameters,
-                     ir::typeName(program, function.result));
 }
 
 // From the name up to the body or the `;`, on one line.
@@ -139,31 +130,6 @@ std::string variantSignature(Analysis& analysis, sema::VariantId id) {
   if (variant.style == ir::FieldStyle::Positional) fields = fmt::format("({})", fields);
   return fmt::format("{}::{}{}", program.symbols.text(program.data[id.data].name),
                      program.symbols.text(variant.name), fields);
-}
-
-Span docIn(const syntax::Fields& fields, Span name) {
-  const auto found =
-      std::ranges::find(fields.list, name, [](const syntax::Field& f) { return f.name.span; });
-  return found != fields.list.end() ? found->doc : Span();
-}
-
-Span docIn(syntax::Node node, Span name) {
-  if (!syntax::spanOf(node).contains(name)) return {};
-  if (const auto* item = std::get_if<const syntax::Item*>(&node)) {
-    if (declaredName(**item).span == name) return (*item)->doc;
-    if (const auto* record = (*item)->as<syntax::StructItem>()) return docIn(record->fields, name);
-    if (const auto* choice = (*item)->as<syntax::EnumItem>()) {
-      for (const syntax::Variant& variant : choice->variants) {
-        if (variant.span.contains(name))
-          return variant.name.span == name ? variant.doc : docIn(variant.fields, name);
-      }
-    }
-  }
-  Span doc;
-  syntax::forEachChild(node, [&](syntax::Node child) {
-    if (!doc) doc = docIn(child, name);
-  });
-  return doc;
 }
 
 }  // namespace
@@ -265,28 +231,29 @@ std::string signatureOf(Analysis& analysis, const Entity& entity) {
 
 std::string documentationOf(Analysis& analysis, const Entity& entity) {
   const Span name = definitionOf(analysis, entity);
-  if (!hasText(analysis, name)) return "";
-  const SourceMap& sources = analysis.sources();
-  const FileId file = sources.fileAt(name.begin);
-  const Analysis::File* own = analysis.fileOf(name);
-  // Nobody keeps the items of the standard library, and they are quick to parse again.
-  const syntax::ItemList items =
-      own != nullptr
-          ? own->items
-          : syntax::parseFile(analysis.items().parseContext(), file, syntax::Bodies::Defer).items;
-  Span doc;
-  for (const syntax::Item* item : items) {
-    if (!doc) doc = docIn(item, name);
+  const std::vector<sema::Comment>& comments = analysis.items().comments;
+  const auto found = std::ranges::find(comments, name, &sema::Comment::name);
+  return found != comments.end() ? syntax::documentationText(found->text) : "";
+}
+
+std::vector<std::string> parametersOf(const ir::Program& program, const ir::Function& function) {
+  std::vector<std::string> parameters;
+  for (const auto& [type, isLent] : function.parameters) {
+    const std::string_view passing = isLent ? "&mut " : "";
+    const Symbol name = function.parameterName(parameters.size());
+    parameters.push_back(parameters.empty() && function.hasReceiver
+                             ? fmt::format("{}self", passing)
+                             : fmt::format("{}: {}{}", name ? program.symbols.text(name) : "_",
+                                           passing, ir::typeName(program, type)));
   }
-  std::string text;
-  std::string_view rest = sources.text(doc);
-  for (std::size_t slashes; (slashes = rest.find("///")) != std::string_view::npos;) {
-    rest.remove_prefix(slashes + 3);
-    const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-    text.append(line.substr(line.starts_with(' ') ? 1 : 0)) += '\n';
-    rest.remove_prefix(line.size());
-  }
-  return text;
+  return parameters;
+}
+
+std::string signatureFromTypes(const ir::Program& program, const ir::Function& function) {
+  const ir::TypeId result = function.declaredResult ? function.declaredResult : function.result;
+  return fmt::format("fn {}({}){}", program.symbols.text(function.name),
+                     fmt::join(parametersOf(program, function), ", "),
+                     result != ir::kUnit ? " -> " + ir::typeName(program, result) : "");
 }
 
 }  // namespace sprout::driver::lsp::query

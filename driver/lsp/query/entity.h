@@ -47,6 +47,10 @@ Span definitionOf(Analysis& analysis, const Entity& entity);
 // As code: `fn len(self) -> i64`, `let mut total: f64`.
 std::string signatureOf(Analysis& analysis, const Entity& entity);
 
+// For a function whose source is not at hand, and for showing one parameter of any.
+std::string signatureFromTypes(const ir::Program& program, const ir::Function& function);
+std::vector<std::string> parametersOf(const ir::Program& program, const ir::Function& function);
+
 // The text of its `///` lines.
 std::string documentationOf(Analysis& analysis, const Entity& entity);
 

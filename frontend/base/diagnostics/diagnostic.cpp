@@ -20,7 +20,9 @@ Diagnostic& Diagnostic::suggest(std::string text, std::vector<Edit> edits) {
 }
 
 Diagnostic& Diagnostics::add(Diag kind, Span span, std::string message) {
-  if (severityOf(kind) == Severity::Error) ++errorCount_;
+  const bool isError = severityOf(kind) == Severity::Error;
+  if (!isError && !keepsWarnings_) return dropped_ = {kind};
+  if (isError) ++errorCount_;
   return diagnostics_.emplace_back(Diagnostic{kind, span, std::move(message)});
 }
 

@@ -92,6 +92,9 @@ class Diagnostics {
     return add(kind, span, fmt::format(message, std::forward<Arguments>(arguments)...));
   }
 
+  // Warnings are dropped while this is off.
+  void keepWarnings(bool keeps) { keepsWarnings_ = keeps; }
+
   std::size_t errorCount() const { return errorCount_; }
   bool hasErrors() const { return errorCount_ != 0; }
   // A search for advice looks at the whole program, so only the first errors get one.
@@ -104,6 +107,8 @@ class Diagnostics {
 
   std::deque<Diagnostic> diagnostics_;
   std::size_t errorCount_ = 0;
+  bool keepsWarnings_ = true;
+  Diagnostic dropped_{};
 };
 
 }  // namespace sprout

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sprout {
 
@@ -13,6 +14,18 @@ namespace sprout {
 struct StandardFile {
   std::string_view name;
   std::string_view text;
+};
+
+// A root file, with the modules that it brings in.
+struct Crate {
+  std::string path;                       // As messages print it.
+  std::string location;                   // Where the file is, if not at `path`.
+  std::string name;                       // By which later crates use it. Empty for a program.
+  std::string package;                    // Empty if it belongs to none.
+  std::vector<std::string> dependencies;  // The names of earlier crates.
+  bool showsWarnings = true;
+
+  const std::string& file() const { return location.empty() ? path : location; }
 };
 
 struct FileContents {

@@ -1,7 +1,6 @@
 #include "frontend/base/source/source_map.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "frontend/base/source/utf8.h"
 #include "frontend/base/support/internal_error.h"
@@ -17,8 +16,10 @@ std::uint32_t countCharacters(std::string_view text) {
 
 }  // namespace
 
-FileId SourceMap::add(std::string path, std::string text) {
-  return addStatic(std::move(path), ownedTexts_.emplace_back(std::move(text)));
+FileId SourceMap::add(std::string path, std::string text, std::string location) {
+  const FileId id = addStatic(std::move(path), ownedTexts_.emplace_back(std::move(text)));
+  files_[id].location = std::move(location);
+  return id;
 }
 
 FileId SourceMap::addStatic(std::string path, std::string_view text) {
@@ -28,27 +29,47 @@ FileId SourceMap::addStatic(std::string path, std::string_view text) {
     const SourceFile& last = files_[FileId(files_.size() - 1)];
     start = last.start + last.text.size() + 1;
   }
-  if (start + text.size() >= std::numeric_limits<SourceOffset>::max()) {
-    internalError("the sources of one program exceed 4 GiB");
+  if (start + text.size() >= kFirstInlinedOffset) {
+    internalError("the sources of one program exceed 2 GiB");
   }
   return files_.add({std::move(path), text, static_cast<SourceOffset>(start)});
 }
 
+SourceOffset SourceMap::inlinedAt(SourceOffset offset, SourceOffset call) const {
+  inlined_.push_back({offset, call});
+  return kFirstInlinedOffset + inlined_.size() - 1;
+}
+
+SourceMap::Frame SourceMap::frameAt(SourceOffset offset) const {
+  if (offset < kFirstInlinedOffset) return {offset, 0};
+  Frame& frame = inlined_[offset - kFirstInlinedOffset];
+  if (frame.offset >= kFirstInlinedOffset) {
+    const Frame inner = frameAt(frame.offset);
+    frame = {inner.offset, inlinedAt(inner.call, frame.call)};
+  }
+  return frame;
+}
+
+SourceOffset SourceMap::writtenAt(SourceOffset offset) const {
+  while (offset >= kFirstInlinedOffset) offset = inlined_[offset - kFirstInlinedOffset].offset;
+  return offset;
+}
+
 FileId SourceMap::fileAt(SourceOffset offset) const {
-  const auto after = std::ranges::upper_bound(files_, offset, {}, &SourceFile::start);
+  const auto after = std::ranges::upper_bound(files_, writtenAt(offset), {}, &SourceFile::start);
   return FileId(after - files_.begin() - 1);
 }
 
 std::string_view SourceMap::text(Span span) const {
   if (!span) return {};
   const SourceFile& source = file(fileAt(span.begin));
-  return source.text.substr(span.begin - source.start, span.end - span.begin);
+  return source.text.substr(writtenAt(span.begin) - source.start, span.end - span.begin);
 }
 
 Position SourceMap::position(SourceOffset offset) const {
   const FileId id = fileAt(offset);
   const std::vector<SourceOffset>& starts = lineIndex(id).lineStarts;
-  offset = std::max(offset, starts.front());
+  offset = std::max(writtenAt(offset), starts.front());
   const std::uint32_t line = std::ranges::upper_bound(starts, offset) - starts.begin();
   return {id, line, charactersBefore(id, offset) - charactersBefore(id, starts[line - 1]) + 1};
 }
@@ -66,7 +87,7 @@ const SourceMap::LineIndex& SourceMap::lineIndex(FileId id) const {
   LineIndex& index = lineIndexes_.grownTo(id);
   if (!index.lineStarts.empty()) return index;
 
-  const auto& [path, text, start] = files_[id];
+  const auto& [path, text, start, location] = files_[id];
   index.lineStarts.push_back(start +
                              (text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
   for (std::size_t end = text.find('\n'); end != std::string::npos;

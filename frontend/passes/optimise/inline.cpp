@@ -93,7 +93,7 @@ class Inliner {
     if (takesClosure && makesPairs(*call.arguments.front())) {
       inlineCall(call.arguments.front(), *call.arguments.front()->as<Call>(), true);
     }
-    slot = splice(*callee, slot->span, {}, call.arguments);
+    slot = splice(*callee, {slot->span, slot->span}, {}, call.arguments);
   }
 
   // Once inlined, these fuse with the loop that takes their array.
@@ -117,7 +117,7 @@ class Inliner {
       captures = builder_.list(captures);
       for (Expr*& capture : captures) capture = program_.arena.make(*capture);
     }
-    slot = splice(*callee, value.span, captures, call.arguments);
+    slot = splice(*callee, {value.span, slot->span}, captures, call.arguments);
   }
 
   // The Block that this makes of the Let is merged into its parent by the simplifier.
@@ -128,11 +128,11 @@ class Inliner {
     let.node = Block{builder_.list(statements)};
   }
 
-  Expr* splice(const Body& callee, Span site, ExprList captures, ExprList arguments) {
+  Expr* splice(const Body& callee, InlinePlace place, ExprList captures, ExprList arguments) {
     hasInlined_ = true;
     const std::size_t firstLocal = body_.locals.size();
-    Expr* root = cloneInto(program_, callee, {}, body_, site);
-    builder_.span = site;
+    Expr* root = cloneInto(program_, callee, {}, body_, place);
+    builder_.span = place.site;
     if (const LabelId exit = builder_.label(); returnToLabel(*root, exit)) {
       root = builder_.labelled(exit, root);
     }

@@ -142,6 +142,7 @@ MemberLookup::Candidates MemberLookup::traitCandidates(std::span<const ir::Funct
     const ir::Function& function = program_.functions[id];
     const bool isStandard = items_.isStandard(function.module);
     if (!isStandard && items_.isStandard(scope_.module)) continue;
+    if (!isStandard && !items_.names.canReach(function.module, scope_.module)) continue;
     // A trait that is declared in a block is private to that block.
     if (program_.modules[function.module].isBlock &&
         !items_.names.isVisible(function.module, scope_.module))

@@ -7,6 +7,7 @@
 #include "frontend/ir/layout/recursion.h"
 #include "frontend/ir/verify/verifier.h"
 #include "frontend/sema/traits/coherence.h"
+#include "frontend/sema/traits/derive.h"
 
 namespace sprout::sema {
 namespace {
@@ -53,6 +54,7 @@ class Installer {
                          : root <= module.parent && module.parent < id);
       module.root = root;
     }
+    items_.solver.setPackage({root});
     program_.modules[root].name = program_.symbols.intern(name);
   }
 
@@ -130,6 +132,8 @@ class Installer {
     for (const ir::ImplId id : all<ir::ImplId>()) {
       ir::Impl& impl = program_.impls[id];
       attachBounds(impl);
+      require(!impl.isDerived || (impl.trait && canSeal(program_, impl.trait) &&
+                                  program_.types.kind(impl.self) == ir::TypeKind::Data));
       impl.members = program_.arena.copy(
           impl.trait ? inTraitOrder(program_.traits[impl.trait], written[id]) : written[id]);
       if (impl.trait) items_.addTraitImpl(id);

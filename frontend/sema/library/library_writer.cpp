@@ -65,6 +65,7 @@ class MetadataWriter {
     });
     metadata["exports"] = exports();
     metadata["bodies"] = bodies();
+    metadata["comments"] = comments();
     metadata["types"] = std::move(types_);
     metadata["extensions"] = std::move(extensions_);
     metadata["files"] = std::move(files_);
@@ -90,6 +91,16 @@ class MetadataWriter {
       items_.names.forEachName(module, [&](Namespace space, Symbol name, const Binding& binding) {
         list.push_back(put(schema::Export{module, space, name, binding}));
       });
+    }
+    return list;
+  }
+
+  Json comments() {
+    const ir::ModuleId root = std::get<std::vector<ir::ModuleId>>(own_).front();
+    const FileId first = std::ranges::find(items_.files, root, &ModuleFile::module)->id;
+    Json list = Json::array();
+    for (const Comment& comment : items_.comments) {
+      if (comment.name.begin >= program_.sources.file(first).start) list.push_back(put(comment));
     }
     return list;
   }

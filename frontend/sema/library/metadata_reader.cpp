@@ -57,11 +57,15 @@ class MetadataReader {
       }
     });
     if (isFirstFormat_) upgradeDefinitions(program_, result_.definitions);
+    for (const ir::ModuleId id : std::get<std::vector<ir::ModuleId>>(result_.definitions))
+      program_.modules[id].derivesForAll = isFirstFormat_;
     for (const ir::TypeId id : types_) checkArgumentCount(program_.types[id]);
     for (const ir::Predicate& predicate : predicates_) checkPredicate(predicate);
     for (const auto& [generics, predicates] : environments_)
       openEnvironment(program_, generics, predicates);
     get(metadata.at("exports"), result_.exports);
+    for (const Json& comment : metadata.value("comments", Json::array()))
+      items_.comments.push_back(as<Comment>(comment));
     readBodies(metadata.at("bodies"));
     return result_;
   }

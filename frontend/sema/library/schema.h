@@ -152,6 +152,7 @@ SPROUT_DESCRIBE(ir::Function) {
   field("has_receiver", it.hasReceiver); field("link_name", optional(it.linkName));
   field("generics", it.generics); field("parameters", it.parameters); field("result", it.result);
   field("is_constant", optional(it.isConstant)); field("declared_result", optional(it.declaredResult));
+  field("body_span", optional(it.bodySpan)); field("parameter_names", optional(it.parameterNames));
 }
 SPROUT_DESCRIBE(ir::Constant) {
   describe(static_cast<ir::Declaration&>(it), field);
@@ -166,11 +167,13 @@ SPROUT_DESCRIBE(ir::Impl) {
   field("span", it.span); field("module", it.module); field("trait", optional(it.trait));
   field("generics", it.generics); field("self", it.self);
   field("arguments", optional(it.arguments)); field("associated_types", optional(it.associatedTypes));
+  field("is_derived", optional(it.isDerived));
 }
 SPROUT_DESCRIBE(Alias) {
   describe(static_cast<ir::Declaration&>(it), field);
   field("parameter_count", it.parameterCount); field("type", it.type);
 }
+SPROUT_DESCRIBE(Comment) { field("name", it.name); field("text", it.text); }
 SPROUT_DESCRIBE(VariantId) { field("data", it.data); field("index", it.index); }
 SPROUT_DESCRIBE(Export) {
   field("module", it.module); field("namespace", it.space); field("name", it.name); field("span", it.binding.span);

@@ -1,6 +1,7 @@
 #include "frontend/sema/lower/entry.h"
 
 #include "frontend/ir/builder.h"
+#include "frontend/ir/predicates.h"
 #include "frontend/sema/foreign/c_functions.h"
 
 namespace sprout::sema {
@@ -28,14 +29,45 @@ bool checkResultOfStart(Items& items, const ir::Function& function) {
   return false;
 }
 
-ir::Expr* callForStatus(ir::Program& program, ir::Builder& build, ir::FunctionId function) {
+ir::Expr* callForStatus(ir::Program& program, ir::Builder& build, ir::FunctionId function,
+                        ir::Items<ir::Expr*> arguments) {
   const ir::TypeId result = program.functions[function].result;
-  build.span = program.functions[function].span;
-  ir::Expr* call = build.call(function, {}, {});
+  ir::Expr* call = build.call(function, {}, arguments);
+  call->span = {};  // A backtrace ends with the function itself.
   if (program.is(result, ir::KnownData::Result)) {
     return build.call(ir::KnownFunction::ExitStatus, {program.types[result].arguments[1]}, {call});
   }
   return result == ir::kI64 ? call : build.block({call}, build.integer(0));
+}
+
+// Calls it for each case, up to the first that gives a status other than 0.
+ir::Expr* checkProperty(ir::Program& program, ir::Builder& build, ir::FunctionId test) {
+  std::vector<ir::TypeId> types;
+  for (const ir::Parameter& each : program.functions[test].parameters) types.push_back(each.type);
+  const ir::TypeId tuple = program.types.tuple(types);
+  const ir::LocalId index = build.temporary(ir::kI64);
+  const ir::LocalId values = build.temporary(tuple);
+  const ir::LocalId status = build.temporary(ir::kI64);
+  std::vector<ir::Expr*> arguments;
+  for (std::uint32_t i = 0; i < types.size(); ++i)
+    arguments.push_back(build.field(build.read(values), i));
+  ir::Expr* oneCase = build.block(
+      {build.let(values,
+                 build.call(ir::KnownFunction::CaseArguments, {tuple}, {build.read(index)})),
+       build.let(status, callForStatus(program, build, test, arguments)),
+       build.branch(build.binary(ir::BinaryOp::NotEqual, build.read(status), build.integer(0)),
+                    build.make(ir::kUnit, ir::Return{build.read(status)}))});
+  ir::Expr* count = build.call(ir::KnownFunction::CountCases, {}, {});
+  return build.block(
+      {build.make(ir::kUnit, ir::CountedLoop{index, false, build.integer(0), count, oneCase})},
+      build.integer(0));
+}
+
+ir::Expr* runForStatus(ir::Program& program, ir::Builder& build, ir::FunctionId function) {
+  build.span = program.functions[function].span;
+  return program.functions[function].parameters.empty()
+             ? callForStatus(program, build, function, {})
+             : checkProperty(program, build, function);
 }
 
 ir::Declaration besideFunction(ir::Program& program, ir::FunctionId function,
@@ -77,6 +109,24 @@ ir::FunctionId findMain(Items& items, ir::ModuleId root) {
   return checkResultOfStart(items, main) ? *id : ir::FunctionId();
 }
 
+void checkTestParameters(Items& items, ir::FunctionId test) {
+  const ir::Program& program = items.program;
+  const ir::Function& function = program.functions[test];
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    const auto [type, isLent] = function.parameters[i];
+    const ir::Predicate goal =
+        predicateOn(program.types, type, program.known(ir::KnownTrait::Arbitrary));
+    if (!isLent && items.solver.prove(goal) != Proof::Fails) continue;
+    items.diagnostics
+        .report(Diag::MissingTrait, items.functionSyntax[test]->parameters[i].type->span,
+                "a test cannot be given values of `{}{}`", isLent ? "&mut " : "",
+                ir::typeName(program, items.solver.explain(goal).self()))
+        .note(
+            "it can take numbers, text, collections, and types made of those, but no function "
+            "and no type with a field that is private to another package");
+  }
+}
+
 ir::FunctionId addEntry(ir::Program& program, const ir::Declaration& declaration, ir::Body body) {
   ir::Function entry{declaration};
   entry.kind = ir::FunctionKind::Entry;
@@ -89,7 +139,7 @@ ir::FunctionId addEntry(ir::Program& program, const ir::Declaration& declaration
 ir::FunctionId makeEntry(ir::Program& program, ir::FunctionId main) {
   ir::Body body;
   ir::Builder build(program, body);
-  body.root = callForStatus(program, build, main);
+  body.root = runForStatus(program, build, main);
   return addEntry(program, besideFunction(program, main, "{entry}"), std::move(body));
 }
 
@@ -107,7 +157,7 @@ ir::FunctionId makeTestEntry(Items& items, std::span<const ir::FunctionId> tests
     arms.push_back(
         {.pattern = isLast ? build.wildcard(ir::kI64)
                            : build.pattern(ir::kI64, ir::RangePattern{arms.size(), arms.size()}),
-         .body = callForStatus(program, build, test)});
+         .body = runForStatus(program, build, test)});
   }
   body.root = build.match(position, arms);
   return addEntry(program, besideFunction(program, tests.front(), "{entry}"), std::move(body));

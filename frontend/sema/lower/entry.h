@@ -12,9 +12,13 @@ namespace sprout::sema {
 // wrong shape, but not a missing one.
 ir::FunctionId findMain(Items& items, ir::ModuleId root);
 
+// Reports those for which no values can be made.
+void checkTestParameters(Items& items, ir::FunctionId test);
+
 ir::FunctionId addEntry(ir::Program& program, const ir::Declaration& declaration, ir::Body body);
 
-// Makes the entry that calls `main` and turns its result into an exit status.
+// Makes the entry that calls `main` and turns its result into an exit status. A test with
+// parameters is called for each of its cases: see runtime/std/property.spr.
 ir::FunctionId makeEntry(ir::Program& program, ir::FunctionId main);
 
 inline constexpr const char* kTestVariable = "SPROUT_TEST";

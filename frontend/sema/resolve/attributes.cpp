@@ -76,13 +76,34 @@ bool applyStandardAttribute(Items& items, const syntax::Attribute& attribute,
 void markTest(Items& items, const syntax::Item& item, const syntax::Attribute& attribute,
               const Meaning& meaning) {
   const auto* syntax = item.as<syntax::FunctionItem>();
-  if (syntax != nullptr && syntax->parameters.empty() && syntax->generics.parameters.empty()) {
-    ir::Function& function = items.program.functions[std::get<ir::FunctionId>(meaning)];
-    function.isTest = !function.impl && !function.trait;
+  const auto* id = std::get_if<ir::FunctionId>(&meaning);
+  if (syntax != nullptr && id != nullptr && syntax->generics.parameters.empty() &&
+      syntax->generics.implTraits.empty()) {
+    ir::Function& function = items.program.functions[*id];
     if (function.isTest) return;
+    function.isTest = !function.impl && !function.trait && !function.linkName;
+    if (function.isTest) return items.tests.push_back({*id});
   }
   items.diagnostics.report(Diag::MisplacedAttribute, attribute.span,
-                           "`#[test]` belongs on a free function without parameters");
+                           "`#[test]` belongs on a free function without type parameters");
+}
+
+// Follows the function's `#[test]`, if it has one.
+void describeTest(Items& items, const syntax::Item& item, const syntax::Attribute& attribute,
+                  const Meaning& meaning) {
+  const std::string_view name = items.text(attribute.name.symbol);
+  if (items.tests.empty() || meaning != Meaning(items.tests.back().function)) {
+    items.diagnostics.report(Diag::MisplacedAttribute, attribute.span,
+                             "`#[{}]` belongs on a `#[test]` function", name);
+  } else if (name == "ignore") {
+    items.tests.back().isIgnored = true;
+  } else if (!item.as<syntax::FunctionItem>()->parameters.empty()) {
+    items.diagnostics.report(Diag::MisplacedAttribute, attribute.span,
+                             "`#[should_panic]` belongs on a test without parameters");
+  } else {
+    items.tests.back().shouldPanic = true;
+    if (attribute.value != nullptr) items.tests.back().expectedPanic = attribute.value->value;
+  }
 }
 
 void setLinkName(Items& items, const syntax::Attribute& attribute, const Meaning& meaning) {
@@ -100,6 +121,7 @@ void setLinkName(Items& items, const syntax::Attribute& attribute, const Meaning
 void applyAttributes(Items& items, const syntax::Item& item, ir::ModuleId module,
                      const Meaning& meaning) {
   if (item.as<syntax::ErrorItem>() != nullptr) return;
+  std::vector<const syntax::Attribute*> ofTest;
   for (const syntax::Attribute& attribute : item.attributes) {
     if (items.isStandard(module) && applyStandardAttribute(items, attribute, meaning)) continue;
     const std::string_view name = items.text(attribute.name.symbol);
@@ -107,12 +129,15 @@ void applyAttributes(Items& items, const syntax::Item& item, ir::ModuleId module
       markTest(items, item, attribute, meaning);
     } else if (name == "link_name") {
       setLinkName(items, attribute, meaning);
-    } else {
+    } else if (name == "ignore" || name == "should_panic") {
+      ofTest.push_back(&attribute);
+    } else if (name != "cfg") {
       items.diagnostics
           .report(Diag::UnknownAttribute, attribute.span, "unknown attribute `{}`", name)
-          .note("the attributes are `#[test]` and `#[link_name]`");
+          .note("{}", syntax::kListOfAttributes);
     }
   }
+  for (const syntax::Attribute* attribute : ofTest) describeTest(items, item, *attribute, meaning);
 }
 
 }  // namespace sprout::sema

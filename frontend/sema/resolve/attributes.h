@@ -5,8 +5,8 @@
 namespace sprout::sema {
 
 // Carries out the attributes of an item that `meaning` has just been declared for, and reports
-// those that do not belong. `#[test]` and `#[link_name]` are for users; the others are for the
-// standard library.
+// those that do not belong. Those of syntax::kListOfAttributes are for users; the others are for
+// the standard library.
 void applyAttributes(Items& items, const syntax::Item& item, ir::ModuleId module,
                      const Meaning& meaning);
 

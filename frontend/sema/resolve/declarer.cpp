@@ -47,7 +47,8 @@ ir::ModuleId Declarer::addModule(Symbol name, ir::ModuleId parent, bool isBlock)
 }
 
 ir::Declaration Declarer::declaration(const syntax::Item& item, syntax::Name name,
-                                      ir::ModuleId module) const {
+                                      ir::ModuleId module) {
+  items_.addComment(name.span, item.doc);
   if (item.visibility == syntax::Visibility::Super &&
       !program_.modules[items_.names.namedModule(module)].parent) {
     syntax::warnOfRustRule(items_.diagnostics, name.span,
@@ -81,17 +82,27 @@ void Declarer::declareStandardLibrary(std::span<const StandardFile> files) {
   }
 }
 
-ir::ModuleId Declarer::declareProgram(FileId root) {
-  const ir::ModuleId module = addModule(program_.symbols.intern("crate"), {});
-  const std::string_view path = program_.sources.file(root).path;
-  declareFile(root, {module, path.substr(0, path.rfind('/') + 1)});
+ir::ModuleId Declarer::declareCrate(FileId root, std::string_view name,
+                                    syntax::TestItems testItems) {
+  const auto folderOf = [](std::string_view path) { return path.substr(0, path.rfind('/') + 1); };
+  const ir::ModuleId module = addModule(program_.symbols.intern(name), {});
+  const SourceFile& file = program_.sources.file(root);
+  declareFile(root, {module, folderOf(file.location.empty() ? file.path : file.location),
+                     folderOf(file.path), testItems});
   return module;
 }
 
 void Declarer::declareFile(FileId file, Location location) {
   const auto bodies =
       items_.isStandard(location.module) ? syntax::Bodies::Defer : syntax::Bodies::Parse;
-  const syntax::ParsedFile parsed = syntax::parseFile(items_.parseContext(), file, bodies);
+  // Tests cannot be checked without their helpers.
+  if (location.testItems == syntax::TestItems::DropHelpers &&
+      program_.sources.file(file).text.find("cfg(test)") != std::string_view::npos)
+    location.testItems = syntax::TestItems::DropAll;
+  syntax::ParseContext context = items_.parseContext();
+  context.testItems = location.testItems;
+  const syntax::ParsedFile parsed = syntax::parseFile(context, file, bodies);
+  items_.files.push_back({file, location.module, parsed.items});
   if (parsed.incomplete) {
     items_.names.markIncomplete(location.module);
     items_.mayHaveLostImpls = true;
@@ -141,6 +152,7 @@ ir::FunctionId Declarer::addFunction(const syntax::FunctionItem& node, const syn
   function.kind = node.body != nullptr ? ir::FunctionKind::Written : ir::FunctionKind::Required;
   function.hasReceiver = node.receiver.kind != syntax::ReceiverKind::None;
   function.panicsAtCaller = items_.isStandard(module);
+  if (node.body != nullptr) function.bodySpan = node.body->span;
   const ir::FunctionId id = program_.functions.add(function);
   items_.functionSyntax.grownTo(id) = &node;
   declared_.functions.push_back(id);
@@ -186,6 +198,7 @@ Meaning Declarer::declare(const syntax::EnumItem& node, const syntax::Item& item
                                 node.generics, node.incomplete);
   for (std::uint32_t index = 0; index < node.variants.size(); ++index) {
     const syntax::Name name = node.variants[index].name;
+    items_.addComment(name.span, node.variants[index].doc);
     items_.names.addVariantName(id, name.symbol);
     const std::uint32_t first = items_.members.addVariant({id, index}, name.symbol);
     if (first == index) continue;
@@ -234,6 +247,7 @@ ir::AssociatedTypeId Declarer::addAssociatedType(const syntax::Item& item, ir::T
   const ir::AssociatedTypeId id = program_.associatedTypes.add(
       {{node.name.symbol, node.name.span, owner.module, owner.visibleIn}, trait});
   items_.associatedTypeSyntax.grownTo(id) = &node;
+  items_.addComment(node.name.span, item.doc);
   if (item.visibility != syntax::Visibility::Private) reportMemberVisibility(item);
   applyAttributes(items_, item, owner.module, {});
   return id;
@@ -339,21 +353,25 @@ Meaning Declarer::declare(const syntax::ModuleItem& node, const syntax::Item& it
   define(declaration(item, node.name, location.module), Namespace::Types, module);
   const std::string_view name = items_.text(node.name.symbol);
   const std::string folder = fmt::format("{}{}/", location.folder, name);
+  const std::string shownFolder = fmt::format("{}{}/", location.shownFolder, name);
+  const Location inside{module, folder, shownFolder, location.testItems};
   if (node.isInline) {
-    declareItems(node.items, {module, folder});
+    declareItems(node.items, inside);
     return module;
   }
 
   const std::string path = fmt::format("{}{}.spr", location.folder, name);
+  const std::string shown = fmt::format("{}{}.spr", location.shownFolder, name);
   FileContents contents =
       program_.modules[location.module].isBlock
           ? FileContents{.failure = "a module inside a function cannot have a file"}
           : readFile_(path);
   if (contents.text) {
-    declareFile(program_.sources.add(path, std::move(*contents.text)), {module, folder});
+    declareFile(program_.sources.add(shown, std::move(*contents.text), path != shown ? path : ""),
+                inside);
   } else {
     items_.diagnostics.report(Diag::MissingModuleFile, item.span,
-                              "cannot read module `{}` from {}: {}", name, path, contents.failure);
+                              "cannot read module `{}` from {}: {}", name, shown, contents.failure);
     items_.names.markIncomplete(module);
   }
   return module;

@@ -20,7 +20,7 @@ class Declarer {
 
   void declareStandardLibrary(std::span<const StandardFile> files);
   // Returns the root module.
-  ir::ModuleId declareProgram(FileId root);
+  ir::ModuleId declareCrate(FileId root, std::string_view name, syntax::TestItems testItems);
   // For a body that was parsed after its function was declared.
   void declareBlockItems(const syntax::Body& body, const ir::Declaration& owner);
 
@@ -31,11 +31,12 @@ class Declarer {
   struct Location {
     ir::ModuleId module;
     std::string_view folder;
+    std::string_view shownFolder;  // As messages print it.
+    syntax::TestItems testItems = syntax::TestItems::Keep;
   };
 
   ir::ModuleId addModule(Symbol name, ir::ModuleId parent, bool isBlock = false);
-  ir::Declaration declaration(const syntax::Item& item, syntax::Name name,
-                              ir::ModuleId module) const;
+  ir::Declaration declaration(const syntax::Item& item, syntax::Name name, ir::ModuleId module);
   void define(const ir::Declaration& declaration, Namespace space, const Meaning& meaning);
 
   void declareFile(FileId file, Location location);

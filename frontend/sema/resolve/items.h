@@ -31,6 +31,26 @@ struct Demands {
   std::vector<std::pair<ir::TraitId, Span>> dynTraits;  // Each must allow `dyn`.
 };
 
+// A `#[test]` function.
+struct Test {
+  ir::FunctionId function;
+  bool isIgnored = false;
+  bool shouldPanic = false;
+  std::string_view expectedPanic;  // A part of its message.
+};
+
+// The `///` lines before a definition.
+struct Comment {
+  Span name;
+  std::string_view text;
+};
+
+struct ModuleFile {
+  FileId id;
+  ir::ModuleId module;
+  syntax::ItemList items;
+};
+
 struct Items {
   Items(ir::Program& program, Diagnostics& diagnostics)
       : program(program),
@@ -47,6 +67,10 @@ struct Items {
   ir::DefinitionTable<AliasId, Alias> aliases;
 
   Observer* observer = nullptr;
+
+  std::vector<ModuleFile> files;
+  std::vector<Test> tests;
+  std::vector<Comment> comments;
 
   // The syntax behind each written definition.
   IdVector<ir::FunctionId, const syntax::FunctionItem*> functionSyntax;
@@ -74,6 +98,10 @@ struct Items {
   bool isStandard(ir::ModuleId module) const { return program.modules[module].isStandard; }
   syntax::ParseContext parseContext() {
     return {program.sources, program.symbols, program.arena, diagnostics};
+  }
+
+  void addComment(Span name, Span doc) {
+    if (doc) comments.push_back({name, program.sources.text(doc)});
   }
 
   void addTraitImpl(ir::ImplId id) {

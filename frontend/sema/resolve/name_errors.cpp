@@ -195,7 +195,10 @@ void NameTable::reportUnknownInScope(const PathQuery& query) {
   const auto fits = [&](std::string_view candidate) { return couldStart(query, candidate); };
   if (suggestSpelling(error, name.span, text, names, fits)) return;
   if (query.isImportSource) {
-    error.help("a file is added with `mod {0};`, and a library with `--extern {0}=FILE`", text);
+    error.help(
+        "a file is added with `mod {0};`, and a library in `sprout.toml` or with "
+        "`--extern {0}=FILE`",
+        text);
   } else if (program_.modules[scope.itemModule ? scope.itemModule : scope.module].isBlock) {
     error.note("an item inside a function sees none of its variables or type parameters");
   }

@@ -192,7 +192,8 @@ void NameTable::forEachName(ir::ModuleId module,
 }
 
 void NameTable::warnOfUnusedImports() {
-  for (const ImportState& import : imports_) {
+  while (importsCheckedForUse_ < imports_.size()) {
+    const ImportState& import = imports_[ImportId(importsCheckedForUse_++)];
     const bool isHandedOn = import.visibleIn != namedModule(import.module);
     if (import.isUsed || isHandedOn || program_.modules[import.module].isStandard) continue;
     Diagnostic& warning = diagnostics_.report(Diag::UnusedImport, import.span, "unused import `{}`",

@@ -20,6 +20,17 @@ void NameTable::setStandardLibrary(ir::ModuleId root, ir::ModuleId prelude) {
   prelude_ = prelude;
 }
 
+void NameTable::addDependency(ir::ModuleId user, ir::ModuleId root) {
+  dependencies_.emplace(std::pair(user, program_.modules[root].name), root);
+  if (user != root) reach_[user].insert(reach_[root].begin(), reach_[root].end());
+}
+
+bool NameTable::canReach(ir::ModuleId module, ir::ModuleId from) const {
+  const ir::ModuleId root = program_.modules[module].root;
+  const auto reach = reach_.find(program_.modules[from].root);
+  return !reach_.contains(root) || reach == reach_.end() || reach->second.contains(root);
+}
+
 void NameTable::define(ir::ModuleId module, Namespace space, Symbol name, const Binding& binding) {
   std::optional<Binding>& slot = entries_[{module, name}].definitions[static_cast<int>(space)];
   if (std::holds_alternative<ir::ConstantId>(binding.meaning) ||
@@ -117,6 +128,8 @@ std::optional<Meaning> NameTable::findInScope(const Scope& scope, Namespace spac
   if (space == Namespace::Types) {
     if (const auto found = builtIn_.find(name.symbol); found != builtIn_.end())
       return found->second;
+    const auto dependency = dependencies_.find({program_.modules[module].root, name.symbol});
+    if (dependency != dependencies_.end()) return dependency->second;
   }
   const auto binding = findInModule(prelude_, space, name);
   if (binding && isVisible(binding->visibleIn, scope.module)) return binding->meaning;

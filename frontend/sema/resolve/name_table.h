@@ -8,6 +8,7 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -62,6 +63,11 @@ class NameTable {
   Meaning addBuiltIn(Symbol name, const Meaning& meaning) {
     return builtIn_.emplace(name, meaning).first->second;
   }
+  // Puts a crate's name in scope throughout a later one.
+  void addDependency(ir::ModuleId user, ir::ModuleId root);
+  // Marks a crate as one that only its users, direct or not, get methods from.
+  void addCrate(ir::ModuleId root) { reach_[root].insert(root); }
+  bool canReach(ir::ModuleId module, ir::ModuleId from) const;
   // Part of the module was lost to an error, so a missing name is not reported.
   void markIncomplete(ir::ModuleId module) { modules_.grownTo(module).isIncomplete = true; }
 
@@ -172,9 +178,12 @@ class NameTable {
   ir::DefinitionTable<ir::ModuleId, ModuleState> modules_;
   ir::DefinitionTable<ImportId, ImportState> imports_;
   std::size_t checkedImports_ = 0;
+  std::size_t importsCheckedForUse_ = 0;
   std::vector<Import> emptyLists_;
   GlobIndex globIndex_{program_};
   HashMap<Symbol, Meaning> builtIn_;
+  HashMap<std::pair<ir::ModuleId, Symbol>, ir::ModuleId> dependencies_;
+  std::map<ir::ModuleId, HashSet<ir::ModuleId>> reach_;  // By root.
   IdVector<Symbol, bool> patternNames_;
   ir::ModuleId prelude_;
 };

@@ -11,6 +11,7 @@
 #include "frontend/sema/resolve/numbered_variants.h"
 #include "frontend/sema/resolve/type_resolver.h"
 #include "frontend/sema/traits/coherence.h"
+#include "frontend/sema/traits/derive.h"
 #include "frontend/sema/traits/dyn_rules.h"
 #include "frontend/sema/traits/unmet.h"
 
@@ -51,6 +52,7 @@ ir::Variant SignatureResolver::resolveVariant(VariantId id, syntax::Name name,
         TypeResolver(items_, scope).resolve(*field.type),
         isPublic ? ir::ModuleId() : items_.names.visibleIn(field.visibility, scope.module)};
     if (!field.name) continue;
+    items_.addComment(field.name.span, field.doc);
     if (const std::uint32_t first = items_.members.addField(id, field.name.symbol, index);
         first != index) {
       items_.names.reportDuplicate(field.name.symbol, resolved[first].span, field.name.span);
@@ -163,6 +165,8 @@ void SignatureResolver::attachToTrait(DeclaredImpl& declared) {
     if (reportUnknownMember(*function, trait, members)) declared.isDamaged = true;
   }
   impl.members = members;
+  impl.isDerived = declared.functions.empty() && canSeal(program_, impl.trait) &&
+                   program_.types.kind(impl.self) == ir::TypeKind::Data;
 }
 
 void SignatureResolver::resolveAssociatedTypes(DeclaredImpl& declared) {
@@ -235,9 +239,13 @@ void SignatureResolver::resolveFunction(ir::FunctionId id) {
     parameters.add({scope.self ? scope.self : ir::kError,
                     written.receiver.kind == syntax::ReceiverKind::ByMut});
   }
+  SmallVector<Symbol> names;
   for (const syntax::Parameter& parameter : written.parameters) {
     parameters.add({resolver.resolve(*parameter.type), parameter.byMut});
+    const auto* name = parameter.pattern->as<syntax::NamePattern>();
+    names.add(name != nullptr ? name->name.symbol : program_.symbols.intern("_"));
   }
+  function.parameterNames = program_.arena.copy(names);
   function.parameters = program_.arena.copy(parameters);
   function.result = resolver.resolveResultOf(id, written.result);
 
@@ -313,13 +321,7 @@ void checkDefinitions(Items& items, const Declared& declared, std::vector<ir::Im
   for (const DeclaredImpl& impl : declared.impls) {
     if (!impl.isDamaged) impls.push_back(impl.id);
   }
-  const ParameterNames names = [&](ir::FunctionId id, std::size_t position) -> Symbol {
-    const syntax::FunctionItem* written = items.functionSyntax.grownTo(id);
-    if (written == nullptr) return {};
-    const auto* name = written->parameters[position].pattern->as<syntax::NamePattern>();
-    return name != nullptr ? name->name.symbol : Symbol();
-  };
-  checkImpls(items.program, items.solver, impls, items.diagnostics, names);
+  checkImpls(items.program, items.solver, impls, items.diagnostics);
   checkDemands(items, declared.demands);
 }
 

@@ -17,12 +17,10 @@ namespace {
 
 class CoherenceChecker {
  public:
-  CoherenceChecker(ir::Program& program, TraitSolver& solver, Diagnostics& diagnostics,
-                   const ParameterNames& names)
+  CoherenceChecker(ir::Program& program, TraitSolver& solver, Diagnostics& diagnostics)
       : program_(program),
         solver_(solver),
         diagnostics_(diagnostics),
-        names_(names),
         byTrait_(program.types),
         byMember_(program.types) {
     for (const ir::Constant& constant : program.constants) {
@@ -38,7 +36,7 @@ class CoherenceChecker {
     if (!checkParametersAreUsed(impl)) return;
     if (impl.trait) {
       checkTraitOverlap(id);
-      checkConformance(program_, solver_, impl, diagnostics_, names_);
+      checkConformance(program_, solver_, impl, diagnostics_);
       return;
     }
     for (const ir::FunctionId member : impl.members) {
@@ -248,7 +246,6 @@ class CoherenceChecker {
   ir::Program& program_;
   TraitSolver& solver_;
   Diagnostics& diagnostics_;
-  const ParameterNames& names_;
   ImplIndex byTrait_;
   ImplIndex byMember_;
   HashMap<ir::ImplId, std::vector<const ir::Constant*>> constants_;
@@ -271,10 +268,10 @@ BitSet parametersIn(const ir::TypeTable& types, ir::TypeId type, InProjections p
 }
 
 void checkImpls(ir::Program& program, TraitSolver& solver, std::span<const ir::ImplId> impls,
-                Diagnostics& diagnostics, const ParameterNames& names) {
+                Diagnostics& diagnostics) {
   std::vector<ir::ImplId> ordered(impls.begin(), impls.end());
   std::ranges::sort(ordered, {}, [&](ir::ImplId id) { return program.impls[id].span.begin; });
-  CoherenceChecker checker(program, solver, diagnostics, names);
+  CoherenceChecker checker(program, solver, diagnostics);
   for (const ir::ImplId id : ordered) checker.check(id);
 }
 

@@ -5,7 +5,6 @@
 #include "frontend/base/diagnostics/diagnostic.h"
 #include "frontend/base/support/bit_set.h"
 #include "frontend/ir/program.h"
-#include "frontend/sema/traits/conformance.h"
 #include "frontend/sema/traits/solver.h"
 
 namespace sprout::sema {
@@ -13,7 +12,7 @@ namespace sprout::sema {
 // Checks written impls, inherent ones too, against the rules of traits: where they may stand, that
 // they match their trait and its supertraits, and that they overlap no earlier impl.
 void checkImpls(ir::Program& program, TraitSolver& solver, std::span<const ir::ImplId> impls,
-                Diagnostics& diagnostics, const ParameterNames& names = {});
+                Diagnostics& diagnostics);
 
 // The positions of the type parameters that `type` mentions.
 enum class InProjections : std::uint8_t { Count, Skip };

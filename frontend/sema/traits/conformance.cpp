@@ -21,15 +21,15 @@ bool listsTrait(std::span<const ir::TraitId> traits, ir::TraitId trait) {
 class ConformanceChecker {
  public:
   ConformanceChecker(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
-                     Diagnostics& diagnostics, const ParameterNames& names)
+                     Diagnostics& diagnostics)
       : program_(program),
         solver_(solver),
         impl_(impl),
         trait_(program.traits[impl.trait]),
-        diagnostics_(diagnostics),
-        names_(names) {}
+        diagnostics_(diagnostics) {}
 
   void checkMembers() {
+    if (impl_.isDerived) return checkParts();
     std::vector<ir::FunctionId> missing;
     for (std::size_t i = 0; i < trait_.members.size(); ++i) {
       const ir::Function& declared = program_.functions[trait_.members[i]];
@@ -79,6 +79,24 @@ class ConformanceChecker {
  private:
   std::string_view text(Symbol name) const { return program_.symbols.text(name); }
   bool isStandard() const { return program_.modules[trait_.module].isStandard; }
+
+  void checkParts() {
+    const ir::Data& data = program_.data[program_.types[impl_.self].data()];
+    if (data.isEnum && impl_.trait == program_.known(ir::KnownTrait::Default)) {
+      if (std::ranges::none_of(data.variants, &ir::Variant::isDefault))
+        reportMissing(trait_.members);
+      return;
+    }
+    if (data.extension != nullptr || program_.moveOnly.isMoveOnly(impl_.self, impl_.generics))
+      return reportMissing(trait_.members.first(1));
+    for (std::uint32_t variant = 0; variant < data.variants.size(); ++variant) {
+      for (const ir::TypeId part : program_.fieldTypes(impl_.self, variant)) {
+        const ir::Predicate bound = predicateOn(program_.types, part, impl_.trait);
+        if (fails(bound))
+          return reportUnmet(diagnostics_, program_, solver_, bound, impl_.span, text(data.name));
+      }
+    }
+  }
 
   // An associated type of a trait that does not hold is no second mistake.
   bool fails(const ir::Predicate& bound) {
@@ -140,9 +158,10 @@ class ConformanceChecker {
         out += fmt::format("{}self", passing);
         continue;
       }
-      const Symbol name = names_ ? names_(id, function.hasReceiver ? i - 1 : i) : Symbol();
-      out += fmt::format("{}: {}{}", name ? syntax::asIdentifier(text(name)) : "_", passing,
-                         typeName(type));
+      const Symbol name = function.parameterName(i);
+      out += fmt::format("{}: {}{}",
+                         name && text(name) != "_" ? syntax::asIdentifier(text(name)) : "_",
+                         passing, typeName(type));
     }
     return function.result == ir::kUnit ? out + ")" : out + ") -> " + typeName(function.result);
   }
@@ -292,14 +311,13 @@ class ConformanceChecker {
   const ir::Impl& impl_;
   const ir::Trait& trait_;
   Diagnostics& diagnostics_;
-  const ParameterNames& names_;
 };
 
 }  // namespace
 
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
-                      Diagnostics& diagnostics, const ParameterNames& names) {
-  ConformanceChecker checker(program, solver, impl, diagnostics, names);
+                      Diagnostics& diagnostics) {
+  ConformanceChecker checker(program, solver, impl, diagnostics);
   checker.checkMembers();
   checker.checkSupertraits();
   checker.checkTraitArguments();

@@ -1,19 +1,14 @@
 #pragma once
 
-#include <functional>
-
 #include "frontend/base/diagnostics/diagnostic.h"
 #include "frontend/ir/program.h"
 #include "frontend/sema/traits/solver.h"
 
 namespace sprout::sema {
 
-// The name of a function's parameter, not counting `self`. Unset where there is none.
-using ParameterNames = std::function<Symbol(ir::FunctionId, std::size_t position)>;
-
 // Checks that an impl gives what its trait asks for: the required members, each with the trait's
 // signature and no more bounds, the supertraits, and the bounds on its arguments and types.
 void checkConformance(ir::Program& program, TraitSolver& solver, const ir::Impl& impl,
-                      Diagnostics& diagnostics, const ParameterNames& names);
+                      Diagnostics& diagnostics);
 
 }  // namespace sprout::sema

@@ -33,7 +33,7 @@ DerivedMember writerOfMember(const ir::Program& program, Symbol name) {
       {"hash", deriveHash},          {"write_json", deriveWriteJson},
       {"to_json", deriveToJson},     {"from_json", deriveFromJson},
       {"read_json", deriveReadJson}, {"seeded_hash", deriveSeededHash},
-      {"default", deriveDefault}};
+      {"default", deriveDefault},    {"arbitrary", deriveArbitrary}};
   for (const auto& [member, writer] : kKnown) {
     if (program.functions[program.known(member)].name == name) return writer;
   }
@@ -81,7 +81,13 @@ ir::FunctionId declareDerivedMember(ir::Program& program, ir::ImplId id, ir::Fun
 
 bool isDerivable(const ir::Program& program, ir::TraitId trait) {
   using enum ir::KnownTrait;
-  return std::ranges::any_of(std::array{Show, Eq, Ord, Hash, Json, Default},
+  return std::ranges::any_of(std::array{Show, Eq, Ord, Hash, Json, Default, Arbitrary},
+                             [&](ir::KnownTrait name) { return program.known(name) == trait; });
+}
+
+bool canSeal(const ir::Program& program, ir::TraitId trait) {
+  using enum ir::KnownTrait;
+  return std::ranges::any_of(std::array{Json, Default, Arbitrary},
                              [&](ir::KnownTrait name) { return program.known(name) == trait; });
 }
 

@@ -40,7 +40,8 @@ void TraitSolver::Engine::addImpl(ir::ImplId id) {
 }
 
 ir::ImplChoice TraitSolver::Engine::implFor(TraitRef trait) {
-  if (const Selection written = select(trait); written.impl)
+  if (const Selection written = select(trait);
+      written.impl && !program.impls[written.impl].isDerived)
     return {written.impl, types_.list(written.arguments)};
   const ir::Type type = types_[trait.self()];
   const bool hasParts = type.kind == TypeKind::Data || type.kind == TypeKind::Tuple;

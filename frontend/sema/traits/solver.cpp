@@ -18,6 +18,11 @@ namespace {
 // Only a type with exponentially many distinct parts leads this far, and other limits refuse it.
 constexpr std::size_t kMaxProofDepth = 100'000;
 
+bool hasPrivateField(const ir::Data& data) {
+  const auto isHidden = [](const ir::FieldDefinition& field) { return bool(field.visibleIn); };
+  return !data.isEnum && std::ranges::any_of(data.variants.front().fields, isHidden);
+}
+
 }  // namespace
 
 using ir::KnownTrait;
@@ -156,16 +161,26 @@ bool TraitSolver::Engine::derives(TraitRef goal) {
     return false;
   if (shape.kind != TypeKind::Data) return shape.kind == TypeKind::Tuple;
   const ir::Data& data = program.data[shape.data()];
-  const auto isHidden = [](const ir::FieldDefinition& field) { return bool(field.visibleIn); };
-  if (!data.isEnum && program.modules[data.module].isStandard &&
-      std::ranges::any_of(data.variants.front().fields, isHidden)) {
-    return false;
-  }
+  if (program.modules[data.module].isStandard && hasPrivateField(data)) return false;
+  if (canSeal(program, goal.trait) && isSealed(data)) return false;
+  if (goal.trait == program.known(KnownTrait::Arbitrary))
+    return !data.variants.empty() && data.extension == nullptr;
   if (data.isEnum && goal.trait == program.known(KnownTrait::Default))
     return std::ranges::any_of(data.variants, &ir::Variant::isDefault);
   const bool followsEq =
       goal.trait == program.known(KnownTrait::Ord) || goal.trait == program.known(KnownTrait::Hash);
   return !followsEq || !select({program.known(KnownTrait::Eq), goal.arguments}).impl;
+}
+
+void TraitSolver::Engine::setPackage(std::vector<ir::ModuleId> roots) {
+  package_ = std::move(roots);
+  if (!entries_.empty()) entries_ = {};
+}
+
+bool TraitSolver::Engine::isSealed(const ir::Data& data) const {
+  const ir::ModuleId root = program.modules[data.module].root;
+  return std::ranges::count(package_, root) == 0 && !program.modules[root].isStandard &&
+         !program.modules[root].derivesForAll && data.extension == nullptr && hasPrivateField(data);
 }
 
 bool TraitSolver::Engine::descend(Span cause) {
@@ -193,6 +208,12 @@ TraitSolver::TraitSolver(ir::Program& program, Diagnostics& diagnostics)
 TraitSolver::~TraitSolver() = default;
 
 void TraitSolver::addImpl(ir::ImplId impl) { engine_->addImpl(impl); }
+
+void TraitSolver::setPackage(std::vector<ir::ModuleId> roots) {
+  engine_->setPackage(std::move(roots));
+}
+
+bool TraitSolver::isSealed(const ir::Data& data) const { return engine_->isSealed(data); }
 
 Proof TraitSolver::prove(const Predicate& goal) { return engine_->solve(goal).proof; }
 

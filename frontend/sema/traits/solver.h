@@ -37,6 +37,11 @@ class TraitSolver {
   // Makes a written trait impl known. Impls may arrive at any time.
   void addImpl(ir::ImplId impl);
 
+  // The roots of the package whose code is being checked. Others' types may be sealed: see
+  // derive.h.
+  void setPackage(std::vector<ir::ModuleId> roots);
+  bool isSealed(const ir::Data& data) const;
+
   // The types must be normalised.
   Proof prove(const ir::Predicate& goal);
   Proof prove(ir::TypeId type, ir::TraitId trait);

@@ -24,6 +24,8 @@ class TraitSolver::Engine {
 
   // solver.cpp
   Answer solve(const ir::Predicate& goal);
+  void setPackage(std::vector<ir::ModuleId> roots);
+  bool isSealed(const ir::Data& data) const;
 
   // selection.cpp
   void addImpl(ir::ImplId id);
@@ -94,6 +96,7 @@ class TraitSolver::Engine {
   std::map<ir::TypeId, std::vector<ir::Predicate>> ownBounds_;
   HashMap<std::pair<ir::TraitId, std::pair<ir::TypeKind, std::size_t>>, ir::ImplId> derived_;
   HashSet<SourceOffset> reportedLimits_;
+  std::vector<ir::ModuleId> package_;
 
   std::vector<ir::TraitRef> open_;
   std::size_t depth_ = 0;

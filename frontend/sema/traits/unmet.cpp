@@ -7,6 +7,7 @@
 
 #include "frontend/ir/dyn_types.h"
 #include "frontend/ir/predicates.h"
+#include "frontend/sema/traits/derive.h"
 #include "frontend/sema/traits/dyn_rules.h"
 
 namespace sprout::sema {
@@ -78,6 +79,11 @@ void explainLack(Diagnostic& error, const ir::Program& program, TraitSolver& sol
     error.help("{}", adviceToAddBound(typeName(program, lack.self()), bound));
   } else if (self.kind == ir::TypeKind::Dyn && !lack.associated) {
     explainLackOfDyn(error, program, lack);
+  } else if (self.kind == ir::TypeKind::Data && canSeal(program, lack.trait) &&
+             solver.isSealed(program.data[self.data()])) {
+    error.note("a type with a private field derives `{}` only in its own package", bound)
+        .help("that package can offer it with `impl {} for {} {{}}`", bound,
+              program.symbols.text(program.data[self.data()].name));
   } else if (self.kind == ir::TypeKind::Data && program.data[self.data()].isEnum &&
              lack.trait == program.known(ir::KnownTrait::Default) &&
              !program.modules[program.data[self.data()].module].isStandard) {

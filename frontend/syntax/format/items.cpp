@@ -18,8 +18,8 @@ Doc Styler::members(ItemList items) {
 Doc Styler::attributesAndVisibility() {
   Doc doc;
   while (at("#")) {
-    doc += {token(), token(),        token(), at("=") ? Doc{spaced(), token()} : Doc(),
-            token(), Doc::hardLine()};
+    while (!at("]")) doc += at("=") ? spaced() : token();
+    doc += {token(), Doc::hardLine()};
   }
   if (!at("pub")) return doc;
   doc += token();

@@ -123,6 +123,7 @@ class Parser : Cursor {
   std::span<const Attribute> parseAttributes();
   std::optional<Attribute> parseAttribute();
   void rejectAttributes();
+  bool isLeftOut(const Item& item) const;
   // The `#[default]` before a variant, if any.
   Span parseVariantAttributes();
   Visibility parseVisibility();

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "frontend/syntax/parse/grammar.h"
 
 namespace sprout::syntax {
@@ -20,8 +22,8 @@ ItemList Parser::parseItems(Container container) {
       advance();
       skipTree();
       report(Diag::MalformedAttribute, spanFrom(first), "there are no inner attributes");
-    } else {
-      items.add(parseItem(container));
+    } else if (const Item* item = parseItem(container); !isLeftOut(*item)) {
+      items.add(item);
     }
   }
   return items.finish();
@@ -69,6 +71,14 @@ const Item* Parser::parseItem(Container container) {
   body_ = enclosing;
   item.span = spanFrom(first);
   return arena().make(item);
+}
+
+bool Parser::isLeftOut(const Item& item) const {
+  return context().testItems != TestItems::Keep &&
+         std::ranges::any_of(item.attributes, [&](const Attribute& attribute) {
+           const std::string_view name = textOf(attribute.name.span);
+           return name == "cfg" || (name == "test" && context().testItems == TestItems::DropAll);
+         });
 }
 
 bool Parser::atItem() const { return startsItem(&current()) || atRustItem(); }
@@ -141,12 +151,24 @@ std::optional<Attribute> Parser::parseAttribute() {
   const Span first = advance().span;
   expect(Tok::OpenBracket);
   const Name name = expectName();
+  const bool isCondition = textOf(name.span) == "cfg";
+  const std::string_view word = isCondition ? "test" : "expected";
+  const bool hasArgument = (isCondition || textOf(name.span) == "should_panic") &&
+                           at(Tok::OpenParen) && kindAhead(1) != Tok::CloseParen &&
+                           textOf((&current())[1].span) == word &&
+                           kindAhead(isCondition ? 2 : 4) == Tok::CloseParen;
+  Name argument;
+  if (hasArgument) {
+    advance();
+    argument = expectName();
+  }
   const StringLiteral* value = nullptr;
   if (at(Tok::Equal) && kindAhead(1) == Tok::String) {
     advance();
     value = arena().make(std::get<StringLiteral>(takeLiteral()));
   }
-  const bool wellFormed = atListEnd();
+  if (hasArgument) expect(Tok::CloseParen);
+  const bool wellFormed = atListEnd() && (hasArgument || !isCondition);
   while (!atListEnd()) skipTree();
   expect(Tok::CloseBracket);
 
@@ -159,9 +181,9 @@ std::optional<Attribute> Parser::parseAttribute() {
         .suggest("remove it", span, "");
   } else if (!wellFormed) {
     report(Diag::MalformedAttribute, span, "unknown attribute `{}`", textOf(name.span))
-        .note("the attributes are `#[test]` and `#[link_name = \"…\"]`");
+        .note("{}", kListOfAttributes);
   } else {
-    return Attribute{span, name, value};
+    return Attribute{span, name, value, argument};
   }
   return std::nullopt;
 }

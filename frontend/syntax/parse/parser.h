@@ -17,12 +17,20 @@
 
 namespace sprout::syntax {
 
+// Which items are left out of the tree.
+enum class TestItems : std::uint8_t {
+  Keep,
+  DropHelpers,  // Those with `#[cfg(test)]`.
+  DropAll,      // Those with `#[test]` too.
+};
+
 // What the parser reads and fills. A tree lives as long as the arena and the sources.
 struct ParseContext {
   const SourceMap& sources;
   SymbolTable& symbols;
   Arena& arena;
   Diagnostics& diagnostics;
+  TestItems testItems = TestItems::Keep;
 };
 
 // With the tokens and comments that `lex` gives for the same file, nothing of the text is lost.

@@ -23,8 +23,8 @@ const Expr* Parser::parseBlock(Name label) {
     const auto* value = statement.as<ExprStmt>();
     if (value != nullptr && !value->hasSemicolon && at(Tok::CloseBrace)) {
       block.tail = value->expr;
-    } else {
-      block.hasItems |= statement.as<ItemStmt>() != nullptr;
+    } else if (const auto* item = statement.as<ItemStmt>(); !item || !isLeftOut(*item->item)) {
+      block.hasItems |= item != nullptr;
       statements.add(statement);
     }
   }

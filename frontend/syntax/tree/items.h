@@ -9,12 +9,18 @@ namespace sprout::syntax {
 // Nothing or `pub(self)`, `pub(super)`, `pub(crate)`, `pub`.
 enum class Visibility : std::uint8_t { Private, Super, Crate, Public };
 
-// `#[name]` or `#[name = "value"]`. The parser reports and leaves out `#[derive]` and other shapes.
+// `#[name]`, `#[name = "value"]`, `#[cfg(test)]` or `#[should_panic(expected = "value")]`. The
+// parser reports and leaves out `#[derive]` and other shapes.
 struct Attribute {
   Span span;
   Name name;
   const StringLiteral* value;  // May be null.
+  Name argument;               // The word in brackets, if any.
 };
+
+inline constexpr std::string_view kListOfAttributes =
+    "the attributes are `#[test]`, `#[should_panic]`, `#[ignore]`, `#[cfg(test)]` and "
+    "`#[link_name = \"…\"]`";
 
 struct TypeParameter {
   Name name;

@@ -21,6 +21,7 @@ ir::Expr* deriveHash(DerivedWriter& writer);
 ir::Expr* deriveSeededHash(DerivedWriter& writer);
 
 ir::Expr* deriveDefault(DerivedWriter& writer);
+ir::Expr* deriveArbitrary(DerivedWriter& writer);
 
 ir::Expr* deriveToJson(DerivedWriter& writer);
 ir::Expr* deriveWriteJson(DerivedWriter& writer);

@@ -1,17 +1,16 @@
 #pragma once
 
-#include <sstream>
 #include <string>
 #include <string_view>
 
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
-#include "difftest/support/text.h"
+#include "host/markup/visible.h"
 
-namespace sprout::difftest {
+namespace sprout::host {
 
-// An element of the JUnit file or the HTML page. Both are built as trees, and every text passes
+// An element of a JUnit file or an HTML page. Both are built as trees, and every text passes
 // through `visible` and the serialiser's escaping, so nothing that a program prints becomes markup.
 class Element {
  public:
@@ -36,14 +35,15 @@ class Element {
     return *this;
   }
 
+  // Adds elements that a library has written as XHTML.
+  void addMarkup(const std::string& markup) const;
+
  private:
   pugi::xml_node node_;
 };
 
-inline std::string serialised(const pugi::xml_document& document, unsigned format) {
-  std::ostringstream text;
-  document.save(text, "  ", format, pugi::encoding_utf8);
-  return std::move(text).str();
-}
+std::string xmlText(const pugi::xml_document& document);
+// It starts with the doctype.
+std::string htmlText(const pugi::xml_document& document);
 
-}  // namespace sprout::difftest
+}  // namespace sprout::host

@@ -1,0 +1,28 @@
+#pragma once
+
+// The files of git dependencies. Each commit has a folder in the cache, with a digest of its files,
+// so that a damaged one is fetched again.
+
+#include <filesystem>
+#include <string>
+
+#include "driver/project/manifest.h"
+
+namespace sprout::driver {
+
+struct Checkout {
+  std::string commit;
+  std::filesystem::path folder;
+};
+
+struct CheckoutRequest {
+  const Dependency& dependency;
+  std::string commit;                 // Empty for the one that the source now names.
+  std::filesystem::path userFolder;   // A relative URL counts from here.
+  std::filesystem::path spareFolder;  // Serves if the cache cannot be written.
+};
+
+// Runs git only if the commit is unknown or its files are missing. Throws an ErrorInFile.
+Checkout checkOut(const CheckoutRequest& request);
+
+}  // namespace sprout::driver
