@@ -9,3 +9,9 @@ list(FILTER compiler_folders INCLUDE REGEX "/gcc/")
 list(JOIN compiler_folders ":" compiler_folders)
 set_source_files_properties(link/library_search.cpp PROPERTIES
   COMPILE_DEFINITIONS SPROUT_C_COMPILER_DIRS="${compiler_folders}")
+
+# The script for gdb, as a string literal.
+file(READ debug/printers.py printers)
+file(CONFIGURE OUTPUT printers.inc CONTENT "R\"python(@printers@)python\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS debug/printers.py)
+target_include_directories(sprout_codegen PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

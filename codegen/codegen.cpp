@@ -29,6 +29,7 @@ void lower(MonoProgram& mono, Module& module, const Options& options, CallSites*
     FunctionLowering(e, function, debug.get()).run();
   };
   Unit(mono, module, *convention, writeBody, optimises, calls).lowerProgram();
+  if (debug) debug->finish(mono, module);
 }
 
 std::vector<std::string> makeObjects(const Module& module, Machine& machine,

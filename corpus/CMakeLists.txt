@@ -11,3 +11,4 @@ add_corpus_test(corpus_on_checked_heap corpus --exclude scale/* --checked-heap
 add_corpus_test(parallel_with_every_task_split corpus/parallel --engines threads)
 add_corpus_test(parallel_on_checked_heap corpus/parallel --engines threads --checked-heap)
 add_corpus_test(scale_with_shared_generics corpus/scale --engines shared)
+add_corpus_test(programs_in_parts corpus/programs corpus/parallel --engines parts)

@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "codegen/debug/debug_types.h"
+#include "codegen/debug/gdb_script.h"
 
 namespace sprout::codegen {
 
@@ -23,7 +24,12 @@ bool DebugInfo::describes(const MonoFunction& function) const {
   return !definition.panicsAtCaller && definition.kind != ir::FunctionKind::Entry;
 }
 
-DebugInfo::~DebugInfo() { types_->builder.finalize(); }
+DebugInfo::~DebugInfo() = default;
+
+void DebugInfo::finish(MonoProgram& mono, Module& module) {
+  types_->builder.finalize();
+  addGdbScript(module, mono, types_->described);
+}
 
 FunctionDebugInfo::FunctionDebugInfo(DebugInfo& info, Emitter& e, const MonoFunction& function)
     : types_(*info.types_), e_(e), function_(function) {

@@ -14,9 +14,10 @@ class DebugTypes;
 class DebugInfo {
  public:
   DebugInfo(MonoProgram& mono, Module& module, bool optimises);
-  // Completes the module's description.
   ~DebugInfo();
 
+  // Completes the module's description.
+  void finish(MonoProgram& mono, Module& module);
   bool describes(const MonoFunction& function) const;
 
  private:

@@ -47,8 +47,9 @@ llvm::DIFile* DebugTypes::fileAt(SourceOffset offset) {
 
 llvm::DIType* DebugTypes::of(ir::TypeId type) {
   if (const auto found = types_.find(type); found != types_.end()) return found->second;
-  llvm::DIType* described = describe(type, layouts_.of(type), ir::typeName(program, type));
-  return types_[type] = described;
+  described.push_back(type);
+  llvm::DIType* description = describe(type, layouts_.of(type), ir::typeName(program, type));
+  return types_[type] = description;
 }
 
 llvm::DIType* DebugTypes::scalar(ir::TypeKind kind, const std::string& name) {
@@ -165,11 +166,11 @@ void DebugTypes::addFields(llvm::DICompositeType* owner, ir::TypeId type, std::u
 
 llvm::DIType* DebugTypes::variantType(llvm::DIScope* owner, ir::TypeId type, std::uint32_t variant,
                                       std::uint64_t size) {
-  llvm::DICompositeType* described = structure(
+  llvm::DICompositeType* whole = structure(
       owner, program.symbols.text(program.data[program.types[type].data()].variants[variant].name),
       size);
-  addFields(described, type, variant);
-  return described;
+  addFields(whole, type, variant);
+  return whole;
 }
 
 void DebugTypes::addVariants(llvm::DICompositeType* owner, ir::TagSlot tag,

@@ -20,6 +20,7 @@ class DebugTypes {
   const ir::Program& program;
   llvm::DIBuilder builder;
   const bool isOptimised;
+  std::vector<ir::TypeId> described;
 
  private:
   llvm::DIType* describe(ir::TypeId type, const ir::Layout& layout, const std::string& name);

@@ -1,5 +1,6 @@
 #include "codegen/link/linker.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <deque>
@@ -7,11 +8,13 @@
 
 #include <fmt/core.h>
 #include <lld/Common/Driver.h>
+#include <llvm/Object/ELF.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "codegen/support/build_error.h"
 #include "frontend/base/support/file_descriptor.h"
+#include "runtime/abi/abi.h"
 #include "runtime/embed/embedded_files.h"
 
 LLD_HAS_DRIVER(elf)
@@ -66,6 +69,21 @@ std::vector<std::string> libraryArguments(const LinkPlan& plan) {
   return arguments;
 }
 
+// LLVM writes the records of a function in an order that differs from run to run.
+std::string withCallsInOrder(std::string executable) {
+  using runtime::CallRecord;
+  const auto file = llvm::cantFail(llvm::object::ELF64LEFile::create(executable));
+  for (const auto& section : llvm::cantFail(file.sections())) {
+    if (llvm::cantFail(file.getSectionName(section)) != runtime::kCallSection) continue;
+    const std::span calls(reinterpret_cast<CallRecord*>(&executable[section.sh_offset]),
+                          section.sh_size / sizeof(CallRecord));
+    for (std::size_t i = 0; i < calls.size(); ++i)
+      calls[i].address += section.sh_addr + i * sizeof(CallRecord);
+    std::ranges::stable_sort(calls, {}, [](const CallRecord& call) { return call.address; });
+  }
+  return executable;
+}
+
 }  // namespace
 
 std::string linkExecutable(std::span<const std::string> objects, RuntimeChoice choice,
@@ -91,7 +109,7 @@ std::string linkExecutable(std::span<const std::string> objects, RuntimeChoice c
   std::string messages;
   llvm::raw_string_ostream stream(messages);
   const lld::Result result = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}});
-  if (result.retCode == 0) return contentsOf(output);
+  if (result.retCode == 0) return withCallsInOrder(contentsOf(output));
   llvm::StringRef cause = llvm::StringRef(messages).trim();
   cause.consume_front("ld.lld: error: ");
   throw BuildError(cause.str());

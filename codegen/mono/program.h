@@ -25,6 +25,7 @@ struct CallFacts {
   std::uint32_t selfCalls = 0;  // Calls written in its own body, and in others.
   std::uint32_t otherCalls = 0;
   bool hasLoop = false;
+  bool loopsOften = false;  // The body of some loop may run kOften times in all.
 
   bool runsOften() const { return runs == kOften; }
 };

@@ -8,6 +8,16 @@
 namespace sprout::codegen {
 namespace {
 
+// At least 1, and kOften if it is more or unknown.
+std::uint32_t iterationsOf(const ir::Expr& loop) {
+  const auto* counted = loop.as<ir::CountedLoop>();
+  if (counted == nullptr || !counted->start->is<ir::Scalar>() || !counted->end->is<ir::Scalar>())
+    return CallFacts::kOften;
+  const std::uint64_t span =
+      counted->end->as<ir::Scalar>()->bits - counted->start->as<ir::Scalar>()->bits;
+  return std::min<std::uint64_t>(span, CallFacts::kOften - 1) + 1;
+}
+
 // Adds what one function does to the facts of its callees.
 class CallCounter {
  public:
@@ -16,7 +26,8 @@ class CallCounter {
   void visit(const ir::Expr& expr, std::uint32_t runs) {
     if (ir::isLoop(expr)) {
       caller_.calls.hasLoop = true;
-      runs = CallFacts::kOften;
+      runs = std::min(runs * iterationsOf(expr), CallFacts::kOften);
+      caller_.calls.loopsOften |= runs == CallFacts::kOften;
     } else if (const auto* closure = expr.as<ir::Closure>()) {
       countClosure(mono_.callee(*closure), expr.type);
     } else if (const auto* dynCall = expr.as<ir::DynCall>()) {
@@ -80,7 +91,7 @@ void analyseCalls(MonoProgram& mono) {
 }
 
 void skipIfRarelyRun(MonoProgram& /*mono*/, MonoFunction& function) {
-  function.isWorthOptimising = function.calls.hasLoop || function.calls.runsOften();
+  function.isWorthOptimising = function.calls.loopsOften || function.calls.runsOften();
 }
 
 }  // namespace sprout::codegen

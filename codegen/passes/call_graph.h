@@ -7,7 +7,7 @@ namespace sprout::codegen {
 // Works out each reachable function's CallFacts, and the program's closures.
 void analyseCalls(MonoProgram& mono);
 
-// Tells LLVM not to optimise a function that has no loop and runs only a few times.
+// Tells LLVM not to optimise a function whose code runs only a few times.
 void skipIfRarelyRun(MonoProgram& mono, MonoFunction& function);
 
 // Whether the last thing that an expression does is to end the program.

@@ -31,6 +31,7 @@ std::size_t limitAt(const ir::CallSite& site, const MonoFunction& caller,
 }  // namespace
 
 void inlineCallees(MonoProgram& mono, MonoFunction& function) {
+  const ir::Program::Scratch scratch(mono.program);
   std::deque<ir::Body> instantiated;
   const auto policy = [&](const ir::CallSite& site) -> const ir::Body* {
     if (mono.bound(site.callee) == nullptr) return nullptr;
@@ -46,6 +47,7 @@ void inlineCallees(MonoProgram& mono, MonoFunction& function) {
     return &instantiated.emplace_back(ir::cloneBody(mono.program, callee.body, instance.arguments));
   };
   ir::inlineCalls(mono.program, mono.layouts, function.body, policy);
+  function.body = ir::lastingCopy(mono.program, function.body);
   function.size = ir::countNodes(*function.body.root);
 }
 

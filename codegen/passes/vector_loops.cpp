@@ -312,7 +312,7 @@ bool planVectorLoopsIn(MonoProgram& mono, MonoFunction& function, const ir::Expr
 
 void planVectorLoops(MonoProgram& mono, MonoFunction& function) {
   if (mono.keepsFrames) return;
-  planVectorLoopsIn(mono, function, *function.body.root, function.calls.runsOften());
+  planVectorLoopsIn(mono, function, *function.body.root, function.calls.runs > 1);
 }
 
 }  // namespace sprout::codegen

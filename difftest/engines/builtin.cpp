@@ -63,6 +63,7 @@ std::vector<Engine> sproutEngines(const std::string& sprout) {
       nativeEngine(sprout, "O2", {"-O2"}),
       nativeEngine(sprout, "O3", {"-O3"}),
       nativeEngine(sprout, "shared", {"--generics", "shared"}),
+      nativeEngine(sprout, "parts", {"--part-size", "60"}),
       libraryEngine(sprout),
       threadedEngine(sprout),
       rustEngine(sprout, "rust", "0"),

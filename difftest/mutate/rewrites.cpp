@@ -91,7 +91,10 @@ class Rewriter {
       const bool isRaw = token.kind == TokenKind::Identifier && std::islower(written[0]) != 0 &&
                          !written.starts_with("r#") && (&token)[1].kind != TokenKind::Bang &&
                          random.percent(15);
-      edits_.add({{token.span, (isRaw ? "r#" : "") + written + space}});
+      // With space after its dot, `12.abs()` would start with a float.
+      const bool mayEndFloat =
+          token.kind == TokenKind::Dot && (&token)[-1].kind == TokenKind::Integer;
+      edits_.add({{token.span, (isRaw ? "r#" : "") + written + (mayEndFloat ? "" : space)}});
     }
   }
 

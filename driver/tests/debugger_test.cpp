@@ -71,6 +71,30 @@ TEST_F(Command, GdbPrintsPartsThatShareTheirSource) {
   }
 }
 
+TEST_F(Command, GdbStopsAtAPanicAndPrintsAsSproutDoes) {
+  write("a.spr", R"(enum List { Nil, Cons(u8, List) }
+struct Point { x: f64, name: Option<char> }
+fn main() {
+    let mut map = Map::new();
+    for i in 0..20 { map[i.show()] = Some(i); }
+    for i in 2..19 { map.remove(i.show()); }
+    let words = "a \"b".split(" ");
+    let other = (List::Cons(1, List::Nil), [Point { x: 1.0, name: None }], words.to_set());
+    let none: Option<String> = None;
+    println!("{map}\n{words}\n{other}\n{none}\n{}", words[map.len()]);
+    println!("{map} {words} {other} {none}");
+})");
+  const std::string session = succeeds(
+      "sprout build -g -O0 a.spr && gdb -q -nx -batch -iex 'set auto-load safe-path .' -ex run "
+      "-ex 'frame function main' -ex 'info locals' ./a");
+  for (const char* shown :
+       {"at a.spr:10", R"(map = {"0": Some(0), "1": Some(1), "19": Some(19)})",
+        R"(words = ["a", "\"b"])", "none = None",
+        R"(other = (Cons(1, Nil), [Point { x: 1.0, name: None }], {"a", "\"b"}))"}) {
+    EXPECT_THAT(session, testing::HasSubstr(shown));
+  }
+}
+
 TEST_F(Command, GdbSeesEveryFrameOfOptimisedCode) {
   write("a.spr", kDebugged);
   EXPECT_THAT(succeeds("SPROUT_VERIFY=1 sprout build -g a.spr && gdb -q -nx -batch -ex 'break "

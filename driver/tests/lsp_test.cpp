@@ -406,5 +406,52 @@ TEST_F(LanguageServer, WorksInNeovim) {
   EXPECT_EQ(shell("sprout run --interp main.spr").out, "🌱0.0\n");
 }
 
+TEST_F(LanguageServer, HelpsWithACallThatIsHalfTyped) {
+  const std::string text = "fn main() { let xs = [1]; xs.fold([1, 2], |a, b| a\n}";
+  open("a.spr", text);
+  ask("signatureHelp", "a.spr", positionAt(text, text.find('\n')));
+  const Json help = replies().back()["result"];
+  EXPECT_THAT(help["signatures"][0]["label"], HasSubstr("fn fold(self, "));
+  EXPECT_EQ(help["signatures"][0]["parameters"].size(), 2);
+  EXPECT_EQ(help["activeParameter"], 1);
+}
+
+TEST_F(LanguageServer, ShowsTheTypesOfVariablesAndFindsImplementations) {
+  const Json range = {{"start", positionAt(kShapesMain, 0)},
+                      {"end", positionAt(kShapesMain, kShapesMain.size())}};
+  Names hints;
+  for (const Json& hint : aboutShapes("inlayHint", "mod", {{"range", range}}))
+    hints.push_back(hint["label"]);
+  EXPECT_THAT(hints, ElementsAre(": i64", ": Point"));
+  for (const auto& [text, place] :
+       {std::pair("Area>", "geo.spr:5:0"), {"area());", "geo.spr:6:7"}}) {
+    const Json found = aboutShapes("implementation", text);
+    ASSERT_EQ(found.size(), 1);
+    EXPECT_EQ(brief(found[0]["uri"], found[0]["range"]), place);
+  }
+}
+
+TEST_F(LanguageServer, ReadsTheManifestAndTheCommentsOfLibraries) {
+  write("base/sprout.toml", "[package]\nname = 'base'");
+  write("base/src/lib.spr", "/// Adds one.\npub fn next_up(number: i64) -> i64 { number + 1 }");
+  write("app/sprout.toml", "[package]\nname = 'app'\n[dependencies]\nbase.path = '../base'");
+  write("app/src/main.spr", "mod part;\nfn main() { part::go(); }");
+  const std::string text = "pub fn go() { base::next_up(1); }";
+  write("app/src/part.spr", text);
+  open("app/src/part.spr", text);
+  ask("definition", "app/src/part.spr", positionAt(text, text.find("next_up")));
+  EXPECT_EQ(replies().back()["result"]["uri"], uri("base/src/lib.spr"));
+  request("workspace/symbol", {{"query", "NxU"}});
+  EXPECT_EQ(replies().back()["result"][0]["name"], "next_up");
+
+  initialize(Json::object());
+  open("user.spr", text);
+  ask("hover", "user.spr", positionAt(text, text.find("next_up")));
+  replies();
+  EXPECT_THAT(
+      shell("(cd base && sprout build) && sprout lsp --extern base/target/base.sprlib < input").out,
+      HasSubstr(R"(fn next_up(number: i64) -> i64\n\nAdds one.)"));
+}
+
 }  // namespace
 }  // namespace sprout::driver

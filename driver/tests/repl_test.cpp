@@ -233,6 +233,7 @@ TEST_F(Repl, OnATerminalItEditsRemembersAndSurvivesCtrlC) {
     repl.type("xs.push(\r", "... ");
     repl.type("\x03");
     EXPECT_THAT(repl.type("xs\r"), HasSubstr("[1, 2]: [i64]"));
+    EXPECT_THAT(repl.type("xs.is_em\t()\r"), HasSubstr("false: bool"));
     EXPECT_THAT(repl.type("\"é\".len()\r"), HasSubstr("2: i64"));
     EXPECT_EQ(repl.leave(), 0);
   }

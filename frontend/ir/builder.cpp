@@ -19,6 +19,8 @@ std::optional<BinaryOp> operatorBehind(Intrinsic intrinsic) {
 }  // namespace
 
 Expr* Builder::text(std::string_view bytes) {
+  // Copies of a node share its bytes.
+  const Program::Lasting lasting(program_);
   return make(program_.stringType(), Text{program_.arena.text(bytes)});
 }
 

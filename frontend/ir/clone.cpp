@@ -111,4 +111,9 @@ Body cloneBody(Program& program, const Body& body, TypeList arguments) {
   return copy;
 }
 
+Body lastingCopy(Program& program, const Body& body) {
+  const Program::Lasting lasting(program);
+  return cloneBody(program, body, {});
+}
+
 }  // namespace sprout::ir

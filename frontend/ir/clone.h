@@ -8,6 +8,9 @@ namespace sprout::ir {
 // A deep copy of a body, in the program's arena, with `arguments` put for its type parameters.
 Body cloneBody(Program& program, const Body& body, TypeList arguments);
 
+// A copy that outlasts any Program::Scratch.
+Body lastingCopy(Program& program, const Body& body);
+
 // Where the nodes of an inlined body are said to be. Either may be unset.
 struct InlinePlace {
   Span site;  // For those without a span.

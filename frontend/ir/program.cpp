@@ -1,12 +1,37 @@
 #include "frontend/ir/program.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "frontend/base/support/internal_error.h"
 #include "frontend/base/support/small_vector.h"
 #include "frontend/ir/dyn_types.h"
 
 namespace sprout::ir {
+
+Program::Scratch::Scratch(Program& program)
+    : program_(program), outerLasting_(program.parkedLasting_) {
+  if (program.scratchDepth_ == program.parkedArenas_.size()) program.parkedArenas_.emplace_back();
+  Arena& parked = program.parkedArenas_[program.scratchDepth_++];
+  program.arena.swap(parked);
+  if (outerLasting_ == nullptr) program.parkedLasting_ = &parked;
+}
+
+Program::Scratch::~Scratch() {
+  program_.arena.clear();
+  program_.arena.swap(program_.parkedArenas_[--program_.scratchDepth_]);
+  program_.parkedLasting_ = outerLasting_;
+}
+
+Program::Lasting::Lasting(Program& program)
+    : program_(program), parked_(std::exchange(program.parkedLasting_, nullptr)) {
+  if (parked_ != nullptr) program.arena.swap(*parked_);
+}
+
+Program::Lasting::~Lasting() {
+  if (parked_ != nullptr) program_.arena.swap(*parked_);
+  program_.parkedLasting_ = parked_;
+}
 
 TypeList Program::fieldTypes(TypeId type, std::uint32_t variant) const {
   const Type shape = types[type];
@@ -29,6 +54,7 @@ TypeList Program::identityArguments(Generics generics) const {
 }
 
 Instance Program::bind(Instance callee) {
+  const Lasting lasting(*this);
   if (!functions[callee.function].isConstant) return bindMember(callee);
   return {readerOf(constantOf(callee))};
 }
@@ -53,6 +79,7 @@ Instance Program::bindMember(Instance callee) {
 }
 
 ConstantId Program::constantOf(Instance instance) {
+  const Lasting lasting(*this);
   instance = bindMember(instance);
   ConstantId& id = constantInstances_[instance];
   if (id) return id;
@@ -84,6 +111,7 @@ void Program::setBody(FunctionId function, Body body) {
 }
 
 Program::StoredBody& Program::requireBody(FunctionId function) {
+  const Lasting lasting(*this);
   if (!hasBody(function)) supplier_.supplyBody(function);
   if (!hasBody(function)) internalError("`{}` has no body", symbols.text(functions[function].name));
   return *bodies_[function];

@@ -42,6 +42,33 @@ class Program {
     virtual const Expr* constantValue(ConstantId constant) = 0;
   };
 
+  // Most nodes that a pass makes are soon garbage. While one of these lasts, `arena` is a fresh
+  // one, whose nodes end with it.
+  class Scratch {
+   public:
+    explicit Scratch(Program& program);
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+    ~Scratch();
+
+   private:
+    Program& program_;
+    Arena* outerLasting_;
+  };
+
+  // While one of these lasts, `arena` is the program's own again.
+  class Lasting {
+   public:
+    explicit Lasting(Program& program);
+    Lasting(const Lasting&) = delete;
+    Lasting& operator=(const Lasting&) = delete;
+    ~Lasting();
+
+   private:
+    Program& program_;
+    Arena* parked_;
+  };
+
   explicit Program(Supplier& supplier) : supplier_(supplier) {}
 
   SourceMap sources;
@@ -112,6 +139,10 @@ class Program {
   FunctionId readerOf(ConstantId constant);
 
   Supplier& supplier_;
+  // Each Scratch parks the arena that it has replaced in one of these.
+  std::deque<Arena> parkedArenas_;
+  std::size_t scratchDepth_ = 0;
+  Arena* parkedLasting_ = nullptr;
   HashMap<Instance, ConstantId> constantInstances_;
   HashMap<ConstantId, FunctionId> constantReaders_;
   DefinitionTable<FunctionId, std::optional<StoredBody>> bodies_;

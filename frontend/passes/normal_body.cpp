@@ -20,6 +20,7 @@ void clearSpans(Expr& expr) {
 const Body& normalBody(Program& program, FunctionId function) {
   auto& [body, isNormal] = program.requireBody(function);
   if (std::exchange(isNormal, true)) return body;
+  const Program::Lasting lasting(program);
   if (verifiesEachStep()) verifyFunction(program, function, body, Stage::Lowered);
   if (program.functions[function].panicsAtCaller) clearSpans(*body.root);
   takeAssignedPlaces(program, body);

@@ -62,6 +62,7 @@ Word Functions::runStub(const Node* node, Frame frame) {
 
 void Functions::build(Function& function) {
   runCompiler([&] {
+    const ir::Program::Scratch scratch(context_.program);
     const ir::Body body = prepare(function);
     const Tree tree = TreeBuilder(context_, *this, body).build(function.instance.function);
     frames_.reserveFrame(tree.frameSize);

@@ -145,10 +145,10 @@ struct SiteRecord {
   std::uint32_t column;
 };
 
-// Its section `sprout_calls` has one of these for each call instruction, in any order. A call in
+// Its section `sprout_calls` has one of these for each call instruction, by address. A call in
 // inlined code has several in a row, from the inside out.
 struct [[gnu::packed]] CallRecord {
-  std::int32_t distance;  // From the record to the instruction.
+  std::uint32_t address;  // Until the executable is linked, it counts from the record.
   Site site;              // 0 for a call that is not the program's own.
 };
 inline constexpr const char* kCallSection = "sprout_calls";

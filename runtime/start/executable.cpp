@@ -27,19 +27,12 @@ Position locateInTable(void* context, Site site) {
           found->inlinedAt};
 }
 
-std::uintptr_t addressOf(const CallRecord& call) {
-  return reinterpret_cast<std::uintptr_t>(&call) + call.distance;
-}
-
 std::span<const CallRecord> recordsOfCallBefore(const void* returnAddress) {
-  const auto distanceOf = [&](const CallRecord& call) {
-    return reinterpret_cast<std::uintptr_t>(returnAddress) - 1 - addressOf(call);
-  };
-  const CallRecord* first = std::ranges::min_element(kCallsBegin, kCallsEnd, {}, distanceOf);
-  if (first == kCallsEnd || distanceOf(*first) >= kLongestInstruction) return {};
-  return {first, std::find_if(first, kCallsEnd, [&](const CallRecord& call) {
-            return addressOf(call) != addressOf(*first);
-          })};
+  const auto end = reinterpret_cast<std::uintptr_t>(returnAddress);
+  const auto addressOf = [](const CallRecord& call) -> std::uintptr_t { return call.address; };
+  const CallRecord* after = std::ranges::lower_bound(kCallsBegin, kCallsEnd, end, {}, addressOf);
+  if (after == kCallsBegin || end - after[-1].address > kLongestInstruction) return {};
+  return {std::ranges::lower_bound(kCallsBegin, after, addressOf(after[-1]), {}, addressOf), after};
 }
 
 // Calls leave no record of their own, so this goes by the return addresses on the stack.

@@ -19,6 +19,10 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
+  void swap(Arena& other) noexcept;
+  // Ends all nodes, and keeps some of the memory for the next ones.
+  void clear();
+
   template <class T>
   T* make(T value) {
     return std::construct_at(allocate<T>(1), std::move(value));
@@ -67,7 +71,8 @@ class Arena {
 
   std::byte* next_ = nullptr;
   std::size_t room_ = 0;
-  std::vector<void*> chunks_;
+  std::size_t usedChunks_ = 0;
+  std::vector<std::span<std::byte>> chunks_;
 };
 
 }  // namespace sprout

@@ -51,12 +51,14 @@ Optimiser::Prepared& Optimiser::prepare(Instance instance) {
   if (entry) return *entry;
   entry = std::make_unique<Prepared>();
   Prepared& prepared = *entry;
+  const Program::Scratch scratch(program_);
   prepared.body = cloneBody(program_, normalBody(program_, instance.function), instance.arguments);
   reuseMapLookups(program_, prepared.body);
   narrowCopies(program_, layouts_, prepared.body);
   inlineCalls(program_, layouts_, prepared.body,
               [this](const CallSite& site) { return choose(site); });
   fuseLoops(program_, layouts_, prepared.body, Overflows::PanicAtOnce);
+  prepared.body = lastingCopy(program_, prepared.body);
   prepared.size = countNodes(*prepared.body.root);
   return prepared;
 }
