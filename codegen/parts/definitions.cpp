@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -224,6 +225,8 @@ class DefinitionReader {
       addOperands(*expression);
     } else if (const auto* aggregate = llvm::dyn_cast<llvm::ConstantAggregate>(&value)) {
       addOperands(*aggregate);
+    } else if (const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(&value)) {
+      code_.add(printed(assembly, *assembly));
     } else if (!llvm::isa<llvm::ConstantData>(value)) {
       internalError("cannot hash a value of kind {}", value.getValueID());
     }

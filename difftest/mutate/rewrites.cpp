@@ -93,7 +93,7 @@ class Rewriter {
                          random.percent(15);
       // With space after its dot, `12.abs()` would start with a float.
       const bool mayEndFloat =
-          token.kind == TokenKind::Dot && (&token)[-1].kind == TokenKind::Integer;
+          token.kind == TokenKind::Dot && (&token)[-1].kind == TokenKind::Number;
       edits_.add({{token.span, (isRaw ? "r#" : "") + written + (mayEndFloat ? "" : space)}});
     }
   }

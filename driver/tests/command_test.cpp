@@ -17,7 +17,7 @@ constexpr std::string_view kEcho =
     "use std::env;\nfn main() -> i64 { let unused = 0; println!(\"{}\", env::args()); 7 }\n";
 const std::string kEveryWayToCompile[] = {"check", "run --interp", "run", "build"};
 
-TEST_F(Command, RunsOnEitherEngineAndLeavesNothingBehind) {
+TEST_F(Command, RunsOnEitherEngineAndLeavesOnlyItsCache) {
   write("echo.spr", kEcho);
   for (const std::string engine : {"", "-O0", "--interp", "--interp --plain"}) {
     const Ran ran = shell(fmt::format("TMPDIR=$PWD sprout run {} echo.spr -- -x 'a b' --", engine));
@@ -25,7 +25,7 @@ TEST_F(Command, RunsOnEitherEngineAndLeavesNothingBehind) {
     EXPECT_EQ(ran.out, "[\"-x\", \"a b\", \"--\"]\n");
     EXPECT_EQ(ran.err, "");
   }
-  EXPECT_EQ(succeeds("ls -A"), "echo.spr\n");
+  EXPECT_EQ(succeeds("LC_ALL=C ls -A"), ".cache\necho.spr\n");
 }
 
 TEST_F(Command, WorksInALimitedAddressSpace) {
@@ -270,7 +270,8 @@ TEST_F(Command, ExplainsAWrongCommandLine) {
 
 TEST_F(Command, DocumentsEveryVerbAndOption) {
   EXPECT_THAT(succeeds("sprout --version"), testing::MatchesRegex("sprout [0-9.]+\n"));
-  const std::string manual = difftest::readFile(SPROUT_SOURCE_DIR "/docs/commands.md");
+  const std::string manual = difftest::readFile(SPROUT_SOURCE_DIR "/docs/commands.md") +
+                             difftest::readFile(SPROUT_SOURCE_DIR "/docs/testing.md");
   for (const Verb& verb : verbs().subspan(1)) {
     const std::string name(verb.name);
     EXPECT_THAT(succeeds("sprout --help"), HasSubstr(fmt::format("  {} ", name)));

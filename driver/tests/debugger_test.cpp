@@ -79,7 +79,7 @@ fn main() {
     for i in 0..20 { map[i.show()] = Some(i); }
     for i in 2..19 { map.remove(i.show()); }
     let words = "a \"b".split(" ");
-    let other = (List::Cons(1, List::Nil), [Point { x: 1.0, name: None }], words.to_set());
+    let other = (List::Cons(1, List::Nil), [Point { x: 1.0, name: None }], Set::from(words));
     let none: Option<String> = None;
     println!("{map}\n{words}\n{other}\n{none}\n{}", words[map.len()]);
     println!("{map} {words} {other} {none}");

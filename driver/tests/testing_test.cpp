@@ -92,10 +92,10 @@ fn main() { println!("{}", down(1, 2)); })");
   for (const std::string engine :
        {"--interp", "--plain", "-O0", "-O2", "-O3", "-g", "--generics shared", "--part-size 20"}) {
     const std::string error = fails(101, "SPROUT_BACKTRACE=1 sprout run " + engine + " a.spr");
-    EXPECT_EQ(error.substr(error.find('\n') + 1), R"(  in pick at a.spr:3:39
+    EXPECT_EQ(error.substr(error.find('\n') + 1), R"(  in pick at a.spr:3:52
   in i64::area at a.spr:2:53
-  in down at a.spr:7:35
-  in down at a.spr:7:17
+  in down at a.spr:7:41
+  in down at a.spr:7:27
   in down at a.spr:7:81
   in down at a.spr:7:81
   in main at a.spr:9:28
