@@ -12,6 +12,15 @@
 namespace sprout::codegen {
 namespace {
 
+// The data layout would tell too, but it keeps a cache that threads cannot share.
+std::size_t bytesIn(const llvm::Type& type) {
+  if (type.isArrayTy()) return type.getArrayNumElements() * bytesIn(*type.getArrayElementType());
+  if (!type.isStructTy()) return type.isPointerTy() ? bytesOf(Kind::Pointer) : 1;
+  std::size_t bytes = 0;
+  for (const llvm::Type* part : type.subtypes()) bytes += bytesIn(*part);
+  return bytes;
+}
+
 class DefinitionReader {
  public:
   explicit DefinitionReader(Definitions& definitions) : definitions_(definitions) {}
@@ -90,12 +99,11 @@ class DefinitionReader {
     // Static objects of the same bytes can be one, but variables, which start as zeros, cannot.
     if (!global.isConstant() && global.getInitializer()->isNullValue()) code_.add(global.getName());
     addValue(*global.getInitializer());
-    return global.getDataLayout().getTypeAllocSize(global.getValueType()) / bytesOf(Kind::Pointer);
+    return bytesIn(*global.getValueType()) / bytesOf(Kind::Pointer);
   }
 
   std::size_t addBody(const llvm::Function& function) {
     std::size_t size = 0;
-    for (const llvm::Argument& argument : function.args()) addValue(argument);
     for (const llvm::BasicBlock& block : function) {
       addValue(block);
       for (const llvm::Instruction& instruction : block) {
@@ -189,7 +197,9 @@ class DefinitionReader {
   // The id of a value tells its kind, and the opcode of an instruction.
   void addValue(const llvm::Value& value) {
     code_.add(value.getValueID());
-    if (llvm::isa<llvm::Instruction, llvm::BasicBlock, llvm::Argument>(value)) {
+    if (const auto* argument = llvm::dyn_cast<llvm::Argument>(&value)) {
+      code_.add(argument->getArgNo());
+    } else if (llvm::isa<llvm::Instruction, llvm::BasicBlock>(value)) {
       code_.add(numbers_.try_emplace(&value, numbers_.size()).first->second);
     } else if (const auto* object = llvm::dyn_cast<llvm::GlobalObject>(&value)) {
       addReference(*object);
@@ -244,17 +254,22 @@ class DefinitionReader {
 
 }  // namespace
 
-Definitions::Definitions(const Module& module) {
+Definitions::Definitions(const Module& module, const PartOptions& options) {
   for (llvm::GlobalObject& object : llvm::unwrap(module.get())->global_objects()) {
     if (object.isDeclaration()) continue;
     positions.emplace(&object, all.size());
     all.push_back({&object, object.getName().str()});
   }
-  DefinitionReader reader(*this);
-  for (std::uint32_t position = 0; position < all.size(); ++position) {
-    reader.read(position);
-    references.push_back(reader.references());
-  }
+  references.resize(all.size());
+  // Reading changes nothing in LLVM's context, so threads may share it.
+  constexpr std::size_t kBatch = 512;
+  options.forEach(all.size() / kBatch + 1, [&](std::size_t batch) {
+    DefinitionReader reader(*this);
+    for (std::size_t at = batch * kBatch; at < std::min((batch + 1) * kBatch, all.size()); ++at) {
+      reader.read(at);
+      references[at] = reader.references();
+    }
+  });
 }
 
 void Definitions::rereadAliases(std::uint32_t function) { DefinitionReader(*this).read(function); }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "codegen/llvm/module.h"
+#include "codegen/parts/part_options.h"
 #include "frontend/base/support/digest.h"
 #include "frontend/base/support/graph.h"
 #include "frontend/base/support/hash_map.h"
@@ -27,7 +28,7 @@ struct Definition {
 };
 
 struct Definitions {
-  explicit Definitions(const Module& module);
+  Definitions(const Module& module, const PartOptions& options);
 
   // After the alias classes of a function have changed.
   void rereadAliases(std::uint32_t function);

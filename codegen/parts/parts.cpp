@@ -33,7 +33,7 @@ bool isWorthSplitting(const Module& module, const PartOptions& options) {
 
 std::vector<std::string> compileInParts(const Module& module, const PartTarget& target,
                                         const PartOptions& options) {
-  Definitions definitions(module);
+  Definitions definitions(module, options);
   mergeDuplicates(definitions);
   std::vector<ModulePart> parts = planParts(definitions, options.size, target.level > 0);
   // With the longest first, no thread is left to work alone for long.

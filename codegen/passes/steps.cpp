@@ -124,22 +124,25 @@ std::vector<Pass> standardPasses(unsigned level) {
   };
   if (level > 1) passes.push_back({.name = "vector-loops", .run = unlessShared(planVectorLoops)});
   if (level < 3) {
-    passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun, .prepare = analyseCalls});
+    passes.push_back({.name = "skip-rarely-run", .run = skipIfRarelyRun});
   }
   passes.push_back({.name = "limit-size", .run = limitSize});
   return passes;
 }
 
 void runPasses(MonoProgram& mono, std::span<const Pass> passes, Bisect& bisect, bool verifies) {
+  std::vector<MonoFunction*> functions;
+  bool mayHaveChangedCalls = true;
   for (const Pass& pass : passes) {
     if (pass.prepare) pass.prepare(mono);
-    for (MonoFunction* function : mono.reachable()) {
+    if (mayHaveChangedCalls) functions = mono.reachable();
+    // Once bodies have their ownership marks, no step changes whom they call.
+    mayHaveChangedCalls = !pass.keepsCalls && mono.functions[mono.entry].stage != ir::Stage::Owned;
+    for (MonoFunction* function : functions) {
       const bool isOptional = pass.kind == Pass::Kind::Optimisation;
       if (isOptional && !bisect.allows(pass.name, function->name)) continue;
-      // Once a body has its ownership marks, no step changes whom it calls.
-      const bool mayChangeCalls = function->stage != ir::Stage::Owned && !pass.keepsCalls;
       pass.run(mono, *function);
-      if (mayChangeCalls) function->callees.reset();
+      if (mayHaveChangedCalls) function->callees.reset();
       if (!verifies) continue;
       ir::verify(mono.program, function->body, function->stage,
                  fmt::format("{} after {}", function->name, pass.name));

@@ -137,6 +137,7 @@ bool Compilation::checkLibrary() {
 }
 
 std::unique_ptr<interp::Interpreter> Compilation::makeInterpreter() {
+  if (program_) program_->instances = {};  // It finds its own, and can use the memory.
   const interp::Mode mode = invocation_.plain ? interp::Mode::Plain : interp::Mode::Fast;
   auto interpreter =
       std::make_unique<interp::Interpreter>(compiler_->program(), compiler_->layouts(), mode);

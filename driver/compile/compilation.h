@@ -42,7 +42,7 @@ class Compilation {
   std::string printIr() { return compiler_->printIr(); }
   std::string writeTwin();
   std::string generate(codegen::Output output);
-  // Also loads the C libraries.
+  // Also loads the C libraries. No code can be generated afterwards.
   std::unique_ptr<interp::Interpreter> makeInterpreter();
 
   // These two are for the REPL, which compiles more code after it has made its interpreter.

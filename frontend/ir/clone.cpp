@@ -1,9 +1,25 @@
 #include "frontend/ir/clone.h"
 
+#include <utility>
+#include <vector>
+
 #include "frontend/ir/walk.h"
 
 namespace sprout::ir {
 namespace {
+
+// Closes the gaps among numbers below `count`. Gives the old number of each new one.
+std::vector<std::uint32_t> renumber(const std::vector<std::uint32_t*>& mentions,
+                                    std::size_t count) {
+  std::vector<std::uint32_t> newNumbers(count);
+  for (const std::uint32_t* mention : mentions) newNumbers[*mention] = 1;
+  std::vector<std::uint32_t> oldNumbers;
+  for (std::uint32_t old = 0; old < count; ++old) {
+    if (std::exchange(newNumbers[old], oldNumbers.size()) != 0) oldNumbers.push_back(old);
+  }
+  for (std::uint32_t* mention : mentions) *mention = newNumbers[*mention];
+  return oldNumbers;
+}
 
 class Cloner {
  public:
@@ -13,6 +29,19 @@ class Cloner {
         firstLocal_(host.locals.size()),
         firstLabel_(host.labelCount),
         place_(place) {}
+
+  // Drops the locals and labels that the copy does not mention, and keeps the order of the rest.
+  void compact(Body& copy) {
+    for (LocalId& local : copy.parameters) locals_.push_back(&local.index);
+    for (LocalId& local : copy.captures) locals_.push_back(&local.index);
+    const std::vector<std::uint32_t> kept = renumber(locals_, copy.locals.size());
+    decltype(copy.locals) locals(kept.size());
+    for (std::size_t i = 0; i < kept.size(); ++i)
+      locals[LocalId(i)] = copy.locals[LocalId(kept[i])];
+    copy.locals = std::move(locals);
+    copy.labelCount = renumber(labels_, copy.labelCount).size();
+  }
+  bool notesMentions = false;  // `compact` needs them.
 
   TypeId instantiate(TypeId type) {
     return arguments_.empty() ? type : program_.types.substitute(type, arguments_);
@@ -48,7 +77,7 @@ class Cloner {
     if constexpr (requires { node.local; }) rename(node.local);
     if constexpr (requires { node.counter; }) rename(node.counter);
     if constexpr (requires { node.locals; }) rename(node.locals);
-    if constexpr (requires { node.label; }) node.label.index += firstLabel_;
+    if constexpr (requires { node.label; }) rename(node.label);
     std::apply([&](auto&... child) { (own(child), ...); }, childrenOf(node));
     if constexpr (requires { node.typeArguments; }) {
       if (!arguments_.empty() && !node.typeArguments.empty()) {
@@ -77,7 +106,14 @@ class Cloner {
   }
   static void own(Expr* /*child*/) {}
 
-  void rename(LocalId& local) const { local.index += firstLocal_; }
+  void rename(LocalId& local) {
+    local.index += firstLocal_;
+    if (notesMentions) locals_.push_back(&local.index);
+  }
+  void rename(LabelId& label) {
+    label.index += firstLabel_;
+    if (notesMentions) labels_.push_back(&label.index);
+  }
   void rename(LocalList& locals) {
     const std::span<LocalId> copy = program_.arena.copy(locals);
     for (LocalId& local : copy) rename(local);
@@ -89,6 +125,8 @@ class Cloner {
   std::uint32_t firstLocal_;
   std::uint32_t firstLabel_;
   InlinePlace place_;
+  std::vector<std::uint32_t*> locals_;
+  std::vector<std::uint32_t*> labels_;
   HashMap<SourceOffset, SourceOffset> inlinedOffsets_;
 };
 
@@ -113,7 +151,12 @@ Body cloneBody(Program& program, const Body& body, TypeList arguments) {
 
 Body lastingCopy(Program& program, const Body& body) {
   const Program::Lasting lasting(program);
-  return cloneBody(program, body, {});
+  Cloner cloner(program, {}, {}, {});
+  cloner.notesMentions = true;
+  Body copy = body;
+  copy.root = cloner.clone(*body.root);
+  cloner.compact(copy);
+  return copy;
 }
 
 }  // namespace sprout::ir

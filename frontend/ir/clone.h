@@ -8,7 +8,8 @@ namespace sprout::ir {
 // A deep copy of a body, in the program's arena, with `arguments` put for its type parameters.
 Body cloneBody(Program& program, const Body& body, TypeList arguments);
 
-// A copy that outlasts any Program::Scratch.
+// A copy that outlasts any Program::Scratch, without the locals and labels that passes have left
+// unused.
 Body lastingCopy(Program& program, const Body& body);
 
 // Where the nodes of an inlined body are said to be. Either may be unset.
