@@ -1,6 +1,7 @@
 #include "codegen/parts/extraction.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -54,6 +55,10 @@ class Extractor final : llvm::ValueMaterializer {
     llvm::CloneFunctionInto(&copy, &original, copies_,
                             llvm::CloneFunctionChangeType::DifferentModule, returns, "", nullptr,
                             nullptr, this);
+    // LLVM lists the unit only for a function in which some instruction has a location.
+    llvm::NamedMDNode* units = module_.getOrInsertNamedMetadata("llvm.dbg.cu");
+    if (copy.getSubprogram() != nullptr && units->getNumOperands() == 0)
+      units->addOperand(copy.getSubprogram()->getUnit());
   }
 
   llvm::Value* materialize(llvm::Value* value) override {

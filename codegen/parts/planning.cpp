@@ -124,6 +124,7 @@ class Planner {
 
   void addCopies(ModulePart& part) const {
     std::vector<std::uint32_t> users;
+    users.reserve(part.members.size());
     for (const auto& [name, member] : part.members) users.push_back(member.definition);
     for (std::size_t limit = kLargestCopy; !users.empty(); limit = limit * 2 / 3) {
       for (const std::uint32_t user : std::exchange(users, {})) {

@@ -4,6 +4,7 @@
 
 #include "difftest/support/error.h"
 #include "host/files/guard.h"
+#include "host/projects.h"
 
 namespace sprout::difftest {
 namespace {
@@ -80,6 +81,7 @@ void ReducedCase::pruneFolder(const FailureTest& test, const std::string& source
   if (test.criterion().command) return;
   const TemporaryFolder aside;
   for (const std::string& name : copied_) {
+    if (original_.isProject && name == host::kManifestFile) continue;
     const std::string file = joinPath(test.folder().path(), name);
     fs::rename(file, aside / "file");
     if (test.stillFails(source)) {

@@ -42,6 +42,7 @@ struct Invocation {
   Words paths;  // As many as the verb takes.
   Words programArguments;
   std::vector<CrateSource> crates;  // Each after those that it uses. The last is the root.
+  Words projectFiles;               // Its manifest and lock file, which no output may replace.
   RenderOptions style{.color = colorByDefault()};
 
   bool timings = false;

@@ -1,5 +1,6 @@
 #include "driver/compile/compilation.h"
 
+#include <algorithm>
 #include <list>
 
 #include "driver/compile/needed_modules.h"
@@ -157,6 +158,7 @@ void Compilation::useAllLibraries() {
 
 Words Compilation::inputs() const {
   Words paths = cLibraries_.filesRead();
+  std::ranges::copy(invocation_.projectFiles, std::back_inserter(paths));
   paths.push_back(invocation_.crates.back().crate.file());
   for (const auto& [path, digest] : filesRead_) paths.push_back(path);
   return paths;

@@ -62,7 +62,7 @@ Digest keyOfBytes(const std::string& digest) { return digestOf("executable " + d
 
 std::optional<Executable> findExecutable(const Cache& cache, const Json& record,
                                          const Invocation& invocation) try {
-  Executable found;
+  Executable found{.inputs = invocation.projectFiles};
   for (const auto& [path, digest] : record.at("files").items()) {
     if (digestOf(tryReadSource(path)).text() != digest.get<std::string>()) return std::nullopt;
     found.inputs.push_back(path);

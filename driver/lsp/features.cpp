@@ -95,8 +95,12 @@ class Request {
         throw RequestError{RequestError::RequestFailed, where + refusal->reason};
       }
       Translator translator(workspace_, client_, program->analysis);
-      for (const Edit& edit : std::get<0>(result))
-        changes[translator.uriOf(edit.span)].add(translator.textEdit(edit));
+      for (const Edit& edit : std::get<0>(result)) {
+        const std::string uri = translator.uriOf(edit.span);
+        if (workspace_.isFetched(pathOfUri(uri)))
+          throw RequestError{RequestError::RequestFailed, "this name belongs to a git dependency"};
+        changes[uri].add(translator.textEdit(edit));
+      }
     }
     return {{"changes", itemsByUri(changes)}};
   }

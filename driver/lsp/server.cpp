@@ -10,6 +10,7 @@
 #include "driver/lsp/transport.h"
 #include "driver/lsp/uri.h"
 #include "driver/system/crash.h"
+#include "driver/system/failure.h"
 #include "frontend/sema/library/library_file.h"
 #include "host/files/streams.h"
 
@@ -82,7 +83,7 @@ class Server {
     } catch (const host::StdoutError&) {
       throw;
     } catch (const host::Error& error) {
-      fail({RequestError::RequestFailed, error.what()});
+      fail({RequestError::RequestFailed, describeError(error)});
     } catch (const BadLibrary& error) {
       fail({RequestError::RequestFailed, error.what()});
     } catch (const std::exception& error) {
@@ -151,7 +152,7 @@ class Server {
     try {
       byUri = currentDiagnostics(workspace_, client_);
     } catch (const host::Error& error) {
-      return showError(error.what());
+      return showError(describeError(error));
     } catch (const BadLibrary& error) {
       return showError(error.what());
     } catch (const std::exception& error) {

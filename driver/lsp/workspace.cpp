@@ -208,6 +208,15 @@ std::vector<ProgramMention> Workspace::linkedMentions(ProgramMention start) {
   return linked;
 }
 
+bool Workspace::isFetched(const std::string& path) const {
+  const auto holds = [&](const Package& package) {
+    return package.isFromGit && path.starts_with((package.folder / "").native());
+  };
+  return std::ranges::any_of(projects_, [&](const auto& each) {
+    return std::ranges::any_of(each.second.packages(), holds);
+  });
+}
+
 std::string Workspace::uriOf(const std::string& path) const {
   const auto found = documents_.find(path);
   return found != documents_.end() ? found->second.uri : uriOfPath(path);

@@ -61,6 +61,8 @@ class Workspace {
   // Returns one mention of each meaning that is tied to `start` in this way, `start` first.
   std::vector<ProgramMention> linkedMentions(ProgramMention start);
 
+  // Whether it belongs to a git dependency, and so is not the user's to change.
+  bool isFetched(const std::string& path) const;
   bool isOpen(const std::string& path) const { return documents_.contains(path); }
   // As the editor spells it, if the file is open.
   std::string uriOf(const std::string& path) const;

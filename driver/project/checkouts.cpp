@@ -32,6 +32,17 @@ std::string digestOfTree(const fs::path& folder) {
   return digest.finish().text();
 }
 
+// A commit pins only what is inside it.
+void removeLinksThatLeadOut(const fs::path& folder) {
+  const std::vector<fs::directory_entry> entries{fs::recursive_directory_iterator(folder), {}};
+  for (const fs::directory_entry& entry : entries) {
+    std::error_code broken;
+    if (entry.is_symlink() &&
+        std::ranges::mismatch(folder, fs::canonical(entry, broken)).in1 != folder.end())
+      fs::remove(entry);
+  }
+}
+
 bool isIntact(const fs::path& home) try {
   return tryReadSource(home / "digest").text == digestOfTree(home / "files");
 } catch (const std::runtime_error&) {
@@ -70,7 +81,7 @@ class Clone {
                                          "core.autocrlf=false", "-c", "core.fsmonitor=false"});
     return host::runProcess(
         {arguments,
-         request_.userFolder,
+         request_.topFolder,
          {"GIT_ALLOW_PROTOCOL=file:git:http:https:ssh", "GIT_TERMINAL_PROMPT=0", "GIT_DIR",
           "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}});
   }
@@ -98,7 +109,12 @@ class Clone {
                                                             : "HEAD";
     const host::ProcessResult found =
         inClone({"rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"});
-    if (found.succeeded()) return found.out.start().substr(0, found.out.start().find('\n'));
+    // In the name of a branch or a tag, git would take these for a way to another commit.
+    const bool isPlain =
+        !name.starts_with("refs/") ||
+        (name.find_first_of("~^:") == std::string::npos && name.find("@{") == std::string::npos);
+    if (found.succeeded() && isPlain)
+      return found.out.start().substr(0, found.out.start().find('\n'));
     const std::string missing = isLocked ? "commit " + name
                                 : source_.selector.empty()
                                     ? "default branch"
@@ -111,6 +127,7 @@ class Clone {
     const fs::path draft = scratch_ / "draft";
     fs::create_directories(draft / "files");
     require(inClone({"--work-tree", draft / "files", "read-tree", "--reset", "-u", commit}));
+    removeLinksThatLeadOut(fs::canonical(draft / "files"));
     host::writeFile(draft / "digest", digestOfTree(draft / "files"));
     // A folder with files is never replaced, so of two builds the first wins.
     std::error_code taken;

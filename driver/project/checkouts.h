@@ -18,7 +18,7 @@ struct Checkout {
 struct CheckoutRequest {
   const Dependency& dependency;
   std::string commit;                 // Empty for the one that the source now names.
-  std::filesystem::path userFolder;   // A relative URL counts from here.
+  std::filesystem::path topFolder;    // A relative URL counts from here.
   std::filesystem::path spareFolder;  // Serves if the cache cannot be written.
 };
 

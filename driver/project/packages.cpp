@@ -21,9 +21,7 @@ class PackageFinder {
 
   std::vector<Package> find() {
     const fs::path lockPath = top_ / host::kLockFile;
-    // Updating all is also the way out of a damaged lock file.
-    if (rule_.updated != "" && fs::exists(lockPath))
-      pins_ = parseLockFile(host::kLockFile, readSource(lockPath));
+    readPins(lockPath);
     add({parseManifest(host::kManifestFile, readSource(top_ / host::kManifestFile)), top_}, {});
     if (rule_.updated > "" && std::ranges::count(used_, *rule_.updated, &LockedPackage::name) == 0)
       host::fail("the project has no git dependency `{}`", *rule_.updated);
@@ -49,14 +47,22 @@ class PackageFinder {
                        "run the command without `--locked`");
   }
 
+  void readPins(const fs::path& path) try {
+    if (rule_.updated != "" && fs::exists(path))
+      pins_ = parseLockFile(host::kLockFile, readSource(path));
+  } catch (const ErrorInFile& error) {
+    throw ErrorInFile(error.place, error.what(), "`sprout update` writes this file anew");
+  }
+
   // `checkout` is the top of the git repository that the package is in, if any.
   void add(Package package, const fs::path& checkout) {
+    package.isFromGit = !checkout.empty();
     const Manifest& manifest = package.manifest;
     found_.try_emplace(manifest.name, Found{package.folder, package.folder, manifest.version});
     chain_.push_back(manifest.name);
     for (const Dependency& dependency : manifest.dependencies) {
       if (dependency.path.empty()) {
-        addFromGit(dependency, package.folder);
+        addFromGit(withUrlFromTop(dependency, package));
       } else {
         addFromPath(dependency, package.folder, checkout);
       }
@@ -79,7 +85,20 @@ class PackageFinder {
     addOnce(dependency, {folder, folder}, checkout);
   }
 
-  void addFromGit(const Dependency& dependency, const fs::path& user) {
+  // The same relative path may mean two repositories in two manifests.
+  Dependency withUrlFromTop(Dependency dependency, const Package& user) const {
+    std::string& url = dependency.git.url;
+    if (url.starts_with('/') || url.find(':') < url.find('/')) return dependency;
+    if (user.isFromGit) {
+      throw ErrorInFile(
+          dependency.place,
+          fmt::format("a package from git cannot name a repository by the relative path {}", url));
+    }
+    url = (user.folder / url).lexically_normal().lexically_relative(top_);
+    return dependency;
+  }
+
+  void addFromGit(const Dependency& dependency) {
     const auto isOfDependency = [&](const LockedPackage& each) {
       return each.name == dependency.name && each.git == dependency.git;
     };
@@ -92,7 +111,7 @@ class PackageFinder {
     if (commit.empty() && rule_.writing == LockRule::Writing::Refused) throw lockedError();
 
     const Checkout checkout =
-        checkOut({dependency, commit, user, top_ / host::kTargetFolder / "git"});
+        checkOut({dependency, commit, top_, top_ / host::kTargetFolder / "git-cache"});
     const fs::path folder = fs::canonical(checkout.folder);
     addOnce(dependency, {folder, fmt::format("{} at {}", dependency.git.url, checkout.commit)},
             folder);

@@ -13,6 +13,7 @@ namespace sprout::driver {
 struct Package {
   Manifest manifest;
   std::filesystem::path folder;  // Absolute, and without links.
+  bool isFromGit = false;
 };
 
 struct LockRule {

@@ -86,12 +86,13 @@ Project::Project(const fs::path& folder, const LockRule& rule)
 
 bool Project::hasRoot(std::string_view root) const { return std::ranges::count(roots_, root) != 0; }
 
-// A linker wants a library after those that use it.
-void Project::addNativeLibraries(Invocation& invocation) const {
+void Project::addSettings(Invocation& invocation) const {
+  invocation.projectFiles = {folder() / host::kManifestFile, folder() / host::kLockFile};
   const auto addOnce = [](Words& words, const std::string& word) {
     if (std::ranges::count(words, word) == 0) words.push_back(word);
   };
-  for (const auto& [manifest, folder] : packages_ | std::views::reverse) {
+  // A linker wants a library after those that use it.
+  for (const auto& [manifest, folder, isFromGit] : packages_ | std::views::reverse) {
     for (const std::string& each : manifest.libraries) addOnce(invocation.sharedLibraries, each);
     for (const std::string& each : manifest.libraryPaths)
       addOnce(invocation.libraryFolders, folder / each);
@@ -101,7 +102,7 @@ void Project::addNativeLibraries(Invocation& invocation) const {
 }
 
 Invocation Project::forRoot(Invocation invocation, const std::string& root) const {
-  addNativeLibraries(invocation);
+  addSettings(invocation);
   invocation.crates.clear();
   for (const Package& package : std::span(packages_).first(packages_.size() - 1))
     invocation.crates.emplace_back(libraryOf(package)).crate.showsWarnings = false;
@@ -115,7 +116,7 @@ Invocation Project::forRoot(Invocation invocation, const std::string& root) cons
 }
 
 Invocation Project::forLibraryAlone(Invocation invocation, const Package& package) const {
-  addNativeLibraries(invocation);
+  addSettings(invocation);
   Crate crate = libraryOf(package);
   crate.dependencies.clear();
   crate.showsWarnings = &package == &packages_.back();

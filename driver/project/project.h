@@ -34,7 +34,7 @@ class Project {
   Invocation forLibraryAlone(Invocation invocation, const Package& package) const;
 
  private:
-  void addNativeLibraries(Invocation& invocation) const;
+  void addSettings(Invocation& invocation) const;
 
   std::vector<Package> packages_;
   Words roots_;

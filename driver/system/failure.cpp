@@ -22,6 +22,14 @@ int reportError(const host::Error& error, const RenderOptions& style) {
   return dynamic_cast<const host::UsageError*>(&error) != nullptr ? kBadUsage : kBadInput;
 }
 
+std::string describeError(const host::Error& error) {
+  const auto* inFile = dynamic_cast<const ErrorInFile*>(&error);
+  if (inFile == nullptr) return error.what();
+  const SourceMap& file = *inFile->place.file;
+  const Position at = file.position(inFile->place.span.begin);
+  return fmt::format("{}:{}:{}: {}", file.file(at.file).path, at.line, at.column, error.what());
+}
+
 int runReportingFailures(const RenderOptions& style, const std::function<int()>& work) {
   try {
     return work();

@@ -31,6 +31,9 @@ class ErrorInFile : public host::Error {
 // Prints the error as a diagnostic, and returns its exit status.
 int reportError(const host::Error& error, const RenderOptions& style);
 
+// On one line, with its place if it has one.
+std::string describeError(const host::Error& error);
+
 // The status that `work` returns, or that of what it throws, which is printed.
 int runReportingFailures(const RenderOptions& style, const std::function<int()>& work);
 

@@ -97,7 +97,7 @@ std::optional<std::string> runProperty(const TestJob& job,
 
   // Most failures show in native code alone, which starts much sooner.
   const auto failsNatively = [&] {
-    return !host::runForked(job.native, {.seconds = job.seconds}).succeeded();
+    return !host::runForked(job.native, {.seconds = job.seconds}).exitedWith(job.passingStatus);
   };
   const host::Stopwatch stopwatch;
   const bool isNative = failsNatively();

@@ -29,6 +29,7 @@ TestSuite::TestSuite(const Invocation& invocation, std::string namePrefix, Words
 
 std::vector<NamedTest> TestSuite::allTests(sema::Items& items) const {
   std::vector<NamedTest> tests;
+  tests.reserve(items.tests.size() + exampleNames_.size());
   for (const sema::Test& test : items.tests)
     tests.push_back({test, namePrefix_ + nameOfTest(items.program, test.function)});
   const auto roots = compilation_.earlierRoots().last(exampleNames_.size());
@@ -64,12 +65,13 @@ std::optional<std::string> TestSuite::run(const NamedTest& test) {
     std::exit(interpreter->run(sema::makeEntry(program, test.function), {}));
   };
   const auto runNatively = [&]() -> int { executeImage(executable_, test.name, {}); };
-  const TestJob job{[&] { return runReportingFailures(invocation_.style, interpret); },
-                    [&] { return runReportingFailures(invocation_.style, runNatively); },
-                    invocation_.secondsPerTest,
-                    test.shouldPanic ? std::optional(test.expectedPanic) : std::nullopt};
+  TestJob job{[&] { return runReportingFailures(invocation_.style, interpret); },
+              [&] { return runReportingFailures(invocation_.style, runNatively); },
+              invocation_.secondsPerTest,
+              test.shouldPanic ? std::optional(test.expectedPanic) : std::nullopt};
   const ir::Function& function = program.functions[test.function];
   if (function.parameters.empty()) return runTest(job);
+  job.passingStatus = sema::kAllCasesPassed;
   Words parameters;
   for (const Symbol name : function.parameterNames)
     parameters.emplace_back(program.symbols.text(name));

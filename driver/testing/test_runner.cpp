@@ -48,12 +48,21 @@ std::string describeStop(std::string_view engine, const ProcessResult& run, doub
   return excerpt(run.out) + excerpt(run.err) + reason + '\n';
 }
 
+// Without its position, and without any backtrace.
+std::optional<std::string> panicMessage(const ProcessResult& run) {
+  constexpr std::string_view kStart = "panic: ";
+  std::string text = run.err.last(host::Output::kBytesInMemory);
+  const std::size_t start = text.find(kStart);
+  if (!run.exitedWith(kPanicStatus) || start == std::string::npos) return std::nullopt;
+  text.erase(0, start + kStart.size());
+  text = text.substr(0, text.find("\n  in "));
+  return text.substr(0, text.rfind(" at "));
+}
+
 bool hasPassed(const TestJob& job, const ProcessResult& run) {
-  if (!job.expectedPanic) return run.succeeded();
-  const std::string end = run.err.last(host::Output::kBytesInMemory);
-  const std::size_t message = end.find("panic: ");
-  return run.exitedWith(kPanicStatus) && message != std::string::npos &&
-         end.find(*job.expectedPanic, message) != std::string::npos;
+  if (!job.expectedPanic) return run.exitedWith(job.passingStatus);
+  const std::optional<std::string> message = panicMessage(run);
+  return message && message->find(*job.expectedPanic) != std::string::npos;
 }
 
 bool isSameResult(const ProcessResult& first, const ProcessResult& second) {
@@ -80,7 +89,9 @@ std::optional<std::string> runTest(const TestJob& job) {
   if (wasStopped(native)) return describeStop("in native code", native, seconds);
   if (isSameResult(interpreted, native)) {
     if (hasPassed(job, interpreted)) return std::nullopt;
-    if (!job.expectedPanic) return transcript(interpreted);
+    if (!job.expectedPanic)
+      return transcript(interpreted) +
+             (interpreted.succeeded() ? "the test exited before its last case\n" : "");
     return transcript(interpreted) +
            (job.expectedPanic->empty()
                 ? "the test should have panicked\n"

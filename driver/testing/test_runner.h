@@ -20,6 +20,7 @@ struct TestJob {
   double seconds;  // For each run.
   // If set, the test must panic, with this in its message.
   std::optional<std::string_view> expectedPanic;
+  int passingStatus = 0;
 };
 
 // Returns what to show of a failure, or nothing if the test has passed. Throws a host::Error if the

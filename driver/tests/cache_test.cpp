@@ -53,6 +53,13 @@ TEST_F(BuildCache, MovingALineCompilesOnlyThePartWithThePositions) {
   EXPECT_EQ(std::stoi(succeeds(build)), before + 2);  // That part and the executable.
 }
 
+TEST_F(BuildCache, APartWithoutCallsBuildsInSilence) {
+  write("a.spr",
+        "trait T { fn n(self) -> i64 { 1 } } impl T for i64 {} impl T for bool {}\n"
+        "fn main() { let d: [dyn T] = [1, true]; print!(\"{}\", d.map(|t| t.n())); }");
+  EXPECT_EQ(succeeds("sprout run --part-size 5 a.spr 2>&1"), "[1, 1]");
+}
+
 TEST_F(BuildCache, RepeatsWarningsAndSurvivesDamage) {
   write("a.spr", "fn main() { let unused = 1; print!(\"right\"); }");
   const std::string warning = shell("sprout build a.spr").err;

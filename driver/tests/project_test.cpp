@@ -84,6 +84,23 @@ TEST_F(Projects, TheLockPinsACommitUntilUpdate) {
   EXPECT_EQ(read("app/sprout.lock"), lock);
 }
 
+TEST_F(Projects, AGitDependencyIsOneRepositoryAndNothingOutsideIt) {
+  for (const std::string side : {"left", "right"}) {
+    write(side + "/q/sprout.toml", "[package]\nname = 'q'");
+    write(side + "/q/src/lib.spr", "// " + side);
+    commit(side + "/q");
+  }
+  write("left/b/sprout.toml", "[package]\nname = 'b'\n[dependencies]\nq.git = '../q'");
+  write("left/b/src/lib.spr", "");
+  write("right/app/sprout.toml",
+        "[package]\nname = 'app'\n[dependencies]\nq.git = '../q'\nb.path = '../../left/b'");
+  write("right/app/src/lib.spr", "");
+  EXPECT_THAT(fails(1, "cd right/app && sprout check"), HasSubstr("two sources"));
+  succeeds("ln -sf $PWD/left/b/src/lib.spr left/q/src/lib.spr");
+  commit("left/q");
+  EXPECT_THAT(fails(1, "cd left/b && sprout check"), HasSubstr("has no src/lib.spr"));
+}
+
 TEST_F(Projects, OnlyListedPackagesGiveNamesAndMethods) {
   const std::string method =
       "pub trait Twice { fn twice(self) -> i64; } impl Twice for i64 { fn twice(self) -> i64 { "
@@ -166,6 +183,9 @@ TEST_F(Projects, AFolderWithAManifestIsADifftestCase) {
             "main.stdout\nsprout.toml\nsrc\n0\n");
   write("app/main.stdout", "4\n");
   EXPECT_EQ(shell("difftest app").status, 1);
+  write("app/src/main.spr", "fn unused() {}\nfn main() { base::N / std::env::args().len(); }");
+  succeeds("rm app/main.stdout && difftest reduce app && ! grep unused app.reduced/src/main.spr");
+  EXPECT_EQ(shell("difftest app.reduced").status, 1);
 }
 
 TEST_F(Projects, DocumentationHasThePublicItemsAndKeepsCommentsAsText) {
@@ -199,15 +219,17 @@ impl Shape for Point {})");
 TEST_F(Projects, ExamplesAreTestsAtTheirRealLines) {
   package("sums");
   write("sums/src/lib.spr",
-        "/// ```\r\n/// assert_eq!(sums::one(), 1);\r\n/// ```\r\n///\r\n/// ```text\r\n/// no "
+        "/// ```\r\n/// assert_eq!(\"\r\n/// \".len(), sums::one());\r\n/// ```\r\n///\r\n/// "
+        "```text\r\n/// no "
         "code\r\n/// ```\r\n/// - ```sprout\r\n///   fn main() { assert!(sums::one() == 2); "
         "}\r\n///   ```\r\npub fn one() -> i64 { 1 }\r\n");
   write("sums/tests/outside.spr", "#[test] fn works() { assert_eq!(sums::one(), 1); }");
   const Ran ran = shell("cd sums && sprout test");
   EXPECT_EQ(ran.status, 1);
-  for (const char* part : {"test one (src/lib.spr:1) ... ok", "at src/lib.spr:9:19",
+  for (const char* part : {"test one (src/lib.spr:1) ... ok", "at src/lib.spr:10:19",
                            "test outside::works ... ok", "2 passed, 1 failed"})
     EXPECT_THAT(ran.out, HasSubstr(part));
+  EXPECT_THAT(fails(2, "cd sums && sprout test --junit sprout.toml"), HasSubstr("sprout.toml"));
 }
 
 TEST_F(Projects, TheReplSeesTheLibraryAndReloadsIt) {

@@ -20,7 +20,7 @@ fn panics() {
     helper()[1];
 }
 
-#[should_panic(expected = "other")]
+#[should_panic(expected = "a.spr")]
 #[test]
 fn wrong_message() {
     panic!("<&>");
@@ -69,11 +69,12 @@ fn depth(tree: Tree) -> i64 {
 }
 #[test] fn holds(m: Map<u16, [char]>, s: SortedSet<bool>, d: Deque<f32>, t: Tree) { assert_eq!((m, s, t), (m, s, t)); }
 #[test] fn negative(n: i32, unused: u64) { assert!(n > -1000); }
+#[test] fn leaves(_n: u8) { std::process::exit(0); }
 #[test] fn shallow(tree: Tree) { assert!(depth(tree) < 1); }
 #[test] fn short(pair: Pair) -> Result<(), String> { if pair.text.chars().len() < 2 { Ok(()) } else { Err("long") } })");
   const Ran ran = shell("sprout test a.spr --seed 7");
   for (const char* part :
-       {"holds ... ok", "--seed 7", "(n, unused) = (-1000, 0)",
+       {"holds ... ok", "leaves ... FAILED", "--seed 7", "(n, unused) = (-1000, 0)",
         "(Node(Leaf(0), Leaf(0), Leaf(0)),)", R"(Pair { text: "aa", number: None })"})
     EXPECT_THAT(ran.out, HasSubstr(part));
   EXPECT_EQ(shell("sprout test a.spr --seed 7").out, ran.out);

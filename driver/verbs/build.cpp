@@ -138,15 +138,12 @@ int buildVerb(const Invocation& invocation) {
   const Subject subject(invocation);
   if (subject.isProjectLibrary()) return buildLibraries(*subject.project, invocation);
   if (invocation.emit || invocation.makesLibrary) return buildData(subject.invocation);
-  std::optional<Executable> executable =
+  const std::optional<Executable> executable =
       makeExecutable(subject.invocation, Compilation::Warnings::Show);
   if (!executable) return kBadInput;
   std::string path = *destinationOf(subject.invocation);
-  if (subject.project) {
-    if (!invocation.output) path = pathInTarget(*subject.project, subject.project->name());
-    for (const char* name : {host::kManifestFile, host::kLockFile})
-      executable->inputs.push_back(subject.project->folder() / name);
-  }
+  if (subject.project && !invocation.output)
+    path = pathInTarget(*subject.project, subject.project->name());
   writeOutput(path, executable->bytes, executable->inputs, host::FileKind::Executable);
   return kSuccess;
 }

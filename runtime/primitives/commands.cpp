@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "runtime/primitives/c_text.h"
 #include "runtime/primitives/descriptors.h"
 #include "runtime/process/output.h"
 #include "runtime/process/turns.h"
@@ -126,7 +127,7 @@ Array* sprout_run_command(const Array* words, const Array* environment, const Te
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     if (error == 0 && captures) error = child.connect(stream);
   }
-  if (error == 0 && folder->length != 0) error = child.enter(view(folder).data());
+  if (error == 0 && folder->length != 0) error = child.enter(CText(folder).get());
   if (error == 0) error = child.start(CTextList(words), CTextList(environment));
 
   const std::string_view text = input->length != 0 ? view(spanOf<Text*>(input)[0]) : "";

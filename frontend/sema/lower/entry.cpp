@@ -48,9 +48,9 @@ ir::Expr* checkProperty(ir::Program& program, ir::Builder& build, ir::FunctionId
   const ir::LocalId index = build.temporary(ir::kI64);
   const ir::LocalId values = build.temporary(tuple);
   const ir::LocalId status = build.temporary(ir::kI64);
-  std::vector<ir::Expr*> arguments;
+  std::vector<ir::Expr*> arguments(types.size());
   for (std::uint32_t i = 0; i < types.size(); ++i)
-    arguments.push_back(build.field(build.read(values), i));
+    arguments[i] = build.field(build.read(values), i);
   ir::Expr* oneCase = build.block(
       {build.let(values,
                  build.call(ir::KnownFunction::CaseArguments, {tuple}, {build.read(index)})),
@@ -60,7 +60,7 @@ ir::Expr* checkProperty(ir::Program& program, ir::Builder& build, ir::FunctionId
   ir::Expr* count = build.call(ir::KnownFunction::CountCases, {}, {});
   return build.block(
       {build.make(ir::kUnit, ir::CountedLoop{index, false, build.integer(0), count, oneCase})},
-      build.integer(0));
+      build.integer(kAllCasesPassed));
 }
 
 ir::Expr* runForStatus(ir::Program& program, ir::Builder& build, ir::FunctionId function) {

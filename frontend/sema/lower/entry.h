@@ -21,6 +21,9 @@ ir::FunctionId addEntry(ir::Program& program, const ir::Declaration& declaration
 // parameters is called for each of its cases: see runtime/std/property.spr.
 ir::FunctionId makeEntry(ir::Program& program, ir::FunctionId main);
 
+// The status of such a test. With 0, an `exit` in the first case would pass for them all.
+inline constexpr int kAllCasesPassed = 99;
+
 inline constexpr const char* kTestVariable = "SPROUT_TEST";
 
 // Makes one entry for all the tests, so that one executable serves them. It treats as `main` the
