@@ -75,7 +75,8 @@ Code typeAgreementCase(Random& random) {
       "let _ = match c {{ true => y, false => x }};",
       "let _ = loop {{ if c {{ break y; }} break x; }};",
       "let _ = || -> {1} {{ if c {{ return x; }} y }};",
-      "let _ = || -> Result<(), {1}> {{ Err::<(), {0}>(x)?; Ok(()) }};",
+      // `?` converts some numbers, but no array.
+      "let _ = || -> Result<(), [{1}]> {{ Err::<(), [{0}]>([x])?; Ok(()) }};",
       "let _: fn({1}) = |_: {0}| ();",
       "let mut z = [y]; z.push(x);",
       "let mut z = []; z.push(y); z.push(x);",
@@ -144,7 +145,7 @@ Code operandCase(Random& random) {
       {random.oneOf({"[1][x]", "0..x", "[1; x]"}), x == kI64},
       {random.oneOf({"if x {}", "while x {}", "x && true", "false || x"}), x == kBool},
       {"format!(\"{x:x}\")", has(x, kInteger)},
-      {"format!(\"{x:.2}\")", has(x, kFloat)},
+      {"format!(\"{x:.2}\")", has(x, kFloat) || x == kString},
       {x == y ? "x" : "x as " + y->name, x == y || casts},
   });
   return cat({"fn case(mut x: ", x->name, ", y: ", y->name, ") {\n",
