@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <set>
 
@@ -15,8 +16,8 @@ struct CorpusRequest {
   Words paths;
   EngineChoice engines;
   unsigned jobs = 1;
-  std::string filter = "*";
-  std::string exclude;
+  Words filters;
+  Words exclusions;
   std::string failedIn;
   Shard shard;
   unsigned attempts = 1;
@@ -30,10 +31,10 @@ CorpusRequest parseCorpusRequest(Options& options) {
   CorpusRequest request;
   addEngineAndBinaryOptions(options, request.engines);
   addJobsOption(options, request.jobs);
-  options.value("filter", "GLOB", request.filter,
-                "Only cases whose path ends in a match, or whose folder does");
-  options.value("exclude", "GLOB", request.exclude,
-                "Leave out the cases that match, in the same way");
+  options.value("filter", "GLOB", request.filters,
+                "Only cases whose path ends in a match, or whose folder does; may be repeated");
+  options.value("exclude", "GLOB", request.exclusions,
+                "Leave out the cases that match, in the same way; may be repeated");
   options.value("failed", "REPORT", request.failedIn,
                 "Only the cases that failed in this JSON report");
   options.value("shard", "I/N", request.shard, "Only part I of N of the cases");
@@ -78,7 +79,9 @@ Words selectCases(const CorpusRequest& request, const Language& language) {
     refuse("no cases: none that failed in {} is in {}", request.failedIn,
            joined(request.paths, ", "));
   std::erase_if(names, [&](const std::string& name) {
-    return !matchesFilter(name, request.filter) || matchesFilter(name, request.exclude);
+    const auto matches = [&](const std::string& glob) { return matchesFilter(name, glob); };
+    const bool isChosen = request.filters.empty() || std::ranges::any_of(request.filters, matches);
+    return !isChosen || std::ranges::any_of(request.exclusions, matches);
   });
   if (names.empty()) refuse("no cases: --filter and --exclude leave none");
   return names;

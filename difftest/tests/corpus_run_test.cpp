@@ -120,6 +120,8 @@ TEST_F(CorpusRun, AFolderWithAMainFileIsOneCase) {
   EXPECT_THAT(onMock("all/ all/app").out, EndsWith("2 passed, 0 failed\n"));
   EXPECT_THAT(onMock("all --exclude 'all/a*'").out, EndsWith("1 passed, 0 failed\n"));
   EXPECT_THAT(onMock("all --filter app").out, EndsWith("1 passed, 0 failed\n"));
+  EXPECT_THAT(onMock("all --filter app --filter 'na*'").out, EndsWith("2 passed, 0 failed\n"));
+  EXPECT_THAT(onMock("all --exclude app --exclude none").out, EndsWith("1 passed, 0 failed\n"));
   EXPECT_THAT(onMock("all --filter 'na*name'").out, EndsWith("1 passed, 0 failed\n"));
   write("all/app/geo/module.spr", "# all says error: there\n");
   EXPECT_THAT(onMock("all").out, HasSubstr("geo/module.spr:1: unmarked error: there"));
