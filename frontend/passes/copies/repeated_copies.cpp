@@ -232,18 +232,20 @@ class RepeatedCopyFinder {
 };
 
 // Most functions neither store such a value nor name a copy of one, and this test is quicker.
-bool mayRepeatCopies(const Program& program, const Expr& expr, bool& hasCopy, bool& hasWrite) {
+bool mayRepeatCopies(const Program& program, const Body& body, const Expr& expr, bool& hasCopy,
+                     bool& hasWrite) {
   const auto isCompound = [&](const Expr& value) {
     return !isScalar(program.types.kind(value.type));
   };
   const auto* call = expr.as<Call>();
   if (const auto* assign = expr.as<Assign>()) hasCopy |= isCompound(*assign->value);
-  if (const auto* let = expr.as<Let>()) hasCopy |= isPlace(*let->value) && isCompound(*let->value);
+  if (const auto* let = expr.as<Let>(); let && body.locals[let->local].name)
+    hasCopy |= isPlace(*let->value) && isCompound(*let->value);
   const std::string_view name = call != nullptr ? standardCallee(program, *call) : "";
   hasCopy |= (name == "get" && isCompound(expr)) || name == "insert";
   hasWrite |= changedPlace(expr) != nullptr || name == "set" || name == "replace";
-  forEachChild(expr,
-               [&](const Expr* child) { mayRepeatCopies(program, *child, hasCopy, hasWrite); });
+  forEachChild(
+      expr, [&](const Expr* child) { mayRepeatCopies(program, body, *child, hasCopy, hasWrite); });
   return hasCopy && hasWrite;
 }
 
@@ -255,7 +257,7 @@ std::vector<RepeatedCopy> findRepeatedCopies(Program& program, Layouts& layouts,
   const Body& body = program.requireBody(function).body;
   bool hasCopy = false;
   bool hasWrite = false;
-  if (!mayRepeatCopies(program, *body.root, hasCopy, hasWrite)) return {};
+  if (!mayRepeatCopies(program, body, *body.root, hasCopy, hasWrite)) return {};
   const TypeList typeParameters = program.identityArguments(program.functions[function].generics);
   return RepeatedCopyFinder(program, layouts, unsharing, body, typeParameters).run(runsOnce);
 }
