@@ -195,9 +195,14 @@ std::size_t countNodes(const Expr& expr) {
 
 void inlineCalls(Program& program, Layouts& layouts, Body& body, const InlinePolicy& policy) {
   constexpr int kMostClosureRounds = 6;
+  constexpr std::size_t kMostGrowth = 16;
+  constexpr std::size_t kLocalsAlwaysAllowed = 500;
   Inliner(program, layouts, body, policy, true).run();
   simplifyLoosely(program, layouts, body);
+  // A recursive callee brings its own calls along, so each round could multiply the body's size.
+  const std::size_t mostLocals = kLocalsAlwaysAllowed + kMostGrowth * body.locals.size();
   for (int round = 0; round < kMostClosureRounds && makesClosure(*body.root); ++round) {
+    if (body.locals.size() > mostLocals) break;
     if (splitAdapters(program, layouts, body)) simplifyLoosely(program, layouts, body);
     if (!Inliner(program, layouts, body, policy, false).run()) break;
     simplifyLoosely(program, layouts, body);
