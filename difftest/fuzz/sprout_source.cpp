@@ -140,8 +140,11 @@ class SproutSource : public ProgramSource {
     std::string source = sourceOf(input);
     if (!settings_.screens) return {std::move(source)};
     if (input.content == Content::Properties) seconds_ = kSecondsForProperties;
+    const ServerEngines engines = enginesFor(input);
+    // An edit may have moved a boundary, and only the run that the text asks for was tried.
     GeneratedProgram program =
-        screener_.screenWhole(std::move(source), enginesFor(input), seconds_);
+        input.text.empty() ? screener_.screenWhole(std::move(source), engines, seconds_)
+                           : GeneratedProgram{source, screener_.screen(source, engines, seconds_)};
     if (takeNews() && passes(program.screening->verdict)) (kept_.*keep)(std::move(input));
     return program;
   }

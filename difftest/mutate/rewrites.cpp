@@ -89,8 +89,8 @@ class Rewriter {
       const char* space = random.oneOf(
           {"", "", "", "", "\t", "\r\n", " /**/", " /* /* \" */ ' // */", " // */ \"\n", " /***/"});
       const bool isRaw = token.kind == TokenKind::Identifier && std::islower(written[0]) != 0 &&
-                         !written.starts_with("r#") && (&token)[1].kind != TokenKind::Bang &&
-                         random.percent(15);
+                         !written.starts_with("r#") && written != "dyn" &&
+                         (&token)[1].kind != TokenKind::Bang && random.percent(15);
       // With space after its dot, `12.abs()` would start with a float.
       const bool mayEndFloat =
           token.kind == TokenKind::Dot && (&token)[-1].kind == TokenKind::Number;
