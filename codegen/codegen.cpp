@@ -37,9 +37,7 @@ std::vector<std::string> makeObjects(const Module& module, Machine& machine,
   // Neither the numbers of steps nor the types that a debugger sees can be split.
   if (!options.bisectLimit && !options.describesSource && isWorthSplitting(module, options.parts)) {
     return compileInParts(
-        module,
-        {options.targetCpu, options.llvmLevel,
-         options.targetCpu == "native" ? describeHostProcessor() : options.targetCpu},
+        module, {options.targetCpu, options.llvmLevel, describeProcessor(options.targetCpu)},
         options.parts);
   }
   machine.optimise();
@@ -49,7 +47,8 @@ std::vector<std::string> makeObjects(const Module& module, Machine& machine,
 
 }  // namespace
 
-std::string describeHostProcessor() {
+std::string describeProcessor(const std::string& cpu) {
+  if (cpu != "native") return cpu;
   return takeMessage(LLVMGetHostCPUName()) + ' ' + takeMessage(LLVMGetHostCPUFeatures());
 }
 

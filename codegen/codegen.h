@@ -49,7 +49,7 @@ enum class Output : std::uint8_t { Mono, FlowGraph, Llvm, Assembly, Object, Exec
 // The text of a stage, or the bytes of an object or of an executable that needs only the C library.
 std::string emit(CheckedProgram& program, const Options& options, Output output);
 
-// What the processor `native` stands for here.
-std::string describeHostProcessor();
+// Its name, or for `native` what that stands for here.
+std::string describeProcessor(const std::string& cpu);
 
 }  // namespace sprout::codegen

@@ -35,7 +35,7 @@ Digest keyOf(const Invocation& it) {
   key.add(static_cast<unsigned>(it.tracing));
   key.add(it.depthLimit.value_or(0)).add(it.partSize.value_or(0));
   key.add(it.describesSource ? std::filesystem::current_path().native() : "");
-  key.add(it.targetCpu == "native" ? codegen::describeHostProcessor() : it.targetCpu);
+  key.add(codegen::describeProcessor(it.targetCpu));
   return key.add(static_cast<unsigned>(it.style.format)).add(it.style.color).finish();
 }
 

@@ -37,9 +37,7 @@ void removeLinksThatLeadOut(const fs::path& folder) {
   const std::vector<fs::directory_entry> entries{fs::recursive_directory_iterator(folder), {}};
   for (const fs::directory_entry& entry : entries) {
     std::error_code broken;
-    if (entry.is_symlink() &&
-        std::ranges::mismatch(folder, fs::canonical(entry, broken)).in1 != folder.end())
-      fs::remove(entry);
+    if (entry.is_symlink() && !isWithin(folder, fs::canonical(entry, broken))) fs::remove(entry);
   }
 }
 
@@ -145,6 +143,10 @@ class Clone {
 };
 
 }  // namespace
+
+bool isWithin(const fs::path& folder, const fs::path& path) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
 
 Checkout checkOut(const CheckoutRequest& request) {
   const fs::path cache = cacheFolder();

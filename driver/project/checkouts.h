@@ -22,6 +22,9 @@ struct CheckoutRequest {
   std::filesystem::path spareFolder;  // Serves if the cache cannot be written.
 };
 
+// Neither path may hold a link. An empty folder has every path within it.
+bool isWithin(const std::filesystem::path& folder, const std::filesystem::path& path);
+
 // Runs git only if the commit is unknown or its files are missing. Throws an ErrorInFile.
 Checkout checkOut(const CheckoutRequest& request);
 

@@ -78,7 +78,7 @@ class PackageFinder {
       throw ErrorInFile(dependency.place, fmt::format("cannot use the folder {}: {}",
                                                       dependency.path, error.message()));
     }
-    if (std::ranges::mismatch(checkout, folder).in1 != checkout.end()) {
+    if (!isWithin(checkout, folder)) {
       throw ErrorInFile(dependency.place, fmt::format("the path {} leads out of its git repository",
                                                       dependency.path));
     }
