@@ -9,6 +9,7 @@ PARTS = ("frontend/base", "frontend/syntax", "frontend/sema", "frontend/ir", "fr
          "runtime/std", "runtime")
 # These only print or check the compiler's own data, so no program can show a fault in them.
 LEFT_OUT = re.compile(r"/(format|verify|debug)/|/(printer|listings?|flow_graph)\.cpp")
+TRACE_SIZE = 1 << 16  # As in plugin.cpp.
 BOUNDARIES = {" < ": " <= ", " <= ": " < ", " > ": " >= ", " >= ": " > ", "..=": ".."}
 
 
@@ -24,6 +25,10 @@ class Mutant:
         if LEFT_OUT.search(self.position):
             return None
         return next((part for part in PARTS if self.position.startswith(part + "/")), None)
+
+    def takes_effect_in(self, trace: bytes) -> bool:
+        """The library's mutants leave no trace, so any test may kill them."""
+        return self.variable != "SPROUT_MUTANT" or trace[int(self.value) % TRACE_SIZE] != 0
 
 
 def compiler_flags(plugin: Path, root: Path, seed: int, one_in: int) -> list[str]:

@@ -15,7 +15,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -29,14 +28,20 @@ BUILD = ROOT / "build-mutants"
 # Each mutant has this chance to be compiled in, which leaves over a thousand to draw from.
 ONE_IN = 25
 MEMORY_LIMIT = 4 << 30
-CORPUS_SECONDS = 600
+SECONDS_TO_HANG = 400
+
+Command = list[str | Path]
 
 
 @dataclass
 class Result:
     number: int
-    mutant: Mutant
-    # The seconds until it was killed, or None if it survived.
+    position: str
+    kind: str
+    part: str | None
+    # Whether it would change a value in any test.
+    takes_effect: bool
+    # The processor seconds until it was killed, or None if it survived.
     corpus: float | None
     fuzzer: float | None
 
@@ -65,30 +70,61 @@ def sample(seed: int, count: int, parts: list[str]) -> list[Mutant]:
     return [mutant for mutant in found if mutant.part in parts][:count]
 
 
-def seconds_to_kill(command: list[str | Path], mutant: Mutant | None, limit: float, log: Path) -> float | None:
+def seconds_to_fail(command: Command, variables: dict[str, str], log: Path) -> float | None:
     """A mutant that makes `difftest` itself crash or hang is killed too."""
-    start = time.monotonic()
     with log.open("w") as output:
-        ran = subprocess.run(["timeout", "--kill-after=5", str(limit), *command], cwd=ROOT, env=environment(mutant),
-                             stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-    return time.monotonic() - start if ran.returncode != 0 else None
+        child = subprocess.Popen(["timeout", "--kill-after=5", str(SECONDS_TO_HANG), *command], cwd=ROOT,
+                                 env=variables, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        _, child.returncode, usage = os.wait4(child.pid, 0)
+    return usage.ru_utime + usage.ru_stime if child.returncode != 0 else None
 
 
-def attempt(mutant: Mutant | None, folder: Path, arguments: argparse.Namespace) -> tuple[float | None, float | None]:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    corpus = seconds_to_kill(
-        [SOUND / "bin/difftest", "corpus", "-j1", "--fail-fast", "--sprout", BUILD / "bin/sprout"],
-        mutant, CORPUS_SECONDS, folder / "corpus.log")
-    fuzz: list[str | Path] = [BUILD / "bin/difftest", "fuzz", "-j1", "--fail-fast", "--seed", str(arguments.seed),
-                              "--seconds", str(arguments.seconds), *arguments.fuzz_options]
-    limit = 3 * arguments.seconds + 60
-    fuzzer = seconds_to_kill([*fuzz, "--reduce-seconds", "0", "--out", folder / "unreduced"],
-                             mutant, limit, folder / "fuzz.log")
-    if fuzzer is not None and corpus is None:
-        # The corpus lacks this case, so it is worth reducing.
-        seconds_to_kill([*fuzz, "--out", folder / "reduced"], mutant, limit + 60, folder / "reduce.log")
-    return corpus, fuzzer
+def trace_of(command: Command, file: Path) -> bytes:
+    """Runs a test with no mutant switched on, and keeps in `file` which ones would have taken effect."""
+    if not file.exists():
+        unfinished = file.with_suffix(".unfinished")
+        unfinished.write_bytes(bytes(mutants.TRACE_SIZE))
+        log = file.with_suffix(".log")
+        if seconds_to_fail(command, {**os.environ, "SPROUT_MUTANT_TRACE": str(unfinished)}, log) is not None:
+            sys.exit(f"error: the toolchain fails with no mutant switched on; see {log}")
+        unfinished.rename(file)
+    return file.read_bytes()
+
+
+class Tests:
+    """The corpus and the fuzzer, each with the trace that says which mutants it could kill."""
+
+    def __init__(self, fuzz: Command, folder: Path, pool: ThreadPoolExecutor) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.fuzz = fuzz
+        self.corpus: Command = [SOUND / "bin/difftest", "-j1", "--fail-fast", "--sprout", BUILD / "bin/sprout"]
+        cases = subprocess.check_output([*self.corpus, "--list", "corpus"], cwd=ROOT, text=True).splitlines()
+        fuzz_trace = pool.submit(trace_of, self.unreduced(folder), folder / "fuzz.trace")
+        self.case_traces = dict(zip(cases, pool.map(
+            lambda case: trace_of([*self.corpus, case], folder / (case.replace("/", "-") + ".trace")), cases)))
+        self.fuzz_trace = fuzz_trace.result()
+
+    def unreduced(self, folder: Path) -> Command:
+        return [*self.fuzz, "--reduce-seconds", "0", "--out", folder / "unreduced"]
+
+    def attempt(self, number: int, mutant: Mutant, folder: Path) -> Result:
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+
+        def run(command: Command, name: str) -> float | None:
+            return seconds_to_fail(command, environment(mutant), folder / f"{name}.log")
+
+        cases = [case for case, trace in self.case_traces.items() if mutant.takes_effect_in(trace)]
+        corpus = run([*self.corpus, *cases], "corpus") if cases else None
+        is_fuzzed = mutant.takes_effect_in(self.fuzz_trace)
+        fuzzer = run(self.unreduced(folder), "fuzz") if is_fuzzed else None
+        if fuzzer is not None and corpus is None:
+            # The corpus lacks this case, so it is worth reducing.
+            run([*self.fuzz, "--out", folder / "reduced"], "reduce")
+        # A mutant of the library that does not compile is no fault that anyone could release.
+        is_valid = corpus is None or b"the standard library has errors" not in (folder / "corpus.log").read_bytes()
+        return Result(number, mutant.position, mutant.kind, mutant.part if is_valid else None,
+                      bool(cases) or is_fuzzed, corpus, fuzzer)
 
 
 def kills(times: list[float | None]) -> str:
@@ -99,13 +135,14 @@ def kills(times: list[float | None]) -> str:
 def report(results: list[Result]) -> str:
     lines = ["| Part | Mutants | Killed by the corpus | By the fuzzer | By either |", "|---|---|---|---|---|"]
     for part in (*mutants.PARTS, "all"):
-        if rows := [result for result in results if part in (result.mutant.part, "all")]:
+        if rows := [result for result in results if part in (result.part, "all")]:
             either = sum(row.corpus is not None or row.fuzzer is not None for row in rows)
             lines.append(f"| {part} | {len(rows)} | {kills([row.corpus for row in rows])} "
                          f"| {kills([row.fuzzer for row in rows])} | {either} |")
-    for title, is_fuzzed in (("Killed only by the fuzzer", True), ("Survivors", False)):
-        listed = [f"  {result.number:3} {result.mutant.position} {result.mutant.kind}" for result in results
-                  if result.corpus is None and (result.fuzzer is not None) == is_fuzzed]
+    for title, fate in (("Killed only by the fuzzer", (True, True)), ("Survivors that took effect", (False, True)),
+                        ("Survivors that never did", (False, False))):
+        listed = [f"  {result.number:3} {result.position} {result.kind}" for result in results
+                  if result.corpus is None and (result.fuzzer is not None, result.takes_effect) == fate]
         lines += ["", f"{title}:", *listed] if listed else []
     return "\n".join(lines)
 
@@ -114,7 +151,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="chooses the sample")
     parser.add_argument("--count", type=int, default=200, help="how many mutants to try")
-    parser.add_argument("--seconds", type=float, default=60, help="the fuzzer's time for each")
+    parser.add_argument("--programs", type=int, default=750, help="how many the fuzzer gets for each")
     parser.add_argument("--parts", nargs="+", choices=mutants.PARTS, default=mutants.PARTS, metavar="PART")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("fuzz_options", nargs="*", help="more words for `difftest fuzz`, after `--`")
@@ -123,21 +160,28 @@ def main() -> int:
     build(arguments.seed)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     out = BUILD / f"seed-{arguments.seed}"
-    if attempt(None, out / "none", arguments) != (None, None):
-        sys.exit(f"error: the toolchain fails with no mutant switched on; see {out / 'none'}")
+    # An interrupted run goes on where it stopped, unless the build or the options have changed.
+    settings = repr((arguments.programs, arguments.parts, arguments.fuzz_options,
+                     [path.stat().st_mtime for path in sorted(BUILD.glob("bin/*"))]))
+    if not (out / "settings").exists() or (out / "settings").read_text() != settings:
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
+        (out / "settings").write_text(settings)
+    fuzz: Command = [BUILD / "bin/difftest", "fuzz", "-j1", "--fail-fast", "--seed", str(arguments.seed),
+                     "--count", str(arguments.programs), *arguments.fuzz_options]
 
-    def score(numbered: tuple[int, Mutant]) -> Result | None:
-        index, mutant = numbered
-        result = Result(index, mutant, *attempt(mutant, out / str(index), arguments))
-        # A mutant of the library that does not compile is no fault that anyone could release.
-        if b"the standard library has errors" in (out / str(index) / "corpus.log").read_bytes():
-            return None
-        print(json.dumps(asdict(result)), file=sys.stderr, flush=True)
-        return result
+    def score(numbered: tuple[int, Mutant]) -> Result:
+        number, mutant = numbered
+        saved = out / str(number) / "result.json"
+        if not saved.exists():
+            saved.write_text(json.dumps(asdict(tests.attempt(number, mutant, saved.parent))))
+        print(f"{saved.read_text()} {mutant.variable}={shlex.quote(mutant.value)}", file=sys.stderr, flush=True)
+        return Result(**json.loads(saved.read_text()))
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
+        tests = Tests(fuzz, out / "traces", pool)
         results = pool.map(score, enumerate(sample(arguments.seed, arguments.count, arguments.parts)))
-    print(report([result for result in results if result is not None]))
+    print(report([result for result in results if result.part is not None]))
     print(f"\nLogs and findings are in {out}, by the numbers above.")
     return 0
 

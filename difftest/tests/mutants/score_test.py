@@ -35,8 +35,13 @@ class Mutants(unittest.TestCase):
             self.assertEqual(output(None), "1 0 -1")
             changed = {(each.position.split(":")[1], each.kind, output(each))
                        for each in mutants.compiled_into(root / "sample") if output(each) != output(None)}
+            trace = score.trace_of([root / "sample"], root / "sample.trace")
+            effective = {(each.position.split(":")[1], each.kind)
+                         for each in mutants.compiled_into(root / "sample") if each.takes_effect_in(trace)}
         self.assertEqual(changed, {("5", "no-call", "0 0 -1"), ("6", "always", "50 0 -1"),
                                    ("7", "boundary", "1 1 -1"), ("8", "signedness", "1 0 1")})
+        # Forcing `one == 1` to be false changes a branch, but not the output.
+        self.assertEqual(effective, {(line, kind) for line, kind, _ in changed} | {("6", "never")})
 
     def test_the_library_gets_each_operand_of_a_condition_forced(self) -> None:
         line = "if f(a || b) && c != '(' { // x < y"
@@ -51,10 +56,10 @@ class Mutants(unittest.TestCase):
 
     def test_the_report_counts_by_part_and_lists_survivors(self) -> None:
         def result(position: str, corpus: float | None, fuzzer: float | None) -> score.Result:
-            return score.Result(2, mutants.Mutant(position, "never", "", ""), corpus, fuzzer)
+            return score.Result(2, position, "never", mutants.Mutant(position, "", "", "").part, True, corpus, fuzzer)
 
         text = score.report([result("interp/a.cpp:1:1", 2, 4), result("interp/a.cpp:2:1", None, 6),
                              result("runtime/std/map.spr:3:1", None, None)])
         self.assertIn("| interp | 2 | 1, median 2.0 s | 2, median 5.0 s | 2 |", text)
         self.assertIn("| runtime/std | 1 | 0 | 0 | 0 |", text)
-        self.assertTrue(text.endswith("Survivors:\n    2 runtime/std/map.spr:3:1 never"))
+        self.assertTrue(text.endswith("Survivors that took effect:\n    2 runtime/std/map.spr:3:1 never"))
