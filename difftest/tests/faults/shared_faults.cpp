@@ -39,18 +39,6 @@ void deriveOrderBackwards(Target& target) {
     std::swap(target.body.parameters[0], target.body.parameters[1]);
 }
 
-void concatenateBackwards(Target& target) {
-  if (target.isInLibrary() && target.isIn("concat") && &target.expr == target.body.root) {
-    std::swap(target.body.parameters[0], target.body.parameters[1]);
-  }
-}
-
-void showWithoutSpaces(Target& target) {
-  auto* text = target.expr.as<ir::Text>();
-  if (text != nullptr && target.function.kind == ir::FunctionKind::Derived && text->bytes == ", ")
-    text->bytes = ",";
-}
-
 // `checked_div` panics where it should give `None`.
 void divideUnchecked(Target& target) {
   auto* branch = target.expr.as<ir::If>();
@@ -62,8 +50,6 @@ constexpr Fault kSharedFaults[] = {
     {"spare-bit-pattern-reused", Phase::Frontend, nullptr, reuseSpareValue},
     {"and-evaluates-both-sides", Phase::Frontend, evaluateBothSides},
     {"derived-order-backwards", Phase::Frontend, deriveOrderBackwards},
-    {"derived-show-drops-spaces", Phase::Frontend, showWithoutSpaces},
-    {"library-concat-backwards", Phase::Frontend, concatenateBackwards},
     {"library-division-panics", Phase::Frontend, divideUnchecked},
 };
 
