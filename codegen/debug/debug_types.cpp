@@ -40,8 +40,7 @@ llvm::DIFile* DebugTypes::fileAt(SourceOffset offset) {
   const FileId id = program.sources.fileAt(offset);
   llvm::DIFile*& file = files_[id];
   if (file != nullptr) return file;
-  const SourceFile& source = program.sources.file(id);
-  return file = builder.createFile(source.location.empty() ? source.path : source.location,
+  return file = builder.createFile(program.sources.file(id).file(),
                                    std::filesystem::current_path().native());
 }
 

@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <tuple>
 
 #include <unistd.h>
 
@@ -17,23 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kTemporaryPrefix = "difftest-";
-constexpr std::string_view kRandomPart = "XXXXXX";
 
 void requireSuccess(const std::error_code& error, const std::string& path) {
   if (error) refuse("{}: {}", path, error.message());
-}
-
-// A program may have taken away the permissions that removing its files needs.
-std::error_code removeEvenIfProtected(const fs::path& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-  if (error != std::errc::permission_denied || !fs::is_directory(fs::symlink_status(path, error)))
-    return error;
-  fs::permissions(path, fs::perms::owner_all, error);
-  for (const fs::directory_entry& entry : fs::directory_iterator(path, error))
-    std::ignore = removeEvenIfProtected(entry);
-  fs::remove(path, error);
-  return error;
 }
 
 }  // namespace
@@ -141,22 +126,18 @@ void copyTree(const std::string& from, const std::string& to) {
   requireSuccess(error, from);
 }
 
-void removeTree(const std::string& path) { requireSuccess(removeEvenIfProtected(path), path); }
+void removeTree(const std::string& path) {
+  requireSuccess(host::removeEvenIfProtected(path), path);
+}
 
 bool isOurTemporaryFolder(const std::string& path) {
   const std::string name = fileNameOf(path);
   return name.starts_with(kTemporaryPrefix) &&
-         name.size() == kTemporaryPrefix.size() + kRandomPart.size() &&
+         name.size() == kTemporaryPrefix.size() + TemporaryFolder::kRandomPart.size() &&
          host::isSameFile(folderOf(path), host::temporaryRoot());
 }
 
 TemporaryFolder::TemporaryFolder()
-    : path_(absolutePath(
-          fmt::format("{}/{}{}", host::temporaryRoot(), kTemporaryPrefix, kRandomPart))) {
-  if (mkdtemp(path_.data()) == nullptr)
-    host::failWithErrno("cannot make a temporary folder in " + host::temporaryRoot());
-}
-
-TemporaryFolder::~TemporaryFolder() { std::ignore = removeEvenIfProtected(path_); }
+    : host::TemporaryFolder(host::temporaryRoot(), kTemporaryPrefix) {}
 
 }  // namespace sprout::difftest

@@ -9,6 +9,7 @@
 #include "difftest/support/process.h"
 #include "difftest/support/text.h"
 #include "frontend/base/support/file_descriptor.h"
+#include "host/files/temporary_folder.h"
 #include "host/files/write.h"
 
 namespace sprout::difftest {
@@ -58,19 +59,10 @@ void removeTree(const std::string& path);
 // Whether the path names a TemporaryFolder, of this process or of another.
 bool isOurTemporaryFolder(const std::string& path);
 
-// A new folder under $TMPDIR, removed with all that it holds.
-class TemporaryFolder {
+// It lies under $TMPDIR.
+class TemporaryFolder : public host::TemporaryFolder {
  public:
   TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::string& path() const { return path_; }
-  std::string operator/(const std::string& name) const { return joinPath(path_, name); }
-
- private:
-  std::string path_;
 };
 
 }  // namespace sprout::difftest

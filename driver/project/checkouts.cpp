@@ -5,6 +5,7 @@
 
 #include "driver/cache/cache.h"
 #include "driver/system/sources.h"
+#include "host/files/temporary_folder.h"
 #include "host/files/write.h"
 #include "host/process/process.h"
 
@@ -51,18 +52,10 @@ bool isIntact(const fs::path& home) try {
 class Clone {
  public:
   Clone(const CheckoutRequest& request, const fs::path& cache)
-      : request_(request), source_(request.dependency.git), cache_(cache) {
-    std::string pattern = cache / "clone-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-      host::failWithErrno("cannot write in " + cache.native());
-    scratch_ = pattern;
-  }
-  Clone(const Clone&) = delete;
-  Clone& operator=(const Clone&) = delete;
-  ~Clone() {
-    std::error_code ignored;
-    fs::remove_all(scratch_, ignored);
-  }
+      : request_(request),
+        source_(request.dependency.git),
+        cache_(cache),
+        scratch_(cache, "clone-") {}
 
   Checkout checkOut() {
     require(git({"clone", "--bare", "--quiet", "--", source_.url, scratch_ / "git"}));
@@ -139,7 +132,7 @@ class Clone {
   const CheckoutRequest& request_;
   const GitSource& source_;
   fs::path cache_;
-  fs::path scratch_;
+  host::TemporaryFolder scratch_;
 };
 
 }  // namespace

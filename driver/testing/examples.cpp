@@ -45,11 +45,7 @@ class ExampleTokens {
 std::vector<ExampleProgram> examplesOf(const sema::Items& items, const Crate& library) {
   const SourceMap& sources = items.program.sources;
   const ir::ModuleId root = items.program.modules[items.files.back().module].root;
-  const SourceOffset start =
-      sources.file(std::ranges::find(items.files, root, &sema::ModuleFile::module)->id).start;
-  std::vector<sema::Comment> comments;
-  std::ranges::copy_if(items.comments, std::back_inserter(comments),
-                       [&](const sema::Comment& each) { return each.name.begin >= start; });
+  std::vector<sema::Comment> comments = items.commentsOf(root);
   std::ranges::sort(comments, {}, [](const sema::Comment& each) { return each.name.begin; });
 
   std::vector<ExampleProgram> programs;

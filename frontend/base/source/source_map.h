@@ -30,6 +30,8 @@ struct SourceFile {
   std::string_view text;  // Exactly as stored, and followed by a NUL byte.
   SourceOffset start;     // The offset of text[0].
   std::string location;   // Where it was read from, if that is not `path`.
+
+  const std::string& file() const { return location.empty() ? path : location; }
 };
 
 // Lines and columns count from 1; columns count characters.

@@ -97,11 +97,8 @@ class MetadataWriter {
 
   Json comments() {
     const ir::ModuleId root = std::get<std::vector<ir::ModuleId>>(own_).front();
-    const FileId first = std::ranges::find(items_.files, root, &ModuleFile::module)->id;
     Json list = Json::array();
-    for (const Comment& comment : items_.comments) {
-      if (comment.name.begin >= program_.sources.file(first).start) list.push_back(put(comment));
-    }
+    for (const Comment& comment : items_.commentsOf(root)) list.push_back(put(comment));
     return list;
   }
 

@@ -87,8 +87,7 @@ ir::ModuleId Declarer::declareCrate(FileId root, std::string_view name,
   const auto folderOf = [](std::string_view path) { return path.substr(0, path.rfind('/') + 1); };
   const ir::ModuleId module = addModule(program_.symbols.intern(name), {});
   const SourceFile& file = program_.sources.file(root);
-  declareFile(root, {module, folderOf(file.location.empty() ? file.path : file.location),
-                     folderOf(file.path), testItems});
+  declareFile(root, {module, folderOf(file.file()), folderOf(file.path), testItems});
   return module;
 }
 

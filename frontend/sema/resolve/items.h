@@ -5,6 +5,8 @@
 // Items go through two steps. `Declarer` gives each an id and a name, and then `resolveSignatures`
 // works out its types, by which time every name that they could mention exists.
 
+#include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "frontend/base/diagnostics/diagnostic.h"
@@ -102,6 +104,16 @@ struct Items {
 
   void addComment(Span name, Span doc) {
     if (doc) comments.push_back({name, program.sources.text(doc)});
+  }
+
+  // Those of the crate with this root, which must be the last that was read.
+  std::vector<Comment> commentsOf(ir::ModuleId root) const {
+    const FileId first = std::ranges::find(files, root, &ModuleFile::module)->id;
+    const SourceOffset start = program.sources.file(first).start;
+    std::vector<Comment> own;
+    std::ranges::copy_if(comments, std::back_inserter(own),
+                         [&](const Comment& each) { return each.name.begin >= start; });
+    return own;
   }
 
   void addTraitImpl(ir::ImplId id) {
