@@ -2,14 +2,13 @@
 
 // The names from host/process that all of difftest uses.
 
-#include "host/process/cores.h"
 #include "host/process/interrupt.h"
 #include "host/process/process.h"
 #include "host/process/stopwatch.h"
+#include "runtime/abi/cores.h"
 
 namespace sprout::difftest {
 
-using host::availableCores;
 using host::Command;
 using host::describeEnding;
 using host::Divergence;

@@ -10,8 +10,8 @@
 #include "host/error.h"
 #include "host/files/read.h"
 #include "host/files/streams.h"
-#include "host/process/cores.h"
 #include "host/process/parallel.h"
+#include "runtime/abi/cores.h"
 #include "runtime/embed/embedded_files.h"
 
 namespace sprout::driver {
@@ -186,7 +186,7 @@ std::string Compilation::generate(codegen::Output output) {
   options.leaksMemory = true;
   options.parts.size = invocation_.partSize.value_or(options.parts.size);
   options.parts.forEach = [](std::size_t count, const codegen::PartOptions::Work& work) {
-    host::parallelFor(count, host::availableCores(), work);
+    host::parallelFor(count, availableCores(), work);
   };
   const Cache cache(invocation_.usesCache);
   options.parts.remember = [&](Digest key, const codegen::PartOptions::Maker& make) {

@@ -11,8 +11,8 @@
 #include "host/files/streams.h"
 #include "host/files/write.h"
 #include "host/markup/element.h"
-#include "host/process/cores.h"
 #include "host/process/stopwatch.h"
+#include "runtime/abi/cores.h"
 
 namespace sprout::driver {
 namespace {
@@ -44,7 +44,7 @@ class TestRun {
     if (given_.junitFile) checkReportFile();
     try {
       announceNext();
-      runInParallel(tests_.size(), given_.jobs.value_or(host::availableCores()),
+      runInParallel(tests_.size(), given_.jobs.value_or(availableCores()),
                     std::bind_front(&TestRun::runOne, this), std::bind_front(&TestRun::note, this));
     } catch (const host::StdoutError&) {
       throw;

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "host/process/channel.h"
-#include "host/process/cores.h"
 #include "host/process/fork.h"
 #include "host/process/worker_pool.h"
+#include "runtime/abi/cores.h"
 
 namespace sprout::host {
 namespace {
@@ -76,14 +76,14 @@ TEST(Cores, TheTightestQuotaAboveUsCounts) {
   };
   write("proc/self/cgroup", "0::/jobs/ours\n");
   write("sys/fs/cgroup/jobs/ours/cpu.max", "max 100000\n");
-  EXPECT_EQ(processorQuota(root), std::nullopt);
+  EXPECT_EQ(processorQuota(root.c_str()), kNoQuota);
   write("sys/fs/cgroup/jobs/cpu.max", "250000 100000\n");
   write("sys/fs/cgroup/cpu.max", "800000 100000\n");
-  EXPECT_EQ(processorQuota(root), 3);
+  EXPECT_EQ(processorQuota(root.c_str()), 3U);
   write("proc/self/cgroup", "3:cpuset:/\n2:cpu,cpuacct:/unseen\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
   write("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(processorQuota(root), 1);
+  EXPECT_EQ(processorQuota(root.c_str()), 1U);
   remove_all(root);
 }
 

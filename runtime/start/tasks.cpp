@@ -6,10 +6,10 @@
 #include <memory>
 #include <utility>
 
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "runtime/abi/cores.h"
 #include "runtime/memory/heap_control.h"
 #include "runtime/memory/parts.h"
 #include "runtime/memory/system_memory.h"
@@ -56,11 +56,9 @@ SPROUT_PER_THREAD std::array<SiteHistory, 64> siteHistories{};
 SPROUT_PER_THREAD SiteHistory* historyOfNextJob = nullptr;
 SPROUT_PER_THREAD OwnCells* ownCells = nullptr;
 
-void readThreadSettings() {
-  cpu_set_t cores;
-  threadCount = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : kMaxThreads;
-  threadCount =
-      std::min(positiveSetting(kThreadsVariable, "threads").value_or(threadCount), kMaxThreads);
+[[gnu::cold, gnu::noinline]] void readThreadSettings() {
+  threadCount = std::min(positiveSetting(kThreadsVariable, "threads").value_or(availableCores()),
+                         kMaxThreads);
   // Each stack takes an eighth of such a limit.
   rlimit addressSpace{};
   if (getrlimit(RLIMIT_AS, &addressSpace) == 0 && addressSpace.rlim_cur != RLIM_INFINITY)
