@@ -90,6 +90,14 @@ Reg Builder::select(Reg condition, Reg then, Reg otherwise) {
   return LLVMBuildSelect(builder_, condition, then, otherwise, "");
 }
 
+Reg Builder::selectWithoutJump(Reg condition, Reg then, Reg otherwise) {
+  Reg chosen = select(condition, then, otherwise);
+  constexpr std::string_view kName = "unpredictable";
+  if (LLVMIsASelectInst(chosen) != nullptr)
+    annotate(chosen, LLVMGetMDKindIDInContext(module_.context(), kName.data(), kName.size()), {});
+  return chosen;
+}
+
 Reg Builder::cast(LLVMOpcode op, Reg value, Kind kind) {
   return LLVMBuildCast(builder_, op, value, module_.type(kind), "");
 }

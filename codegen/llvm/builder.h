@@ -78,6 +78,8 @@ class Builder {
   Reg compare(LLVMIntPredicate predicate, Reg left, Reg right);
   Reg compare(LLVMRealPredicate predicate, Reg left, Reg right);
   Reg select(Reg condition, Reg then, Reg otherwise);
+  // The code generator will not turn it into a jump.
+  Reg selectWithoutJump(Reg condition, Reg then, Reg otherwise);
   Reg cast(LLVMOpcode op, Reg value, Kind kind);
   Reg resize(Reg integer, Kind kind, bool isSigned = false);
   // The low bits of `value`, or all of them followed by zeros, as a value of any kind.

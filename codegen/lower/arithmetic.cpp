@@ -77,7 +77,10 @@ Reg applyBinary(Emitter& e, ir::BinaryOp op, const Value& left, const Value& rig
     case Mul: {
       const Regs result = withOverflow(e, op, left, right);
       e.panicIf(result[1], "overflow", span);
-      return result[0];
+      // A select waits for both sides, and a plain product is often ready sooner than a checked
+      // one.
+      const bool isScaled = op == Mul && (knownInteger(a) || knownInteger(b));
+      return e.isTaken != nullptr && isScaled ? e.binary(LLVMMul, a, b) : result[0];
     }
     case Div:
     case Rem: return applyDivision(e, op, kind, a, b, span);

@@ -6,6 +6,7 @@
 #include "codegen/values/closures.h"
 #include "codegen/values/dyn_values.h"
 #include "frontend/base/support/internal_error.h"
+#include "frontend/ir/places.h"
 
 namespace sprout::codegen {
 namespace {
@@ -157,7 +158,18 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
   }
   Temporaries temporaries;
   const auto always = [](std::size_t /*position*/) { return true; };
-  Regs arguments = pack(call.arguments, emitOperands(call.arguments, always, temporaries));
+  std::vector<Value> operands = emitOperands(call.arguments, always, temporaries);
+  // LLVM keeps a variable in memory for good once its address is passed, so a copy is lent.
+  const std::size_t copied =
+      std::ranges::find_if(call.arguments, [&](auto* each) { return mayStayInRegister(*each); }) -
+      call.arguments.begin();
+  Value variable;
+  if (copied < operands.size()) {
+    if (lentToRuntime_ == nullptr) lentToRuntime_ = e_.stackSlot(Kind::I64);
+    variable = std::exchange(operands[copied], valueAt(operands[copied].type, lentToRuntime_));
+    store(e_, variable, lentToRuntime_);
+  }
+  Regs arguments = pack(call.arguments, operands);
   for (Reg& argument : arguments) {
     if (e_.kindOf(argument) == Kind::I8) argument = e_.resize(argument, Kind::I32);
   }
@@ -173,8 +185,17 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
   const std::string_view name = program.symbols.text(program.functions[call.function].name);
   Value result = valueOf(expr.type, e_.callRuntime(name, arguments, results, role));
   if (role == RuntimeRole::Ends) e_.unreachable();
+  if (variable.address != nullptr) store(e_, operands[copied], variable.address);
   dropAll(temporaries);
   return result;
+}
+
+bool FunctionLowering::mayStayInRegister(const ir::Expr& argument) {
+  const auto* lend = argument.as<ir::Lend>();
+  return lend != nullptr && e_.unit.optimises() && function_.calls.loopsOften &&
+         !ir::hasIndex(*lend->place) &&
+         storageOf(ir::localOf(*lend->place)) == ir::Storage::Owned &&
+         e_.layout(lend->place->type).size == sizeof(std::uint64_t);
 }
 
 // If the program has only a few closures of this type, the call picks among direct calls of them,

@@ -96,6 +96,8 @@ void FunctionLowering::flow(const ir::Block& block, Destination& destination) {
 }
 
 void FunctionLowering::flow(const ir::If& choice, Destination& destination) {
+  if (e_.isTaken != nullptr || function_.selects.contains(&choice))
+    return deliver(emitSelect(choice), destination);
   const ir::Expr* branches[] = {choice.then, choice.otherwise};
   const BasicBlock blocks[] = {e_.newBlock(), e_.newBlock()};
   emitCondition(*choice.condition, blocks[0], blocks[1]);

@@ -114,6 +114,7 @@ class FunctionLowering {
   Value callDispatched(const ir::Expr& expr, const ir::Call& call);
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
+  bool mayStayInRegister(const ir::Expr& argument);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
   Value invokeMethod(const ir::Expr& expr, Reg cell, const Regs& arguments);
   bool emitTailCall(const ir::Expr& expr);
@@ -142,6 +143,10 @@ class FunctionLowering {
   void flow(const ir::Unreachable& node, Destination& destination);
   Value lower(const ir::Expr& expr, const ir::Block& block);
 
+  // selects.cpp
+  Reg emitEitherWay(const ir::Expr& expr, const ir::Binary* zeroRemainder);
+  Value emitSelect(const ir::If& choice);
+
   // loops.cpp
   void emitIteration(const ir::Expr& body);
   void emitIteration(const ir::CountedLoop& loop, Reg counter);
@@ -169,6 +174,7 @@ class FunctionLowering {
   std::unique_ptr<TypeOperations> openTypes_;
   Destination exit_{Destination::Use::Return};
   Reg resultAddress_ = nullptr;
+  Reg lentToRuntime_ = nullptr;  // Room for one word.
 
   // What the guard of the present loop has established.
   HashSet<const ir::Expr*> unshared_;

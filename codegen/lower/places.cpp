@@ -23,9 +23,17 @@ Value FunctionLowering::borrow(const ir::Expr& expr, Temporaries& temporaries) {
     return fieldOf(e_, borrow(*field->base, temporaries), 0, field->index);
   }
   if (const auto* step = expr.as<ir::Index>()) {
+    const bool isChecked = step->checked && !inRange_.contains(&expr);
+    if (const auto table =
+            e_.unit.optimises() ? e_.unit.constants.tableOf(*step->base) : std::nullopt) {
+      Reg index = emitWord(*step->index);
+      if (isChecked) checkIndex(e_, index, e_.i64(table->length), expr.span);
+      return valueAt(expr.type,
+                     e_.on(expr.type).elementAddress(e_, expr.type, table->first, index));
+    }
     const ArrayView array(e_, borrow(*step->base, temporaries));
     Reg index = emitWord(*step->index);
-    if (step->checked && !inRange_.contains(&expr)) array.checkIndex(index, expr.span);
+    if (isChecked) array.checkIndex(index, expr.span);
     return array.element(index);
   }
   if (expr.is<ir::ConstantUse>() || isStaticObject(expr)) return e_.unit.constants.borrow(e_, expr);

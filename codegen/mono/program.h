@@ -65,6 +65,7 @@ struct MonoFunction {
   HashSet<const ir::Expr*> movesToHeap;     // The last uses at which one leaves the frame.
   std::vector<bool> onlyIndexes;            // Whether a parameter may be one of a caller's.
   HashSet<const ir::Expr*> unsharedArrays;  // Places that are written without a test.
+  HashSet<const ir::If*> selects;           // They compute both branches.
   // These go by the loop's body.
   HashSet<const ir::Expr*> unrolledLoops;
   HashMap<const ir::Expr*, LoopSetup> loopSetups;

@@ -11,6 +11,7 @@
 #include "codegen/passes/part_views.h"
 #include "codegen/passes/prefetching.h"
 #include "codegen/passes/push_loops.h"
+#include "codegen/passes/selects.h"
 #include "codegen/passes/size_limits.h"
 #include "codegen/passes/specialising.h"
 #include "codegen/passes/stack_arrays.h"
@@ -120,6 +121,7 @@ std::vector<Pass> standardPasses(unsigned level) {
       {.name = "size-push-loops", .run = unlessShared(sizePushLoops)},
       {.name = "track-unshared", .run = unlessShared(findUnsharedArrays)},
       {.name = "version-loops", .run = unlessShared(planLoops)},
+      {.name = "select-branches", .run = unlessShared(findSelects)},
       {.name = "direct-closure-calls", .run = callClosuresDirectly, .prepare = analyseCalls},
   };
   if (level > 1) passes.push_back({.name = "vector-loops", .run = unlessShared(planVectorLoops)});

@@ -77,6 +77,25 @@ std::size_t occurrences(const std::string& text, std::string_view word) {
   return count;
 }
 
+TEST(Selects, AnOverflowCheckDoesNotKeepAShortIfAJump) {
+  const auto selectsIn = [](const std::string& statement) {
+    return occurrences(
+               lowered("fn work(xs: [i64], n: &mut i64) -> i64 { let (mut a, mut b) = (0, 0u8);"
+                       "for i in 0..xs.len() { " +
+                           statement +
+                           " } a + b as i64 + work(xs, &mut n) }"
+                           "fn main() { let mut n = 0; work([1], &mut n); }",
+                       "work"),
+               "!unpredictable") > 0;
+  };
+  EXPECT_TRUE(selectsIn("if xs[i] > 0 { a += xs[i]; }"));
+  EXPECT_TRUE(selectsIn("a = if xs[i] > 0 { a / 2 } else { 3 * a + 1 };"));
+  EXPECT_FALSE(selectsIn("if i > 0 { a += xs[i - 1]; }"));
+  EXPECT_FALSE(selectsIn("if i > 0 { a += 9 / i; }"));
+  EXPECT_FALSE(selectsIn("if i > 0 { a += 1; b += a as u8; }"));
+  EXPECT_FALSE(selectsIn("if xs[i] > 0 { n += 1; }"));
+}
+
 // The two classic faults of a monomorphizer, put back by spoiling the collector's table.
 
 TEST(MonomorphizerFault, TypesCollectedOnlyFromSignaturesFailTheCorpus) {

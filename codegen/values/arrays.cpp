@@ -60,6 +60,10 @@ Reg describeElements(Emitter& e, ir::TypeId array) {
 
 }  // namespace
 
+void checkIndex(Emitter& e, Reg index, Reg length, Span span) {
+  e.panicIf(e.compare(LLVMIntUGE, index, length), "index", span, {index, length});
+}
+
 Reg FixedLayouts::elementAddress(Emitter& e, ir::TypeId element, Reg first, Reg index) {
   const ir::Layout& layout = e.layout(element);
   return layout.size == 0 ? first : e.element(first, index, layout.size);
@@ -202,8 +206,7 @@ Value ArrayView::element(Reg index) const {
 }
 
 void ArrayView::checkIndex(Reg index, Span span) const {
-  Reg count = length();
-  e_.panicIf(e_.compare(LLVMIntUGE, index, count), "index", span, {index, count});
+  codegen::checkIndex(e_, index, length(), span);
 }
 
 Value ArrayView::copyRange(Reg start, Reg end) const {

@@ -8,6 +8,8 @@
 
 namespace sprout::codegen {
 
+void checkIndex(Emitter& e, Reg index, Reg length, Span span);
+
 class ArrayView {
  public:
   // For `unshare`, `reserve` and `replace`, the array must lie in memory that may be changed.

@@ -58,6 +58,25 @@ Value Constants::borrow(Emitter& e, const ir::Expr& expr) {
   return valueAt(expr.type, addressOf(expr));
 }
 
+std::optional<Constants::Table> Constants::tableOf(const ir::Expr& array) {
+  if (const auto* use = array.as<ir::ConstantUse>()) return tableOf(definitionOf(use->constant));
+  if (const auto* text = array.as<ir::Text>()) {
+    Reg& table = tables_[&array];
+    if (table == nullptr) table = bytes(text->bytes);
+    return Table{table, text->bytes.size()};
+  }
+  const auto* literal = array.as<ir::ArrayLiteral>();
+  if (literal == nullptr || literal->elements.empty() || !isStatic(array)) return std::nullopt;
+  if (!tables_.contains(&array)) {
+    const ir::Layout& element = unit_.shapes.of(literal->elements[0]->type).layout;
+    Image image{std::string(literal->elements.size() * element.size, '\0')};
+    writeElements(image, 0, *literal, element.size);
+    tables_.emplace(&array, unit_.module.addGlobal("table", std::move(image), element.alignment,
+                                                   Access::ReadOnly));
+  }
+  return Table{tables_.at(&array), literal->elements.size()};
+}
+
 Reg Constants::bytes(std::string_view text) {
   return unit_.module.addGlobal("bytes", {std::string(text)}, 1, Access::ReadOnly);
 }
@@ -95,8 +114,14 @@ void Constants::writeFields(Image& image, std::uint64_t offset, const ir::Expr& 
   }
 }
 
+void Constants::writeElements(Image& image, std::uint64_t first, const ir::ArrayLiteral& array,
+                              std::uint64_t stride) {
+  for (std::size_t i = 0; i < array.elements.size(); ++i)
+    write(image, first + (i * stride), *array.elements[i]);
+}
+
 Reg Constants::newArray(const ir::Layout& element, std::uint64_t length,
-                        const std::function<void(Image&, std::uint64_t)>& writeElements) {
+                        const std::function<void(Image&, std::uint64_t)>& fill) {
   if (length == 0) {
     return unit_.module.externalGlobal("sprout_empty_array", sizeof(runtime::Array),
                                        Access::Writable);
@@ -106,7 +131,7 @@ Reg Constants::newArray(const ir::Layout& element, std::uint64_t length,
   image.write(offsetof(runtime::Array, length), sizeof length, length);
   image.write(offsetof(runtime::Array, capacity), sizeof length, length);
   image.pointers.push_back({offsetof(runtime::Array, elements), nullptr, first});
-  writeElements(image, first);
+  fill(image, first);
   return unit_.module.addGlobal("array", std::move(image),
                                 std::max(element.alignment, alignof(runtime::Array)),
                                 Access::Writable);
@@ -127,9 +152,7 @@ Reg Constants::objectFor(const ir::Expr& expr) {
     const ir::Layout& element =
         unit_.shapes.of(unit_.mono.program.types[expr.type].element()).layout;
     object = newArray(element, array->elements.size(), [&](Image& image, std::uint64_t first) {
-      for (std::size_t i = 0; i < array->elements.size(); ++i) {
-        write(image, first + (i * element.size), *array->elements[i]);
-      }
+      writeElements(image, first, *array, element.size);
     });
   } else {
     const CellSize size = cellSizeOf(unit_.shapes.of(expr.type), expr.as<ir::Construct>()->variant);

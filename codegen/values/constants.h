@@ -4,6 +4,7 @@
 // look unshared. A constant with a `[value; count]` in it may be huge, so it is built on first use.
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "codegen/llvm/module.h"
@@ -25,6 +26,13 @@ class Constants {
   bool isStatic(const ir::Expr& expr);
   // The value, not retained, of a static expression or of any ConstantUse.
   Value borrow(Emitter& e, const ir::Expr& expr);
+  struct Table {
+    Reg first;
+    std::uint64_t length;
+  };
+  // A copy of the elements of a static array, to index. The array itself is writable for the sake
+  // of its count, so LLVM knows neither its length nor its elements.
+  std::optional<Table> tableOf(const ir::Expr& array);
   // The bytes alone, to compare with.
   Reg bytes(std::string_view text);
 
@@ -35,9 +43,11 @@ class Constants {
   const ir::Expr& definitionOf(ir::ConstantId constant);
   void write(Image& image, std::uint64_t offset, const ir::Expr& expr);
   void writeFields(Image& image, std::uint64_t offset, const ir::Expr& expr);
+  void writeElements(Image& image, std::uint64_t first, const ir::ArrayLiteral& array,
+                     std::uint64_t stride);
   Reg objectFor(const ir::Expr& expr);
   Reg newArray(const ir::Layout& element, std::uint64_t length,
-               const std::function<void(Image&, std::uint64_t)>& writeElements);
+               const std::function<void(Image&, std::uint64_t)>& fill);
   Reg addressOf(const ir::Expr& expr);
   Value builtOnFirstUse(Emitter& e, const ir::Expr& expr, ir::ConstantId constant);
   Value build(Emitter& e, const ir::Expr& expr);
@@ -46,6 +56,7 @@ class Constants {
   HashMap<const ir::Expr*, bool> isStatic_;
   HashMap<const ir::Expr*, Reg> objects_;
   HashMap<const ir::Expr*, Reg> addresses_;
+  HashMap<const ir::Expr*, Reg> tables_;
   HashMap<std::string_view, Reg> texts_;
   HashMap<std::pair<std::string_view, ir::TypeId>, Reg> globals_;
 };

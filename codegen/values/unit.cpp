@@ -192,13 +192,15 @@ Regs Emitter::callRuntime(std::string_view name, ListOf<Reg> arguments, std::vec
 
 void Emitter::panicIf(Reg condition, std::string_view cause, Span span, ListOf<Reg> details) {
   if (knownInteger(condition) == 0) return;
-  when(condition, Odds::Unlikely, [&] {
+  const auto panic = [&] {
     Regs arguments;
     arguments.add(site(span));
     for (Reg detail : details) arguments.add(detail);
     callRuntime(fmt::format("panic_{}", cause), arguments, {}, RuntimeRole::Panics);
     unreachable();
-  });
+  };
+  when(condition, Odds::Unlikely,
+       [&] { isTaken != nullptr ? when(isTaken, Odds::Even, panic) : panic(); });
 }
 
 }  // namespace sprout::codegen

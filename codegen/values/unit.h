@@ -110,7 +110,8 @@ class Emitter : public Builder {
       : Builder(unit.module, function, unit.optimises()), unit(unit) {}
 
   Unit& unit;
-  Reg callerSite = nullptr;             // The hidden argument, if the function has one.
+  Reg callerSite = nullptr;  // The hidden argument, if the function has one.
+  Reg isTaken = nullptr;     // In a branch that runs either way: whether its panics count.
   TypeOperations* openTypes = nullptr;  // Set in a body that has type parameters.
 
   const Shape& shape(ir::TypeId type) { return unit.shapes.of(type); }

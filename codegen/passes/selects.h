@@ -1,0 +1,17 @@
+#pragma once
+
+// Finds the short `if`s that can compute both branches and then pick one, as in
+// `if x > 0 { count += 1; }`. LLVM does that to save wrong guesses, but not across an overflow
+// check. Here a check in the branch that is not taken is let off.
+
+#include "codegen/mono/program.h"
+
+namespace sprout::codegen {
+
+// Runs after ownership marking.
+void findSelects(MonoProgram& mono, MonoFunction& function);
+
+// What a branch of such an `if` consists of: its value, or some Assigns and Updates.
+SmallVector<const ir::Expr*> stepsOf(const ir::Expr& branch);
+
+}  // namespace sprout::codegen
