@@ -55,7 +55,20 @@ struct Negatable {
   }
 };
 
+template <bool kIsLeast>
+struct Extreme {
+  SPROUT_INLINE static Word apply(Word left, Word right, const OperatorNode& /*node*/,
+                                  Frame /*frame*/) {
+    return (asSigned(left) < asSigned(right)) == kIsLeast ? left : right;
+  }
+};
+
 }  // namespace
+
+Value NodeFactory::extreme(bool isLeast, const Value& left, const Value& right) {
+  return isLeast ? makeBinary<Extreme<true>, BasicShapes>(*this, OperatorNode(), left, right)
+                 : makeBinary<Extreme<false>, BasicShapes>(*this, OperatorNode(), left, right);
+}
 
 Test NodeFactory::compare(BinaryOp op, TypeKind kind, const Value& left, const Value& right) {
   const bool isEquality = op == BinaryOp::Equal || op == BinaryOp::NotEqual;

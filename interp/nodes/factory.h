@@ -74,6 +74,8 @@ class NodeFactory {
                Site site);
   Value comparison(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right);
   Test compare(ir::BinaryOp op, ir::TypeKind kind, const Value& left, const Value& right);
+  // The lesser or the greater of two i64s.
+  Value extreme(bool isLeast, const Value& left, const Value& right);
   // `place op= value`, or null where there is no node for that.
   Node* update(ir::BinaryOp op, ir::TypeKind kind, const Value& value, const Value& place,
                Site site);

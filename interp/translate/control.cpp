@@ -1,11 +1,33 @@
 // Blocks, branches, loops and jumps. Most of them need no node: they only choose successors.
 
+#include "frontend/ir/same_place.h"
 #include "frontend/ir/walk.h"
 #include "interp/translate/tree_builder.h"
 
 namespace sprout::interp {
 
 using ir::Expr;
+
+namespace {
+
+// If it gives one of the two i64s that it compares: whether that is the lesser.
+std::optional<bool> picksLesser(const ir::If& choice) {
+  using enum ir::BinaryOp;
+  const auto* test = choice.condition->as<ir::Binary>();
+  if (test == nullptr || test->left->type != ir::kI64 || choice.then->type != ir::kI64 ||
+      test->op == Equal || test->op == NotEqual) {
+    return std::nullopt;
+  }
+  const bool isLess = test->op == Less || test->op == LessEqual;
+  const auto picks = [&](const Expr* then, const Expr* otherwise) {
+    return ir::isSame(*choice.then, *then) && ir::isSame(*choice.otherwise, *otherwise);
+  };
+  if (picks(test->left, test->right)) return isLess;
+  if (picks(test->right, test->left)) return !isLess;
+  return std::nullopt;
+}
+
+}  // namespace
 
 void TreeBuilder::statement(const Expr& expr) {
   const std::size_t top = code_.top();
@@ -44,6 +66,11 @@ void TreeBuilder::require(const Expr& condition, JoinPoint* otherwise) {
 }
 
 Value TreeBuilder::build(const ir::If& node, const Expr& expr, const Target& target) {
+  if (const std::optional<bool> isLeast = isPlain() ? std::nullopt : picksLesser(node)) {
+    const auto& test = *node.condition->as<ir::Binary>();
+    const auto [left, right] = operands(*test.left, *test.right);
+    return nodes_.extreme(*isLeast, left, right);
+  }
   const Target result = withSlot(target, expr.type);
   JoinPoint* otherwise = code_.joinPoint();
   JoinPoint* end = code_.joinPoint();

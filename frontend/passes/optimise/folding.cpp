@@ -173,7 +173,13 @@ Expr* Folder::rule(Expr& /*expr*/, IntrinsicCall& call) {
     }
     case Intrinsic::Length: {
       const auto* field = call.arguments[0]->as<Field>();
-      const auto* text = (field != nullptr ? field->base : call.arguments[0])->as<Text>();
+      const Expr* array = field != nullptr ? field->base : call.arguments[0];
+      if (const auto* use = array->as<ConstantUse>()) {
+        array = program_.constants[use->constant].value;
+        if (const auto* literal = array->as<ArrayLiteral>())
+          return builder_.integer(literal->elements.size());
+      }
+      const auto* text = array->as<Text>();
       return text != nullptr ? builder_.integer(text->bytes.size()) : nullptr;
     }
     default: return nullptr;

@@ -54,6 +54,7 @@ class Folder {
   Expr* computeInTails(const Expr& expr, Expr*& operand, Compute compute);
   Expr* after(Expr* first, Expr* value);
 
+  Expr* joinBreaks(const Expr& expr, If& choice);
   Expr* chooseInTails(const Expr& expr, If& choice);
   Expr* matchInTails(Expr& expr, Match& match);
   Outcome verdictOn(const Pattern& pattern, const Expr* value) const;

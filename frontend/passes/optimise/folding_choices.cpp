@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "frontend/ir/places.h"
+#include "frontend/ir/same_place.h"
 #include "frontend/ir/scalar_arithmetic.h"
 #include "frontend/passes/optimise/folding.h"
 #include "frontend/passes/optimise/tails.h"
@@ -43,6 +44,16 @@ bool givesItsSubject(const Arm& arm) {
   const auto* binding = arm.pattern->as<BindingPattern>();
   const auto* read = arm.body->as<Read>();
   return binding != nullptr && read != nullptr && read->local == binding->local;
+}
+
+// `if a == b { false } else { a < b }`, as an inlined `cmp` leaves it.
+bool isNeedlessTestForTie(const If& choice) {
+  const auto* test = choice.condition->as<Binary>();
+  const auto* onTie = choice.then->as<Scalar>();
+  const auto* order = choice.otherwise->as<Binary>();
+  return test != nullptr && onTie != nullptr && order != nullptr && onTie->bits == 0 &&
+         test->op == BinaryOp::Equal && order->op == BinaryOp::Less &&
+         isSame(*test->left, *order->left) && isSame(*test->right, *order->right);
 }
 
 bool isUsed(const LocalUsage& usage) { return usage.reads != 0; }
@@ -88,7 +99,22 @@ Expr* Folder::rule(Expr& expr, If& choice) {
       return then->bits != 0 ? choice.condition : fold(builder_.negation(choice.condition));
     }
   }
+  if (Expr* jump = joinBreaks(expr, choice)) return jump;
+  if (isNeedlessTestForTie(choice)) return choice.otherwise;
   return hasTails(*choice.condition) ? chooseInTails(expr, choice) : nullptr;
+}
+
+// `if c { break true } else { break false }` is `break c`.
+Expr* Folder::joinBreaks(const Expr& expr, If& choice) {
+  const auto* first = choice.then->as<Break>();
+  const auto* second = choice.otherwise->as<Break>();
+  if (first == nullptr || second == nullptr || first->label != second->label ||
+      !first->value->is<Scalar>() || !second->value->is<Scalar>() || first->value->type != kBool) {
+    return nullptr;
+  }
+  --usage_.breaks(first->label);
+  Expr* value = fold(builder_.branch(choice.condition, first->value, second->value));
+  return builder_.make(expr.type, Break{first->label, value});
 }
 
 Expr* Folder::chooseInTails(const Expr& expr, If& choice) {

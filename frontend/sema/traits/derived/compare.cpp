@@ -46,6 +46,7 @@ class DerivedComparison {
   Expr* body() {
     if (!writer_.isEnum()) return compareParts(writer_.fieldsOf(0), writer_.fieldsOf(1));
     if (hasNoFields(writer_)) return decide(sortKey(0), sortKey(1));
+    if (testsPairsOnly()) return compareSameVariant();
     const ir::LocalId left = writer_.temporary(ir::kI64);
     const ir::LocalId right = writer_.temporary(ir::kI64);
     return writer_.block({writer_.let(left, variantPosition(writer_, 0)),
@@ -56,6 +57,9 @@ class DerivedComparison {
 
  private:
   static constexpr std::uint32_t kEqualVariant = 1;
+
+  // With few variants, that is less work than finding the position of each.
+  bool testsPairsOnly() const { return op_ == BinaryOp::Equal && writer_.cases().size() <= 3; }
 
   Expr* sortKey(std::size_t parameter) {
     if (op_ == BinaryOp::Equal || !hasNumberedVariants(writer_.program, writer_.self))
@@ -68,14 +72,15 @@ class DerivedComparison {
     Expr* subject = writer_.tuple({writer_.parameter(0), writer_.parameter(1)});
     std::vector<ir::Arm> arms;
     for (const DerivedCase& which : writer_.cases()) {
-      if (which.types.empty()) continue;
+      if (which.types.empty() && !testsPairsOnly()) continue;
       DerivedWriter::Parts left;
       DerivedWriter::Parts right;
       ir::Pattern* both = writer_.variant(
           subject->type, 0, {writer_.unpack(which, left), writer_.unpack(which, right)});
       arms.push_back({.pattern = both, .body = compareParts(left, right)});
     }
-    arms.push_back({.pattern = writer_.wildcard(subject->type), .body = tie()});
+    arms.push_back({.pattern = writer_.wildcard(subject->type),
+                    .body = testsPairsOnly() ? writer_.boolean(false) : tie()});
     return writer_.match(subject, arms);
   }
 
