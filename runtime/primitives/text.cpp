@@ -28,9 +28,11 @@ std::size_t findFrom(std::string_view text, std::string_view pattern, std::size_
 class PieceList {
  public:
   [[gnu::always_inline]] void add(std::string_view piece) {
-    if (count_ == std::size(pending_)) flush();
+    if (fillsBatch()) flush();
     pending_[count_++] = makeText(piece);
   }
+
+  bool fillsBatch() const { return count_ == std::size(pending_); }
 
   Array* finish() {
     flush();
@@ -50,6 +52,14 @@ class PieceList {
   Array* list_ = nullptr;
 };
 
+// Gives the piece that starts at `at`, and moves `at` past it and the separator.
+[[gnu::always_inline]] inline std::string_view stepOverPiece(std::string_view text,
+                                                             std::string_view separator,
+                                                             std::int64_t& at) {
+  const std::size_t end = std::min(findFrom(text, separator, at), text.size());
+  return between(text, std::exchange(at, end + separator.size()), end);
+}
+
 // Visits what lies between the separators. An empty one stands at every character boundary.
 template <class Visit>
 void forEachPiece(std::string_view text, std::string_view separator, Visit visit) {
@@ -62,25 +72,19 @@ void forEachPiece(std::string_view text, std::string_view separator, Visit visit
     }
     return visit(between(text, 0, 0));
   }
-  std::size_t start = 0;
-  for (std::size_t end = 0; (end = findFrom(text, separator, start)) != kNotFound;) {
-    visit(between(text, start, end));
-    start = end + separator.size();
-  }
-  visit(between(text, start, text.size()));
+  for (std::int64_t at = 0; at <= std::ssize(text);) visit(stepOverPiece(text, separator, at));
 }
 
 // Gives the line that starts at `at`, without its line end, and moves `at` past both.
 std::string_view stepOverLine(std::string_view text, std::int64_t& at) {
-  const std::size_t end = std::min(text.find('\n', at), text.size());
-  std::string_view line = between(text, std::exchange(at, end + 1), end);
-  if (end != text.size() && line.ends_with('\r')) line.remove_suffix(1);
+  std::string_view line = stepOverPiece(text, "\n", at);
+  if (at <= std::ssize(text) && line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }
 
 // Returns where the run of white space, or of anything else, ends.
 template <bool kSpace>
-const char* skipRun(const char* at, const char* end) {
+[[gnu::always_inline]] inline const char* skipRun(const char* at, const char* end) {
   while (at != end) {
     if (static_cast<signed char>(*at) > ' ') {  // The usual case: visible ASCII.
       if (kSpace) break;
@@ -92,6 +96,15 @@ const char* skipRun(const char* at, const char* end) {
     at = next;
   }
   return at;
+}
+
+// Gives the first word from `at` on, which is empty if there is none, and moves `at` past it.
+[[gnu::always_inline]] inline std::string_view stepOverWord(std::string_view text,
+                                                            std::int64_t& at) {
+  const char* start = skipRun<true>(text.begin() + at, text.end());
+  const char* end = skipRun<false>(start, text.end());
+  at = end - text.begin();
+  return {start, end};
 }
 
 // Has no early exit, so that it runs on whole vectors.
@@ -273,14 +286,25 @@ Array* sprout_split_text(const Text* text, const Text* separator) {
   return pieces.finish();
 }
 
+Array* sprout_split_some(const Text* text, const Text* separator, std::int64_t* at) {
+  PieceList pieces;
+  while (*at <= text->length && !pieces.fillsBatch())
+    pieces.add(stepOverPiece(view(text), view(separator), *at));
+  return pieces.finish();
+}
+
 Array* sprout_split_words(const Text* text) {
   PieceList words;
-  const char* end = view(text).end();
-  for (const char* at = view(text).begin(); (at = skipRun<true>(at, end)) != end;) {
-    const char* start = at;
-    at = skipRun<false>(at, end);
-    words.add({start, at});
-  }
+  std::string_view word;
+  for (std::int64_t at = 0; !(word = stepOverWord(view(text), at)).empty();) words.add(word);
+  return words.finish();
+}
+
+Array* sprout_next_words(const Text* text, std::int64_t* at) {
+  PieceList words;
+  std::string_view word;
+  while (!words.fillsBatch() && !(word = stepOverWord(view(text), *at)).empty()) words.add(word);
+  if (word.empty()) *at = text->length + 1;
   return words.finish();
 }
 
@@ -295,11 +319,7 @@ Text* sprout_next_line(const Text* text, std::int64_t* at) {
 }
 
 Text* sprout_next_word(const Text* text, std::int64_t* at) {
-  const std::string_view bytes = view(text);
-  const char* start = skipRun<true>(bytes.begin() + *at, bytes.end());
-  const char* end = skipRun<false>(start, bytes.end());
-  *at = end - bytes.begin();
-  return makeText({start, end});
+  return makeText(stepOverWord(view(text), *at));
 }
 
 Text* sprout_trim_text(const Text* text, bool atStart, bool atEnd) {

@@ -44,6 +44,10 @@ std::int64_t sprout_find_last_char(const Text* text, std::uint32_t character, st
 
 Array* sprout_split_text(const Text* text, const Text* separator);
 Array* sprout_split_words(const Text* text);
+// These two give a batch of the pieces from `at` on. After the last, `at` lies past the end. The
+// separator is not empty.
+Array* sprout_split_some(const Text* text, const Text* separator, std::int64_t* at);
+Array* sprout_next_words(const Text* text, std::int64_t* at);
 Array* sprout_split_lines(const Text* text);
 Text* sprout_next_line(const Text* text, std::int64_t* at);
 // Empty if only white space is left.

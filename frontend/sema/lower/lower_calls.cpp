@@ -30,8 +30,12 @@ ir::Expr* Lowering::lower(const syntax::CallExpr& node, const Expr& expr) {
 
 ir::Expr* Lowering::lower(const syntax::MethodCallExpr& node, const Expr& expr) {
   if (ir::Expr* shortened = shortenChain(node, expr)) return shortened;
-  const bool isLent =
-      program_.functions[typing_[expr].as<ir::Instance>()->function].parameters[0].isLent;
+  const ir::Function& method = program_.functions[typing_[expr].as<ir::Instance>()->function];
+  if (program_.modules[method.module].isStandard && node.arguments.size() == 1 &&
+      program_.symbols.text(method.name) == "push_str") {
+    if (ir::Expr* appended = appendFormatted(*node.receiver, *node.arguments[0])) return appended;
+  }
+  const bool isLent = method.parameters[0].isLent;
   Statements statements;
   const Operands arguments = lowerArguments({node.receiver, isLent}, node.arguments, statements);
   build_.span = node.method.span.to(expr.span);

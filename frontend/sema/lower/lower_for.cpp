@@ -1,5 +1,5 @@
 // `for` loops. The source's expression decides how it is walked, so that `enumerate`, `zip`, `rev`,
-// a string's characters and lines, and a map's keys and values build no array.
+// a string's characters, lines and pieces, and a map's keys and values build no array.
 #include "frontend/sema/lower/lowering.h"
 
 namespace sprout::sema {
@@ -89,9 +89,11 @@ ir::Expr* Lowering::walk(const Expr& source, const Step& step, Statements& out) 
     return walkText(*call->receiver, NextChar, true, step, out);
   if (const auto* call = callOf(source, Lines))
     return walkText(*call->receiver, NextLine, false, step, out);
+  if (isWalkedInBatches(source)) return walkInBatches(source, step, out);
 
   if (const auto* call = callOf(source, Enumerate);
-      call != nullptr && isWalkedInOrder(call->receiver->withoutParens())) {
+      call != nullptr &&
+      (isWalkedInOrder(sourceOf(source)) || isWalkedInBatches(sourceOf(source)))) {
     const ir::LocalId counter = hold(build_.integer(-1), out);
     const Step numbered = [&](ir::Expr* element) {
       ir::Expr* advance = build_.make(
@@ -110,6 +112,36 @@ bool Lowering::isWalkedInOrder(const Expr& source) {
   if (callOf(source, Rev) != nullptr) return isWalkedBothWays(sourceOf(source));
   return isCallOfAny(source,
                      {Entries, Keys, Values, SetToArray, DequeToArray, Chars, CharIndices, Lines});
+}
+
+bool Lowering::isWalkedInBatches(const Expr& source) {
+  return isCallOfAny(source, {KnownFunction::Split, KnownFunction::SplitWhitespace}) &&
+         buildsArray(source);
+}
+
+// Cutting a few dozen pieces at a time is faster than cutting each between two rounds.
+ir::Expr* Lowering::walkInBatches(const Expr& source, const Step& step, Statements& out) {
+  const ir::LocalId text = hold(lower(sourceOf(source)), out);
+  const ir::LocalId start = hold(build_.integer(0), out);
+  ir::Expr* next = nullptr;
+  if (const auto* split = callOf(source, KnownFunction::Split)) {
+    const ir::LocalId separator = hold(lower(*split->arguments[0]), out);
+    const ir::LocalId from = hold(build_.integer(0), out);
+    next = build_.call(KnownFunction::NextPieces, typing_[source].as<ir::Instance>()->arguments,
+                       {build_.read(separator), build_.read(text), build_.lend(build_.read(start)),
+                        build_.lend(build_.read(from))});
+  } else {
+    next = build_.call(KnownFunction::NextWords, {},
+                       {build_.read(text), build_.lend(build_.read(start))});
+  }
+  Statements round;
+  const ir::LocalId batch = hold(next, round);
+  round.add(count(build_.length(build_.read(batch)), [&](const ExprMaker& position) {
+    return step(build_.index(build_.read(batch), position(), false));
+  }));
+  return loopWhile(
+      build_.binary(BinaryOp::LessEqual, build_.read(start), build_.length(build_.read(text))),
+      build_.block(round));
 }
 
 Lowering::Indexed Lowering::indexed(const Expr& source, Statements& out) {

@@ -66,39 +66,77 @@ ir::Expr* Lowering::assertComparison(const syntax::MacroExpr& node) {
 
 ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_view ending) {
   if (format == nullptr || format->pieces.empty()) return build_.text(ending);
-  const auto* lastText = std::get_if<std::string_view>(&format->pieces.back());
-  const std::string tail = std::string(lastText != nullptr ? *lastText : "").append(ending);
-  const auto pieces = format->pieces.first(format->pieces.size() - (lastText != nullptr ? 1 : 0));
-  if (pieces.empty()) return build_.text(tail);
+  if (const auto* only = std::get_if<std::string_view>(&format->pieces.back());
+      only && format->pieces.size() == 1)
+    return build_.text(std::string(*only).append(ending));
 
   // A plain argument may be read late, unless a later one could change it.
   std::size_t held = format->arguments.size();
   while (held > 0 && isPlain(*format->arguments[held - 1])) --held;
   Statements statements;
+  const std::vector<ExprMaker> arguments = formatArguments(*format, held, statements);
+  const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
+  writePieces(*format, arguments, ending, text, statements);
+  return build_.block(statements, build_.read(text));
+}
+
+// `text.push_str(format!(…))` writes straight into `text`. Null if a program could tell: an
+// argument of another type might run its code, or keep a reference to `text` and so have it copied.
+ir::Expr* Lowering::appendFormatted(const Expr& target, const Expr& value) {
+  const auto* macro = value.withoutParens().as<syntax::MacroExpr>();
+  const auto isSimple = [&](const Expr* argument) {
+    return ir::isScalar(types_.kind(typeOf(*argument))) ||
+           typeOf(*argument) == program_.stringType();
+  };
+  if (macro == nullptr || macro->kind != MacroKind::Format || macro->format == nullptr ||
+      context_.tracing != Tracing::Off || typeOf(target) != program_.stringType() ||
+      !isPlain(target) || typing_[placeRoot(target)].as<VariableId>() == nullptr ||
+      !std::ranges::all_of(macro->format->arguments, isSimple)) {
+    return nullptr;
+  }
+  const Span outerSpan = std::exchange(build_.span, value.withoutParens().span);
+  Statements statements;
+  const std::vector<ExprMaker> arguments =
+      formatArguments(*macro->format, macro->format->arguments.size(), statements);
+  const ir::LocalId text = hold(build_.lend(changedPlace(target, statements)), statements);
+  writePieces(*macro->format, arguments, "", text, statements);
+  build_.span = outerSpan;
+  return build_.block(statements);
+}
+
+// The first `held` are evaluated now.
+std::vector<Lowering::ExprMaker> Lowering::formatArguments(const syntax::FormatString& format,
+                                                           std::size_t held, Statements& out) {
   std::vector<ExprMaker> arguments;
-  for (const Expr* argument : format->arguments) {
+  for (const Expr* argument : format.arguments) {
     if (arguments.size() < held) {
       arguments.emplace_back(
-          [this, local = hold(lower(*argument), statements)] { return build_.read(local); });
+          [this, local = hold(lower(*argument), out)] { return build_.read(local); });
     } else {
-      arguments.push_back(share(*argument, statements));
+      arguments.push_back(share(*argument, out));
     }
   }
+  return arguments;
+}
 
-  const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
-  const auto push = [&](std::string_view literal) {
-    statements.add(build_.call(KnownFunction::PushText, {},
-                               {build_.lend(build_.read(text)), build_.text(literal)}));
+void Lowering::writePieces(const syntax::FormatString& format, std::span<const ExprMaker> arguments,
+                           std::string_view ending, ir::LocalId text, Statements& out) {
+  std::string literal;
+  const auto pushLiteral = [&] {
+    if (literal.empty()) return;
+    out.add(build_.call(KnownFunction::PushText, {},
+                        {build_.lend(build_.read(text)), build_.text(std::exchange(literal, {}))}));
   };
-  for (const syntax::FormatPiece& piece : pieces) {
+  for (const syntax::FormatPiece& piece : format.pieces) {
     if (const auto* hole = std::get_if<syntax::FormatHole>(&piece)) {
-      writeHole(*hole, arguments, text, statements);
+      pushLiteral();
+      writeHole(*hole, arguments, text, out);
     } else {
-      push(std::get<std::string_view>(piece));
+      literal += std::get<std::string_view>(piece);
     }
   }
-  if (!tail.empty()) push(tail);
-  return build_.block(statements, build_.read(text));
+  literal += ending;
+  pushLiteral();
 }
 
 void Lowering::writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,

@@ -81,6 +81,10 @@ ir::Expr* Lowering::lower(const syntax::CastExpr& node, const Expr& expr) {
 }
 
 ir::Expr* Lowering::lower(const syntax::AssignExpr& node, const Expr& /*expr*/) {
+  if (node.op == syntax::BinaryOp::Add) {
+    if (ir::Expr* appended = appendFormatted(node.target->withoutParens(), *node.value))
+      return appended;
+  }
   Statements statements;
   ir::Expr* value = lower(*node.value);
   if (node.op) {

@@ -156,6 +156,8 @@ class Lowering {
   const syntax::MethodCallExpr* callOf(const Expr& expr, ir::KnownFunction method);
   ir::Expr* walk(const Expr& source, const Step& step, Statements& out);
   bool isWalkedInOrder(const Expr& source);
+  bool isWalkedInBatches(const Expr& source);
+  ir::Expr* walkInBatches(const Expr& source, const Step& step, Statements& out);
   Indexed indexed(const Expr& source, Statements& out);
   ir::Expr* count(ir::Expr* end, const std::function<ir::Expr*(const ExprMaker& position)>& body);
   ir::Expr* walkRange(const syntax::RangeExpr& range, const Step& step);
@@ -210,6 +212,11 @@ class Lowering {
   // lower_macros.cpp
   ir::Expr* lower(const syntax::MacroExpr& node, const Expr& expr);
   ir::Expr* formatted(const syntax::FormatString* format, std::string_view ending = "");
+  ir::Expr* appendFormatted(const Expr& target, const Expr& value);
+  std::vector<ExprMaker> formatArguments(const syntax::FormatString& format, std::size_t held,
+                                         Statements& out);
+  void writePieces(const syntax::FormatString& format, std::span<const ExprMaker> arguments,
+                   std::string_view ending, ir::LocalId text, Statements& out);
   // `precision` is null if the hole has none.
   void writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,
                   ir::LocalId text, Statements& out);
