@@ -37,6 +37,8 @@ std::optional<RewriteCheck> checkRewrite(Screener& screener, const std::string& 
   Outcome after = run(source, kSecondsToRun);
   if (rewrite.mayBeRefused && after.stage != Stage::Run && after.process.exitedWith(1))
     return std::nullopt;
+  if (rewrite.mayCopy && after.stage == Stage::Run && after.process.ending == Ending::TimedOut)
+    return std::nullopt;
   after.engine = "rewritten";
   const Judgement judgement = judge({.statuses = {before.process.code}}, {{before, after}});
   return RewriteCheck{original, before.process, {source, judgement}};

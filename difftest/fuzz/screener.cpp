@@ -4,6 +4,7 @@
 
 #include "difftest/cases/directives.h"
 #include "difftest/fuzz/property_panics.h"
+#include "frontend/base/source/utf8.h"
 #include "runtime/process/failure.h"
 
 namespace sprout::difftest {
@@ -18,7 +19,11 @@ void allowAnyEnding(Case& subject) { subject.statuses = {0, 1, 2, 3, 4, 5, 6, 7,
 bool statesItsStatus(std::string_view source) { return source.starts_with(kExitDirective); }
 
 std::string withStatus(const std::string& source, int status) {
-  return fmt::format("{}{}\n{}", kExitDirective, status, source);
+  // These two may stand only at the very start, and mean nothing.
+  std::string_view code = source;
+  if (code.starts_with(kByteOrderMark)) code.remove_prefix(kByteOrderMark.size());
+  return fmt::format("{}{}\n{}{}", kExitDirective, status, code.starts_with("#!") ? "// " : "",
+                     code);
 }
 
 Screener::Screening Screener::run(const std::string& source, const ServerEngines& engines,

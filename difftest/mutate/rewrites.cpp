@@ -291,8 +291,8 @@ std::span<const Rewrite> allRewrites() {
       {"variable names", &Rewriter::renameVariables, true},
       {"imports", &Rewriter::importUnderOtherNames, true},
       {"constants", &Rewriter::moveIntoConstants, true},
-      {"generic functions", &Rewriter::passThroughGenericFunctions, true},
-      {"closures", &Rewriter::moveIntoClosures, true},
+      {"generic functions", &Rewriter::passThroughGenericFunctions, true, true},
+      {"closures", &Rewriter::moveIntoClosures, true, true},
       {"control", &Rewriter::spellOutControl, true},
       {"dead code", &Rewriter::addDeadCode, true},
   };

@@ -19,6 +19,8 @@ struct Rewrite {
   void (Rewriter::*apply)();
   // It may hide a type from inference, or meet a name that is taken. A refusal then means nothing.
   bool mayBeRefused;
+  // It may copy what the original moves, so that the program rightly takes far longer.
+  bool mayCopy = false;
 };
 
 std::span<const Rewrite> allRewrites();

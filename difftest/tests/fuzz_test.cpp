@@ -1,6 +1,7 @@
 // The fuzzer on the real toolchain, where it must find nothing, and on planted faults.
 
 #include "difftest/fuzz/fork_server.h"
+#include "difftest/fuzz/rewrite_check.h"
 #include "difftest/judge/judge.h"
 #include "difftest/report/formats.h"
 #include "difftest/tests/sandbox.h"
@@ -112,6 +113,24 @@ TEST_F(Fuzzer, TheCorpusNamesTwoKnownFaultsOfMonomorphizers) {
     const std::string program = kCorpusFolder + "/generics/" + name;
     EXPECT_EQ(shell("difftest " + program).status, 0) << name;
     EXPECT_THAT(withFault(fault, program).out, HasSubstr("0 passed, 1 failed")) << fault;
+  }
+}
+
+TEST(RewriteCheck, RaisesNoFalseAlarm) {
+  Screener screener(Dialect::Standalone, nullptr);
+  for (const char* original : {
+           "\xEF\xBB\xBF#!/usr/bin/env -S sprout run\nfn main() {}\n",
+           "trait T {} impl T for i64 {} fn f(a: dyn T, b: dyn T, c: [dyn T]) {} fn main() {}",
+           // A closure that captures `xs` makes this quadratic.
+           "fn with(mut xs: [i64], x: i64) -> [i64] { xs.push(x); xs }\n"
+           "fn main() { let mut xs = []; for i in 0..300_000 { xs = with(xs, i); } }",
+       }) {
+    for (const Rewrite& rewrite : allRewrites()) {
+      for (const std::uint64_t seed : {1, 2, 3}) {
+        const std::optional<RewriteCheck> check = checkRewrite(screener, original, rewrite, seed);
+        EXPECT_FALSE(check && check->fails()) << rewrite.name << "\n" << check->program.source;
+      }
+    }
   }
 }
 
