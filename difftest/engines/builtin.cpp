@@ -29,8 +29,9 @@ Engine libraryEngine(const std::string& sprout) {
   return engine;
 }
 
-Engine threadedEngine(const std::string& sprout) {
-  Engine engine = nativeEngine(sprout, "threads", {"-O2"});
+Engine threadedEngine(const std::string& sprout, const std::string& name,
+                      const std::string& level) {
+  Engine engine = nativeEngine(sprout, name, {level});
   engine.rules.environment = {std::string(kThreadsVariable) + "=8",
                               std::string(kSplitAllVariable) + "=1"};
   return engine;
@@ -65,7 +66,8 @@ std::vector<Engine> sproutEngines(const std::string& sprout) {
       nativeEngine(sprout, "shared", {"--generics", "shared"}),
       nativeEngine(sprout, "parts", {"--part-size", "60"}),
       libraryEngine(sprout),
-      threadedEngine(sprout),
+      threadedEngine(sprout, "threads", "-O2"),
+      threadedEngine(sprout, "threads-O0", "-O0"),
       rustEngine(sprout, "rust", "0"),
       rustEngine(sprout, "rust-O3", "3"),
   };

@@ -1,5 +1,7 @@
 #include "difftest/fuzz/sprout_source.h"
 
+#include <algorithm>
+
 #include "difftest/feedback/kept_inputs.h"
 #include "difftest/fuzz/reduction.h"
 #include "difftest/fuzz/rewrite_check.h"
@@ -70,7 +72,7 @@ class SproutSource : public ProgramSource {
       case Strategy::Edit: return run(edited(programToEdit(random), random));
       case Strategy::Generate: break;
     }
-    return run(Input{Content::Everything});
+    return run(Input{testsThreads() ? Content::Parallel : Content::Everything});
   }
 
   void prepare(Case& subject) const override {
@@ -101,6 +103,12 @@ class SproutSource : public ProgramSource {
   bool isAvailable(Strategy strategy) const {
     if (settings_.dialect == Dialect::Interop) return false;
     return settings_.screens || (strategy == Strategy::Edit && !settings_.written.editable.empty());
+  }
+
+  bool testsThreads() const {
+    return settings_.dialect == Dialect::Standalone &&
+           std::ranges::any_of(engineSet_.engines,
+                               [](const Engine& each) { return each.name.starts_with("threads"); });
   }
 
   ServerEngines enginesWith(std::initializer_list<ServerEngine> optimised) const {

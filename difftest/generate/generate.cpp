@@ -123,8 +123,24 @@ Code wholeMain(Generator& g, int wholeSize) {
       {"fn main() -> ", result->name, " ", braced(cat({lines, leaf(g, expected(result)), "\n"}))});
 }
 
+Code parallelMain(Generator& g, int size) {
+  constexpr int kEmphasis = 8;
+  Features chosen(g.random);
+  chosen.emphasise(Feature::Parallel, kEmphasis);
+  for (const Feature needed : {Feature::Closures, Feature::Arrays, Feature::SideEffects})
+    chosen.emphasise(needed, 1);
+  const auto features = g.with(&Style::features, chosen);
+  const auto function = g.enterFunction({.runsOnce = true});
+  Code lines = randomStatements(g, size);
+  if (g.random.percent(kChanceOfFinalPanic))
+    return cat({lines, "let past = true;\n", parallelCalls(g, Overrun::Yes)});
+  return lines + parallelCalls(g, Overrun::No);
+}
+
 Code mainFunction(Generator& g, const ProgramShape& shape) {
   if (shape.content == Content::Everything) return wholeMain(g, shape.lines);
+  if (shape.content == Content::Parallel)
+    return "fn main() " + braced(parallelMain(g, shape.lines));
   const auto function = g.enterFunction({.runsOnce = true});
   if (shape.content == Content::Properties)
     return "fn main() " + braced(propertiesOnly(g, shape.lines * kShareOfProperties / 100));

@@ -30,6 +30,7 @@ enum class Content : std::uint8_t {
   Everything,
   Properties,   // Only code that checks itself, for which one engine is enough.
   OneScenario,  // A few dozen lines, whatever is asked for.
+  Parallel,     // Code that is full of parallel calls.
 };
 
 struct ProgramShape {

@@ -73,6 +73,7 @@ constexpr Production<Code> kBoundaryTests[] = {
     {Feature::Core, 2, boundaryInStatements},
     {Feature::Core, 1, [](Generator& g) { return gridKernel(g, Overrun::Yes); }},
     {Feature::Core, 2, [](Generator& g) { return checkedSweep(g, Overrun::Yes); }},
+    {Feature::Core, 1, [](Generator& g) { return shortBranches(g, Overrun::Yes); }},
     {Feature::Core, 1, [](Generator& g) { return parallelCalls(g, Overrun::Yes); }},
     {Feature::Core, 7, panicOrder},
 };

@@ -22,11 +22,17 @@ void addArrayBasics(Templates& templates) {
                    {1, "()", "$m([T]).truncate($s(i64))"},
                    {1, "()", "$m([T]).reverse()"},
                });
+  addTemplates(templates, Feature::Parallel,
+               {
+                   {2, "[U]", "$r([T]).par_map($v(fn(T) -> U))"},
+                   {1, "[T]", "(0..$s(i64)).par_map($v(fn(i64) -> T))"},
+                   {1, "(T, U)", "std::thread::join($v(fn() -> T), $v(fn() -> U))"},
+                   {1, "T", "std::thread::join($v(fn() -> U), $v(fn() -> T)).1"},
+                   {1, "()", "$m([O]).par_sort()"},
+               });
   addTemplates(templates, Feature::Closures,
                {
                    {4, "[U]", "$r([T]).map($v(fn(T) -> U))"},
-                   {1, "[U]", "$r([T]).par_map($v(fn(T) -> U))"},
-                   {1, "(T, U)", "std::thread::join($v(fn() -> T), $v(fn() -> U))"},
                    {2, "[T]", "$r([T]).filter($v(fn(T) -> bool))"},
                    {2, "C", "$r([T]).fold($v(C), $v(fn(C, T) -> C))"},
                    {1, "[T]", "(0..$s(i64)).map($v(fn(i64) -> T))"},
@@ -74,7 +80,6 @@ void addArrayMethods(Templates& templates) {
                    {1, "()", "$m([T]).retain($v(fn(T) -> bool))"},
                    {1, "()", "$m([E]).dedup()"},
                    {1, "()", "$m([O]).sort()"},
-                   {1, "()", "$m([O]).par_sort()"},
                    {1, "()", "$m([T]).sort_by_key($v(fn(T) -> O))"},
                    {1, "[i64]", "$r(Range).to_array()"},
                    {1, "bool", "$r(Range).contains($v(i64))"},
@@ -95,6 +100,7 @@ void addStringMethods(Templates& templates) {
                    {3, "()", "$m(String) += $l(String)"},
                    {2, "()", "$m(String).push($v(char))"},
                    {1, "()", "$m(String).push_str($l(String))"},
+                   {1, "()", "$m(String).push_str(format!(\"{:^5}|{:+}\", $l(String), $v(I)))"},
                    {1, "Option<char>", "$m(String).pop()"},
                });
   addTemplates(templates, Feature::Library,

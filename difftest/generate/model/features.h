@@ -41,6 +41,7 @@ enum class Feature : std::uint8_t {
   Formats,
   Library,
   Cells,
+  Parallel,
   Collections,
   Json,
   Extremes,
@@ -81,7 +82,8 @@ class Features {
       case Feature::Formats:
       case Feature::Library:
       case Feature::Extremes: return 25;
-      case Feature::Cells: return 15;
+      case Feature::Cells:
+      case Feature::Parallel: return 15;
       case Feature::Panics: return 8;
       case Feature::Collections: return 6;
       case Feature::Json: return 2;

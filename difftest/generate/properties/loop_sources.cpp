@@ -15,11 +15,26 @@ Code chooseRange(Generator& g) {
 }
 
 Code chooseChain(Generator& g, int depth) {
-  Code chain = g.random.oneOf(
-      {"xs", "xs", "xs", "xs[1..]", "['p', 'q']", "text.chars()", "text.bytes()",
-       "text.char_indices()", "text.lines()", "map.keys()", "map.values()", "map.entries()",
-       "(0..count).to_array()", "xs.windows(2)", "xs.chunks(2)", "text.split(\"é\")",
-       "text.split(\"\")", "text.split_whitespace()", "Set::from(xs).to_array()"});
+  Code chain = g.random.oneOf({"xs",
+                               "xs",
+                               "xs",
+                               "xs[1..]",
+                               "['p', 'q']",
+                               "text.chars()",
+                               "text.bytes()",
+                               "text.char_indices()",
+                               "text.lines()",
+                               "map.keys()",
+                               "map.values()",
+                               "map.entries()",
+                               "(0..count).to_array()",
+                               "xs.windows(2)",
+                               "xs.chunks(2)",
+                               "text.split(\"é\")",
+                               "text.split(\"\")",
+                               "text.split('é')",
+                               "text.split_whitespace()",
+                               "Set::from(xs).to_array()"});
   for (int stages = g.random.between(0, depth); stages > 0; --stages) {
     chain += g.random.percent(25)
                  ? cat({".zip(", chooseChain(g, depth / 2), ")"})

@@ -1,5 +1,5 @@
 // Parallel calls whose tasks print, use cells, nest, and copy and change what they all share. Only
-// the engine `threads` runs them at the same time.
+// the `threads` engines run them at the same time.
 
 #include "difftest/generate/samples/sample.h"
 #include "difftest/generate/scenarios/scenarios.h"

@@ -22,6 +22,7 @@ constexpr Production<Code> kStressScenarios[] = {
     {Feature::Core, 3, longLoop},
     {Feature::Core, 3, [](Generator& g) { return gridKernel(g, Overrun::No); }},
     {Feature::Core, 4, [](Generator& g) { return checkedSweep(g, Overrun::No); }},
+    {Feature::Core, 3, [](Generator& g) { return shortBranches(g, Overrun::No); }},
     {Feature::Core, 5, [](Generator& g) { return parallelCalls(g, Overrun::No); }},
     {Feature::Core, 1, wideMatch},
     {Feature::Core, 2, deepValue},

@@ -29,6 +29,7 @@ Code operatorSweep(Generator& g);
 enum class Overrun : bool { No, Yes };  // Whether it may, with a boundary test's `past`.
 Code gridKernel(Generator& g, Overrun overrun);
 Code checkedSweep(Generator& g, Overrun overrun);
+Code shortBranches(Generator& g, Overrun overrun);
 Code parallelCalls(Generator& g, Overrun overrun);
 
 }  // namespace sprout::difftest::generate
