@@ -159,16 +159,7 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
   Temporaries temporaries;
   const auto always = [](std::size_t /*position*/) { return true; };
   std::vector<Value> operands = emitOperands(call.arguments, always, temporaries);
-  // LLVM keeps a variable in memory for good once its address is passed, so a copy is lent.
-  const std::size_t copied =
-      std::ranges::find_if(call.arguments, [&](auto* each) { return mayStayInRegister(*each); }) -
-      call.arguments.begin();
-  Value variable;
-  if (copied < operands.size()) {
-    if (lentToRuntime_ == nullptr) lentToRuntime_ = e_.stackSlot(Kind::I64);
-    variable = std::exchange(operands[copied], valueAt(operands[copied].type, lentToRuntime_));
-    store(e_, variable, lentToRuntime_);
-  }
+  const std::optional<Value> original = lendCopyInstead(call.arguments, operands);
   Regs arguments = pack(call.arguments, operands);
   for (Reg& argument : arguments) {
     if (e_.kindOf(argument) == Kind::I8) argument = e_.resize(argument, Kind::I32);
@@ -185,17 +176,29 @@ Value FunctionLowering::callRuntime(const ir::Expr& expr, const ir::Call& call) 
   const std::string_view name = program.symbols.text(program.functions[call.function].name);
   Value result = valueOf(expr.type, e_.callRuntime(name, arguments, results, role));
   if (role == RuntimeRole::Ends) e_.unreachable();
-  if (variable.address != nullptr) store(e_, operands[copied], variable.address);
+  if (original) store(e_, valueAt(original->type, lentToRuntime_), original->address);
   dropAll(temporaries);
   return result;
 }
 
-bool FunctionLowering::mayStayInRegister(const ir::Expr& argument) {
-  const auto* lend = argument.as<ir::Lend>();
-  return lend != nullptr && e_.unit.optimises() && function_.calls.loopsOften &&
-         !ir::hasIndex(*lend->place) &&
-         storageOf(ir::localOf(*lend->place)) == ir::Storage::Owned &&
-         e_.layout(lend->place->type).size == sizeof(std::uint64_t);
+// LLVM keeps a variable in memory for good once its address is passed. So the runtime is lent a
+// copy of the first such word, as it seldom takes more. Gives the place to which the copy must go
+// back.
+std::optional<Value> FunctionLowering::lendCopyInstead(ir::ExprList list,
+                                                       std::span<Value> operands) {
+  if (!e_.unit.optimises() || !function_.calls.loopsOften) return std::nullopt;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const auto* lend = list[i]->as<ir::Lend>();
+    if (lend == nullptr || ir::hasIndex(*lend->place) ||
+        storageOf(ir::localOf(*lend->place)) != ir::Storage::Owned ||
+        e_.layout(lend->place->type).size != sizeof(std::uint64_t)) {
+      continue;
+    }
+    if (lentToRuntime_ == nullptr) lentToRuntime_ = e_.stackSlot(Kind::I64);
+    store(e_, operands[i], lentToRuntime_);
+    return std::exchange(operands[i], valueAt(operands[i].type, lentToRuntime_));
+  }
+  return std::nullopt;
 }
 
 // If the program has only a few closures of this type, the call picks among direct calls of them,

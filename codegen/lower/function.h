@@ -7,6 +7,7 @@
 // on the way. A local that is never changed lives in registers, and any other in a stack slot.
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "codegen/debug/debug_info.h"
@@ -114,7 +115,7 @@ class FunctionLowering {
   Value callDispatched(const ir::Expr& expr, const ir::Call& call);
   Value callForeign(const ir::Expr& expr, const ir::Call& call, std::string_view symbol);
   Value callRuntime(const ir::Expr& expr, const ir::Call& call);
-  bool mayStayInRegister(const ir::Expr& argument);
+  std::optional<Value> lendCopyInstead(ir::ExprList list, std::span<Value> operands);
   Value invokeClosure(const ir::Expr& expr, Reg closure, const Regs& arguments);
   Value invokeMethod(const ir::Expr& expr, Reg cell, const Regs& arguments);
   bool emitTailCall(const ir::Expr& expr);

@@ -6,6 +6,7 @@
 #include "frontend/ir/places.h"
 #include "frontend/ir/same_place.h"
 #include "frontend/passes/optimise/cells.h"
+#include "frontend/passes/ownership.h"
 
 namespace sprout::codegen {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 // For both branches together, in operators and stores.
 constexpr int kMostCost = 8;
 
+// Each `can…` also adds what it has looked at to the cost and to what is written.
 class Candidate {
  public:
   Candidate(MonoProgram& mono, const MonoFunction& function, const ir::If& choice)
@@ -71,7 +73,7 @@ class Candidate {
     if (ir::isComparison(op)) return true;
     if (ir::isFloat(kind)) return false;
     const auto* constant = right.as<ir::Scalar>();
-    if (op == Div || op == Rem) return constant != nullptr && isSmallPowerOfTwo(constant->bits);
+    if (op == Div || op == Rem) return constant != nullptr && isPowerOfTwo(constant->bits, kind);
     if (op == ShiftLeft || op == ShiftRight)
       return constant != nullptr && constant->bits < ir::bitWidth(kind);
     hasCheck_ |= op == Add || op == Sub || op == Mul;
@@ -79,8 +81,8 @@ class Candidate {
     return op != Sub || ir::isSigned(kind);
   }
 
-  static bool isSmallPowerOfTwo(std::uint64_t bits) {
-    return std::has_single_bit(bits) && bits < 128;
+  static bool isPowerOfTwo(std::uint64_t bits, ir::TypeKind kind) {
+    return std::has_single_bit(bits) && bits <= ir::greatestValue(kind);
   }
 
   // An element must be one that the condition is sure to read.
@@ -88,8 +90,7 @@ class Candidate {
     const ir::FieldPath path(place);
     const bool isWritten = std::ranges::any_of(
         written_, [&](const ir::Expr* other) { return path.overlaps(ir::FieldPath(*other)); });
-    const bool moves = ir::baseOf(place).as<ir::Read>()->moves;
-    if (isWritten || (moves && !mono_.isTrivial(ir::baseOf(place).type))) return false;
+    if (isWritten || ir::movesAnything(place)) return false;
     if (!ir::hasIndex(place)) return !ir::entersCell(mono_.layouts, place);
     return written_.empty() && isReadBy(*choice_.condition, place);
   }
@@ -103,7 +104,7 @@ class Candidate {
     return isRead;
   }
 
-  // The branches must not depend on the way that the condition took to its answer.
+  // The condition must not change, drop or bind anything that the branches might read.
   bool conditionIsPlain() const {
     bool isPlain = true;
     ir::forEachNode(*choice_.condition, [&](const ir::Expr& expr) {

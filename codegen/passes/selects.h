@@ -2,7 +2,8 @@
 
 // Finds the short `if`s that can compute both branches and then pick one, as in
 // `if x > 0 { count += 1; }`. LLVM does that to save wrong guesses, but not across an overflow
-// check. Here a check in the branch that is not taken is let off.
+// check. Here a check counts only in the branch that is taken. Any divisor is a constant power of
+// two.
 
 #include "codegen/mono/program.h"
 

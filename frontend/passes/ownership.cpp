@@ -477,4 +477,11 @@ void markOwnership(Program& program, Body& body, const OwnershipRules& rules) {
     verify(program, body, Stage::Owned, "marking ownership");
 }
 
+bool movesAnything(const Expr& expr) {
+  if (const auto* read = expr.as<Read>()) return read->moves;
+  bool moves = expr.is<Take>();
+  forEachChild(expr, [&](const Expr* child) { moves = moves || movesAnything(*child); });
+  return moves;
+}
+
 }  // namespace sprout::ir

@@ -2,6 +2,7 @@
 
 #include "frontend/ir/same_place.h"
 #include "frontend/ir/walk.h"
+#include "frontend/passes/ownership.h"
 #include "interp/translate/tree_builder.h"
 
 namespace sprout::interp {
@@ -22,9 +23,10 @@ std::optional<bool> picksLesser(const ir::If& choice) {
   const auto picks = [&](const Expr* then, const Expr* otherwise) {
     return ir::isSame(*choice.then, *then) && ir::isSame(*choice.otherwise, *otherwise);
   };
-  if (picks(test->left, test->right)) return isLess;
-  if (picks(test->right, test->left)) return !isLess;
-  return std::nullopt;
+  const bool picksLeft = picks(test->left, test->right);
+  if (!picksLeft && !picks(test->right, test->left)) return std::nullopt;
+  if (ir::movesAnything(*choice.then) || ir::movesAnything(*choice.otherwise)) return std::nullopt;
+  return picksLeft == isLess;
 }
 
 }  // namespace

@@ -214,7 +214,7 @@ constexpr RuntimeFunction kFunctions[] = {
     SPROUT_ROW(find_last_char),
     SPROUT_ROW(split_text),
     SPROUT_ROW(split_words),
-    SPROUT_ROW(split_some),
+    SPROUT_ROW(next_text_pieces),
     SPROUT_ROW(next_words),
     SPROUT_ROW(split_lines),
     SPROUT_ROW(next_line),

@@ -28,11 +28,11 @@ std::size_t findFrom(std::string_view text, std::string_view pattern, std::size_
 class PieceList {
  public:
   [[gnu::always_inline]] void add(std::string_view piece) {
-    if (fillsBatch()) flush();
+    if (isFull()) flush();
     pending_[count_++] = makeText(piece);
   }
 
-  bool fillsBatch() const { return count_ == std::size(pending_); }
+  bool isFull() const { return count_ == std::size(pending_); }
 
   Array* finish() {
     flush();
@@ -286,9 +286,9 @@ Array* sprout_split_text(const Text* text, const Text* separator) {
   return pieces.finish();
 }
 
-Array* sprout_split_some(const Text* text, const Text* separator, std::int64_t* at) {
+Array* sprout_next_text_pieces(const Text* text, const Text* separator, std::int64_t* at) {
   PieceList pieces;
-  while (*at <= text->length && !pieces.fillsBatch())
+  while (*at <= text->length && !pieces.isFull())
     pieces.add(stepOverPiece(view(text), view(separator), *at));
   return pieces.finish();
 }
@@ -303,7 +303,7 @@ Array* sprout_split_words(const Text* text) {
 Array* sprout_next_words(const Text* text, std::int64_t* at) {
   PieceList words;
   std::string_view word;
-  while (!words.fillsBatch() && !(word = stepOverWord(view(text), *at)).empty()) words.add(word);
+  while (!words.isFull() && !(word = stepOverWord(view(text), *at)).empty()) words.add(word);
   if (word.empty()) *at = text->length + 1;
   return words.finish();
 }

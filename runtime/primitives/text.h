@@ -46,7 +46,7 @@ Array* sprout_split_text(const Text* text, const Text* separator);
 Array* sprout_split_words(const Text* text);
 // These two give a batch of the pieces from `at` on. After the last, `at` lies past the end. The
 // separator is not empty.
-Array* sprout_split_some(const Text* text, const Text* separator, std::int64_t* at);
+Array* sprout_next_text_pieces(const Text* text, const Text* separator, std::int64_t* at);
 Array* sprout_next_words(const Text* text, std::int64_t* at);
 Array* sprout_split_lines(const Text* text);
 Text* sprout_next_line(const Text* text, std::int64_t* at);

@@ -57,8 +57,8 @@ SPROUT_PER_THREAD SiteHistory* historyOfNextJob = nullptr;
 SPROUT_PER_THREAD OwnCells* ownCells = nullptr;
 
 [[gnu::cold, gnu::noinline]] void readThreadSettings() {
-  threadCount = std::min(positiveSetting(kThreadsVariable, "threads").value_or(availableCores()),
-                         kMaxThreads);
+  const std::optional<std::size_t> chosen = positiveSetting(kThreadsVariable, "threads");
+  threadCount = std::min(chosen ? *chosen : availableCores(), kMaxThreads);
   // Each stack takes an eighth of such a limit.
   rlimit addressSpace{};
   if (getrlimit(RLIMIT_AS, &addressSpace) == 0 && addressSpace.rlim_cur != RLIM_INFINITY)

@@ -37,11 +37,16 @@ Code shortBranches(Generator& g, Overrun overrun) {
          cat({"if !(", condition, ") { ", words[2], " = ", words[3], "; } else { ", words[0], " = ",
               value, "; }\n"})});
   }
+  // The branches hold the last uses of `ys` and `at`.
+  const Code element = g.random.oneOf({"ys[at.0]", "ys[4]"});
+  const Code last = cat({"let (ys, at) = black_box((xs.repeat(2), (4, \"x\".repeat(9))));\n",
+                         "println!(\"{}\", if ", element, " < ys[0] { ", element, " } else { ",
+                         g.random.oneOf<Code>({"ys[0]", element + " + 1"}), " });\n"});
   return braced(cat({"let xs: [", type, "] = black_box([5, ", type, "::MAX, 0, ", type,
                      "::MIN, 39, 61, !3, !4]);\n",
                      "let (mut a, mut b, mut pair) = (xs[0], xs[2], (true, xs[4]));\n",
                      "for (i, x) in xs.enumerate() ",
-                     braced(body + "println!(\"{i} {x} {a} {b} {pair:?}\");\n"), "\n"})) +
+                     braced(body + "println!(\"{i} {x} {a} {b} {pair:?}\");\n"), "\n", last})) +
          "\n";
 }
 

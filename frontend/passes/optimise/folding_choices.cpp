@@ -100,7 +100,11 @@ Expr* Folder::rule(Expr& expr, If& choice) {
     }
   }
   if (Expr* jump = joinBreaks(expr, choice)) return jump;
-  if (isNeedlessTestForTie(choice)) return choice.otherwise;
+  if (isNeedlessTestForTie(choice)) {
+    // The operands of the first comparison are those that would panic.
+    choice.condition->as<Binary>()->op = BinaryOp::Less;
+    return choice.condition;
+  }
   return hasTails(*choice.condition) ? chooseInTails(expr, choice) : nullptr;
 }
 

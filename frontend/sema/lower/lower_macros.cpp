@@ -76,31 +76,37 @@ ir::Expr* Lowering::formatted(const syntax::FormatString* format, std::string_vi
   Statements statements;
   const std::vector<ExprMaker> arguments = formatArguments(*format, held, statements);
   const ir::LocalId text = hold(build_.call(KnownFunction::NewText, {}, {}), statements);
-  writePieces(*format, arguments, ending, text, statements);
+  writePieces(*format, arguments, ending, [&] { return build_.read(text); }, statements);
   return build_.block(statements, build_.read(text));
 }
 
 // `text.push_str(format!(…))` writes straight into `text`. Null if a program could tell: an
-// argument of another type might run its code, or keep a reference to `text` and so have it copied.
+// argument of another type might run its code. That, or a String that is cut short, might also keep
+// a reference to `text`, and so have all of it copied.
 ir::Expr* Lowering::appendFormatted(const Expr& target, const Expr& value) {
   const auto* macro = value.withoutParens().as<syntax::MacroExpr>();
-  const auto isSimple = [&](const Expr* argument) {
-    return ir::isScalar(types_.kind(typeOf(*argument))) ||
-           typeOf(*argument) == program_.stringType();
-  };
   if (macro == nullptr || macro->kind != MacroKind::Format || macro->format == nullptr ||
       context_.tracing != Tracing::Off || typeOf(target) != program_.stringType() ||
-      !isPlain(target) || typing_[placeRoot(target)].as<VariableId>() == nullptr ||
-      !std::ranges::all_of(macro->format->arguments, isSimple)) {
+      !isPlain(target) || typing_[placeRoot(target)].as<VariableId>() == nullptr) {
     return nullptr;
   }
-  const Span outerSpan = std::exchange(build_.span, value.withoutParens().span);
+  const syntax::FormatString& format = *macro->format;
+  const auto isWrittenWhole = [&](const syntax::FormatPiece& piece) {
+    const auto* hole = std::get_if<syntax::FormatHole>(&piece);
+    if (hole == nullptr) return true;
+    const TypeId type = typeOf(*format.arguments[hole->argument]);
+    return ir::isScalar(types_.kind(type)) ||
+           (type == program_.stringType() &&
+            hole->precision.source == syntax::FormatCount::Source::None);
+  };
+  if (format.arguments.empty() || !std::ranges::all_of(format.pieces, isWrittenWhole))
+    return nullptr;
+
   Statements statements;
   const std::vector<ExprMaker> arguments =
-      formatArguments(*macro->format, macro->format->arguments.size(), statements);
-  const ir::LocalId text = hold(build_.lend(changedPlace(target, statements)), statements);
-  writePieces(*macro->format, arguments, "", text, statements);
-  build_.span = outerSpan;
+      formatArguments(format, format.arguments.size(), statements);
+  build_.span = value.withoutParens().span;
+  writePieces(format, arguments, "", [&] { return reach(target, statements); }, statements);
   return build_.block(statements);
 }
 
@@ -120,12 +126,12 @@ std::vector<Lowering::ExprMaker> Lowering::formatArguments(const syntax::FormatS
 }
 
 void Lowering::writePieces(const syntax::FormatString& format, std::span<const ExprMaker> arguments,
-                           std::string_view ending, ir::LocalId text, Statements& out) {
+                           std::string_view ending, const ExprMaker& text, Statements& out) {
   std::string literal;
   const auto pushLiteral = [&] {
     if (literal.empty()) return;
     out.add(build_.call(KnownFunction::PushText, {},
-                        {build_.lend(build_.read(text)), build_.text(std::exchange(literal, {}))}));
+                        {build_.lend(text()), build_.text(std::exchange(literal, {}))}));
   };
   for (const syntax::FormatPiece& piece : format.pieces) {
     if (const auto* hole = std::get_if<syntax::FormatHole>(&piece)) {
@@ -140,9 +146,9 @@ void Lowering::writePieces(const syntax::FormatString& format, std::span<const E
 }
 
 void Lowering::writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,
-                          ir::LocalId text, Statements& out) {
+                          const ExprMaker& text, Statements& out) {
   using enum syntax::FormatKind;
-  const auto lent = [&] { return build_.lend(build_.read(text)); };
+  const auto lent = [&] { return build_.lend(text()); };
   const TypeId type = value->type;
   const char mark = syntax::kFormatKindMarks[static_cast<int>(hole.kind)];
   if (isRadix(hole.kind)) {
@@ -170,16 +176,16 @@ void Lowering::writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::E
 }
 
 void Lowering::writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
-                         ir::LocalId text, Statements& out) {
+                         const ExprMaker& text, Statements& out) {
   using Source = syntax::FormatCount::Source;
-  const auto lent = [&] { return build_.lend(build_.read(text)); };
+  const auto lent = [&] { return build_.lend(text()); };
   const auto amount = [&](syntax::FormatCount count) {
     return count.source == Source::Argument ? arguments[count.value]()
                                             : build_.integer(count.value);
   };
   const bool hasWidth = hole.width.source != Source::None;
   const ir::LocalId start =
-      hasWidth || hole.plus ? hold(build_.length(build_.read(text)), out) : ir::LocalId();
+      hasWidth || hole.plus ? hold(build_.length(text()), out) : ir::LocalId();
 
   ir::Expr* value = arguments[hole.argument]();
   const TypeId type = value->type;

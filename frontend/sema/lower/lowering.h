@@ -216,12 +216,12 @@ class Lowering {
   std::vector<ExprMaker> formatArguments(const syntax::FormatString& format, std::size_t held,
                                          Statements& out);
   void writePieces(const syntax::FormatString& format, std::span<const ExprMaker> arguments,
-                   std::string_view ending, ir::LocalId text, Statements& out);
+                   std::string_view ending, const ExprMaker& text, Statements& out);
   // `precision` is null if the hole has none.
   void writeValue(const syntax::FormatHole& hole, ir::Expr* value, ir::Expr* precision,
-                  ir::LocalId text, Statements& out);
+                  const ExprMaker& text, Statements& out);
   void writeHole(const syntax::FormatHole& hole, std::span<const ExprMaker> arguments,
-                 ir::LocalId text, Statements& out);
+                 const ExprMaker& text, Statements& out);
   ir::Expr* panic(const syntax::FormatString* format, std::string_view otherwise);
   ir::Expr* assertComparison(const syntax::MacroExpr& node);
   bool hasShow(TypeId type);

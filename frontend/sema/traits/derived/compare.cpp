@@ -58,8 +58,11 @@ class DerivedComparison {
  private:
   static constexpr std::uint32_t kEqualVariant = 1;
 
-  // With few variants, that is less work than finding the position of each.
-  bool testsPairsOnly() const { return op_ == BinaryOp::Equal && writer_.cases().size() <= 3; }
+  // With few variants, trying each pair is less work than first finding both positions.
+  bool testsPairsOnly() const {
+    constexpr std::size_t kFewVariants = 3;
+    return op_ == BinaryOp::Equal && writer_.cases().size() <= kFewVariants;
+  }
 
   Expr* sortKey(std::size_t parameter) {
     if (op_ == BinaryOp::Equal || !hasNumberedVariants(writer_.program, writer_.self))
