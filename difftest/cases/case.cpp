@@ -126,6 +126,10 @@ bool Case::hasMarker(DiagnosticLevel kind) const {
   return std::ranges::count(markers, kind, &LineDiagnostic::kind) != 0;
 }
 
+bool Case::expectsErrorText() const {
+  return isSprout && !stderrFile.empty() && hasMarker(DiagnosticLevel::Error);
+}
+
 bool Case::hasExpectedOutput() const {
   return (compared.out && !stdoutFile.empty()) ||
          (compared.err && !(stdoutFile.empty() && stderrFile.empty())) ||

@@ -100,6 +100,8 @@ struct Case {
   bool hasMarker(DiagnosticLevel kind) const;
   // Whether a file or an error marker says what an engine must print.
   bool hasExpectedOutput() const;
+  // Whether `stderrFile` holds all that `sprout check` prints as it rejects the program.
+  bool expectsErrorText() const;
   void dropExpectedFiles() { stdoutFile = stderrFile = ""; }
 };
 

@@ -24,7 +24,9 @@ Words expanded(const Words& pattern, const Case& subject, const Words& flags,
 
 Words flagsFor(const Engine& engine, const Case& subject) {
   Words flags = subject.flags;
-  const bool diagnosticsAreRead = subject.hasMarker(DiagnosticLevel::Error) || engine.run.empty();
+  const bool isChecker = engine.run.empty();
+  const bool diagnosticsAreRead =
+      isChecker ? !subject.expectsErrorText() : subject.hasMarker(DiagnosticLevel::Error);
   if (engine.isSprout && diagnosticsAreRead) extend(flags, {"--error-format", "short"});
   return flags;
 }

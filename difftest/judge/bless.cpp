@@ -88,6 +88,12 @@ void refuseVaryingOutput(Judgement& judgement, Judgement variation) {
 
 bool bless(Case& subject, const EngineSet& engineSet, CaseResult& result) {
   Judgement& judgement = result.judgement;
+  // Only the text can differ from what is expected here: wrong markers have no `difference`.
+  if (subject.expectsErrorText() && judgement.verdict == Verdict::Wrong && judgement.difference) {
+    writeOutput(subject.stderrFile, result.outcomes.front().process.err);
+    result = runCase(subject, engineSet);
+    return true;
+  }
   const auto agreed = std::ranges::find_if(result.outcomes, [&](const Outcome& outcome) {
     return outcome.stage == Stage::Run && !outcome.isUnsupported &&
            !subject.knownEngineFailures.contains(outcome.engine);

@@ -6,6 +6,7 @@
 
 #include "difftest/judge/gist.h"
 #include "difftest/judge/markers.h"
+#include "difftest/support/files.h"
 #include "runtime/abi/abi.h"
 
 namespace sprout::difftest {
@@ -133,6 +134,14 @@ Judgement compareWithErrorMarkers(const Case& subject, const Outcome& outcome) {
   return judgeMarkers(subject, outcome, DiagnosticLevel::Error).value_or(Judgement());
 }
 
+std::optional<Judgement> compareWithErrorText(const Case& subject, const Outcome& checked) {
+  const Output expected = readOutput(subject.stderrFile);
+  const std::optional<Difference> difference =
+      findDifference("stderr", {"expected", expected}, {checked.engine, checked.process.err});
+  if (!difference) return std::nullopt;
+  return Judgement{Verdict::Wrong, difference->stream, describe(*difference), "", difference};
+}
+
 // The outcomes of one case in groups, with the one that is most likely right in front.
 class Ranking {
  public:
@@ -227,13 +236,18 @@ class Ranking {
 Judgement judge(const Case& subject, Outcomes outcomes) {
   const bool wasChecked = outcomes.front().stage == Stage::Check && outcomes.size() > 1;
   const bool mustBeRejected = subject.hasMarker(DiagnosticLevel::Error);
-  const Ranking ranking(subject, outcomes.subspan(wasChecked && !mustBeRejected ? 1 : 0));
+  const bool checksText = wasChecked && subject.expectsErrorText();
+  const bool checkerStandsApart = checksText || (wasChecked && !mustBeRejected);
+  const Ranking ranking(subject, outcomes.subspan(checkerStandsApart ? 1 : 0));
 
   std::optional<Judgement> found = judgeFaults(subject, outcomes);
   if (!found && !mustBeRejected) found = judgeAcceptance(subject, outcomes);
   if (!found) found = ranking.judgement();
-  if (passes(found->verdict) && wasChecked && subject.hasMarker(DiagnosticLevel::Warning))
+  if (passes(found->verdict) && checksText) {
+    found = compareWithErrorText(subject, outcomes.front());
+  } else if (passes(found->verdict) && wasChecked && subject.hasMarker(DiagnosticLevel::Warning)) {
     found = judgeMarkers(subject, outcomes.front(), DiagnosticLevel::Warning);
+  }
   if (!found || passes(found->verdict)) return {};
   found->signature = fmt::format("{}: {}", nameOf(found->verdict), trimmed(found->signature));
   found->groups = ranking.describeGroups();

@@ -169,6 +169,17 @@ TEST_F(CorpusRun, BlessWritesOnlyWhatAllEnginesAgreeOn) {
   EXPECT_FALSE(exists(path("crash.stdout")) || exists(path("rejected.stdout")));
 }
 
+TEST_F(CorpusRun, ARejectedCaseMayExpectTheWholeTextOfItsErrors) {
+  write("case.spr", "fn main() { let n: bool = 1.5; } //~ error\n");
+  write("case.stderr", "");
+  EXPECT_THAT(shell("difftest case.spr").out, HasSubstr("stderr differs"));
+  EXPECT_EQ(shell("difftest --bless case.spr").status, 0);
+  EXPECT_THAT(shell("cat case.stderr").out, HasSubstr("expected because of this"));
+  EXPECT_EQ(shell("difftest case.spr").status, 0);
+  write("case.spr", "fn main() { let n: bool = 1.5; }\n//~ error\n");
+  EXPECT_THAT(shell("difftest --bless case.spr").out, HasSubstr("must be edited by hand"));
+}
+
 TEST_F(CorpusRun, WhatACaseForksIsKilledWithIt) {
   // Each engine's stray holds the lock, so the next gets it only once that stray is dead.
   const std::string stray = "exec 9<case.spr; flock 9; sleep 600 & ";

@@ -66,6 +66,9 @@ void BodyChecker::warnOfCopiedIterator(const syntax::ForExpr& node, const Expr& 
 
 TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, const Loan& source) {
   const Span span = node.source->span;
+  // A number whose type is still open would seem to fit any bound.
+  if (unifier_.isUnknown(unifier_.outermost(source.type), Unknown::Integer))
+    unifier_.settleLiterals(source.type);
   const TypeId type = known(source.type, span);
   const ir::Type shape = types_[type];
   if (type == ir::kError) return ir::kError;
@@ -94,6 +97,8 @@ TypeId BodyChecker::elementType(const syntax::ForExpr& node, const Expr& expr, c
       report(Diag::NotWalkable, span, "`for` cannot walk {}", unifier_.describe(type));
   if (program_.is(type, KnownData::String)) {
     error.help("walk its `chars()`, `bytes()` or `lines()`");
+  } else if (ir::isInteger(shape.kind)) {
+    error.help("to count up to it, write a range, as in `0..n`");
   } else {
     error.note(
         "it walks what has `IntoIterator`, and values with a method `next(&mut self) -> "

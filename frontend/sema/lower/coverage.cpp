@@ -63,7 +63,9 @@ void checkCoverage(Items& items, const Typing& typing, const ConstantLookup& con
       }
     }
     if (patterns.faultCount() != faults) continue;
-    if (const std::optional<Coverage> coverage = analyseCoverage(program, type, arms)) {
+    if (std::optional<Coverage> coverage = analyseCoverage(program, type, arms)) {
+      // A literal that does not fit has wrapped round, and may seem to hide another arm.
+      if (!typing.isSound) coverage->unreachable.clear();
       reportCoverage(items.diagnostics, check, *coverage);
     } else {
       reportTooComplex(items.diagnostics, check);

@@ -43,7 +43,9 @@ HabitWording wordingOf(RustHabit habit) {
     case MoveClosure:
       return {"there is no `move`: leave it out", "a closure always copies the variables it names"};
     case Unsafe: return {"there is no `unsafe`: leave it out", "even a call of C needs none"};
-    case Async: return {"there is no `async`: leave it out", "a program has one thread of control"};
+    case Async:
+      return {"there is no `async`: leave it out",
+              "to work on several cores, use `par_map` or `std::thread::join`"};
     case ConstFunction:
       return {"there is no `const fn`: write `fn`", "a constant cannot call a function"};
     case Static:
