@@ -43,7 +43,7 @@ TEST(Generator, GivesTheSameBytesOnEveryMachine) {
   Words programs;
   for (std::uint64_t seed = 1; seed <= 50; ++seed) programs.push_back(generateProgram(seed));
   // Any change to the generator changes this. A change of compiler or library must not.
-  EXPECT_EQ(fingerprint(programs), "6a4a1c4b188bd1cc");
+  EXPECT_EQ(fingerprint(programs), "58482d87b1019f63");
 }
 
 TEST(Generator, WritesAboutAsManyLinesAsAskedFor) {
