@@ -29,6 +29,8 @@ BUILD = ROOT / "build-mutants"
 ONE_IN = 25
 MEMORY_LIMIT = 4 << 30
 SECONDS_TO_HANG = 400
+USUAL_ENGINES = "interp,O0,O2"
+OTHER_ENGINES = "plain,shared,parts,threads-O0"
 
 Command = list[str | Path]
 
@@ -100,8 +102,15 @@ class Tests:
         self.corpus: Command = [SOUND / "bin/difftest", "-j1", "--fail-fast", "--sprout", BUILD / "bin/sprout"]
         cases = subprocess.check_output([*self.corpus, "--list", "corpus"], cwd=ROOT, text=True).splitlines()
         fuzz_trace = pool.submit(trace_of, self.unreduced(folder), folder / "fuzz.trace")
-        self.case_traces = dict(zip(cases, pool.map(
-            lambda case: trace_of([*self.corpus, case], folder / (case.replace("/", "-") + ".trace")), cases)))
+
+        def traces_on(engines: str, cases: list[str]) -> dict[str, bytes]:
+            return dict(zip(cases, pool.map(lambda case: trace_of(
+                [*self.corpus, "--engines", engines, case],
+                folder / f"{engines}-{case.replace('/', '-')}.trace"), cases)))
+
+        self.usual_traces = traces_on(USUAL_ENGINES, cases)
+        # The plain interpreter is quadratic on the cases in scale/.
+        self.other_traces = traces_on(OTHER_ENGINES, [case for case in cases if "/scale/" not in case])
         self.fuzz_trace = fuzz_trace.result()
 
     def unreduced(self, folder: Path) -> Command:
@@ -114,8 +123,14 @@ class Tests:
         def run(command: Command, name: str) -> float | None:
             return seconds_to_fail(command, environment(mutant), folder / f"{name}.log")
 
-        cases = [case for case, trace in self.case_traces.items() if mutant.takes_effect_in(trace)]
-        corpus = run([*self.corpus, *cases], "corpus") if cases else None
+        usual = [case for case, trace in self.usual_traces.items() if mutant.takes_effect_in(trace)]
+        # The other engines are worth their time only where the usual ones do not reach the mutant.
+        other = [case for case, trace in self.other_traces.items()
+                 if mutant.takes_effect_in(trace) and case not in usual]
+        corpus = None
+        for engines, cases in ((USUAL_ENGINES, usual), (OTHER_ENGINES, other)):
+            if cases and corpus is None:
+                corpus = run([*self.corpus, "--engines", engines, *cases], "corpus")
         is_fuzzed = mutant.takes_effect_in(self.fuzz_trace)
         fuzzer = run(self.unreduced(folder), "fuzz") if is_fuzzed else None
         if fuzzer is not None and corpus is None:
@@ -124,7 +139,7 @@ class Tests:
         # A mutant of the library that does not compile is no fault that anyone could release.
         is_valid = corpus is None or b"the standard library has errors" not in (folder / "corpus.log").read_bytes()
         return Result(number, mutant.position, mutant.kind, mutant.part if is_valid else None,
-                      bool(cases) or is_fuzzed, corpus, fuzzer)
+                      bool(usual or other) or is_fuzzed, corpus, fuzzer)
 
 
 def kills(times: list[float | None]) -> str:
