@@ -6,6 +6,7 @@
 // two.
 
 #include "codegen/mono/program.h"
+#include "frontend/base/support/small_vector.h"
 
 namespace sprout::codegen {
 

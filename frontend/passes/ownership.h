@@ -31,7 +31,7 @@ struct OwnershipRules {
 // The body must be in normal form and have no marks; it stays in normal form.
 void markOwnership(Program& program, Body& body, const OwnershipRules& rules);
 
-// Whether a marked expression holds a last use, so that it may be neither left out nor run needlessly.
+// Whether a marked expression holds a last use. It may then be neither skipped nor run needlessly.
 bool movesAnything(const Expr& expr);
 
 }  // namespace sprout::ir
