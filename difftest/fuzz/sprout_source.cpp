@@ -41,6 +41,8 @@ constexpr std::uint64_t kSeedsForEachNativeProperties = 17;
 constexpr int kAttemptsToEdit = 8;
 constexpr int kRewritesOfAProgram = 2;
 constexpr double kSecondsForEdited = 0.02;
+// This is wall time, and must also cover an optimised build on a busy machine.
+constexpr double kSecondsForUnscreened = 30;
 
 ServerEngine optimisedEngineFor(std::uint64_t seed) {
   const std::uint64_t turn = seed % kSeedsForEachOptimised;
@@ -77,7 +79,7 @@ class SproutSource : public ProgramSource {
 
   void prepare(Case& subject) const override {
     if (!statesItsStatus(readFile(subject.sourcePath()))) allowAnyEnding(subject);
-    subject.seconds = 3 * seconds_;
+    subject.seconds = settings_.screens ? 3 * seconds_ : kSecondsForUnscreened;
   }
 
   void writeSupportFiles(const std::string& programPath) const override {
