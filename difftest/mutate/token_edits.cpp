@@ -12,7 +12,8 @@ namespace {
 using syntax::TokenKind;
 
 // What would let a mutant reach outside its process, or run differently each time.
-constexpr std::array kOutsideWorld = {"fs", "env", "time", "io", "process", "extern"};
+constexpr std::array kOutsideWorld = {"fs",      "env",    "time",        "io",
+                                      "process", "extern", "from_entropy"};
 
 // Words of one row may take each other's place.
 constexpr std::array kInterchangeable = {

@@ -3,6 +3,7 @@
 #include "difftest/fuzz/fork_server.h"
 #include "difftest/fuzz/rewrite_check.h"
 #include "difftest/judge/judge.h"
+#include "difftest/mutate/token_edits.h"
 #include "difftest/report/formats.h"
 #include "difftest/tests/sandbox.h"
 
@@ -114,6 +115,11 @@ TEST_F(Fuzzer, TheCorpusNamesTwoKnownFaultsOfMonomorphizers) {
     EXPECT_EQ(shell("difftest " + program).status, 0) << name;
     EXPECT_THAT(withFault(fault, program).out, HasSubstr("0 passed, 1 failed")) << fault;
   }
+}
+
+TEST(RandomEdits, LeaveOutWhatDiffersFromRunToRun) {
+  EXPECT_TRUE(reachesOutside("fn main() { Rng::from_entropy().next_u64(); }"));
+  EXPECT_FALSE(reachesOutside("fn main() { Rng::new(std::env::args().len() as u64); }"));
 }
 
 TEST(RewriteCheck, RaisesNoFalseAlarm) {
