@@ -3,6 +3,14 @@
 #include "frontend/syntax/parse/grammar.h"
 
 namespace sprout::syntax {
+namespace {
+
+// An attribute's words may be raw names, as any other.
+std::string_view withoutRawMark(std::string_view word) {
+  return word.starts_with("r#") ? word.substr(2) : word;
+}
+
+}  // namespace
 
 ParsedFile Parser::parseFile() {
   const ItemList items = parseItems(Container::Module);
@@ -76,7 +84,7 @@ const Item* Parser::parseItem(Container container) {
 bool Parser::isLeftOut(const Item& item) const {
   return context().testItems != TestItems::Keep &&
          std::ranges::any_of(item.attributes, [&](const Attribute& attribute) {
-           const std::string_view name = textOf(attribute.name.span);
+           const std::string_view name = withoutRawMark(textOf(attribute.name.span));
            return name == "cfg" || (name == "test" && context().testItems == TestItems::DropAll);
          });
 }
@@ -151,11 +159,11 @@ std::optional<Attribute> Parser::parseAttribute() {
   const Span first = advance().span;
   expect(Tok::OpenBracket);
   const Name name = expectName();
-  const bool isCondition = textOf(name.span) == "cfg";
+  const bool isCondition = withoutRawMark(textOf(name.span)) == "cfg";
   const std::string_view word = isCondition ? "test" : "expected";
-  const bool hasArgument = (isCondition || textOf(name.span) == "should_panic") &&
+  const bool hasArgument = (isCondition || withoutRawMark(textOf(name.span)) == "should_panic") &&
                            at(Tok::OpenParen) && kindAhead(1) != Tok::CloseParen &&
-                           textOf((&current())[1].span) == word &&
+                           withoutRawMark(textOf((&current())[1].span)) == word &&
                            kindAhead(isCondition ? 2 : 4) == Tok::CloseParen;
   Name argument;
   if (hasArgument) {
@@ -173,7 +181,7 @@ std::optional<Attribute> Parser::parseAttribute() {
   expect(Tok::CloseBracket);
 
   const Span span = spanFrom(first);
-  if (textOf(name.span) == "derive") {
+  if (withoutRawMark(textOf(name.span)) == "derive") {
     report(Diag::DeriveAttribute, span, "`#[derive]` is not needed: derivation is automatic")
         .note(
             "a type has `Show`, `Eq`, `Ord`, `Hash`, `Json` and `Default` whenever all its parts "
@@ -197,7 +205,7 @@ void Parser::rejectAttributes() {
 Span Parser::parseVariantAttributes() {
   Span mark;
   for (const Attribute& attribute : parseAttributes()) {
-    if (textOf(attribute.name.span) == "default" && attribute.value == nullptr) {
+    if (withoutRawMark(textOf(attribute.name.span)) == "default" && attribute.value == nullptr) {
       mark = attribute.span;
     } else {
       report(Diag::MalformedAttribute, attribute.span,
